@@ -1,0 +1,8 @@
+package ldscope;
+
+/** The entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {}
+}
