@@ -1,0 +1,140 @@
+package ldscope.elf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a file holds beyond its link facts: compiled-in strings and initialised structs. Few files are read this far. */
+public final class ElfData {
+    private static final int CHUNK = 1 << 20;
+    private static final int LONGEST_STRING = 4096;
+
+    /** Initialised data and the address of its first byte. */
+    public record Block(long address, Bytes bytes) {}
+
+    private final ElfFile elf;
+    private final Content content;
+    private final Mapping mapping;
+    private @Nullable Bytes relocations;
+
+    public ElfData(ElfFile elf, Content content) throws IOException {
+        this.elf = elf;
+        this.content = content;
+        this.mapping = new Mapping(new Ranges(content), elf.ident(), elf.segments());
+    }
+
+    /**
+     * The NUL-terminated printable strings in the read-only segments that could name something, in file order: those
+     * that start with {@code /}, {@code lib}, {@code ${} or {@code :}, or that hold {@code release version }.
+     */
+    public List<String> strings() throws IOException {
+        List<String> found = new ArrayList<>();
+        long done = 0;
+        for (Segment segment : constantSegments()) {
+            long end = segment.offset() + segment.fileSize();
+            for (long at = Math.max(done, segment.offset()); at < end; ) {
+                byte[] chunk = content.read(at, (int) Math.min(CHUNK, end - at));
+                at += collect(chunk, found);
+            }
+            done = Math.max(done, end);
+        }
+        return found;
+    }
+
+    /** Where code has segments of its own it holds no strings, and is most of the file. */
+    private List<Segment> constantSegments() {
+        List<Segment> all = new ArrayList<>();
+        List<Segment> data = new ArrayList<>();
+        for (Segment segment : elf.segments()) {
+            if (segment.type() == Segment.PT_LOAD && !segment.isWritable()) {
+                all.add(segment);
+                if (!segment.isExecutable()) {
+                    data.add(segment);
+                }
+            }
+        }
+        return data.size() >= 2 ? data : all;
+    }
+
+    /** Returns how many bytes are dealt with: a string cut by the end of the chunk is left for the next. */
+    private static int collect(byte[] chunk, List<String> found) {
+        int start = 0;
+        for (int at = 0; at < chunk.length; at++) {
+            byte b = chunk[at];
+            if (b < ' ' && b >= 0 && b != '\n') {
+                if (b == 0 && at - start >= 3 && at - start <= LONGEST_STRING && couldName(chunk, start, at)) {
+                    found.add(new String(chunk, start, at - start, UTF_8));
+                }
+                start = at + 1;
+            }
+        }
+        return chunk.length == CHUNK && chunk.length - start <= LONGEST_STRING ? start : chunk.length;
+    }
+
+    private static boolean couldName(byte[] chunk, int start, int end) {
+        return switch (chunk[start]) {
+            case '/', ':' -> true;
+            case '$' -> chunk[start + 1] == '{';
+            case 'l' ->
+                (chunk[start + 1] == 'i' && chunk[start + 2] == 'b')
+                        || new String(chunk, start, end - start, UTF_8).contains("release version ");
+            default -> false;
+        };
+    }
+
+    /** The file-backed part of each writable segment. */
+    public List<Block> writableData() throws IOException {
+        List<Block> blocks = new ArrayList<>();
+        long budget = Limits.TABLE_BYTES;
+        for (Segment segment : elf.segments()) {
+            if (segment.type() == Segment.PT_LOAD
+                    && segment.isWritable()
+                    && segment.fileSize() > 0
+                    && segment.fileSize() <= budget) {
+                budget -= segment.fileSize();
+                blocks.add(new Block(segment.address(), mapping.read(segment, "a data segment")));
+            }
+        }
+        return blocks;
+    }
+
+    public int pointerSize() {
+        return mapping.wordSize();
+    }
+
+    /** The string that the pointer at this address leads to once relocated, if it leads to one. */
+    public Optional<String> stringBehind(long address) throws IOException {
+        try {
+            long target = pointerAt(address);
+            return target == 0
+                    ? Optional.empty()
+                    : Optional.of(mapping.readAtMost(target, LONGEST_STRING, "a string")
+                            .string(0));
+        } catch (Malformed e) {
+            return Optional.empty();
+        }
+    }
+
+    /** {@code DT_RELA} keeps a pointer's value in the relocation; {@code DT_REL} and {@code DT_RELR} keep it in place. */
+    private long pointerAt(long address) throws IOException {
+        if (relocations == null) {
+            DynamicSegment dynamic = elf.dynamic();
+            relocations = mapping.read(
+                    dynamic.value(DynamicSegment.DT_RELA),
+                    dynamic.value(DynamicSegment.DT_RELASZ),
+                    "a relocation table");
+        }
+        int word = pointerSize();
+        for (int at = 0; at + 3 * word <= relocations.length(); at += 3 * word) {
+            if (relocations.word(at) == address
+                    && relocations.word(at + word) == elf.ident().architecture().relativeRelocation) {
+                return relocations.word(at + 2 * word);
+            }
+        }
+        return mapping.read(address, word, "a pointer").word(0);
+    }
+}

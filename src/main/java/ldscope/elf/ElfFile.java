@@ -1,0 +1,161 @@
+package ldscope.elf;
+
+import static ldscope.elf.DynamicSegment.DT_BIND_NOW;
+import static ldscope.elf.DynamicSegment.DT_FLAGS;
+import static ldscope.elf.DynamicSegment.DT_FLAGS_1;
+import static ldscope.elf.DynamicSegment.DT_RPATH;
+import static ldscope.elf.DynamicSegment.DT_RUNPATH;
+import static ldscope.elf.DynamicSegment.DT_SONAME;
+import static ldscope.elf.DynamicSegment.DT_SYMBOLIC;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** The link facts of one ELF file. */
+public final class ElfFile implements Reading {
+    private static final int DF_SYMBOLIC = 0x2;
+    private static final int DF_BIND_NOW = 0x8;
+    private static final int DF_1_NOW = 0x1;
+    private static final int DF_1_NOOPEN = 0x40;
+    private static final int DF_1_NODEFLIB = 0x800;
+    private static final int DF_1_PIE = 0x8000000;
+
+    private final Ident ident;
+    private final Headers headers;
+    private final Optional<String> interpreter;
+    private final Notes notes;
+    private final DynamicSegment dynamic;
+    private final Optional<String> soname;
+    private final Optional<String> rpath;
+    private final Optional<String> runpath;
+    private final List<Dependency> dependencies;
+    private final Versions versions;
+    private final SymbolTable symbols;
+    private final long flags1;
+
+    ElfFile(
+            Ident ident,
+            Headers headers,
+            Optional<String> interpreter,
+            Notes notes,
+            DynamicSegment dynamic,
+            Bytes strings,
+            Versions versions,
+            SymbolTable symbols) {
+        this.ident = ident;
+        this.headers = headers;
+        this.interpreter = interpreter;
+        this.notes = notes;
+        this.dynamic = dynamic;
+        this.soname = dynamic.string(DT_SONAME, strings);
+        this.rpath = dynamic.string(DT_RPATH, strings);
+        this.runpath = dynamic.string(DT_RUNPATH, strings);
+        this.dependencies = dynamic.dependencies(strings);
+        this.versions = versions;
+        this.symbols = symbols;
+        this.flags1 = dynamic.value(DT_FLAGS_1);
+    }
+
+    public Ident ident() {
+        return ident;
+    }
+
+    /** {@code e_flags}, which holds the floating-point ABI on some machines. */
+    public int machineFlags() {
+        return headers.flags();
+    }
+
+    public List<Segment> segments() {
+        return headers.segments();
+    }
+
+    public Optional<String> interpreter() {
+        return interpreter;
+    }
+
+    public Notes notes() {
+        return notes;
+    }
+
+    /** False for static programs, object files and separate debug files. */
+    public boolean isDynamic() {
+        return dynamic != DynamicSegment.NONE;
+    }
+
+    public Optional<String> soname() {
+        return soname;
+    }
+
+    public Optional<String> rpath() {
+        return rpath;
+    }
+
+    public Optional<String> runpath() {
+        return runpath;
+    }
+
+    public List<Dependency> dependencies() {
+        return dependencies;
+    }
+
+    public List<VersionNeed> versionNeeds() {
+        return Collections.unmodifiableList(versions.needed);
+    }
+
+    /** The version nodes, oldest first, without the one named after the file. */
+    public List<String> versionDefinitions() {
+        return Collections.unmodifiableList(versions.defined);
+    }
+
+    public boolean hasVersionDefinitions() {
+        return versions.hasDefinitions;
+    }
+
+    public SymbolTable symbols() {
+        return symbols;
+    }
+
+    public boolean bindsNow() {
+        return dynamic.has(DT_BIND_NOW) || (dynamic.value(DT_FLAGS) & DF_BIND_NOW) != 0 || (flags1 & DF_1_NOW) != 0;
+    }
+
+    public boolean isSymbolic() {
+        return dynamic.has(DT_SYMBOLIC) || (dynamic.value(DT_FLAGS) & DF_SYMBOLIC) != 0;
+    }
+
+    public boolean isPie() {
+        return (flags1 & DF_1_PIE) != 0;
+    }
+
+    public boolean refusesDlopen() {
+        return (flags1 & DF_1_NOOPEN) != 0;
+    }
+
+    public boolean skipsDefaultFolders() {
+        return (flags1 & DF_1_NODEFLIB) != 0;
+    }
+
+    public boolean wantsExecutableStack() {
+        for (Segment segment : segments()) {
+            if (segment.type() == Segment.PT_GNU_STACK) {
+                return segment.isExecutable();
+            }
+        }
+        // With no marker, x86 assumes the worst.
+        return ident.architecture() == Architecture.X86_64 || ident.architecture() == Architecture.I386;
+    }
+
+    /** Bytes in executable segments. */
+    public long codeSize() {
+        long size = 0;
+        for (Segment segment : segments()) {
+            size += segment.type() == Segment.PT_LOAD && segment.isExecutable() ? segment.fileSize() : 0;
+        }
+        return size;
+    }
+
+    DynamicSegment dynamic() {
+        return dynamic;
+    }
+}

@@ -1,0 +1,42 @@
+package ldscope.source;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** A folder taken as the root of another machine. Nothing of this machine enters it. */
+final class FolderRoot {
+    private static final List<String> LOADERS =
+            List.of("/lib64/ld*.so*", "/lib/ld*.so*", "/usr/lib64/ld*.so*", "/usr/lib/ld*.so*");
+
+    private FolderRoot() {}
+
+    static boolean holdsLoader(Path folder) {
+        Sysroot root = new Sysroot(new FolderTree(folder));
+        for (String pattern : LOADERS) {
+            for (String path : root.glob(pattern)) {
+                String name = PosixPath.name(path);
+                boolean loaderName = name.startsWith("ld-") || name.startsWith("ld.so") || name.startsWith("ld64.so");
+                // A lone /usr holds lib/ld-linux too, but is no root: a root has a usr or an etc of its own, or no
+                // share.
+                if (loaderName && root.file(path).flatMap(RootFile::elf).isPresent()) {
+                    return root.folder("/usr").isPresent()
+                            || root.folder("/share").isEmpty();
+                }
+            }
+        }
+        return false;
+    }
+
+    static Source open(String name, Path folder) {
+        if (!Files.isReadable(folder)) {
+            throw new Refusal(name + ": permission denied");
+        }
+        Sysroot root = new Sysroot(new FolderTree(folder));
+        return new Source(name, Source.Kind.FOLDER, root, ProcFiles.machineOf(root), List.of("/"), List.of());
+    }
+}

@@ -1,0 +1,74 @@
+package ldscope.source;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Sysroot;
+
+/** The machine that ldscope runs on, with its caller's variables. */
+final class LocalMachine {
+    /** The launcher hides loader variables from the JVM under this prefix. */
+    private static final String STASHED = "LDSCOPE_CALLER_";
+
+    private LocalMachine() {}
+
+    static Source open(List<String> paths) {
+        String cwd = Path.of("").toAbsolutePath().toString();
+        if (!cwd.startsWith("/")) {
+            throw new Refusal("this machine is not Linux: open a snapshot, an archive or a root folder");
+        }
+        Machine machine = new Machine(
+                String.join("", firstBlock("/proc/sys/kernel/hostname")),
+                callerVariables(System.getenv()),
+                cwd,
+                ProcFiles.cpu(firstBlock(ProcFiles.CPU)),
+                ProcFiles.gpuDriver(firstBlock(ProcFiles.NVIDIA)),
+                ProcFiles.modules(firstBlock(ProcFiles.MODULES)));
+        List<String> absolute =
+                paths.stream().map(path -> PosixPath.absolute(path, cwd)).toList();
+        return new Source(
+                String.join(", ", paths),
+                Source.Kind.THIS_MACHINE,
+                new Sysroot(new FolderTree(Path.of("/"))),
+                machine,
+                absolute,
+                List.of());
+    }
+
+    static Map<String, String> callerVariables(Map<String, String> own) {
+        return Variables.relevant(callerEnvironment(own));
+    }
+
+    /** The environment as it was before the launcher changed it, for the analysis and for commands that we start. */
+    static Map<String, String> callerEnvironment(Map<String, String> own) {
+        Map<String, String> caller = new HashMap<>(own);
+        for (Map.Entry<String, String> variable : own.entrySet()) {
+            if (variable.getKey().startsWith(STASHED)) {
+                caller.remove(variable.getKey());
+                caller.put(variable.getKey().substring(STASHED.length()), variable.getValue());
+            }
+        }
+        return caller;
+    }
+
+    /** Up to the first blank line: the kernel takes long to describe hundreds of identical cores. */
+    private static List<String> firstBlock(String file) {
+        List<String> lines = new ArrayList<>();
+        try (BufferedReader reader = Files.newBufferedReader(Path.of(file))) {
+            for (String line = reader.readLine(); line != null && !line.isEmpty(); line = reader.readLine()) {
+                lines.add(line);
+            }
+            return lines;
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+}

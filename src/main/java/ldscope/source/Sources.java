@@ -1,0 +1,68 @@
+package ldscope.source;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+
+/** Decides what the arguments mean, and opens it. */
+public final class Sources {
+    private Sources() {}
+
+    /**
+     * @param root the file system to look in; without it, this machine, or a lone path that is a root itself
+     * @param paths files and folders inside the root
+     */
+    public static Source open(Optional<String> root, List<String> paths, Progress progress) {
+        if (root.isEmpty() && paths.size() == 1 && isRoot(hostPath(paths.get(0)))) {
+            return openRoot(paths.get(0), progress);
+        }
+        if (root.isEmpty() || isThisMachine(hostPath(root.get()))) {
+            if (root.isEmpty() && paths.isEmpty()) {
+                throw new Refusal("name a program, library or folder to examine, or a root with --root");
+            }
+            return LocalMachine.open(paths.isEmpty() ? List.of("/") : paths);
+        }
+        Source source = openRoot(root.get(), progress);
+        String cwd = source.machine().cwd();
+        return paths.isEmpty()
+                ? source
+                : source.withPaths(paths.stream()
+                        .map(path -> PosixPath.absolute(path, cwd))
+                        .toList());
+    }
+
+    private static boolean isRoot(Path path) {
+        return Files.isDirectory(path) && !isThisMachine(path) && FolderRoot.holdsLoader(path);
+    }
+
+    private static Source openRoot(String name, Progress progress) {
+        Path path = hostPath(name);
+        progress.report("Opening " + name, 0, 0);
+        if (Files.isDirectory(path)) {
+            return FolderRoot.open(name, path);
+        }
+        throw new Refusal(name + (Files.exists(path) ? ": not a folder" : ": no such file or folder"));
+    }
+
+    private static boolean isThisMachine(Path path) {
+        try {
+            return path.toRealPath().getNameCount() == 0;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static Path hostPath(String name) {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new Refusal(name + ": not a usable path: " + e.getReason());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package ldscope.sysroot;
+
+/** What {@code lstat} says of one name. */
+public sealed interface Entry {
+    Entry FOLDER = new Folder();
+    Entry SPECIAL = new Special();
+    Entry ABSENT = new Absent();
+
+    record Folder() implements Entry {}
+
+    /**
+     * @param identity equal for hard links to one file, and for nothing else
+     * @param mode permission bits, with set-user-ID and set-group-ID
+     */
+    record File(long size, Object identity, int mode) implements Entry {}
+
+    record Link(String target) implements Entry {}
+
+    /** A FIFO, socket or device, which is never opened. */
+    record Special() implements Entry {}
+
+    record Absent() implements Entry {}
+
+    /** Unreadable or not captured: neither there nor absent. */
+    record Unknown(String reason) implements Entry {}
+}

@@ -1,0 +1,36 @@
+package ldscope.sysroot;
+
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import ldscope.elf.Content;
+
+/**
+ * The narrow interface under a {@link Sysroot}. Every path is absolute and real: its folders exist and none is a
+ * symlink, so an implementation follows no links. It is called from several threads.
+ */
+public interface FileTree {
+    Entry stat(String path);
+
+    /** Every name in the folder, in any order; empty if they are not all known. */
+    Optional<List<String>> list(String folder);
+
+    /** Only called for an {@link Entry.File}. */
+    Content open(String path) throws IOException;
+
+    /** SHA-256 of the whole file in hexadecimal; empty if that is not known. */
+    default Optional<String> digest(String path) {
+        try (Content content = open(path)) {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            for (long at = 0; at < content.size(); at += 1 << 20) {
+                digest.update(content.read(at, (int) Math.min(1 << 20, content.size() - at)));
+            }
+            return Optional.of(HexFormat.of().formatHex(digest.digest()));
+        } catch (IOException | NoSuchAlgorithmException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package ldscope.sysroot;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A folder inside a root. It remembers what was found in it, so that nothing is listed or asked for twice. */
+public final class Folder implements Lookup {
+    private final FileTree tree;
+    private final String path;
+    private final @Nullable Folder parent;
+    private final Map<String, Child> children = new ConcurrentHashMap<>();
+    private volatile @Nullable Listing listing;
+
+    /** A name before symlinks are followed: a link has a target, anything else a result. */
+    record Child(Lookup result, @Nullable String target) {}
+
+    private record Listing(Optional<List<String>> sorted, Set<String> names) {}
+
+    private static final Child ABSENT = new Child(Absent.ENOENT, null);
+
+    Folder(FileTree tree, String path, @Nullable Folder parent) {
+        this.tree = tree;
+        this.path = path;
+        this.parent = parent;
+    }
+
+    /** The real path. */
+    public String path() {
+        return path;
+    }
+
+    /** The names in it, sorted; empty if they are not all known. */
+    public Optional<List<String>> names() {
+        return listing().sorted();
+    }
+
+    /** False only if a listing shows that the name is not here. One listing answers for every library sought. */
+    public boolean mayHold(String name) {
+        Listing known = listing();
+        return known.sorted().isEmpty() || known.names().contains(name);
+    }
+
+    /** As in the kernel, the root is its own parent. */
+    Folder parent() {
+        return parent == null ? this : parent;
+    }
+
+    Child child(String name) {
+        Child child = children.get(name);
+        if (child != null) {
+            return child;
+        }
+        Listing known = listing;
+        if (known != null && known.sorted().isPresent() && !known.names().contains(name)) {
+            return ABSENT;
+        }
+        Child found = stat(PosixPath.join(path, name));
+        return Objects.requireNonNullElse(children.putIfAbsent(name, found), found);
+    }
+
+    private Child stat(String childPath) {
+        Entry entry = tree.stat(childPath);
+        if (entry instanceof Entry.File file) {
+            return new Child(new RootFile(tree, childPath, file), null);
+        } else if (entry instanceof Entry.Folder) {
+            return new Child(new Folder(tree, childPath, this), null);
+        } else if (entry instanceof Entry.Link link) {
+            return new Child(Absent.ENOENT, link.target());
+        } else if (entry instanceof Entry.Unknown unknown) {
+            return new Child(new Unknown(childPath, unknown.reason()), null);
+        }
+        return entry instanceof Entry.Special ? new Child(new Special(childPath), null) : ABSENT;
+    }
+
+    private Listing listing() {
+        Listing known = listing;
+        return known != null ? known : list();
+    }
+
+    private synchronized Listing list() {
+        Listing known = listing;
+        if (known == null) {
+            Optional<List<String>> listed = tree.list(path);
+            List<String> sorted = new ArrayList<>(listed.orElse(List.of()));
+            Collections.sort(sorted);
+            known = new Listing(
+                    listed.isPresent() ? Optional.of(Collections.unmodifiableList(sorted)) : listed,
+                    new HashSet<>(sorted));
+            listing = known;
+        }
+        return known;
+    }
+
+    @Override
+    public String toString() {
+        return path;
+    }
+}

@@ -1,0 +1,155 @@
+package ldscope.sysroot;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import ldscope.elf.Content;
+import ldscope.elf.ElfData;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Reading;
+import org.jspecify.annotations.Nullable;
+
+/** A regular file inside a root. There is one instance for each real path, and it is parsed at most once. */
+public final class RootFile implements Lookup {
+    /** Caches and parameter files are a few hundred kilobytes at most. */
+    public static final int WHOLE_FILE_LIMIT = 64 << 20;
+
+    private final FileTree tree;
+    private final String path;
+    private final Entry.File entry;
+    private volatile @Nullable Reading reading;
+    private volatile @Nullable Map<Object, Object> derived;
+
+    /** Something worked out from a file's data. */
+    public interface DataReader<T> {
+        T read(ElfData data) throws IOException;
+    }
+
+    RootFile(FileTree tree, String path, Entry.File entry) {
+        this.tree = tree;
+        this.path = path;
+        this.entry = entry;
+    }
+
+    /** The real path. */
+    public String path() {
+        return path;
+    }
+
+    public String name() {
+        return PosixPath.name(path);
+    }
+
+    public long size() {
+        return entry.size();
+    }
+
+    public Object identity() {
+        return entry.identity();
+    }
+
+    public boolean isExecutable() {
+        return (entry.mode() & 0111) != 0;
+    }
+
+    /** Set-user-ID or set-group-ID. */
+    public boolean isPrivileged() {
+        return (entry.mode() & 06000) != 0;
+    }
+
+    public Reading reading() {
+        Reading known = reading;
+        return known != null ? known : parse();
+    }
+
+    private synchronized Reading parse() {
+        Reading known = reading;
+        if (known == null) {
+            try (Content content = tree.open(path)) {
+                known = Reading.of(content);
+            } catch (IOException e) {
+                known = new Reading.Unreadable(Refusal.reason(e));
+            }
+            reading = known;
+        }
+        return known;
+    }
+
+    public Optional<ElfFile> elf() {
+        return reading() instanceof ElfFile elf ? Optional.of(elf) : Optional.empty();
+    }
+
+    public byte[] bytes() throws IOException {
+        if (size() > WHOLE_FILE_LIMIT) {
+            throw new IOException("larger than the limit of " + (WHOLE_FILE_LIMIT >> 20) + " MiB");
+        }
+        try (Content content = tree.open(path)) {
+            return content.read(0, (int) Math.min(content.size(), WHOLE_FILE_LIMIT));
+        }
+    }
+
+    /** Reads from an ELF file's data; empty if it is no ELF file or cannot be read. */
+    public <T> Optional<T> data(DataReader<T> reader) {
+        if (!(reading() instanceof ElfFile elf)) {
+            return Optional.empty();
+        }
+        try (Content content = tree.open(path)) {
+            return Optional.of(reader.read(new ElfData(elf, content)));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** See {@link ElfData#strings}. */
+    public List<String> strings() {
+        record Strings(List<String> all) {}
+        return derived(
+                        Strings.class,
+                        file -> new Strings(file.data(ElfData::strings).orElse(List.of())))
+                .all();
+    }
+
+    /** Whether the two are one file or identical copies. Equal sizes with no digest to go by count as identical. */
+    public boolean sameContent(RootFile other) {
+        if (identity().equals(other.identity())) {
+            return true;
+        }
+        return size() == other.size()
+                && (digest().isEmpty() || other.digest().isEmpty() || digest().equals(other.digest()));
+    }
+
+    private Optional<String> digest() {
+        record Digest(Optional<String> hex) {}
+        return derived(Digest.class, file -> new Digest(tree.digest(path))).hex();
+    }
+
+    /** Computes a fact about this file once, for every analysis of its root. The type is the key. */
+    public <T> T derived(Class<T> type, Function<RootFile, T> compute) {
+        Map<Object, Object> facts = facts();
+        Object fact = facts.get(type);
+        if (fact == null) {
+            Object computed = compute.apply(this);
+            fact = Objects.requireNonNullElse(facts.putIfAbsent(type, computed), computed);
+        }
+        return type.cast(fact);
+    }
+
+    private Map<Object, Object> facts() {
+        Map<Object, Object> facts = derived;
+        if (facts == null) {
+            // A race here costs one fact being computed twice.
+            facts = new ConcurrentHashMap<>(4);
+            derived = facts;
+        }
+        return facts;
+    }
+
+    @Override
+    public String toString() {
+        return path;
+    }
+}

@@ -1,0 +1,139 @@
+package ldscope.sysroot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A Linux file tree. Symlinks are resolved here and nowhere else, as the kernel would if this were {@code /}. */
+public final class Sysroot {
+    /** The kernel's {@code MAXSYMLINKS}. */
+    private static final int MOST_LINKS = 40;
+
+    private final FileTree tree;
+    private final Folder root;
+    private final Predicate<String> hidden;
+
+    public Sysroot(FileTree tree) {
+        this(tree, new Folder(tree, "/", null), path -> false);
+    }
+
+    private Sysroot(FileTree tree, Folder root, Predicate<String> hidden) {
+        this.tree = tree;
+        this.root = root;
+        this.hidden = hidden;
+    }
+
+    public FileTree tree() {
+        return tree;
+    }
+
+    /** The same tree without the files and folders at these real paths. The two share all that was read. */
+    public Sysroot hiding(Predicate<String> realPaths) {
+        return new Sysroot(tree, root, hidden.or(realPaths));
+    }
+
+    /** Follows a path from the root, whether or not it starts with a slash. */
+    public Lookup lookup(String path) {
+        return lookup(root, path);
+    }
+
+    /** One component at a time, never normalised: {@code ..} after a symlink leaves the link's target. */
+    public Lookup lookup(Folder from, String path) {
+        Lookup at = path.startsWith("/") ? root : from;
+        String rest = path;
+        int links = 0;
+        for (int start = 0; start < rest.length(); ) {
+            if (!(at instanceof Folder folder)) {
+                return at instanceof RootFile || at instanceof Lookup.Special ? Lookup.Absent.ENOTDIR : at;
+            }
+            int slash = rest.indexOf('/', start + 1);
+            int end = slash < 0 ? rest.length() : slash;
+            String name = rest.substring(rest.charAt(start) == '/' ? start + 1 : start, end);
+            start = end;
+            if (name.equals("..")) {
+                at = folder.parent();
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                Folder.Child child = folder.child(name);
+                String target = child.target();
+                if (target == null || target.isEmpty()) {
+                    at = visible(child.result());
+                } else if (++links > MOST_LINKS) {
+                    return Lookup.Absent.ELOOP;
+                } else {
+                    at = target.startsWith("/") ? root : folder;
+                    rest = target + rest.substring(end);
+                    start = 0;
+                }
+            }
+        }
+        return at;
+    }
+
+    /** What is at this name itself. A symlink is absent, so a walk meets each file once and cannot loop. */
+    public Lookup lookupNoFollow(Folder folder, String name) {
+        return visible(folder.child(name).result());
+    }
+
+    public Optional<RootFile> file(String path) {
+        return lookup(path) instanceof RootFile file ? Optional.of(file) : Optional.empty();
+    }
+
+    public Optional<Folder> folder(String path) {
+        return lookup(path) instanceof Folder folder ? Optional.of(folder) : Optional.empty();
+    }
+
+    /** The sorted names in a folder; none if it is absent or unknown. */
+    public List<String> names(String folder) {
+        return lookup(folder) instanceof Folder found ? found.names().orElse(List.of()) : List.of();
+    }
+
+    /** The lines of a text file; none if it is absent or unreadable, which is how its real readers see it too. */
+    public List<String> lines(String path) {
+        record Lines(List<String> all) {}
+        if (!(lookup(path) instanceof RootFile file)) {
+            return List.of();
+        }
+        return file.derived(Lines.class, text -> {
+                    try {
+                        return new Lines(new String(text.bytes(), UTF_8).lines().toList());
+                    } catch (IOException e) {
+                        return new Lines(List.of());
+                    }
+                })
+                .all();
+    }
+
+    /** The paths that match a pattern with {@code *} and {@code ?} in any component, sorted. */
+    public List<String> glob(String pattern) {
+        List<String> paths = List.of("/");
+        for (String component : pattern.split("/")) {
+            List<String> next = new ArrayList<>();
+            for (String path : paths) {
+                if (!Glob.isPattern(component)) {
+                    next.add(PosixPath.join(path, component));
+                    continue;
+                }
+                for (String name : names(path)) {
+                    if (!name.startsWith(".") && Glob.matches(component, name)) {
+                        next.add(PosixPath.join(path, name));
+                    }
+                }
+            }
+            paths = next;
+        }
+        return paths.stream()
+                .filter(path -> lookup(path) instanceof Folder || lookup(path) instanceof RootFile)
+                .toList();
+    }
+
+    private Lookup visible(Lookup found) {
+        boolean gone = found instanceof RootFile file
+                ? hidden.test(file.path())
+                : found instanceof Folder folder && hidden.test(folder.path());
+        return gone ? Lookup.Absent.ENOENT : found;
+    }
+}
