@@ -7,9 +7,12 @@ struct component {
   int framework_version[3];
   char name[64];
   int version[3];
-  void *functions_and_flags[13];
+#ifdef PMIX
+  char functions_and_flags[224 - 160];
+#else
+  char functions_and_flags[264 - 160];
+#endif
 };
-_Static_assert(sizeof(struct component) == 264, "the size of a component's head");
 
 #define HEAD(project, framework, name) {{2, 1, 0}, #project, {5, 0, 6}, #framework, {1, 0, 0}, #name, {5, 0, 6}, {0}}
 #define COMPONENT(project, framework, name) \

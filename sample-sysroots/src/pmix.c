@@ -1,15 +1,19 @@
-/* libpmix. Like the real one it does not export its folders; they are only strings. PREFIX comes from the build. */
+/* libpmix. Like the real one it does not export its folders. PREFIX comes from the build. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define PMIX
 #include "mca.h"
 
-__attribute__((used)) static const char relative_folders[] =
-    "\0PMIX_DESTDIR\0${prefix}\0${exec_prefix}/bin\0${exec_prefix}/sbin\0${exec_prefix}/libexec\0${prefix}/com\0/var\0"
-    "${prefix}/share/info\0${prefix}/share/man\0${datadir}/pmix\0${libdir}/pmix\0${includedir}/pmix\0pmix.prefix";
-__attribute__((used)) static const char folders[] =
-    "\0" PREFIX "\0" PREFIX "/share\0" PREFIX "/lib\0" PREFIX "/include";
+__attribute__((used)) static struct {
+  struct component head;
+  const char *folders[17];
+} pinstalldirs = {
+    HEAD(pmix, pinstalldirs, config),
+    {PREFIX, "${prefix}", "${exec_prefix}/bin", "${exec_prefix}/sbin", "${exec_prefix}/libexec", PREFIX "/share",
+     PREFIX "/share", PREFIX "/share", "${prefix}/com", "/var", PREFIX "/lib", PREFIX "/include",
+     "${prefix}/share/info", "${prefix}/share/man", "${datadir}/pmix", "${libdir}/pmix", "${includedir}/pmix"}};
 __attribute__((used)) static const char version[] = "\0OpenPMIx 5.0.6 (stand-in)";
 
 PMIX_COMPONENT(pmdl, ompi);
@@ -20,10 +24,9 @@ void PMIx_Init(void) { hwloc_topology_init(); }
 
 /* Hands the ranks this library's own plugin path as if it were Open MPI's, unless they already have one. */
 void pmix_pmdl_base_parse_file_envars(void) {
-  char files[4096], line[4096];
-  snprintf(files, sizeof files, "%s/.pmix/mca-params.conf%c%s/pmix-mca-params.conf", "", 0, PREFIX "/share");
+  char line[4096];
   const char *set = getenv("PMIX_MCA_mca_base_param_files");
-  FILE *file = fopen(set ? set : files + sizeof "/.pmix/mca-params.conf", "r");
+  FILE *file = fopen(set ? set : PREFIX "/share/pmix-mca-params.conf", "r");
   while (file && fgets(line, sizeof line, file)) {
     const char *name = strtok(line, " =\n");
     if (name && strcmp(name, "mca_base_component_path") == 0)
