@@ -1,0 +1,2 @@
+/** Immutable shapes, the colours of a theme, and painters for SVG and PNG. Knows nothing of libraries or loaders. */
+package ldscope.drawing;
