@@ -1,0 +1,30 @@
+package ldscope.diagram;
+
+import ldscope.drawing.Ink;
+
+/** The badge on a card that a finding is about, or that has one folded into or below it. Mildest first. */
+public enum Alarm {
+    NONE("", Ink.MUTED),
+    WARNING("warning", Ink.WARNING),
+    ERROR("error", Ink.NOT_FOUND);
+
+    private final String words;
+    private final Ink ink;
+
+    Alarm(String words, Ink ink) {
+        this.words = words;
+        this.ink = ink;
+    }
+
+    String words() {
+        return words;
+    }
+
+    public Ink ink() {
+        return ink;
+    }
+
+    Alarm worse(Alarm other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

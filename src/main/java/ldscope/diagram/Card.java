@@ -1,0 +1,55 @@
+package ldscope.diagram;
+
+import java.util.List;
+
+/**
+ * One box in a picture: a file, a name that nothing provides, or several files folded together.
+ *
+ * @param members the ids of the graph's nodes that it stands for
+ * @param caption the small second line, or nothing
+ * @param prefix the install that tints it, or nothing
+ * @param status colours its border
+ * @param ghosts the copies that lost the search to it
+ */
+public record Card(
+        String id,
+        Form form,
+        List<String> members,
+        String label,
+        String caption,
+        String prefix,
+        Status status,
+        Alarm alarm,
+        Delta delta,
+        List<Ghost> ghosts,
+        List<String> hint) {
+
+    /** The shape of a card tells the kind of node. */
+    public enum Form {
+        PROGRAM,
+        LIBRARY,
+        PLUGIN,
+        MISSING
+    }
+
+    /** A losing copy, drawn faintly under the winner. */
+    public record Ghost(String path, String label, String caption) {}
+
+    /** A single node with nothing remarkable about it. */
+    public static Card plain(String id, Form form, String label) {
+        return new Card(
+                id, form, List.of(id), label, "", "", Status.RESOLVED, Alarm.NONE, Delta.SAME, List.of(), List.of());
+    }
+
+    public boolean folded() {
+        return members.size() > 1;
+    }
+
+    public Card withId(String id) {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
+    }
+
+    public Card withDelta(Delta delta) {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
+    }
+}

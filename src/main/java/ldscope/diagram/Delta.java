@@ -1,0 +1,33 @@
+package ldscope.diagram;
+
+import ldscope.drawing.Ink;
+
+/** How a card or link differs from its counterpart in another analysis. */
+public enum Delta {
+    SAME("", "", Ink.MUTED),
+    ADDED("added", "+", Ink.ADDED),
+    REMOVED("removed", "−", Ink.REMOVED),
+    CHANGED("changed", "≠", Ink.CHANGED);
+
+    private final String words;
+    private final String glyph;
+    private final Ink ink;
+
+    Delta(String words, String glyph, Ink ink) {
+        this.words = words;
+        this.glyph = glyph;
+        this.ink = ink;
+    }
+
+    public String words() {
+        return words;
+    }
+
+    public String glyph() {
+        return glyph;
+    }
+
+    Ink ink() {
+        return ink;
+    }
+}

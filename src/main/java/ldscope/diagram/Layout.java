@@ -1,0 +1,48 @@
+package ldscope.diagram;
+
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import ldscope.sysroot.Refusal;
+
+/** A way to place boxes, the same every time and never overlapping. Interrupting the thread cancels it. */
+public enum Layout {
+    LAYERED,
+    FORCE,
+    RADIAL;
+
+    /** ELK routes every link through every layer that it crosses, which takes minutes on a whole system. */
+    private static final int ELK_MAX_LINKS = 500;
+
+    static final int MAX_CARDS = 20_000;
+    static final int MAX_LINKS = 200_000;
+
+    public Placement place(List<Slot> slots, List<Link> links) {
+        if (slots.size() > MAX_CARDS || links.size() > MAX_LINKS) {
+            throw new Refusal("a picture of " + slots.size() + " boxes and " + links.size()
+                    + " arrows is too large (at most " + MAX_CARDS + " and " + MAX_LINKS + "); focus on a part of it");
+        }
+        Placement placement =
+                switch (this) {
+                    case LAYERED ->
+                        Math.max(slots.size(), links.size()) <= ELK_MAX_LINKS
+                                ? ElkLayout.place(slots, links)
+                                : ColumnLayout.place(slots, links);
+                    case FORCE -> SpreadLayout.force(slots, links);
+                    case RADIAL -> SpreadLayout.radial(slots, links);
+                };
+        stopIfCancelled();
+        return placement;
+    }
+
+    /** Loads the fonts and ELK, which takes longer than any small layout. Call it while waiting for something else. */
+    public static void warmUp() {
+        List<Card> cards = List.of(Card.plain("a", Card.Form.PROGRAM, "a"), Card.plain("b", Card.Form.LIBRARY, "b"));
+        Diagram.of(new Sketch(cards, List.of(Link.plain("a", "b")), List.of(), ""), LAYERED);
+    }
+
+    static void stopIfCancelled() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException();
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package ldscope.diagram;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import ldscope.drawing.Box;
+import ldscope.drawing.Drawing;
+import ldscope.drawing.Face;
+import ldscope.drawing.Figure;
+import ldscope.drawing.Ink;
+import ldscope.drawing.Legible;
+import ldscope.drawing.Pen;
+import ldscope.drawing.Point;
+import ldscope.drawing.Shape;
+
+/** The key to a picture: the three marks always, and whatever else occurs in it. */
+public final class Legend {
+    private static final double ROW = 22;
+    private static final double GAP = 20;
+    private static final Box SWATCH = new Box(0, -7, 26, 14);
+    private static final Pen BORDER = Pen.solid(Ink.RESOLVED, 1);
+
+    private final List<Figure> entries = new ArrayList<>();
+    private final List<Sketch> sketches;
+
+    private Legend(List<Sketch> sketches) {
+        this.sketches = sketches;
+        addLinks();
+        addCards();
+        addPrefixes();
+    }
+
+    /** The key to these sketches, in rows no wider than {@code width}. */
+    public static Drawing of(double width, Sketch... sketches) {
+        List<Figure> placed = new ArrayList<>();
+        double x = 0;
+        double y = ROW / 2;
+        for (Figure entry : new Legend(List.of(sketches)).entries) {
+            if (x > 0 && x + entry.bounds().width() > width) {
+                x = 0;
+                y += ROW;
+            }
+            placed.add(entry.moved(x - entry.bounds().x(), y));
+            x += entry.bounds().width() + GAP;
+        }
+        return new Drawing(placed, new Box(0, 0, width, y + ROW / 2));
+    }
+
+    private void addLinks() {
+        addLink(Link.Kind.NEEDED, Status.RESOLVED, false, "needs");
+        for (Status status : List.of(Status.NOT_FOUND, Status.DUPLICATED, Status.OPTIONAL_GPU, Status.UNKNOWN)) {
+            if (status != Status.UNKNOWN || anyLink(link -> link.status() == status)) {
+                addLink(Link.Kind.NEEDED, status, false, status.words());
+            }
+        }
+        if (anyLink(link -> link.onChain() && link.status() == Status.RESOLVED)) {
+            addLink(Link.Kind.NEEDED, Status.RESOLVED, true, "leads to a problem");
+        }
+        if (anyLink(link -> link.kind() == Link.Kind.PLUGIN)) {
+            addLink(Link.Kind.PLUGIN, Status.RESOLVED, false, "opens at run time");
+        }
+        if (anyLink(link -> link.kind() == Link.Kind.INFERRED)) {
+            addLink(Link.Kind.INFERRED, Status.RESOLVED, false, "inferred dlopen");
+        }
+    }
+
+    private void addLink(Link.Kind kind, Status status, boolean onChain, String words) {
+        Link link = new Link("", "", kind, status, onChain, Delta.SAME, List.of());
+        Point end = new Point(status == Status.RESOLVED ? 28 : 58, 0);
+        List<Shape> shapes = new ArrayList<>(
+                LinkArt.figure(link, List.of(Point.ORIGIN, end), false).shapes());
+        if (status != Status.RESOLVED) {
+            shapes.addAll(Badges.of(status, new Point(26, 0)));
+        }
+        add(shapes, words);
+    }
+
+    private void addCards() {
+        for (Card.Form form : List.of(Card.Form.PROGRAM, Card.Form.LIBRARY, Card.Form.PLUGIN)) {
+            if (anyCard(card -> card.form() == form)) {
+                add(
+                        List.of(CardArt.outline(form, SWATCH, Ink.PAPER, BORDER)),
+                        form.name().toLowerCase(Locale.ROOT));
+            }
+        }
+        if (anyCard(Card::folded)) {
+            Shape plate = new Shape.Plate(SWATCH.moved(0, -1), 3, Ink.PAPER, BORDER);
+            add(List.of(plate.moved(3, 3), plate), "several, folded");
+        }
+        if (anyCard(card -> !card.ghosts().isEmpty())) {
+            add(List.of(new Shape.Plate(SWATCH, 3, Ink.PAPER, CardArt.GHOST_PEN)), "copy that lost");
+        }
+        for (Alarm alarm : List.of(Alarm.ERROR, Alarm.WARNING)) {
+            if (anyCard(card -> card.alarm() == alarm)) {
+                add(Badges.of(alarm, Point.ORIGIN), alarm.words());
+            }
+        }
+        for (Delta delta : List.of(Delta.ADDED, Delta.REMOVED, Delta.CHANGED)) {
+            if (anyCard(card -> card.delta() == delta) || anyLink(link -> link.delta() == delta)) {
+                add(Badges.of(delta, Point.ORIGIN), delta.words());
+            }
+        }
+    }
+
+    private void addPrefixes() {
+        record Tint(Ink ink, String prefix) {}
+        sketches.stream()
+                .flatMap(sketch ->
+                        sketch.cards().stream().map(card -> new Tint(sketch.tint(card.prefix()), card.prefix())))
+                .filter(tint -> tint.ink() != Ink.TINT_0)
+                .distinct()
+                .forEach(tint -> add(
+                        List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
+                        Legible.shortened(tint.prefix(), 60)));
+    }
+
+    private void add(List<Shape> sample, String words) {
+        List<Shape> shapes = new ArrayList<>(sample);
+        double right = Figure.decoration("", sample).bounds().right();
+        shapes.add(new Shape.Label(words, new Point(right + 6, 0), false, Face.SMALL, Ink.MUTED));
+        entries.add(Figure.decoration("legend", shapes));
+    }
+
+    private boolean anyLink(Predicate<Link> test) {
+        return sketches.stream().flatMap(sketch -> sketch.links().stream()).anyMatch(test);
+    }
+
+    private boolean anyCard(Predicate<Card> test) {
+        return sketches.stream().flatMap(sketch -> sketch.cards().stream()).anyMatch(test);
+    }
+}

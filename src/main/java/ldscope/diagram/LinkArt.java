@@ -1,0 +1,127 @@
+package ldscope.diagram;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import ldscope.drawing.Box;
+import ldscope.drawing.Figure;
+import ldscope.drawing.Ink;
+import ldscope.drawing.Pen;
+import ldscope.drawing.Point;
+import ldscope.drawing.Shape;
+
+/** The shapes of a link: its line tells the status, and its arrowhead the kind. */
+final class LinkArt {
+    private static final double HEAD = 8;
+
+    /** Where along a piece of the line a badge is tried, best first. */
+    private static final List<Double> BADGE_PLACES = List.of(0.5, 0.4, 0.6, 0.3, 0.7, 0.2);
+
+    private LinkArt() {}
+
+    /** The line and its arrowhead. The first shape is the line. */
+    static Figure figure(Link link, List<Point> route, boolean level) {
+        Point tip = route.get(route.size() - 1);
+        Point before = route.get(route.size() - 2);
+        Point behind = level ? tip.plus(tip.x() >= before.x() ? -1 : 1, 0) : before;
+        Point base = tip.towards(behind, HEAD / Math.max(0.01, tip.distanceTo(behind)));
+        Pen pen = pen(link);
+        List<Point> line = level
+                ? smooth(route, base)
+                : Shape.Curve.straight(route.get(0), base, pen).points();
+
+        List<Shape> shapes = new ArrayList<>();
+        shapes.add(new Shape.Curve(line, pen));
+        if (link.status() == Status.DUPLICATED) {
+            shapes.add(new Shape.Curve(line, Pen.solid(Ink.PAPER, 1.8)));
+        }
+        shapes.add(head(link.kind(), base, tip, pen));
+        String kind = link.kind().name().toLowerCase(Locale.ROOT);
+        String classes = String.join(
+                " ", "edge", link.status().cssClass(), kind, link.delta().words());
+        return new Figure(link.id(), classes.strip(), link.hint(), shapes);
+    }
+
+    static boolean hasBadge(Link link) {
+        return link.status() != Status.RESOLVED || link.delta() != Delta.SAME;
+    }
+
+    /** The glyph of a marked or changed link, at the first place along it that {@code claim} grants. */
+    static Optional<Figure> badge(Link link, Figure figure, Predicate<Box> claim) {
+        boolean marked = link.status() != Status.RESOLVED;
+        Shape.Curve line = (Shape.Curve) figure.shapes().get(0);
+        for (int piece = line.pieces() - 1; piece >= 0; piece--) {
+            for (double place : BADGE_PLACES) {
+                Point centre = line.at(piece + place);
+                if (claim.test(Badges.room(
+                        marked ? link.status().glyph() : link.delta().glyph(), centre))) {
+                    List<Shape> shapes = marked ? Badges.of(link.status(), centre) : Badges.of(link.delta(), centre);
+                    return Optional.of(new Figure(link.id(), "badge", link.hint(), shapes));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The way between two boxes when no layout has routed it. */
+    static List<Point> direct(Box from, Box to, boolean level) {
+        if (!level) {
+            return List.of(rim(from, to.centre()), rim(to, from.centre()));
+        }
+        boolean forwards = from.centre().x() <= to.centre().x();
+        return List.of(
+                new Point(forwards ? from.right() : from.x(), from.centre().y()),
+                new Point(forwards ? to.x() : to.right(), to.centre().y()));
+    }
+
+    private static Point rim(Box box, Point towards) {
+        Point centre = box.centre();
+        double across = 2 * Math.abs(towards.x() - centre.x()) / box.width();
+        double down = 2 * Math.abs(towards.y() - centre.y()) / box.height();
+        return centre.towards(towards, 1 / Math.max(1, Math.max(across, down)));
+    }
+
+    /** Curves that pass each point level, from just inside the source, whose side may be round, to {@code end}. */
+    private static List<Point> smooth(List<Point> route, Point end) {
+        List<Point> stops = new ArrayList<>();
+        Point tip = route.get(route.size() - 1);
+        route.stream().filter(point -> point.distanceTo(tip) > HEAD).forEach(stops::add);
+        stops.add(end);
+        Point start = stops.get(0).plus(stops.get(0).x() <= end.x() ? -HEAD : HEAD, 0);
+        List<Point> points = new ArrayList<>(List.of(start));
+        Point from = stops.get(0);
+        for (Point to : stops.subList(Math.min(1, stops.size() - 1), stops.size())) {
+            double middle = (from.x() + to.x()) / 2;
+            points.addAll(List.of(new Point(middle, from.y()), new Point(middle, to.y()), to));
+            from = to;
+        }
+        return points;
+    }
+
+    private static Pen pen(Link link) {
+        if (link.status() != Status.RESOLVED) {
+            return link.status().pen();
+        }
+        Pen pen = link.delta() != Delta.SAME
+                ? Pen.solid(link.delta().ink(), 1.6)
+                : link.onChain() ? Pen.solid(Ink.CHAIN, 1.8) : Status.RESOLVED.pen();
+        return link.kind() == Link.Kind.INFERRED ? Pen.dashed(pen.ink(), pen.width(), 4.0, 3.0) : pen;
+    }
+
+    private static Shape head(Link.Kind kind, Point base, Point tip, Pen line) {
+        double spread = (2.6 + line.width() / 2) / HEAD;
+        double dx = (base.y() - tip.y()) * spread;
+        double dy = (tip.x() - base.x()) * spread;
+        List<Point> triangle = List.of(tip, base.plus(dx, dy), base.plus(-dx, -dy));
+        Point middle = base.towards(tip, 0.5);
+        Pen rim = Pen.solid(line.ink(), 1.2);
+        return switch (kind) {
+            case NEEDED -> new Shape.Polygon(triangle, line.ink(), null);
+            case PLUGIN ->
+                new Shape.Polygon(List.of(tip, middle.plus(dx, dy), base, middle.plus(-dx, -dy)), Ink.PAPER, rim);
+            case INFERRED -> new Shape.Polygon(triangle, Ink.PAPER, rim);
+        };
+    }
+}

@@ -1,0 +1,60 @@
+package ldscope.diagram;
+
+import java.util.ArrayList;
+import java.util.List;
+import ldscope.drawing.Box;
+import ldscope.drawing.Drawing;
+import ldscope.drawing.Face;
+import ldscope.drawing.Figure;
+import ldscope.drawing.Ink;
+import ldscope.drawing.Pen;
+import ldscope.drawing.Point;
+import ldscope.drawing.Shape;
+
+/**
+ * A picture that explains itself when sent to someone: a title, what it shows, the graph and its legend.
+ *
+ * @param summary paragraphs under the title
+ * @param sketches what the body shows; several when it is a comparison
+ */
+public record Poster(String title, List<String> summary, Drawing body, List<Sketch> sketches) {
+    private static final double MIN_WIDTH = 700;
+    private static final double MAX_TEXT_WIDTH = 1100;
+
+    public static Poster of(String title, List<String> summary, Diagram diagram) {
+        return new Poster(title, summary, diagram.drawing(), List.of(diagram.sketch()));
+    }
+
+    public Drawing drawing() {
+        double width = Math.max(MIN_WIDTH, body.bounds().width());
+        double textWidth = Math.min(width, MAX_TEXT_WIDTH);
+        List<String> omitted = sketches.stream().map(Sketch::omitted).distinct().toList();
+        Shape rule = Shape.Curve.straight(Point.ORIGIN, new Point(width, 0), Pen.solid(Ink.BORDER, 0.5));
+        return text(List.of(title), Face.TITLE, Ink.TEXT, textWidth)
+                .above(text(summary, Face.BODY, Ink.TEXT, textWidth), 2)
+                .above(centred(width), 10)
+                .above(Drawing.of(List.of(Figure.decoration("rule", List.of(rule)))), 8)
+                .above(Legend.of(width, sketches.toArray(Sketch[]::new)), 6)
+                .above(text(omitted, Face.SMALL, Ink.MUTED, textWidth), 3)
+                .withMargin(20);
+    }
+
+    private Drawing centred(double width) {
+        return new Drawing(
+                body.figures(),
+                Box.centredOn(body.bounds().centre(), width, body.bounds().height()));
+    }
+
+    /** Paragraphs, wrapped to this width. */
+    public static Drawing text(List<String> paragraphs, Face face, Ink ink, double width) {
+        double lineHeight = 1.5 * face.size();
+        List<Shape> lines = new ArrayList<>();
+        for (String paragraph : paragraphs) {
+            for (String line : face.wrap(paragraph, width)) {
+                lines.add(new Shape.Label(line, new Point(0, (lines.size() + 0.5) * lineHeight), false, face, ink));
+            }
+        }
+        List<Figure> figures = lines.isEmpty() ? List.of() : List.of(Figure.decoration("caption", lines));
+        return new Drawing(figures, new Box(0, 0, width, lines.size() * lineHeight));
+    }
+}

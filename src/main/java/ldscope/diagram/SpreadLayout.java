@@ -1,0 +1,112 @@
+package ldscope.diagram;
+
+import static java.util.Comparator.comparingDouble;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import ldscope.drawing.Box;
+import ldscope.drawing.Point;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
+import org.jungrapht.visualization.layout.algorithms.FRLayoutAlgorithm;
+import org.jungrapht.visualization.layout.algorithms.RadialTreeLayoutAlgorithm;
+import org.jungrapht.visualization.layout.algorithms.repulsion.BarnesHutFRRepulsion;
+import org.jungrapht.visualization.layout.model.LayoutModel;
+
+/** jungrapht's layouts, which spread a graph over the plane. They place points, so boxes are then nudged apart. */
+final class SpreadLayout {
+    private static final int STEPS = 120;
+    private static final double GAP = 9;
+
+    /** Not a path, so not a card. */
+    private static final String CENTRE = "\0";
+
+    private SpreadLayout() {}
+
+    static Placement force(List<Slot> slots, List<Link> links) {
+        LayoutModel<String> model = model(Wiring.of(ids(slots), links));
+        Random random = new Random(1);
+        slots.forEach(
+                s -> model.set(s.id(), random.nextDouble(model.getWidth()), random.nextDouble(model.getHeight())));
+        FRLayoutAlgorithm<String> algorithm = FRLayoutAlgorithm.<String>builder()
+                .repulsionContractBuilder(BarnesHutFRRepulsion.builder())
+                .maxIterations(STEPS)
+                .randomSeed(1)
+                .prerelax(false)
+                .build();
+        algorithm.visit(model);
+        while (!slots.isEmpty() && !algorithm.done()) {
+            Layout.stopIfCancelled();
+            algorithm.step();
+        }
+        return separate(slots, model);
+    }
+
+    /** Rings around the most linked card, by distance from it. */
+    static Placement radial(List<Slot> slots, List<Link> links) {
+        Graph<String, Link> tree = spanningTree(Wiring.of(ids(slots), links));
+        LayoutModel<String> model = model(tree);
+        RadialTreeLayoutAlgorithm.<String>builder().expandLayout(false).build().visit(model);
+        return separate(slots, model);
+    }
+
+    private static List<String> ids(List<Slot> slots) {
+        return slots.stream().map(Slot::id).toList();
+    }
+
+    private static Graph<String, Link> spanningTree(Graph<String, Link> graph) {
+        Graph<String, Link> tree = Wiring.of(List.of(CENTRE), List.of());
+        List<String> roots = new ArrayList<>(graph.vertexSet());
+        roots.sort(comparingDouble(card -> -graph.degreeOf(card)));
+        Deque<Link> queue = new ArrayDeque<>();
+        for (String root : roots) {
+            queue.add(Link.plain(CENTRE, root));
+            while (!queue.isEmpty()) {
+                Link link = queue.remove();
+                if (tree.addVertex(link.to())) {
+                    tree.addEdge(link.from(), link.to(), link);
+                    Graphs.neighborListOf(graph, link.to()).forEach(next -> queue.add(Link.plain(link.to(), next)));
+                }
+            }
+        }
+        if (tree.outDegreeOf(CENTRE) <= 1) {
+            tree.removeVertex(CENTRE);
+        }
+        return tree;
+    }
+
+    private static LayoutModel<String> model(Graph<String, Link> graph) {
+        int side = 200 + (int) (130 * Math.sqrt(graph.vertexSet().size()));
+        return LayoutModel.<String>builder()
+                .graph(graph)
+                .size(side, side)
+                .createVisRunnable(false)
+                .build();
+    }
+
+    /** Gives each box the nearest free place along a spiral from where the layout wanted it. */
+    private static Placement separate(List<Slot> slots, LayoutModel<String> model) {
+        Map<String, Box> boxes = new HashMap<>();
+        Occupancy taken = new Occupancy();
+        for (Slot slot : slots) {
+            Layout.stopIfCancelled();
+            // Boxes are wide, so the picture is too.
+            Point wanted = new Point(1.4 * model.apply(slot.id()).x, model.apply(slot.id()).y);
+            Box room;
+            int step = 0;
+            do {
+                double radius = 12 * Math.sqrt(step);
+                Point centre = wanted.plus(2 * radius * Math.cos(2.4 * step), radius * Math.sin(2.4 * step));
+                room = Box.centredOn(centre, slot.width(), slot.fullHeight());
+                step += 1 + step / 16;
+            } while (!taken.claim(room.grown(GAP)));
+            boxes.put(slot.id(), new Box(room.x(), room.y(), slot.width(), slot.height()));
+        }
+        return new Placement(boxes, Map.of(), false);
+    }
+}

@@ -1,0 +1,49 @@
+package ldscope.diagram;
+
+import ldscope.drawing.Ink;
+import ldscope.drawing.Pen;
+
+/** How a link fared, mildest first. Each has a colour, a line and a glyph, so any one of the three is enough. */
+public enum Status {
+    RESOLVED("resolved", "resolved", "", Pen.solid(Ink.RESOLVED, 1)),
+    OPTIONAL_GPU("optional-gpu", "optional GPU", "GPU", Pen.dashed(Ink.OPTIONAL_GPU, 2.2, 2.2, 3.0)),
+    UNKNOWN("unknown", "unknown", "?", Pen.dashed(Ink.UNKNOWN, 1.8, 8.0, 3.0, 2.0, 3.0)),
+    DUPLICATED("duplicated", "duplicated provider", "×2", Pen.solid(Ink.DUPLICATED, 5)),
+    NOT_FOUND("not-found", "not found", "✕", Pen.dashed(Ink.NOT_FOUND, 3, 8.0, 4.0));
+
+    private final String cssClass;
+    private final String words;
+    private final String glyph;
+    private final Pen pen;
+
+    Status(String cssClass, String words, String glyph, Pen pen) {
+        this.cssClass = cssClass;
+        this.words = words;
+        this.glyph = glyph;
+        this.pen = pen;
+    }
+
+    public String cssClass() {
+        return cssClass;
+    }
+
+    public String words() {
+        return words;
+    }
+
+    public String glyph() {
+        return glyph;
+    }
+
+    Pen pen() {
+        return pen;
+    }
+
+    Ink ink() {
+        return pen.ink();
+    }
+
+    public Status worse(Status other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
+}

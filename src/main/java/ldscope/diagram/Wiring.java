@@ -1,0 +1,68 @@
+package ldscope.diagram;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
+import org.jgrapht.graph.DefaultDirectedGraph;
+
+/** Links as a graph over card ids. */
+final class Wiring {
+    private Wiring() {}
+
+    static Graph<String, Link> of(Collection<String> cards, Collection<Link> links) {
+        Graph<String, Link> graph = new DefaultDirectedGraph<>(Link.class);
+        cards.forEach(graph::addVertex);
+        links.forEach(link -> graph.addEdge(link.from(), link.to(), link));
+        return graph;
+    }
+
+    /** Each vertex's longest distance from a source. An edge that closes a cycle does not count. */
+    static <V, E> Map<V, Integer> layers(Graph<V, E> graph) {
+        Map<V, Integer> layers = new HashMap<>();
+        for (V vertex : sourcesFirst(graph)) {
+            int deepestUser = Graphs.predecessorListOf(graph, vertex).stream()
+                    .mapToInt(user -> layers.getOrDefault(user, -1))
+                    .max()
+                    .orElse(-1);
+            layers.put(vertex, deepestUser + 1);
+        }
+        return layers;
+    }
+
+    /** Reverse post-order, with a stack of its own since chains can be thousands deep. */
+    private static <V, E> List<V> sourcesFirst(Graph<V, E> graph) {
+        record Visit<V>(V vertex, Iterator<V> next) {}
+        List<V> finished = new ArrayList<>();
+        Set<V> seen = new HashSet<>();
+        Deque<Visit<V>> stack = new ArrayDeque<>();
+        for (V root : graph.vertexSet()) {
+            if (seen.add(root)) {
+                stack.push(new Visit<>(root, Graphs.successorListOf(graph, root).iterator()));
+            }
+            while (!stack.isEmpty()) {
+                Iterator<V> next = stack.element().next();
+                if (!next.hasNext()) {
+                    finished.add(stack.pop().vertex());
+                    continue;
+                }
+                V vertex = next.next();
+                if (seen.add(vertex)) {
+                    stack.push(new Visit<>(
+                            vertex, Graphs.successorListOf(graph, vertex).iterator()));
+                }
+            }
+        }
+        Collections.reverse(finished);
+        return finished;
+    }
+}
