@@ -1,0 +1,65 @@
+package ldscope.desktop;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+
+/** Background work of which only the newest matters: starting a job interrupts the last, and drops its result. */
+final class Latest {
+    private final Executor ui;
+    private final ExecutorService worker;
+    private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
+    private Future<?> job = CompletableFuture.completedFuture(null);
+    private long newest;
+
+    /** Results are delivered on {@code ui}, the thread that every method must be called on. */
+    Latest(String name, Executor ui) {
+        this.ui = ui;
+        this.worker = new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    <T> void start(Callable<T> work, Consumer<T> done, Consumer<Throwable> failed) {
+        job.cancel(true);
+        long ticket = ++newest;
+        running.set(true);
+        job = worker.submit(() -> {
+            try {
+                T result = work.call();
+                deliver(ticket, () -> done.accept(result));
+            } catch (Exception | Error e) {
+                deliver(ticket, () -> failed.accept(e));
+            }
+        });
+    }
+
+    void cancel() {
+        job.cancel(true);
+        newest++;
+        running.set(false);
+    }
+
+    ReadOnlyBooleanProperty running() {
+        return running.getReadOnlyProperty();
+    }
+
+    private void deliver(long ticket, Runnable outcome) {
+        ui.execute(() -> {
+            if (ticket == newest) {
+                outcome.run();
+                running.set(ticket != newest && !job.isCancelled());
+            }
+        });
+    }
+}
