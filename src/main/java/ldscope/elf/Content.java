@@ -12,6 +12,14 @@ public interface Content extends Closeable {
     /** Exactly these bytes, or an {@link EOFException}. */
     byte[] read(long offset, int length) throws IOException;
 
+    /** Names the bytes that a result rests on, as reads take in more. A sparse copy objects if it lacks them. */
+    default void use(long offset, long length) throws IOException {}
+
+    /** The first offset from this one that is not in a hole, or the size. */
+    default long nextData(long offset) {
+        return offset;
+    }
+
     @Override
     default void close() throws IOException {}
 

@@ -36,9 +36,9 @@ public final class ElfData {
         long done = 0;
         for (Segment segment : constantSegments()) {
             long end = segment.offset() + segment.fileSize();
-            for (long at = Math.max(done, segment.offset()); at < end; ) {
+            for (long at = content.nextData(Math.max(done, segment.offset())); at < end; ) {
                 byte[] chunk = content.read(at, (int) Math.min(CHUNK, end - at));
-                at += collect(chunk, found);
+                at = content.nextData(at + collect(chunk, at, found));
             }
             done = Math.max(done, end);
         }
@@ -61,12 +61,13 @@ public final class ElfData {
     }
 
     /** Returns how many bytes are dealt with: a string cut by the end of the chunk is left for the next. */
-    private static int collect(byte[] chunk, List<String> found) {
+    private int collect(byte[] chunk, long offset, List<String> found) throws IOException {
         int start = 0;
         for (int at = 0; at < chunk.length; at++) {
             byte b = chunk[at];
             if (b < ' ' && b >= 0 && b != '\n') {
                 if (b == 0 && at - start >= 3 && at - start <= LONGEST_STRING && couldName(chunk, start, at)) {
+                    content.use(offset + start, at - start);
                     found.add(new String(chunk, start, at - start, UTF_8));
                 }
                 start = at + 1;
@@ -120,7 +121,7 @@ public final class ElfData {
     }
 
     /** {@code DT_RELA} keeps a pointer's value in the relocation; {@code DT_REL} and {@code DT_RELR} keep it in place. */
-    private long pointerAt(long address) throws IOException {
+    public Bytes relocations() throws IOException {
         if (relocations == null) {
             DynamicSegment dynamic = elf.dynamic();
             relocations = mapping.read(
@@ -128,6 +129,11 @@ public final class ElfData {
                     dynamic.value(DynamicSegment.DT_RELASZ),
                     "a relocation table");
         }
+        return relocations;
+    }
+
+    private long pointerAt(long address) throws IOException {
+        Bytes relocations = relocations();
         int word = pointerSize();
         for (int at = 0; at + 3 * word <= relocations.length(); at += 3 * word) {
             if (relocations.word(at) == address

@@ -33,6 +33,7 @@ final class Ranges {
         if (length > Limits.TABLE_BYTES) {
             throw new Malformed(what + " is larger than the limit of " + (Limits.TABLE_BYTES >> 20) + " MiB");
         }
+        content.use(offset, length);
         if (offset + length <= head.length) {
             return Arrays.copyOfRange(head, (int) offset, (int) (offset + length));
         }
