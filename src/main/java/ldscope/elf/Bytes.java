@@ -49,8 +49,17 @@ public final class Bytes {
     }
 
     /** The text from here to the next NUL. */
-    public String string(int at) {
+    String string(int at) {
         return new String(array, at, stringEnd(at) - at, UTF_8);
+    }
+
+    /** The text in a fixed-size field. */
+    public String string(int at, int size) {
+        int end = at;
+        while (end < at + size && array[end] != 0) {
+            end++;
+        }
+        return new String(array, at, end - at, UTF_8);
     }
 
     /** Like {@link #string(int)}, for an offset that the file supplied. */

@@ -16,7 +16,6 @@ final class DynamicSegment {
     static final int DT_STRSZ = 10;
     static final int DT_SONAME = 14;
     static final int DT_RPATH = 15;
-    static final int DT_SYMBOLIC = 16;
     static final int DT_REL = 17;
     static final int DT_RELSZ = 18;
     static final int DT_PLTREL = 20;

@@ -29,7 +29,8 @@ public final class ElfData {
 
     /**
      * The NUL-terminated printable strings in the read-only segments that could name something, in file order: those
-     * that start with {@code /}, {@code lib}, {@code ${} or {@code :}, or that hold {@code release version }.
+     * that start with {@code /}, {@code lib}, {@code ${} or {@code :}, that hold {@code release version },
+     * and UCX's setting {@code PLUGIN_PATH}.
      */
     public List<String> strings() throws IOException {
         List<String> found = new ArrayList<>();
@@ -79,6 +80,7 @@ public final class ElfData {
     private static boolean couldName(byte[] chunk, int start, int end) {
         return switch (chunk[start]) {
             case '/', ':' -> true;
+            case 'P' -> new String(chunk, start, end - start, UTF_8).equals("PLUGIN_PATH");
             case '$' -> chunk[start + 1] == '{';
             case 'l' ->
                 (chunk[start + 1] == 'i' && chunk[start + 2] == 'b')

@@ -6,7 +6,6 @@ import static ldscope.elf.DynamicSegment.DT_FLAGS_1;
 import static ldscope.elf.DynamicSegment.DT_RPATH;
 import static ldscope.elf.DynamicSegment.DT_RUNPATH;
 import static ldscope.elf.DynamicSegment.DT_SONAME;
-import static ldscope.elf.DynamicSegment.DT_SYMBOLIC;
 
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Optional;
 
 /** The link facts of one ELF file. */
 public final class ElfFile implements Reading {
-    private static final int DF_SYMBOLIC = 0x2;
     private static final int DF_BIND_NOW = 0x8;
     private static final int DF_1_NOW = 0x1;
     private static final int DF_1_NOOPEN = 0x40;
@@ -105,7 +103,11 @@ public final class ElfFile implements Reading {
 
     /** The version nodes, oldest first, without the one named after the file. */
     public List<String> versionDefinitions() {
-        return Collections.unmodifiableList(versions.defined);
+        return List.copyOf(versions.defined);
+    }
+
+    public boolean definesVersion(String version) {
+        return versions.defined.contains(version);
     }
 
     public boolean hasVersionDefinitions() {
@@ -118,10 +120,6 @@ public final class ElfFile implements Reading {
 
     public boolean bindsNow() {
         return dynamic.has(DT_BIND_NOW) || (dynamic.value(DT_FLAGS) & DF_BIND_NOW) != 0 || (flags1 & DF_1_NOW) != 0;
-    }
-
-    public boolean isSymbolic() {
-        return dynamic.has(DT_SYMBOLIC) || (dynamic.value(DT_FLAGS) & DF_SYMBOLIC) != 0;
     }
 
     public boolean isPie() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The dynamic symbols: what a file asks of others, and what it offers them. */
@@ -107,13 +108,13 @@ public final class SymbolTable {
         return Collections.unmodifiableList(imports);
     }
 
-    public boolean imports(Reference name) {
+    public Optional<Reference> importNamed(Reference name) {
         for (Reference reference : imports) {
             if (reference.hash == name.hash && name.isNamedAt(strings, reference.start)) {
-                return true;
+                return Optional.of(reference);
             }
         }
-        return false;
+        return Optional.empty();
     }
 
     /** Whether glibc would bind this reference here. */

@@ -3,7 +3,9 @@ package ldscope.elf;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code DT_VERDEF} and {@code DT_VERNEED}, and what each {@code DT_VERSYM} index stands for. */
@@ -11,7 +13,7 @@ final class Versions {
     private static final int VER_FLG_BASE = 1;
     private static final int VER_FLG_WEAK = 2;
 
-    final List<String> defined = new ArrayList<>();
+    final Set<String> defined = new LinkedHashSet<>();
     final List<VersionNeed> needed = new ArrayList<>();
     boolean hasDefinitions;
 

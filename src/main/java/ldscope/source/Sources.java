@@ -37,6 +37,13 @@ public final class Sources {
                         .toList());
     }
 
+    /** For the window, which should not open just to show a typing mistake. */
+    public static void requireExists(String name) {
+        if (!Files.exists(hostPath(name))) {
+            throw new Refusal(name + ": no such file or folder");
+        }
+    }
+
     private static boolean isRoot(Path path) {
         return Files.isDirectory(path) && !isThisMachine(path) && FolderRoot.holdsLoader(path);
     }

@@ -1,0 +1,133 @@
+package ldscope.analysis;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import ldscope.diagnosis.Diagnosis;
+import ldscope.diagnosis.Facts;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Mark;
+import ldscope.diagnosis.Severity;
+import ldscope.graph.Edge;
+import ldscope.graph.LinkGraph;
+import ldscope.graph.Node;
+import ldscope.plugin.Program;
+import ldscope.source.Source;
+import ldscope.sysroot.Progress;
+
+/** One source under one scenario: its processes, their graph, and what is wrong. It is immutable once it has run. */
+public final class Analysis {
+    private final Source source;
+    private final Scenario scenario;
+    private final Survey survey;
+    private final Facts facts;
+    private final List<Finding> findings = new ArrayList<>();
+    private final List<Finding> ignored = new ArrayList<>();
+    private final Map<Edge, List<Finding>> byEdge = new HashMap<>();
+    private final Map<String, List<Finding>> byNode = new HashMap<>();
+
+    private Analysis(Source source, Scenario scenario, Survey survey, Progress progress) {
+        this.source = source;
+        this.scenario = scenario;
+        this.survey = survey;
+        this.facts = Resolution.of(survey, World.of(source, scenario), scenario, progress);
+        progress.report("Diagnosing", 0, 0);
+        List<Finding> all = Diagnosis.of(facts, Severity.NOTE);
+        FixChecker checker = new FixChecker(all, changes -> {
+            Scenario fixed = scenario.plus(changes);
+            Progress checking = (stage, done, total) -> progress.report("Checking fixes", done, total);
+            return Diagnosis.of(Resolution.of(survey, World.of(source, fixed), fixed, checking), Severity.WARNING);
+        });
+        for (Finding finding : all) {
+            if (scenario.ignores(finding)) {
+                ignored.add(finding);
+            } else {
+                add(scenario.checksFixes() ? checker.check(finding) : finding);
+            }
+        }
+    }
+
+    /** Files are parsed once for each {@link Source}, however many analyses it is given to. */
+    public static Analysis run(Source source, Scenario scenario, Progress progress) {
+        return new Analysis(source, scenario, Survey.of(source.sysroot(), source.paths(), progress), progress);
+    }
+
+    /** The same files under another scenario, without scanning for them again. */
+    public Analysis rerun(Scenario other, Progress progress) {
+        return new Analysis(source, other, survey, progress);
+    }
+
+    private void add(Finding finding) {
+        findings.add(finding);
+        Set<String> nodes = new HashSet<>(finding.edges().isEmpty() ? finding.files() : List.of());
+        for (Edge edge : finding.edges()) {
+            byEdge.computeIfAbsent(edge, unused -> new ArrayList<>(1)).add(finding);
+            nodes.add(edge.to().id());
+        }
+        for (String node : nodes) {
+            byNode.computeIfAbsent(node, unused -> new ArrayList<>(1)).add(finding);
+        }
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    public Scenario scenario() {
+        return scenario;
+    }
+
+    /** The variables in effect, sorted by name. */
+    public Map<String, String> environment() {
+        return facts.conditions().env();
+    }
+
+    /** Each executable, each library that was named, and each other library that nothing examined loads. */
+    public List<Program> programs() {
+        return facts.programs();
+    }
+
+    public LinkGraph graph() {
+        return facts.graph();
+    }
+
+    /** Worst first, without those that are ignored. */
+    public List<Finding> findings() {
+        return Collections.unmodifiableList(findings);
+    }
+
+    public List<Finding> ignored() {
+        return Collections.unmodifiableList(ignored);
+    }
+
+    public List<Finding> findings(Edge edge) {
+        return byEdge.getOrDefault(edge, List.of());
+    }
+
+    /** Those whose faulty edges end at this node, and those about its file alone. */
+    public List<Finding> findings(Node node) {
+        return byNode.getOrDefault(node.id(), List.of());
+    }
+
+    /** The mark of the worst finding first. */
+    public List<Mark> marks(Edge edge) {
+        return findings(edge).stream()
+                .flatMap(finding -> finding.marks().stream())
+                .distinct()
+                .toList();
+    }
+
+    public long count(Severity severity) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+
+    public boolean reaches(Severity severity) {
+        return !findings.isEmpty() && findings.get(0).severity().isAtLeast(severity);
+    }
+}

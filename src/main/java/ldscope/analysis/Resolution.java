@@ -1,0 +1,81 @@
+package ldscope.analysis;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import ldscope.diagnosis.Facts;
+import ldscope.graph.LinkGraph;
+import ldscope.loader.Load;
+import ldscope.loader.Loader;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.plugin.Programs;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.RootFile;
+
+/** Builds the process of everything that a survey found. */
+final class Resolution {
+    private Resolution() {}
+
+    /** Each program, each library that was named, and each other library that none of these loads. */
+    static Facts of(Survey survey, World world, Scenario scenario, Progress progress) {
+        List<RootFile> commandLine = survey.subjects().stream()
+                .filter(subject -> subject.named() && !subject.isProgram())
+                .map(Survey.Subject::file)
+                .toList();
+        Loader loader = scenario.linkTime()
+                ? Loader.atLinkTime(world.sysroot(), world.conditions(), commandLine)
+                : Loader.atRunTime(world.sysroot(), world.conditions());
+        Programs opener = new Programs(world.sysroot(), world.conditions(), loader);
+        List<Program> programs = new ArrayList<>();
+        Set<Object> loaded = new HashSet<>();
+        int done = 0;
+        for (boolean strays : new boolean[] {false, true}) {
+            for (Survey.Subject subject : survey.subjects()) {
+                if (strays == (subject.named() || subject.isProgram())) {
+                    continue;
+                }
+                progress.report("Resolving", ++done, survey.subjects().size());
+                if (!(strays && loaded.contains(subject.file().identity()))
+                        && world.sysroot().lookup(subject.path()) == subject.file()) {
+                    Program program = opener.run(
+                            loader.start(subject.path(), subject.file(), subject.elf()),
+                            subject.named(),
+                            scenario.dlopens());
+                    programs.add(program);
+                    noteLoaded(program, loaded);
+                }
+            }
+        }
+        programs.removeIf(program -> program.isStray()
+                && loaded.contains(program.image().program().file().identity()));
+        return new Facts(
+                world.sysroot(),
+                world.machine(),
+                world.conditions(),
+                scenario.catalogue(),
+                survey.inventory(),
+                List.copyOf(programs),
+                new LinkGraph(programs));
+    }
+
+    private static void noteLoaded(Program program, Set<Object> loaded) {
+        List<Load> loads = new ArrayList<>(program.dlopens());
+        loads.add(program.image().startup());
+        loads.addAll(program.inferred());
+        for (Plugin plugin : program.plugins()) {
+            plugin.load().ifPresent(loads::add);
+        }
+        for (Load load : loads) {
+            for (Request request : load.requests()) {
+                if (request.outcome() instanceof Outcome.Provided provided
+                        && provided.object() != program.image().program()) {
+                    loaded.add(provided.object().file().identity());
+                }
+            }
+        }
+    }
+}

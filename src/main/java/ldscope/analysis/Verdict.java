@@ -1,0 +1,98 @@
+package ldscope.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.loader.Status;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+
+/**
+ * An analysis in a line or two.
+ *
+ * @param headline such as "2 of 9 programs will not start"
+ * @param tally such as "1 error, 3 notes"
+ * @param notChecked what a clean result does not vouch for
+ */
+public record Verdict(String headline, String tally, List<String> notChecked) {
+    public static Verdict of(Analysis analysis) {
+        List<String> counts = new ArrayList<>();
+        for (Severity severity : Severity.values()) {
+            if (analysis.count(severity) > 0) {
+                counts.add(Words.count(analysis.count(severity), severity.id()));
+            }
+        }
+        if (!analysis.ignored().isEmpty()) {
+            counts.add(analysis.ignored().size() + " ignored");
+        }
+        return new Verdict(
+                headline(analysis), counts.isEmpty() ? "no findings" : String.join(", ", counts), notChecked(analysis));
+    }
+
+    private static String headline(Analysis analysis) {
+        List<Program> judged = analysis.programs().stream()
+                .filter(program -> !program.isStray())
+                .toList();
+        if (judged.isEmpty()) {
+            judged = analysis.programs();
+        }
+        if (judged.isEmpty()) {
+            return analysis.findings().isEmpty() ? "No programs or libraries were found" : "Nothing here can be loaded";
+        }
+        boolean linking = analysis.scenario().linkTime();
+        boolean executables =
+                judged.stream().allMatch(program -> program.image().isExecutable());
+        String noun = executables
+                ? "program"
+                : judged.stream().anyMatch(program -> program.image().isExecutable()) ? "file" : "library";
+        for (Status status : List.of(Status.FAILS, Status.FAILS_LATER, Status.UNKNOWN)) {
+            List<Program> affected = judged.stream()
+                    .filter(program -> program.status() == status)
+                    .toList();
+            if (!affected.isEmpty()) {
+                boolean starts = affected.stream()
+                        .allMatch(program -> program.image().startup().status() != Status.FAILS);
+                String fate =
+                        switch (status) {
+                            case FAILS ->
+                                linking
+                                        ? " will not link"
+                                        : starts
+                                                ? " will fail in dlopen"
+                                                : executables ? " will not start" : " will not load";
+                            case FAILS_LATER -> " will crash on calling a missing function";
+                            default -> " could not be judged";
+                        };
+                return (judged.size() == 1 ? name(judged) : affected.size() + " of " + Words.count(judged.size(), noun))
+                        + fate;
+            }
+        }
+        String subject = judged.size() == 1 ? name(judged) + " is" : "All " + Words.count(judged.size(), noun) + " are";
+        return subject
+                + (linking ? " linkable" : " loadable")
+                + (analysis.reaches(Severity.ERROR) ? ", but not all is well" : "");
+    }
+
+    private static String name(List<Program> one) {
+        return PosixPath.name(one.get(0).image().startedAs());
+    }
+
+    private static List<String> notChecked(Analysis analysis) {
+        List<String> limits = new ArrayList<>(List.of(
+                "whether the GPU and its kernel driver work",
+                "static TLS space",
+                "what a scheduler adds to the environment"));
+        limits.add("libraries that a program opens by a name it computes");
+        if (!analysis.source().machine().cpu().isKnown()
+                && analysis.scenario().hwcaps().isEmpty()) {
+            limits.add("glibc-hwcaps folders, as the CPU is not known (--hwcaps)");
+        }
+        return limits;
+    }
+
+    @Override
+    public String toString() {
+        return headline + ": " + tally;
+    }
+}

@@ -1,0 +1,85 @@
+package ldscope.analysis;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import ldscope.diagnosis.Catalogue;
+import ldscope.diagnosis.Change;
+import ldscope.loader.Conditions;
+import ldscope.loader.Patches;
+import ldscope.source.Source;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** A source as a scenario pretends it to be. */
+record World(Sysroot sysroot, Machine machine, Conditions conditions) {
+    static World of(Source source, Scenario scenario) {
+        Machine real = source.machine();
+        String cwd = scenario.cwd()
+                .map(folder -> PosixPath.absolute(folder, real.cwd()))
+                .orElse(real.cwd());
+        Map<String, String> env = new TreeMap<>(real.env());
+        Map<String, String> runpaths = new HashMap<>();
+        Map<String, Set<String>> dropped = new HashMap<>();
+        Set<String> hidden = new HashSet<>();
+        List<String> cachedFirst = null;
+        for (Change change : scenario.changes()) {
+            if (change instanceof Change.SetVariable set) {
+                env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
+            } else if (change instanceof Change.Hide hide) {
+                realPath(source.sysroot(), PosixPath.absolute(hide.path(), cwd)).ifPresent(hidden::add);
+            } else if (change instanceof Change.SetRunpath set) {
+                runpaths.put(set.file(), set.runpath());
+            } else if (change instanceof Change.RemoveNeeded remove) {
+                dropped.computeIfAbsent(remove.file(), file -> new HashSet<>()).add(remove.name());
+            } else if (change instanceof Change.Ldconfig ldconfig) {
+                cachedFirst = cachedFirst == null ? new ArrayList<>() : cachedFirst;
+                ldconfig.folder().ifPresent(cachedFirst::add);
+            }
+        }
+        Sysroot sysroot = hidden.isEmpty() ? source.sysroot() : source.sysroot().hiding(hidden::contains);
+        Machine machine = real;
+        if (scenario.withoutGpu()) {
+            sysroot = sysroot.hiding(gpuFiles(source, scenario.catalogue()));
+            machine = new Machine(real.host(), real.env(), real.cwd(), real.cpu(), Optional.empty(), Set.of());
+        }
+        Patches patches = new Patches(runpaths, dropped, Optional.ofNullable(cachedFirst));
+        return new World(
+                sysroot,
+                machine,
+                new Conditions(
+                        Collections.unmodifiableMap(env),
+                        cwd,
+                        real.cpu(),
+                        scenario.hwcaps(),
+                        scenario.platform(),
+                        patches));
+    }
+
+    /** An examined install keeps the GPU libraries that it ships. A whole root has no outside, so it keeps none. */
+    private static Predicate<String> gpuFiles(Source source, Catalogue catalogue) {
+        List<String> kept = source.paths().stream()
+                .flatMap(path -> realPath(source.sysroot(), path).stream())
+                .filter(path -> !path.equals("/"))
+                .toList();
+        return path -> path.contains(".so")
+                && catalogue.gpu(path).isPresent()
+                && kept.stream().noneMatch(examined -> PosixPath.isWithin(path, examined));
+    }
+
+    private static Optional<String> realPath(Sysroot sysroot, String path) {
+        return sysroot.file(path)
+                .map(RootFile::path)
+                .or(() -> sysroot.folder(path).map(Folder::path));
+    }
+}

@@ -1,0 +1,47 @@
+package ldscope.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import ldscope.analysis.Analysis;
+import ldscope.report.CheckJson;
+import ldscope.report.CheckText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Say whether everything loads and, if not, why, and what would fix it.",
+        footer = {
+            "Examples:",
+            "  ldscope check /opt/openmpi",
+            "  ldscope check --root node7.ldsnap --env LD_LIBRARY_PATH=/opt/ucx/lib",
+            "  ldscope check /usr/bin/python3 --dlopen ./a.so --dlopen ./b.so"
+        })
+final class CheckCommand extends Subcommand {
+    static final String PATHS =
+            "Programs, libraries or folders inside the root. A lone archive, snapshot or folder with its own loader is taken as the root.";
+
+    @Parameters(paramLabel = "PATH", description = PATHS)
+    private List<String> paths = new ArrayList<>();
+
+    @Mixin
+    private Examined examined = new Examined();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Mixin
+    private FailOn failOn = new FailOn();
+
+    @Override
+    int run(Console console) {
+        Analysis analysis = examined.analyse(paths, console);
+        if (output.isJson()) {
+            CheckJson.print(analysis, console.out());
+        } else {
+            CheckText.print(analysis, output.verbose, console.terminal());
+        }
+        return failOn.status(analysis.findings());
+    }
+}

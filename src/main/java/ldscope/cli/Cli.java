@@ -1,0 +1,84 @@
+package ldscope.cli;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import ldscope.sysroot.Refusal;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Picks the command, runs it, and turns every failure into one line and an exit status. */
+public final class Cli {
+    static final int CLEAN = 0;
+    static final int FOUND = 1;
+    static final int COULD_NOT_RUN = 2;
+
+    private static final List<String> COMMANDS = List.of("check", "tree", "why");
+
+    private Cli() {}
+
+    private static Subcommand command(String name) {
+        return switch (name) {
+            case "check" -> new CheckCommand();
+            case "tree" -> new TreeCommand();
+            case "why" -> new WhyCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    public static int run(String[] args, WindowOpener window) {
+        return run(args, window, Console.ofProcess());
+    }
+
+    static int run(String[] args, WindowOpener window, Console console) {
+        try {
+            int status = execute(args, window, console);
+            console.flush();
+            return status;
+        } catch (ParameterException e) {
+            console.complain(String.valueOf(e.getMessage()));
+            UnmatchedArgumentException.printSuggestions(e, console.err());
+            console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        } catch (Refusal e) {
+            console.complain(String.valueOf(e.getMessage()));
+        } catch (OutOfMemoryError e) {
+            console.complain("out of memory; examine less, or allow more with LDSCOPE_JAVA_OPTS=-Xmx8g");
+        } catch (RuntimeException | StackOverflowError e) {
+            console.complain("internal error, please report it: " + e + " at " + e.getStackTrace()[0]);
+        }
+        return COULD_NOT_RUN;
+    }
+
+    /** Every command, for help, the manual page and shell completion. */
+    static CommandLine complete(WindowOpener window) {
+        CommandLine root = new CommandLine(new OpenCommand(window));
+        COMMANDS.forEach(name -> root.addSubcommand(name, command(name)));
+        return root;
+    }
+
+    /** Building a command's model is a good part of a short run, so only the one in use is built. */
+    private static int execute(String[] args, WindowOpener window, Console console) {
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        Subcommand command = named ? command(args[0]) : new OpenCommand(window);
+        CommandLine line = new CommandLine(command).setCommandName(named ? "ldscope " + args[0] : "ldscope");
+        line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        line.parseArgs(named ? Arrays.copyOfRange(args, 1, args.length) : args);
+        console.colour(command.colour);
+        if (line.isUsageHelpRequested()) {
+            (named ? line : complete(window))
+                    .setUsageHelpWidth(100)
+                    .usage(console.out(), console.hasColour() ? Ansi.ON : Ansi.OFF);
+            return CLEAN;
+        } else if (line.isVersionHelpRequested()) {
+            console.out().println("ldscope " + version());
+            return CLEAN;
+        }
+        return command.run(console);
+    }
+
+    static String version() {
+        return Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    }
+}

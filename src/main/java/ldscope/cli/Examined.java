@@ -1,0 +1,170 @@
+package ldscope.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.diagnosis.Catalogue;
+import ldscope.diagnosis.Change;
+import ldscope.source.EnvFile;
+import ldscope.source.Source;
+import ldscope.source.Sources;
+import ldscope.source.TypedFile;
+import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what is examined, and under which conditions. */
+final class Examined {
+    @Option(
+            names = "--root",
+            order = 1,
+            paramLabel = "SOURCE",
+            description =
+                    "The file system to look in: a folder, tar archive, container image or snapshot. Default: this machine.")
+    @Nullable
+    String root;
+
+    @Option(
+            names = "--env",
+            order = 10,
+            paramLabel = "NAME=VALUE",
+            description = "Set a variable; an empty value unsets it. Repeatable.")
+    private List<String> variables = new ArrayList<>();
+
+    @Option(
+            names = "--env-file",
+            order = 11,
+            paramLabel = "FILE",
+            description = "Set variables from the output of env, env -0 or export -p, or from a dotenv file.")
+    private List<Path> envFiles = new ArrayList<>();
+
+    @Option(
+            names = "--cwd",
+            order = 12,
+            paramLabel = "DIR",
+            description = "The working directory. Default in another root: /.")
+    private @Nullable String cwd;
+
+    @Option(
+            names = "--hwcaps",
+            order = 13,
+            paramLabel = "LIST",
+            description =
+                    "The subdirectories tried in each search folder, comma-separated, such as glibc-hwcaps/x86-64-v3.")
+    private @Nullable String hwcaps;
+
+    @Option(names = "--platform", order = 14, paramLabel = "NAME", description = "The value of $PLATFORM.")
+    private @Nullable String platform;
+
+    @Option(
+            names = "--dlopen",
+            order = 15,
+            paramLabel = "FILE",
+            description = "Open this after start-up, as a Python import does. Repeatable, in order.")
+    private List<String> dlopens = new ArrayList<>();
+
+    @Option(
+            names = "--without-gpu",
+            order = 16,
+            description = "Pretend that there is no GPU driver or toolkit outside the examined paths.")
+    private boolean withoutGpu;
+
+    @Option(
+            names = "--link-time",
+            order = 17,
+            description = "Search as GNU ld does for the dependencies of these libraries.")
+    private boolean linkTime;
+
+    @Option(
+            names = "--ignore",
+            order = 18,
+            paramLabel = "GLOB",
+            description =
+                    "Set aside the findings whose kind, subject, kind:subject or file matches. They are still counted.")
+    private List<String> ignored = new ArrayList<>();
+
+    @Option(names = "--ignore-file", order = 19, paramLabel = "FILE", description = "Read such patterns, one a line.")
+    private List<Path> ignoreFiles = new ArrayList<>();
+
+    @Option(
+            names = "--catalogue",
+            order = 20,
+            paramLabel = "FILE",
+            description = "Add a site's GPU libraries and families. LDSCOPE_CATALOGUE names one to add always.")
+    private List<Path> catalogues = new ArrayList<>();
+
+    Source open(List<String> paths, Console console) {
+        return Sources.open(Optional.ofNullable(root), paths, console.progress());
+    }
+
+    Analysis analyse(List<String> paths, Console console) {
+        Source source = open(paths, console);
+        return Analysis.run(source, scenario(source), console.progress());
+    }
+
+    /** For commands that show no fixes, and need not wait for them to be tried. */
+    Analysis resolve(List<String> paths, Console console) {
+        Source source = open(paths, console);
+        return Analysis.run(source, scenario(source).checkingFixes(false), console.progress());
+    }
+
+    Scenario scenario(Source source) {
+        List<String> patterns = new ArrayList<>(ignored);
+        ignoreFiles.forEach(file -> patterns.addAll(TypedFile.patterns(file)));
+        return new Scenario(
+                changes(envFiles, variables, source),
+                Optional.ofNullable(cwd),
+                Optional.ofNullable(hwcaps).map(Examined::subdirectories),
+                Optional.ofNullable(platform),
+                dlopens,
+                withoutGpu,
+                linkTime,
+                patterns,
+                catalogue(),
+                true);
+    }
+
+    /** Files first, so that a single {@code --env} can amend one. */
+    static List<Change> changes(List<Path> files, List<String> assignments, Source source) {
+        List<Change> changes = new ArrayList<>();
+        for (Path file : files) {
+            EnvFile.read(file, source.machine().env())
+                    .forEach((name, value) -> changes.add(new Change.SetVariable(name, value)));
+        }
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            if (equals <= 0) {
+                throw new Refusal("'" + assignment + "' is not of the form NAME=VALUE");
+            }
+            changes.add(new Change.SetVariable(assignment.substring(0, equals), assignment.substring(equals + 1)));
+        }
+        return changes;
+    }
+
+    /** A bare level such as {@code x86-64-v3} can only mean its {@code glibc-hwcaps} folder. */
+    private static List<String> subdirectories(String list) {
+        return Arrays.stream(list.split(","))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.startsWith("x86-64-v") ? "glibc-hwcaps/" + name : name)
+                .toList();
+    }
+
+    Catalogue catalogue() {
+        List<Path> files = new ArrayList<>(catalogues);
+        String site = System.getenv().getOrDefault("LDSCOPE_CATALOGUE", "");
+        if (!site.isEmpty()) {
+            files.add(0, Path.of(site));
+        }
+        Catalogue catalogue = Catalogue.builtIn();
+        for (Path file : files) {
+            catalogue =
+                    catalogue.with(file.toString(), TypedFile.text(file).lines().toList());
+        }
+        return catalogue;
+    }
+}

@@ -1,0 +1,71 @@
+package ldscope.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import ldscope.analysis.Analysis;
+import ldscope.report.CheckText;
+import ldscope.source.Sources;
+import ldscope.sysroot.Refusal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "ldscope",
+        customSynopsis = {"ldscope [OPTIONS] [PATH [PATH]]", "       ldscope COMMAND [OPTIONS] [PATH...]"},
+        description = {
+            "Shows why an installed program loads the wrong shared library, or none, without running it.",
+            "With no command it opens the window; two paths open side by side."
+        },
+        commandListHeading = "%nCommands (each has its own --help):%n",
+        footer = "Exit status: 0 nothing at or above --fail-on, 1 there is, 2 could not run.")
+final class OpenCommand extends Subcommand {
+    private final WindowOpener window;
+
+    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    private List<String> paths = new ArrayList<>();
+
+    @Mixin
+    private Examined examined = new Examined();
+
+    @Mixin
+    private FailOn failOn = new FailOn();
+
+    @Option(
+            names = {"-V", "--version"},
+            order = 100,
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    OpenCommand(WindowOpener window) {
+        this.window = window;
+    }
+
+    @Override
+    int run(Console console) {
+        if (examined.root == null) {
+            paths.forEach(Sources::requireExists);
+        }
+        Optional<String> noWindow =
+                window.open(new WindowOpener.Request(Optional.ofNullable(examined.root), paths, examined::scenario));
+        if (noWindow.isEmpty()) {
+            return Cli.CLEAN;
+        } else if (paths.isEmpty() && examined.root == null) {
+            throw new Refusal("no window: " + noWindow.get() + ". Try 'ldscope check PATH' or 'ldscope --help'.");
+        }
+        int status = Cli.CLEAN;
+        for (List<String> side : examined.root == null && paths.size() == 2
+                ? paths.stream().map(List::of).toList()
+                : List.of(paths)) {
+            Analysis analysis = examined.analyse(side, console);
+            CheckText.print(analysis, false, console.terminal());
+            status = Math.max(status, failOn.status(analysis.findings()));
+        }
+        console.flush();
+        console.complain("no window: " + noWindow.get() + ", so this is what 'ldscope check' prints");
+        return status;
+    }
+}

@@ -1,0 +1,24 @@
+package ldscope.cli;
+
+import picocli.CommandLine.Option;
+
+/** The options of commands that print a result. */
+final class Output {
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Option(names = "--format", order = 30, paramLabel = "FORMAT", description = "text (default) or json.")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            order = 31,
+            description = "Print in full what is otherwise summed up.")
+    boolean verbose;
+
+    boolean isJson() {
+        return format == Format.JSON;
+    }
+}

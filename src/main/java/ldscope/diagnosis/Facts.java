@@ -1,0 +1,18 @@
+package ldscope.diagnosis;
+
+import java.util.List;
+import ldscope.graph.LinkGraph;
+import ldscope.loader.Conditions;
+import ldscope.plugin.Program;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.Sysroot;
+
+/** All that the rules look at. */
+public record Facts(
+        Sysroot sysroot,
+        Machine machine,
+        Conditions conditions,
+        Catalogue catalogue,
+        Inventory inventory,
+        List<Program> programs,
+        LinkGraph graph) {}

@@ -1,0 +1,168 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.sysroot.RootFile;
+
+/**
+ * One cause, however many programs it affects.
+ *
+ * @param subject the library name, symbol or parameter at the heart of it
+ * @param message what is wrong, in one line
+ * @param details the evidence, a sentence each
+ * @param quote what the loader, the linker or the plugin's host prints
+ * @param chain the way from one affected program to the fault
+ * @param files real paths of the files involved
+ * @param programs real paths of the programs affected
+ * @param edges the edges at fault, which get the {@code marks}; the first mark is the one to draw
+ * @param rivals other copies that matter, such as the one that would have worked
+ */
+public record Finding(
+        Kind kind,
+        Severity severity,
+        String subject,
+        String message,
+        List<String> details,
+        Optional<String> quote,
+        List<Edge> chain,
+        List<String> files,
+        List<String> programs,
+        List<Edge> edges,
+        List<Mark> marks,
+        List<Rival> rivals,
+        List<Fix> fixes) {
+    /** Worst first, then those that affect most. */
+    public static final Comparator<Finding> ORDER = Comparator.comparing(Finding::severity)
+            .thenComparing(Finding::kind)
+            .thenComparingInt(finding -> -finding.programs.size())
+            .thenComparing(Finding::subject)
+            .thenComparing(Finding::message);
+
+    /** A file that is not loaded, and the id of the node that it could stand in for. */
+    public record Rival(String node, String path) {}
+
+    public static Builder of(Kind kind, Severity severity, String subject, String message) {
+        return new Builder(kind, severity, subject, message);
+    }
+
+    /** What identifies it across two analyses of one tree. */
+    public String key() {
+        return kind.id() + ":" + subject;
+    }
+
+    /** Such as {@code mpirun, libpmix.so.2, libhwloc.so.15, libcudart.so.12}. */
+    public List<String> chainLabels() {
+        return chain.isEmpty()
+                ? List.of()
+                : Stream.concat(Stream.of(chain.get(0).from()), chain.stream().map(Edge::to))
+                        .map(Node::label)
+                        .toList();
+    }
+
+    public Finding withFixes(List<Fix> checked) {
+        return new Finding(
+                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals,
+                checked);
+    }
+
+    /** Gathers a finding's parts, each once and in order. */
+    public static final class Builder {
+        private final Kind kind;
+        private final Severity severity;
+        private final String subject;
+        private final String message;
+        private final Set<String> details = new LinkedHashSet<>();
+        private final Set<String> files = new LinkedHashSet<>();
+        private final Set<String> programs = new TreeSet<>();
+        private final Set<Edge> edges = new LinkedHashSet<>();
+        private final Set<Mark> marks;
+        private final List<Rival> rivals = new ArrayList<>();
+        private final List<Fix> fixes = new ArrayList<>();
+        private Optional<String> quote = Optional.empty();
+        private List<Edge> chain = List.of();
+
+        private Builder(Kind kind, Severity severity, String subject, String message) {
+            this.kind = kind;
+            this.severity = severity;
+            this.subject = subject;
+            this.message = message;
+            this.marks = new LinkedHashSet<>(kind.marks());
+        }
+
+        public Builder detail(String sentence) {
+            details.add(sentence);
+            return this;
+        }
+
+        public Builder quote(String error) {
+            quote = Optional.of(error);
+            return this;
+        }
+
+        public Builder file(String path) {
+            files.add(path);
+            return this;
+        }
+
+        public Builder program(String path) {
+            programs.add(path);
+            return this;
+        }
+
+        public Builder fix(Fix fix) {
+            if (fixes.stream()
+                    .noneMatch(known -> known.text().equals(fix.text())
+                            || (!fix.changes().isEmpty() && known.command().equals(fix.command())))) {
+                fixes.add(fix);
+            }
+            return this;
+        }
+
+        Builder edge(Edge edge) {
+            edges.add(edge);
+            return this;
+        }
+
+        Builder mark(Mark mark) {
+            marks.add(mark);
+            return this;
+        }
+
+        Builder chain(List<Edge> way) {
+            chain = way;
+            return this;
+        }
+
+        Builder rival(String node, RootFile copy) {
+            if (rivals.stream().noneMatch(rival -> rival.path().equals(copy.path()))) {
+                rivals.add(new Rival(node, copy.path()));
+            }
+            return file(copy.path());
+        }
+
+        public Finding build() {
+            return new Finding(
+                    kind,
+                    severity,
+                    subject,
+                    message,
+                    List.copyOf(details),
+                    quote,
+                    chain,
+                    List.copyOf(files),
+                    List.copyOf(programs),
+                    List.copyOf(edges),
+                    List.copyOf(marks),
+                    List.copyOf(rivals),
+                    List.copyOf(fixes));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package ldscope.diagnosis;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The kinds of finding, in the order in which those of one severity are shown. */
+public enum Kind {
+    NOT_FOUND(Mark.NOT_FOUND),
+    BAD_FILE(Mark.NOT_FOUND),
+    MIXED_FAMILY(Mark.DUPLICATED),
+    MISSING_VERSION(Mark.NOT_FOUND),
+    UNDEFINED_SYMBOL(Mark.NOT_FOUND),
+    GPU_STUB,
+    PLUGIN_PATH,
+    PLUGIN_UNLOADABLE(Mark.NOT_FOUND),
+    GPU_DRIVER,
+    HARD_GPU,
+    OPTIONAL_GPU(Mark.OPTIONAL_GPU),
+    CO_LOADED(Mark.DUPLICATED),
+    SHADOWED(Mark.DUPLICATED),
+    UNKNOWN(Mark.UNKNOWN),
+    FRAGILE_PATH,
+    UNUSED_DEPENDENCY;
+
+    private final List<Mark> marks;
+
+    Kind(Mark... marks) {
+        this.marks = List.of(marks);
+    }
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    List<Mark> marks() {
+        return marks;
+    }
+}

@@ -1,0 +1,33 @@
+package ldscope.diagnosis;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Counts and lists as a sentence wants them. */
+public final class Words {
+    private Words() {}
+
+    /** "1 library", "2 libraries". */
+    public static String count(long number, String noun) {
+        return number + " "
+                + (number == 1 ? noun : noun.endsWith("y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s");
+    }
+
+    /** "a", "a and b", "a, b, c and 4 more": each item once. */
+    public static String list(Collection<String> items) {
+        List<String> all = List.copyOf(new LinkedHashSet<>(items));
+        if (all.size() <= 1) {
+            return String.join("", all);
+        }
+        int shown = all.size() <= 4 ? all.size() - 1 : 3;
+        return String.join(", ", all.subList(0, shown)) + " and "
+                + (all.size() <= 4 ? all.get(shown) : (all.size() - shown) + " more");
+    }
+
+    /** The list, then a verb that agrees with it: "a needs", "a and b need". */
+    static String subjects(Collection<String> items, String verb) {
+        return list(items) + " " + verb + (new HashSet<>(items).size() == 1 ? "s" : "");
+    }
+}

@@ -1,0 +1,178 @@
+package ldscope.graph;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import ldscope.elf.Soname;
+import ldscope.loader.Load;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.loader.Status;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import org.jgrapht.Graph;
+import org.jgrapht.graph.AsUnmodifiableGraph;
+import org.jgrapht.graph.DirectedPseudograph;
+import org.jgrapht.graph.MaskSubgraph;
+import org.jspecify.annotations.Nullable;
+
+/** Many processes merged into one graph. Nodes and edges come in the order in which they were first loaded. */
+public final class LinkGraph {
+    private final Map<String, Node> nodes = new LinkedHashMap<>();
+    private final List<Edge> edges = new ArrayList<>();
+    private final Map<Request, Edge> byRequest = new IdentityHashMap<>();
+    private @Nullable Graph<Node, Edge> graph;
+
+    public LinkGraph(List<Program> programs) {
+        for (Program program : programs) {
+            node(
+                    program.image().program().file(),
+                    program.image().isExecutable() ? Node.Role.PROGRAM : Node.Role.LIBRARY);
+        }
+        for (Program program : programs) {
+            add(program, program.image().startup(), Use.Reach.STARTUP, Optional.empty());
+            for (Load load : program.dlopens()) {
+                add(program, load, Use.Reach.DLOPEN, Optional.empty());
+            }
+            for (Plugin plugin : program.plugins()) {
+                if (plugin.load().isPresent() && plugin.file().isPresent()) {
+                    Node node = node(plugin.file().get(), Node.Role.LIBRARY);
+                    if (node.plugin == null
+                            || (!node.plugin.state().isTried() && plugin.state().isTried())) {
+                        node.plugin = plugin;
+                    }
+                    add(program, plugin.load().get(), Use.Reach.PLUGIN, Optional.of(plugin));
+                }
+            }
+            for (Load load : program.inferred()) {
+                add(program, load, Use.Reach.INFERRED, Optional.empty());
+            }
+        }
+    }
+
+    public Collection<Node> nodes() {
+        return Collections.unmodifiableCollection(nodes.values());
+    }
+
+    public List<Edge> edges() {
+        return Collections.unmodifiableList(edges);
+    }
+
+    public Optional<Node> node(String id) {
+        return Optional.ofNullable(nodes.get(id));
+    }
+
+    /** The nodes that a user may mean by this path, file name, SONAME or needed name; failing those, by this stem. */
+    public List<Node> named(String name) {
+        Set<Node> found = new LinkedHashSet<>();
+        nodes.values().stream()
+                .filter(node -> node.id().equals(name)
+                        || PosixPath.name(node.id()).equals(name)
+                        || node.label().equals(name))
+                .forEach(found::add);
+        edges.stream().filter(edge -> edge.name().equals(name)).forEach(edge -> found.add(edge.to()));
+        if (found.isEmpty()) {
+            Set<String> stems = Set.of(name, "lib" + name);
+            nodes.values().stream()
+                    .filter(node -> stems.contains(Soname.stem(node.label()))
+                            || node.label().startsWith(name + "."))
+                    .forEach(found::add);
+        }
+        return List.copyOf(found);
+    }
+
+    /** None for an interpreter that is there: it is drawn where libc asks for it. */
+    public Optional<Edge> edgeOf(Request request) {
+        return Optional.ofNullable(byRequest.get(request));
+    }
+
+    /** All processes at once. A path through it may mix processes: ask {@link #seenBy} for paths. */
+    public synchronized Graph<Node, Edge> whole() {
+        if (graph == null) {
+            Graph<Node, Edge> built = new DirectedPseudograph<>(null, null, false);
+            nodes.values().forEach(built::addVertex);
+            edges.forEach(edge -> built.addEdge(edge.from(), edge.to(), edge));
+            graph = new AsUnmodifiableGraph<>(built);
+        }
+        return graph;
+    }
+
+    /** The graph of one process. */
+    public Graph<Node, Edge> seenBy(String program) {
+        Set<Edge> held = edges.stream().filter(edge -> edge.holdsIn(program)).collect(Collectors.toSet());
+        Set<Node> reached = held.stream().map(Edge::to).collect(Collectors.toSet());
+        return new MaskSubgraph<>(
+                whole(), node -> !reached.contains(node) && !node.id().equals(program), edge -> !held.contains(edge));
+    }
+
+    private void add(Program program, Load load, Use.Reach reach, Optional<Plugin> plugin) {
+        for (Request request : load.requests()) {
+            if (request.kind() == Request.Kind.INTERPRETER && request.status() == Status.OK) {
+                continue;
+            }
+            Edge edge = edge(
+                    node(request.by().file(), Node.Role.LIBRARY),
+                    target(request),
+                    kind(request, reach),
+                    request.name());
+            edge.uses.add(new Use(program, load, request, reach, plugin));
+            byRequest.put(request, edge);
+        }
+    }
+
+    private Edge edge(Node from, Node to, Edge.Kind kind, String name) {
+        for (Edge edge : from.outgoing) {
+            if (edge.to() == to && edge.kind() == kind && edge.name().equals(name)) {
+                return edge;
+            }
+        }
+        Edge edge = new Edge(from, to, kind, name);
+        from.outgoing.add(edge);
+        edges.add(edge);
+        return edge;
+    }
+
+    private Node target(Request request) {
+        Outcome outcome = request.outcome();
+        if (outcome instanceof Outcome.Provided provided) {
+            return node(provided.object().file(), Node.Role.LIBRARY);
+        } else if (outcome instanceof Outcome.Rejected rejected
+                && rejected.step().file() != null) {
+            return node(rejected.step().file(), Node.Role.LIBRARY);
+        }
+        Node.Role role = outcome instanceof Outcome.Unknown ? Node.Role.UNKNOWN : Node.Role.MISSING;
+        return nodes.computeIfAbsent(request.name(), name -> new Node(name, role, null));
+    }
+
+    private Node node(RootFile file, Node.Role role) {
+        Node node = nodes.get(file.path());
+        if (node == null) {
+            node = new Node(file.path(), role, file);
+            nodes.put(file.path(), node);
+        }
+        return node;
+    }
+
+    private static Edge.Kind kind(Request request, Use.Reach reach) {
+        return switch (request.kind()) {
+            case NEEDED -> Edge.Kind.NEEDED;
+            case INTERPRETER -> Edge.Kind.INTERPRETER;
+            case PRELOAD -> Edge.Kind.PRELOAD;
+            case FILTER, AUXILIARY -> Edge.Kind.FILTER;
+            case DLOPEN ->
+                reach == Use.Reach.PLUGIN
+                        ? Edge.Kind.PLUGIN
+                        : reach == Use.Reach.INFERRED ? Edge.Kind.INFERRED : Edge.Kind.DLOPEN;
+        };
+    }
+}

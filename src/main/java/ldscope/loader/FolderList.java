@@ -1,0 +1,66 @@
+package ldscope.loader;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.Lookup;
+import ldscope.sysroot.PosixPath;
+
+/** An RPATH, a RUNPATH, {@code LD_LIBRARY_PATH} or the default folders, with tokens expanded. */
+final class FolderList implements Stage {
+    private final Rule rule;
+    private final String owner;
+    private final Places places;
+    private final List<Places.Place> ordered = new ArrayList<>();
+    private final Map<String, List<Step>> known = new ConcurrentHashMap<>();
+
+    FolderList(Rule rule, String owner, List<String> folders, Places places) {
+        this.rule = rule;
+        this.owner = owner;
+        this.places = places;
+        for (String folder : new LinkedHashSet<>(folders)) {
+            ordered.addAll(places.in(folder));
+        }
+    }
+
+    @Override
+    public List<Step> candidates(String name) {
+        List<Step> steps = known.get(name);
+        if (steps == null) {
+            steps = List.copyOf(walk(name, false));
+            known.put(name, steps);
+        }
+        return steps;
+    }
+
+    @Override
+    public List<Step> trace(String name) {
+        return walk(name, true);
+    }
+
+    private List<Step> walk(String name, boolean absentToo) {
+        List<Step> steps = new ArrayList<>(1);
+        for (Places.Place place : ordered) {
+            Lookup found = places.lookup(place, name);
+            if (found == Lookup.Absent.ENOENT && !absentToo) {
+                continue;
+            }
+            Step step = places.step(rule, owner, PosixPath.join(place.path(), name), found);
+            // Only the error of a folder's last attempt counts.
+            if (step.result() == Step.Result.ABANDONED && place.subdirectory()) {
+                step = step.as(Step.Result.SKIPPED, step.reason());
+            }
+            steps.add(
+                    step.result() == Step.Result.ABSENT && !(place.found() instanceof Folder)
+                            ? step.as(Step.Result.ABSENT, "no such folder")
+                            : step);
+            if (step.result() == Step.Result.ABANDONED) {
+                break;
+            }
+        }
+        return steps;
+    }
+}

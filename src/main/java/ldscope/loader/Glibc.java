@@ -1,0 +1,225 @@
+package ldscope.loader;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Ident;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+import org.jspecify.annotations.Nullable;
+
+/** The search rules of glibc's {@code ld.so}. */
+final class Glibc implements Dialect {
+    private final Conditions conditions;
+    private final GlibcBuild build;
+    private final Hwcaps hwcaps;
+    private final boolean secure;
+    private final Places places;
+    private final List<String> preloads;
+    private final Stage defaults;
+    private final Stage cache;
+    private final Stage cacheOutsideDefaults;
+    private final Map<String, Stage> ownPaths = new HashMap<>();
+    private final Map<String, Stage> libraryPaths = new HashMap<>();
+
+    /** @param secure whether the program is set-user-ID or set-group-ID */
+    Glibc(Sysroot sysroot, Conditions conditions, GlibcBuild build, Ident target, boolean secure) {
+        this.conditions = conditions;
+        this.build = build;
+        this.secure = secure;
+        this.hwcaps = Hwcaps.of(conditions, target, build.minor());
+        this.places = new Places(sysroot, conditions.cwd(), hwcaps.subdirectories(), new GlibcJudge(target, build));
+        this.defaults = new FolderList(Rule.DEFAULT, "", build.defaultFolders(), places);
+        this.preloads = preloads(sysroot, conditions, build, secure);
+        CacheSource entries = new CacheSource(sysroot, conditions.patches(), build, target, hwcaps, places);
+        this.cache = entries.stage(List.of());
+        this.cacheOutsideDefaults = entries.stage(build.defaultFolders());
+    }
+
+    GlibcBuild build() {
+        return build;
+    }
+
+    @Override
+    public List<Stage> plan(LoadedObject requester) {
+        List<Stage> plan = new ArrayList<>();
+        LoadedObject program = requester.program();
+        if (requester.runpath().isPresent()) {
+            plan.add(new Stage.Omitted(Rule.RPATH, "", "the requester has a RUNPATH, which turns off every RPATH"));
+        } else {
+            boolean metProgram = false;
+            for (LoadedObject ancestor = requester; ancestor != null; ancestor = ancestor.parent()) {
+                addRpath(plan, ancestor);
+                metProgram |= ancestor == program;
+            }
+            if (!metProgram) {
+                addRpath(plan, program);
+            }
+        }
+        plan.add(libraryPath(program));
+        if (requester.runpath().isPresent()) {
+            plan.add(ownPath(Rule.RUNPATH, requester, requester.runpath().get()));
+        } else if (requester != program && program.runpath().isPresent()) {
+            plan.add(new Stage.Omitted(Rule.RUNPATH, program.path(), "a RUNPATH is never inherited"));
+        }
+        boolean skipsDefaults = requester.elf().skipsDefaultFolders();
+        plan.add(skipsDefaults ? cacheOutsideDefaults : cache);
+        plan.add(skipsDefaults ? new Stage.Omitted(Rule.DEFAULT, "", "the requester has DF_1_NODEFLIB") : defaults);
+        return plan;
+    }
+
+    private void addRpath(List<Stage> plan, LoadedObject owner) {
+        if (owner.rpath().isPresent()) {
+            plan.add(ownPath(Rule.RPATH, owner, owner.rpath().get()));
+        }
+    }
+
+    private Stage ownPath(Rule rule, LoadedObject owner, String list) {
+        Stage stage = ownPaths.get(owner.openedAs());
+        if (stage == null) {
+            stage = new FolderList(rule, owner.path(), folders(Tokens.split(list, ":"), owner), places);
+            ownPaths.put(owner.openedAs(), stage);
+        }
+        return stage;
+    }
+
+    private Stage libraryPath(LoadedObject program) {
+        String list = conditions.variable("LD_LIBRARY_PATH");
+        if (list.isEmpty() || secure) {
+            return new Stage.Omitted(
+                    Rule.LD_LIBRARY_PATH, "", list.isEmpty() ? "not set" : "ignored for a set-ID program");
+        }
+        return libraryPaths.computeIfAbsent(
+                list.contains("ORIGIN") ? Tokens.origin(program, conditions.cwd()) : "",
+                origin -> new FolderList(Rule.LD_LIBRARY_PATH, "", folders(Tokens.split(list, ":;"), program), places));
+    }
+
+    private List<String> folders(List<String> elements, LoadedObject owner) {
+        List<String> folders = new ArrayList<>();
+        for (String element : elements) {
+            String folder = Tokens.withoutTrailingSlashes(expand(element, owner));
+            if (!secure || isTrusted(element, folder, owner)) {
+                folders.add(folder);
+            }
+        }
+        return folders;
+    }
+
+    /** In secure mode {@code $ORIGIN} must open its element, and the program's must lead into a default folder. */
+    private boolean isTrusted(String element, String expanded, LoadedObject owner) {
+        if (Tokens.expand(element, Map.of("ORIGIN", "")).equals(element)) {
+            return true;
+        }
+        String rest = element.substring(Tokens.lengthAt(element, 0, "ORIGIN"));
+        boolean opens = (rest.isEmpty() || rest.startsWith("/"))
+                && Tokens.expand(rest, Map.of("ORIGIN", "")).equals(rest);
+        return opens
+                && (owner != owner.program()
+                        || build.defaultFolders().stream()
+                                .anyMatch(folder -> PosixPath.isWithin(PosixPath.normalize(expanded), folder)));
+    }
+
+    private String expand(String text, LoadedObject owner) {
+        return text.indexOf('$') < 0
+                ? text
+                : Tokens.expand(
+                        text,
+                        Map.of(
+                                "ORIGIN",
+                                Tokens.origin(owner, conditions.cwd()),
+                                "LIB",
+                                build.lib(),
+                                "PLATFORM",
+                                hwcaps.platform()));
+    }
+
+    @Override
+    public Search search(LoadedObject requester, Request.Kind kind, String written) {
+        String name = kind == Request.Kind.INTERPRETER ? written : expand(written, requester);
+        if (secure && kind == Request.Kind.NEEDED && !name.equals(written)) {
+            Step refusal = new Step(
+                    Rule.PATH, "", written, Step.Result.REJECTED, "DST not allowed in SUID/SGID programs", null);
+            return new Search(written, List.of(new Stage.Exact(refusal)));
+        }
+        return new Search(
+                name,
+                name.indexOf('/') < 0 ? planOf(requester) : List.of(new Stage.Exact(places.open(Rule.PATH, "", name))));
+    }
+
+    @Override
+    public List<String> preloads() {
+        return preloads;
+    }
+
+    private static List<String> preloads(Sysroot sysroot, Conditions conditions, GlibcBuild build, boolean secure) {
+        List<String> names = Tokens.words(conditions.variable("LD_PRELOAD"), " :");
+        if (secure) {
+            // A set-ID program takes only bare names, and only set-ID files from the default folders.
+            names.removeIf(name -> name.contains("/")
+                    || build.defaultFolders().stream()
+                            .noneMatch(folder -> sysroot.file(PosixPath.join(folder, name))
+                                    .filter(RootFile::isPrivileged)
+                                    .isPresent()));
+        }
+        for (String line : sysroot.lines(build.preloadPath())) {
+            names.addAll(Tokens.words(line.split("#", -1)[0], " \t:"));
+        }
+        return names;
+    }
+
+    @Override
+    public @Nullable LoadedObject parent(LoadedObject requester, Request.Kind kind) {
+        return kind == Request.Kind.DLOPEN ? null : requester;
+    }
+
+    @Override
+    public List<String> aliases(LoadedObject object) {
+        Optional<String> soname = object.elf().soname();
+        return soname.isPresent() ? List.of(soname.get(), object.openedAs()) : List.of(object.openedAs());
+    }
+
+    @Override
+    public Optional<String> refusal(ElfFile elf, Load load) {
+        if (elf.notes().isaLevel() > hwcaps.isaLevel().orElse(Integer.MAX_VALUE)) {
+            return Optional.of("CPU ISA level is lower than required");
+        } else if (load.isStartup()) {
+            return Optional.empty();
+        } else if (elf.refusesDlopen()) {
+            return Optional.of("shared object cannot be dlopen()ed");
+        }
+        boolean stackRefused = build.minor() >= 41
+                && elf.wantsExecutableStack()
+                && load.process().startup().objects().stream()
+                        .noneMatch(object -> object.elf().wantsExecutableStack());
+        return stackRefused
+                ? Optional.of("cannot enable executable stack as shared object requires: Invalid argument")
+                : Optional.empty();
+    }
+
+    @Override
+    public String notFound(Search search) {
+        Step skipped = search.firstReached(Step.Result.SKIPPED);
+        return skipped != null && skipped.reason().startsWith(GlibcJudge.WRONG_CLASS)
+                ? skipped.reason()
+                : "cannot open shared object file: No such file or directory";
+    }
+
+    @Override
+    public boolean toleratesUnversionedProvider() {
+        return build.minor() >= 41;
+    }
+
+    @Override
+    public boolean defers(Load load) {
+        return conditions.variable("LD_BIND_NOW").isEmpty();
+    }
+
+    @Override
+    public Messages messages() {
+        return Messages.GLIBC;
+    }
+}

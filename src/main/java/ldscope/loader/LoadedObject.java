@@ -1,0 +1,119 @@
+package ldscope.loader;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import ldscope.elf.Dependency;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Reference;
+import ldscope.sysroot.RootFile;
+import org.jspecify.annotations.Nullable;
+
+/** One file in one process: the loader's {@code link_map}. */
+public final class LoadedObject {
+    private final RootFile file;
+    private final ElfFile elf;
+    private final String openedAs;
+    private final @Nullable LoadedObject parent;
+    private final Load load;
+    private final Patches patches;
+    final List<Request> requests = new ArrayList<>();
+
+    @Nullable
+    Request firstRequest;
+
+    @Nullable
+    List<Stage> plan;
+
+    /** Its place in the global scope, if it has one. */
+    int globalRank = Integer.MAX_VALUE;
+
+    LoadedObject(
+            RootFile file, ElfFile elf, String openedAs, @Nullable LoadedObject parent, Load load, Patches patches) {
+        this.file = file;
+        this.elf = elf;
+        this.openedAs = openedAs;
+        this.parent = parent;
+        this.load = load;
+        this.patches = patches;
+    }
+
+    public RootFile file() {
+        return file;
+    }
+
+    /** The real path. */
+    public String path() {
+        return file.path();
+    }
+
+    public ElfFile elf() {
+        return elf;
+    }
+
+    /** The path as the loader names it, symlinks not followed. */
+    public String openedAs() {
+        return openedAs;
+    }
+
+    /** Its SONAME, or failing that its file name. */
+    public String name() {
+        return elf.soname().isPresent() ? elf.soname().get() : file.name();
+    }
+
+    /** The start-up or the {@code dlopen} that brought it in. */
+    public Load load() {
+        return load;
+    }
+
+    /** The request that brought it in; none for the program. */
+    public Optional<Request> firstRequest() {
+        return Optional.ofNullable(firstRequest);
+    }
+
+    /** What it asks for on loading, in order. */
+    public List<Request> requests() {
+        return Collections.unmodifiableList(requests);
+    }
+
+    /** The first object in its scope that satisfies one of its references. */
+    public Optional<LoadedObject> definerOf(Reference reference) {
+        return Optional.ofNullable(Binder.firstDefiner(this, reference, load.scope()));
+    }
+
+    public Optional<String> runpath() {
+        String patched = patches.runpaths().get(path());
+        return patched != null ? Optional.of(patched) : elf.runpath();
+    }
+
+    /** An object with both tags has no RPATH. */
+    public Optional<String> rpath() {
+        return runpath().isPresent() ? Optional.empty() : elf.rpath();
+    }
+
+    List<Dependency> dependencies() {
+        Set<String> dropped = patches.droppedNeeds().get(path());
+        return dropped == null
+                ? elf.dependencies()
+                : elf.dependencies().stream()
+                        .filter(d -> !dropped.contains(d.name()))
+                        .toList();
+    }
+
+    /** Whose search paths it inherits. */
+    @Nullable
+    LoadedObject parent() {
+        return parent;
+    }
+
+    LoadedObject program() {
+        return load.process().program();
+    }
+
+    @Override
+    public String toString() {
+        return path();
+    }
+}

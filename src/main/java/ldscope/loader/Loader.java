@@ -1,0 +1,103 @@
+package ldscope.loader;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.elf.Dependency;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Ident;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** Builds process images in one root under one set of conditions, with the rules of each program's own interpreter. */
+public final class Loader {
+    private final Sysroot sysroot;
+    private final Conditions conditions;
+    private final Optional<List<RootFile>> linking;
+    private final Map<String, Dialect> dialects = new HashMap<>();
+    private final Map<String, String> usualInterpreters = new HashMap<>();
+
+    private Loader(Sysroot sysroot, Conditions conditions, Optional<List<RootFile>> linking) {
+        this.sysroot = sysroot;
+        this.conditions = conditions;
+        this.linking = linking;
+    }
+
+    public static Loader atRunTime(Sysroot sysroot, Conditions conditions) {
+        return new Loader(sysroot, conditions, Optional.empty());
+    }
+
+    /** @param commandLine the libraries that are given to the linker together */
+    public static Loader atLinkTime(Sysroot sysroot, Conditions conditions, List<RootFile> commandLine) {
+        return new Loader(sysroot, conditions, Optional.of(commandLine));
+    }
+
+    /** Old position-independent programs lack the flag, and some libraries, such as libc, name an interpreter. */
+    public static boolean isProgram(RootFile file, ElfFile elf) {
+        return elf.ident().type() == Ident.ET_EXEC
+                || elf.isPie()
+                || (elf.interpreter().isPresent()
+                        && elf.soname().isEmpty()
+                        && !file.name().contains(".so"));
+    }
+
+    /**
+     * Starts a program, or loads a library on its own as {@code ldd} would.
+     *
+     * @param path the absolute path by which {@code file} was reached
+     */
+    public ProcessImage start(String path, RootFile file, ElfFile elf) {
+        boolean program = isProgram(file, elf);
+        String interpreter =
+                linking.isPresent() ? "" : program ? elf.interpreter().orElse("") : usualInterpreter(elf);
+        // The kernel tells the loader a program's real path; a library's $ORIGIN is where it was opened.
+        return new ProcessImage(
+                dialect(interpreter, elf.ident(), program && file.isPrivileged()),
+                conditions.patches(),
+                file,
+                elf,
+                path,
+                program,
+                interpreter);
+    }
+
+    private Dialect dialect(String interpreter, Ident target, boolean secure) {
+        String key =
+                interpreter + ' ' + target.machine() + ' ' + target.elfClass() + ' ' + target.encoding() + ' ' + secure;
+        return dialects.computeIfAbsent(key, unused -> {
+            if (linking.isPresent()) {
+                return new LinkEditor(sysroot, conditions, target, linking.get());
+            } else if (Musl.isInterpreter(interpreter)) {
+                return new Musl(sysroot, conditions, interpreter, target, secure);
+            }
+            GlibcBuild build = sysroot.file(PosixPath.absolute(interpreter, conditions.cwd()))
+                    .map(file -> GlibcBuild.of(file, target))
+                    .orElseGet(() -> GlibcBuild.from(List.of(), target));
+            return new Glibc(sysroot, conditions, build, target, secure);
+        });
+    }
+
+    /** The root's loader for a library's machine and C library; empty if the root has none. */
+    private String usualInterpreter(ElfFile elf) {
+        boolean forMusl = false;
+        for (Dependency dependency : elf.dependencies()) {
+            forMusl |= dependency.name().equals("libc.so") || dependency.name().startsWith("libc.musl-");
+        }
+        String glibc = Abi.of(elf.ident()).interpreter();
+        boolean muslFirst = forMusl;
+        return usualInterpreters.computeIfAbsent(glibc + muslFirst, unused -> {
+            List<String> candidates = new ArrayList<>(sysroot.glob("/lib/ld-musl-*.so.1"));
+            candidates.add(muslFirst ? candidates.size() : 0, glibc);
+            return candidates.stream()
+                    .filter(path -> sysroot.file(path)
+                            .flatMap(RootFile::elf)
+                            .filter(loader -> loader.ident().sameTarget(elf.ident()))
+                            .isPresent())
+                    .findFirst()
+                    .orElse("");
+        });
+    }
+}

@@ -1,0 +1,23 @@
+package ldscope.plugin;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Plugins that a search path or a parameter loses.
+ *
+ * @param subject the parameter or variable at fault
+ * @param summary what is lost and why, as a sentence
+ * @param files the plugins lost, and the parameter file if one is the cause
+ * @param deliberate whether someone switched them off on purpose
+ */
+public record Loss(
+        String subject,
+        String summary,
+        List<String> details,
+        List<String> files,
+        boolean deliberate,
+        List<Cure> cures) {
+    /** @param variables the environment change that does it; empty if it takes an edit or a rebuild */
+    public record Cure(String text, Map<String, String> variables) {}
+}

@@ -1,0 +1,157 @@
+package ldscope.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import ldscope.analysis.Analysis;
+import ldscope.diagnosis.Finding;
+import ldscope.loader.Load;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.sysroot.RootFile;
+
+/** {@code check} as JSON. */
+public final class CheckJson {
+    private CheckJson() {}
+
+    public static void print(Analysis analysis, Writer out) {
+        Json.document(out, json -> {
+            Json.objects(json, "programs", analysis.programs(), CheckJson::program);
+            findings(json, analysis.findings(), analysis.ignored());
+        });
+    }
+
+    /** The {@code findings} array. Ignored ones come last, and say so. */
+    public static void findings(JsonGenerator json, List<Finding> findings, List<Finding> ignored) throws IOException {
+        json.writeArrayFieldStart("findings");
+        for (List<Finding> group : List.of(findings, ignored)) {
+            for (Finding finding : group) {
+                json.writeStartObject();
+                finding(finding, json);
+                json.writeBooleanField("ignored", !ignored.isEmpty() && group.equals(ignored));
+                json.writeEndObject();
+            }
+        }
+        json.writeEndArray();
+    }
+
+    private static void program(Program program, JsonGenerator json) throws IOException {
+        List<Load> essential = new ArrayList<>(List.of(program.image().startup()));
+        essential.addAll(program.dlopens());
+        json.writeStringField("path", program.path());
+        json.writeStringField("status", program.status().id());
+        loaded(program.image().startup(), json);
+        faults(essential, json);
+        Json.objects(
+                json,
+                "plugins",
+                program.plugins().stream()
+                        .filter(plugin -> plugin.state().isTried())
+                        .toList(),
+                CheckJson::plugin);
+        Json.objects(
+                json,
+                "otherPlugins",
+                program.plugins().stream()
+                        .filter(plugin -> !plugin.state().isTried())
+                        .toList(),
+                CheckJson::plugin);
+        Json.objects(json, "dlopen", program.dlopens(), (load, unused) -> {
+            json.writeStringField("name", load.requests().get(0).name());
+            json.writeStringField("status", load.status().id());
+            json.writeStringField("error", load.error().orElse(null));
+            loaded(load, json);
+        });
+    }
+
+    private static void loaded(Load load, JsonGenerator json) throws IOException {
+        List<Request> first = load.objects().stream()
+                .flatMap(object -> object.firstRequest().stream())
+                .toList();
+        Json.objects(json, "loaded", first, (request, unused) -> {
+            Outcome.Provided provided = (Outcome.Provided) request.outcome();
+            json.writeStringField("name", request.name());
+            json.writeStringField("path", provided.object().path());
+            json.writeStringField("neededBy", request.by().path());
+            json.writeStringField(
+                    "via",
+                    request.kind() == Request.Kind.PRELOAD
+                            ? "preload"
+                            : provided.step().rule().id());
+        });
+    }
+
+    private static void faults(List<Load> loads, JsonGenerator json) throws IOException {
+        Json.strings(
+                json,
+                "notFound",
+                loads.stream()
+                        .flatMap(load -> load.requests().stream())
+                        .filter(request -> request.outcome() instanceof Outcome.NotFound && !request.isOptional())
+                        .map(Request::name)
+                        .distinct()
+                        .toList());
+        Json.objects(
+                json,
+                "undefinedSymbols",
+                loads.stream().flatMap(load -> load.undefinedSymbols().stream()).toList(),
+                (undefined, unused) -> {
+                    json.writeStringField("symbol", undefined.symbol().name());
+                    json.writeStringField("version", undefined.symbol().version());
+                    json.writeStringField("in", undefined.in().path());
+                });
+        Json.objects(
+                json,
+                "missingVersions",
+                loads.stream().flatMap(load -> load.missingVersions().stream()).toList(),
+                (missing, unused) -> {
+                    json.writeStringField("version", missing.version());
+                    json.writeStringField("provider", missing.provider().path());
+                    json.writeStringField("requiredBy", missing.requiredBy().path());
+                });
+    }
+
+    private static void plugin(Plugin plugin, JsonGenerator json) throws IOException {
+        json.writeStringField(
+                "path", plugin.file().map(RootFile::path).orElse(plugin.host().path()));
+        json.writeStringField(
+                "status",
+                plugin.state().isTried()
+                        ? plugin.status().id()
+                        : plugin.state().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        json.writeStringField("system", plugin.component().system());
+        json.writeStringField("framework", plugin.component().framework());
+        json.writeStringField("component", plugin.component().name());
+        if (!plugin.reason().isEmpty()) {
+            json.writeStringField("reason", plugin.reason());
+        }
+    }
+
+    private static void finding(Finding finding, JsonGenerator json) throws IOException {
+        json.writeStringField("kind", finding.kind().id());
+        json.writeStringField("severity", finding.severity().id());
+        json.writeStringField("subject", finding.subject());
+        Json.strings(json, "files", finding.files());
+        json.writeStringField("message", finding.message());
+        Json.strings(json, "details", finding.details());
+        json.writeStringField("quote", finding.quote().orElse(null));
+        Json.strings(json, "chain", finding.chainLabels());
+        Json.strings(json, "programs", finding.programs());
+        Json.objects(json, "fixes", finding.fixes(), (fix, unused) -> {
+            json.writeStringField("text", fix.text());
+            json.writeObjectFieldStart("env");
+            for (Map.Entry<String, String> variable : fix.env().entrySet()) {
+                json.writeStringField(variable.getKey(), variable.getValue());
+            }
+            json.writeEndObject();
+            json.writeStringField("command", fix.changes().isEmpty() ? null : fix.command());
+            json.writeBooleanField("verified", fix.verified());
+        });
+    }
+}

@@ -1,0 +1,103 @@
+package ldscope.report;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.analysis.Verdict;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.report.Terminal.Style;
+
+/** {@code check} as text: the verdict, then the findings, worst first. */
+public final class CheckText {
+    private CheckText() {}
+
+    /** @param verbose whether notes and ignored findings are printed in full, and not just counted */
+    public static void print(Analysis analysis, boolean verbose, Terminal out) {
+        Verdict verdict = Verdict.of(analysis);
+        Style style = analysis.reaches(Severity.WARNING)
+                ? Style.of(analysis.findings().get(0).severity())
+                : Style.GOOD;
+        reading(analysis, out);
+        out.text(style, verdict.headline()).line(": " + verdict.tally() + ".");
+        findings(analysis.findings(), verbose, out);
+        if (verbose && !analysis.ignored().isEmpty()) {
+            out.line();
+            analysis.ignored()
+                    .forEach(finding -> out.line(Style.FAINT, "ignored " + finding.key() + ": " + finding.message()));
+        }
+        if (!analysis.reaches(Severity.ERROR)) {
+            out.line().line(Style.FAINT, "Not checked: " + String.join("; ", verdict.notChecked()) + ".");
+        }
+        analysis.source().caveats().forEach(caveat -> out.line(Style.FAINT, caveat));
+    }
+
+    /** The first line of every text output. */
+    static void reading(Analysis analysis, Terminal out) {
+        Scenario scenario = analysis.scenario();
+        out.line(
+                Style.FAINT,
+                "Examined " + analysis.source().reading() + (scenario.linkTime() ? ", at link time" : "")
+                        + (scenario.withoutGpu() ? ", without a GPU" : "") + ".");
+    }
+
+    public static void findings(List<Finding> findings, boolean verbose, Terminal out) {
+        Map<Kind, List<Finding>> notes = new EnumMap<>(Kind.class);
+        for (Finding finding : findings) {
+            if (verbose || finding.severity() != Severity.NOTE) {
+                finding(finding, out.line());
+            } else {
+                notes.computeIfAbsent(finding.kind(), kind -> new ArrayList<>()).add(finding);
+            }
+        }
+        if (!notes.isEmpty()) {
+            out.line().text(Style.NOTE, "notes").line(Style.FAINT, " (--verbose explains each)");
+            notes.forEach((kind, same) -> {
+                out.line("  " + same.size() + " " + kind.id() + ": "
+                        + Words.list(same.stream().map(Finding::subject).toList()));
+                // Open MPI's own complaints are what bring people here, so the answer to them is not folded away.
+                same.stream()
+                        .flatMap(note -> note.fixes().stream())
+                        .filter(fix -> kind == Kind.OPTIONAL_GPU)
+                        .findFirst()
+                        .ifPresent(fix -> fix(fix, "    ", out));
+            });
+        }
+    }
+
+    private static void finding(Finding finding, Terminal out) {
+        out.text(Style.of(finding.severity()), finding.severity().id())
+                .text(Style.FAINT, " [" + finding.kind().id() + "] ")
+                .line(Style.STRONG, finding.message());
+        if (!finding.chain().isEmpty()) {
+            out.text("  " + String.join(" → ", finding.chainLabels()));
+            out.line(
+                    Style.FAINT,
+                    finding.programs().size() > 1 ? "  (" + finding.programs().size() + " programs affected)" : "");
+        } else if (finding.programs().size() > 1) {
+            out.line(Style.FAINT, "  " + finding.programs().size() + " programs affected");
+        }
+        finding.details().forEach(detail -> out.line("  " + detail));
+        finding.quote().ifPresent(quote -> out.line(Style.FAINT, "  > " + quote));
+        finding.fixes().forEach(fix -> fix(fix, "  ", out));
+    }
+
+    private static void fix(Fix fix, String indent, Terminal out) {
+        String label =
+                switch (fix.check()) {
+                    case VERIFIED -> "Fix (verified)";
+                    case PARTIAL -> "Fix (cures this; other errors remain)";
+                    case NOT_TRIED -> "Fix";
+                };
+        out.text(indent)
+                .text(Style.GOOD, label + ":")
+                .line(" " + fix.text() + (fix.changes().isEmpty() ? "" : ":"));
+        fix.changes().forEach(change -> out.text(indent + "    ").line(Style.COMMAND, change.shell()));
+    }
+}
