@@ -1,5 +1,6 @@
 package ldscope.diagram;
 
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -24,6 +25,11 @@ public record Card(
         List<Ghost> ghosts,
         List<String> hint) {
 
+    public static final Comparator<Card> WORST_FIRST = Comparator.comparing(Card::alarm)
+            .thenComparing(Card::status)
+            .reversed()
+            .thenComparing(Card::label);
+
     /** The shape of a card tells the kind of node. */
     public enum Form {
         PROGRAM,
@@ -45,11 +51,31 @@ public record Card(
         return members.size() > 1;
     }
 
+    /** Its badge and its mark in words, or nothing. */
+    public String trouble() {
+        String mark = status == Status.RESOLVED ? "" : status.words();
+        return alarm.words() + (alarm == Alarm.NONE || mark.isEmpty() ? "" : ", ") + mark;
+    }
+
     public Card withId(String id) {
         return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
     }
 
     public Card withDelta(Delta delta) {
         return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
+    }
+
+    Card withAlarm(Alarm alarm) {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
+    }
+
+    Card withCaption(String caption) {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
+    }
+
+    /** As a trace of what was: its problem has gone with it. */
+    Card removed() {
+        return new Card(
+                id, form, members, label, caption, prefix, Status.RESOLVED, Alarm.NONE, Delta.REMOVED, List.of(), hint);
     }
 }

@@ -107,7 +107,7 @@ public final class Diagram {
 
     /** Badges cover neither a card nor each other. Where room is short, the worst links get theirs first. */
     private List<Figure> badges(List<Link> worstLast) {
-        List<Link> badged = worstLast.stream().filter(LinkArt::hasBadge).toList();
+        List<Link> badged = worstLast.stream().filter(Link::remarkable).toList();
         if (badged.isEmpty()) {
             return List.of();
         }

@@ -31,7 +31,7 @@ public final class Legend {
         addPrefixes();
     }
 
-    /** The key to these sketches, in rows no wider than {@code width}. */
+    /** The key to these sketches, in rows no wider than {@code width}. With none, the key to all there can be. */
     public static Drawing of(double width, Sketch... sketches) {
         List<Figure> placed = new ArrayList<>();
         double x = 0;
@@ -89,7 +89,7 @@ public final class Legend {
             add(List.of(plate.moved(3, 3), plate), "several, folded");
         }
         if (anyCard(card -> !card.ghosts().isEmpty())) {
-            add(List.of(new Shape.Plate(SWATCH, 3, Ink.PAPER, CardArt.GHOST_PEN)), "copy that lost");
+            add(List.of(new Shape.Plate(SWATCH, 3, Ink.PAPER, CardArt.GHOST_PEN)), "another copy, not loaded");
         }
         for (Alarm alarm : List.of(Alarm.ERROR, Alarm.WARNING)) {
             if (anyCard(card -> card.alarm() == alarm)) {
@@ -123,10 +123,12 @@ public final class Legend {
     }
 
     private boolean anyLink(Predicate<Link> test) {
-        return sketches.stream().flatMap(sketch -> sketch.links().stream()).anyMatch(test);
+        return sketches.isEmpty()
+                || sketches.stream().flatMap(sketch -> sketch.links().stream()).anyMatch(test);
     }
 
     private boolean anyCard(Predicate<Card> test) {
-        return sketches.stream().flatMap(sketch -> sketch.cards().stream()).anyMatch(test);
+        return sketches.isEmpty()
+                || sketches.stream().flatMap(sketch -> sketch.cards().stream()).anyMatch(test);
     }
 }

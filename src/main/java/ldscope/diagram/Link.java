@@ -1,22 +1,38 @@
 package ldscope.diagram;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * One arrow in a picture, between the cards with these ids. It may stand for several edges, and then shows the worst.
  *
+ * @param status the one that is drawn
+ * @param marks all that apply, such as both duplicated and not found
  * @param onChain whether it lies on the way to an error or a warning
  */
-public record Link(String from, String to, Kind kind, Status status, boolean onChain, Delta delta, List<String> hint) {
+public record Link(
+        String from,
+        String to,
+        Kind kind,
+        Status status,
+        Set<Status> marks,
+        boolean onChain,
+        Delta delta,
+        List<String> hint) {
 
     /** Surest first. */
     public enum Kind {
         NEEDED,
         PLUGIN,
         INFERRED
+    }
+
+    public Link(String from, String to, Kind kind, Status status, boolean onChain, Delta delta, List<String> hint) {
+        this(from, to, kind, status, status == Status.RESOLVED ? Set.of() : Set.of(status), onChain, delta, hint);
     }
 
     public static Link plain(String from, String to) {
@@ -42,15 +58,39 @@ public record Link(String from, String to, Kind kind, Status status, boolean onC
                 .collect(joining(", "));
     }
 
+    /** Whether it is marked or has changed. */
+    boolean remarkable() {
+        return status != Status.RESOLVED || delta != Delta.SAME;
+    }
+
+    /** One link in place of two that join the same cards. */
+    Link merged(Link other) {
+        Link worse = other.status.compareTo(status) > 0 ? other : this;
+        return new Link(
+                from,
+                to,
+                kind.compareTo(other.kind) <= 0 ? kind : other.kind,
+                worse.status,
+                Stream.concat(marks.stream(), other.marks.stream()).collect(toUnmodifiableSet()),
+                onChain || other.onChain,
+                delta == other.delta ? delta : Delta.CHANGED,
+                worse.hint);
+    }
+
     public boolean touches(String card) {
         return from.equals(card) || to.equals(card);
     }
 
     public Link between(String from, String to) {
-        return new Link(from, to, kind, status, onChain, delta, hint);
+        return new Link(from, to, kind, status, marks, onChain, delta, hint);
     }
 
     public Link withDelta(Delta delta) {
-        return new Link(from, to, kind, status, onChain, delta, hint);
+        return new Link(from, to, kind, status, marks, onChain, delta, hint);
+    }
+
+    /** As a trace of what was: its problem has gone with it. */
+    Link removed() {
+        return new Link(from, to, kind, Status.RESOLVED, false, Delta.REMOVED, hint);
     }
 }

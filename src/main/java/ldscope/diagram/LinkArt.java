@@ -1,10 +1,13 @@
 package ldscope.diagram;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import ldscope.drawing.Box;
 import ldscope.drawing.Figure;
 import ldscope.drawing.Ink;
@@ -39,13 +42,13 @@ final class LinkArt {
         }
         shapes.add(head(link.kind(), base, tip, pen));
         String kind = link.kind().name().toLowerCase(Locale.ROOT);
-        String classes = String.join(
-                " ", "edge", link.status().cssClass(), kind, link.delta().words());
+        String marks = Stream.concat(
+                        Stream.of(link.status()), link.marks().stream().sorted())
+                .distinct()
+                .map(Status::cssClass)
+                .collect(joining(" "));
+        String classes = String.join(" ", "edge", marks, kind, link.delta().words());
         return new Figure(link.id(), classes.strip(), link.hint(), shapes);
-    }
-
-    static boolean hasBadge(Link link) {
-        return link.status() != Status.RESOLVED || link.delta() != Delta.SAME;
     }
 
     /** The glyph of a marked or changed link, at the first place along it that {@code claim} grants. */

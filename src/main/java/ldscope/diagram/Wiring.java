@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,23 @@ final class Wiring {
         cards.forEach(graph::addVertex);
         links.forEach(link -> graph.addEdge(link.from(), link.to(), link));
         return graph;
+    }
+
+    /** The steps from the nearest start to each card that lies within {@code limit} of one, nearest first. */
+    static Map<String, Integer> distances(Graph<String, Link> graph, Collection<String> starts, int limit) {
+        Map<String, Integer> distances = new LinkedHashMap<>();
+        List<String> ring = starts.stream().filter(graph::containsVertex).toList();
+        for (int steps = 0; steps <= limit && !ring.isEmpty(); steps++) {
+            for (String card : ring) {
+                distances.put(card, steps);
+            }
+            ring = ring.stream()
+                    .flatMap(card -> Graphs.successorListOf(graph, card).stream())
+                    .filter(card -> !distances.containsKey(card))
+                    .distinct()
+                    .toList();
+        }
+        return distances;
     }
 
     /** Each vertex's longest distance from a source. An edge that closes a cycle does not count. */

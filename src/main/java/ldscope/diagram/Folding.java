@@ -1,0 +1,146 @@
+package ldscope.diagram;
+
+import static java.util.Comparator.comparingInt;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import ldscope.diagram.Choice.Kin;
+import ldscope.sysroot.PosixPath;
+
+/** Puts like nodes on one counted card, which shows the worst of them. Folds nest: opening one shows the next. */
+final class Folding {
+    private static final int NAMES_IN_HINT = 12;
+
+    /** More frameworks than this make a column too tall to read. */
+    private static final int MANY_PLUGINS = 24;
+
+    /** One way to fold a node. A title names the card; without one, the count does. */
+    private record Fold(String id, int foldAt, String title) {}
+
+    private final Atlas atlas;
+    private final Choice choice;
+    private final Set<String> unfolded;
+    private final List<Card> cards = new ArrayList<>();
+    private final Map<String, String> cardOf = new HashMap<>();
+
+    Folding(Atlas atlas, Choice choice, Set<String> unfolded) {
+        this.atlas = atlas;
+        this.choice = choice;
+        this.unfolded = unfolded;
+        fold(choice.nodes().stream().map(atlas::card).toList(), 0);
+        cards.forEach(card -> card.members().forEach(node -> cardOf.put(node, card.id())));
+    }
+
+    List<Card> cards() {
+        return cards;
+    }
+
+    /** The links between the cards, one for each pair. */
+    List<Link> links() {
+        Map<String, Link> links = new LinkedHashMap<>();
+        for (String node : choice.nodes()) {
+            for (Link link : atlas.graph().outgoingEdgesOf(node)) {
+                String from = cardOf.get(link.from());
+                String to = cardOf.get(link.to());
+                if (from != null && to != null && !from.equals(to)) {
+                    links.merge(Link.id(from, to), link.between(from, to), Link::merged);
+                }
+            }
+        }
+        return List.copyOf(links.values());
+    }
+
+    private void fold(List<Card> nodes, int level) {
+        Map<Fold, List<Card>> groups = new LinkedHashMap<>();
+        for (Card node : nodes) {
+            List<Fold> folds = folds(node);
+            if (level < folds.size()) {
+                groups.computeIfAbsent(folds.get(level), fold -> new ArrayList<>())
+                        .add(node);
+            } else {
+                cards.add(node);
+            }
+        }
+        groups.forEach((fold, members) -> {
+            if (members.size() >= fold.foldAt() && !unfolded.contains(fold.id())) {
+                cards.add(card(fold, members));
+            } else {
+                fold(members, level + 1);
+            }
+        });
+    }
+
+    /** Outermost first. An id starts with a NUL, unlike that of any node. */
+    private List<Fold> folds(Card node) {
+        Kin kin = choice.kin(node.id());
+        if (kin.equals(Kin.ALONE)) {
+            return List.of();
+        }
+        String framework = atlas.traits(node.id()).framework();
+        String like =
+                "\0" + kin.reason() + " " + node.form() + " " + node.status() + " " + node.alarm() + " " + node.delta();
+        List<Fold> folds = new ArrayList<>();
+        if (kin.equals(Kin.BY_PLACE) && node.form() != Card.Form.MISSING) {
+            String folder = PosixPath.parent(node.id());
+            folds.add(new Fold("\0install " + node.prefix(), 2, node.prefix()));
+            folds.add(new Fold("\0folder " + folder, 2, folder));
+        } else if (framework.isEmpty()) {
+            folds.add(new Fold(like, kin.equals(Kin.BY_PLACE) ? 10 : kin.foldAt(), ""));
+        } else {
+            folds.add(new Fold(like, MANY_PLUGINS, ""));
+        }
+        if (!framework.isEmpty()) {
+            folds.add(new Fold(like + " " + framework + " " + PosixPath.parent(node.id()), 2, framework));
+        }
+        return folds;
+    }
+
+    private static Card card(Fold fold, List<Card> members) {
+        Card first = members.get(0);
+        boolean oneForm = members.stream().allMatch(member -> member.form() == first.form());
+        String count = members.size() + " " + (oneForm ? plural(first.form()) : "files");
+        List<String> hint = new ArrayList<>(
+                members.stream().limit(NAMES_IN_HINT).map(Card::label).toList());
+        if (members.size() > NAMES_IN_HINT) {
+            hint.add("and " + (members.size() - NAMES_IN_HINT) + " more");
+        }
+        return new Card(
+                fold.id(),
+                oneForm ? first.form() : Card.Form.LIBRARY,
+                members.stream().map(Card::id).toList(),
+                fold.title().isEmpty() ? count : fold.title(),
+                fold.title().isEmpty() ? example(members) : count,
+                shared(members, Card::prefix, ""),
+                members.stream().map(Card::status).reduce(Status.RESOLVED, Status::worse),
+                members.stream().map(Card::alarm).reduce(Alarm.NONE, Alarm::worse),
+                shared(members, Card::delta, Delta.CHANGED),
+                List.of(),
+                hint);
+    }
+
+    private static String example(List<Card> members) {
+        return members.stream()
+                        .map(Card::label)
+                        .min(comparingInt(String::length))
+                        .orElseThrow() + ", …";
+    }
+
+    private static <T> T shared(List<Card> members, Function<Card, T> property, T otherwise) {
+        List<T> values = members.stream().map(property).distinct().toList();
+        return values.size() == 1 ? values.get(0) : otherwise;
+    }
+
+    private static String plural(Card.Form form) {
+        return switch (form) {
+            case PROGRAM -> "programs";
+            case LIBRARY -> "libraries";
+            case PLUGIN -> "plugins";
+            case MISSING -> "absent libraries";
+        };
+    }
+}

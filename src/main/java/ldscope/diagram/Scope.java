@@ -1,0 +1,37 @@
+package ldscope.diagram;
+
+import java.util.List;
+
+/** The part of the graph that a view is about. Nodes are named by id. */
+public sealed interface Scope {
+    Scope SUMMARY = new Summary();
+    Scope PROBLEMS = new Problems();
+    Scope INSTALLS = new Installs();
+    Scope EVERYTHING = new Everything();
+
+    /** A screenful: the ways to problems, then to optional GPU libraries, then the most used libraries. */
+    record Summary() implements Scope {}
+
+    /** Only the ways to errors and warnings; the summary if there are none. */
+    record Problems() implements Scope {}
+
+    /** Every file, folded by install prefix and then by folder. */
+    record Installs() implements Scope {}
+
+    /** Every node and edge, with nothing hidden or folded. */
+    record Everything() implements Scope {}
+
+    /** What a node needs and what needs it, up to so many steps away. */
+    record Around(String node, int depth) implements Scope {
+        public static final int USUAL_DEPTH = 1;
+    }
+
+    /** All that needs a node, directly or not. */
+    record UsersOf(String node) implements Scope {}
+
+    /** The shortest ways from either node to the other. */
+    record Between(String one, String other) implements Scope {}
+
+    /** Just these nodes, such as those of one finding. The others may be folded, the chain never. */
+    record Nodes(String title, List<String> chain, List<String> others) implements Scope {}
+}

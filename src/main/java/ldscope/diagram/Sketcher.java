@@ -1,0 +1,127 @@
+package ldscope.diagram;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import ldscope.drawing.Legible;
+import ldscope.graph.Installs;
+import ldscope.sysroot.PosixPath;
+
+/** From an atlas and a view to a sketch: filter, choose, fold, thin, and say what was left out. */
+final class Sketcher {
+    private static final int CAPTION_LENGTH = 22;
+
+    private final Atlas atlas;
+    private final View view;
+    private final Choice choice;
+
+    private Sketcher(Atlas atlas, View view) {
+        this.atlas = atlas;
+        this.view = view;
+        this.choice = Chooser.choose(atlas, view);
+    }
+
+    /** The atlas is that of the view's program, if it names one. */
+    static Sketch sketch(Atlas whole, View view) {
+        return new Sketcher(whole.narrowed(view.filter()), view).sketch(whole);
+    }
+
+    private Sketch sketch(Atlas whole) {
+        Folding folding = new Folding(atlas, choice, view.unfolded());
+        List<Link> all = folding.links();
+        List<Link> links = view.showsAll()
+                ? all
+                : Thinning.thin(folding.cards().stream().map(Card::id).toList(), all, this::touchesFocus);
+
+        Set<String> prefixes = choice.nodes().stream()
+                .map(node -> atlas.card(node).prefix())
+                .filter(p -> !p.isEmpty())
+                .collect(toSet());
+        Map<String, Alarm> below = alarmsOutOfSight(whole);
+        List<Card> cards = new ArrayList<>();
+        for (Card card : folding.cards()) {
+            Alarm worst = card.members().stream()
+                    .map(node -> below.getOrDefault(node, Alarm.NONE))
+                    .reduce(card.alarm(), Alarm::worse);
+            boolean captioned = card.caption().isEmpty() && prefixes.size() > 1;
+            cards.add(card.withAlarm(worst).withCaption(captioned ? place(card.prefix()) : card.caption()));
+        }
+        return new Sketch(cards, links, tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
+    }
+
+    private boolean touchesFocus(Link link) {
+        return (view.scope() instanceof Scope.Around around && link.touches(around.node()))
+                || (view.scope() instanceof Scope.UsersOf users && link.to().equals(users.node()))
+                || (view.scope() instanceof Scope.Installs
+                        && link.from().startsWith("\0install")
+                        && link.to().startsWith("\0install"))
+                || view.expanded().stream().anyMatch(link::touches);
+    }
+
+    /** For each node, the worst problem that it reaches through nodes that are not shown. */
+    private Map<String, Alarm> alarmsOutOfSight(Atlas whole) {
+        Map<String, Alarm> below = new HashMap<>();
+        for (Alarm alarm : List.of(Alarm.ERROR, Alarm.WARNING)) {
+            Deque<String> pending = new ArrayDeque<>(unseenProblems(whole).stream()
+                    .filter(card -> card.alarm() == alarm)
+                    .map(Card::id)
+                    .toList());
+            while (!pending.isEmpty()) {
+                for (Link link : whole.graph().incomingEdgesOf(pending.pop())) {
+                    // A library does not fail because one of its plugins does.
+                    boolean passesUp = link.kind() == Link.Kind.NEEDED || choice.has(link.from());
+                    if (passesUp && below.putIfAbsent(link.from(), alarm) == null && !choice.has(link.from())) {
+                        pending.push(link.from());
+                    }
+                }
+            }
+        }
+        return below;
+    }
+
+    private List<Card> unseenProblems(Atlas whole) {
+        return whole.cards().stream()
+                .filter(card -> card.alarm() != Alarm.NONE && !choice.has(card.id()))
+                .toList();
+    }
+
+    /** An install keeps its tint from view to view, as long as there are tints enough for all. */
+    private static List<String> tinted(Atlas whole, Set<String> shown) {
+        List<String> all = whole.prefixes().stream()
+                .filter(prefix -> !prefix.equals(Installs.SYSTEM))
+                .toList();
+        return all.size() <= Sketch.MAX_TINTS
+                ? all
+                : all.stream().filter(shown::contains).toList();
+    }
+
+    /** An install, in few enough characters for a caption. */
+    static String place(String prefix) {
+        if (prefix.equals(Installs.SYSTEM)) {
+            return "system";
+        }
+        return prefix.length() <= CAPTION_LENGTH
+                ? prefix
+                : "…/" + Legible.shortened(PosixPath.name(prefix), CAPTION_LENGTH);
+    }
+
+    private String omitted(Atlas whole, int impliedLinks) {
+        int files = whole.cards().size() - choice.nodes().size();
+        int problems = unseenProblems(whole).size();
+        List<String> parts = new ArrayList<>();
+        if (files > 0) {
+            parts.add(files + " of " + whole.cards().size() + " files"
+                    + (problems > 0 ? " (" + problems + " with a problem)" : ""));
+        }
+        if (impliedLinks > 0) {
+            parts.add(impliedLinks + (impliedLinks == 1 ? " arrow" : " arrows") + " that others imply");
+        }
+        return parts.isEmpty() ? "" : "Not shown: " + String.join(", and ", parts) + ".";
+    }
+}

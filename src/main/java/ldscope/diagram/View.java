@@ -1,0 +1,96 @@
+package ldscope.diagram;
+
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * All that decides a picture besides the analysis: an entry in the window's history, the flags of a command, the input
+ * of a test.
+ *
+ * @param complete whether hubs and implied links are drawn, and nothing is folded
+ * @param expanded nodes whose neighbours are shown too
+ * @param unfolded the ids of folded cards that were opened
+ * @param hidden nodes left out, unless they have a problem
+ */
+public record View(
+        Scope scope,
+        Filter filter,
+        Layout layout,
+        boolean complete,
+        Set<String> expanded,
+        Set<String> unfolded,
+        Set<String> hidden) {
+    public static final View OPENING = of(Scope.SUMMARY);
+
+    /**
+     * Narrows the graph before the scope is applied. An empty part lets everything through.
+     *
+     * @param program only the edges that hold in this program's process
+     * @param marks only edges with these marks, and a way to each
+     * @param prefixes only files of these installs
+     */
+    public record Filter(Optional<String> program, Set<Status> marks, Set<String> prefixes) {
+        public static final Filter NONE = new Filter(Optional.empty(), Set.of(), Set.of());
+
+        public Filter seenBy(Optional<String> program) {
+            return new Filter(program, marks, prefixes);
+        }
+
+        public Filter with(Status mark, boolean wanted) {
+            return new Filter(program, changed(marks, mark, wanted), prefixes);
+        }
+
+        public Filter with(String prefix, boolean wanted) {
+            return new Filter(program, marks, changed(prefixes, prefix, wanted));
+        }
+    }
+
+    public static View of(Scope scope) {
+        return new View(scope, Filter.NONE, Layout.LAYERED, false, Set.of(), Set.of(), Set.of());
+    }
+
+    /** Another scope starts afresh, but for the filter and the layout. */
+    public View showing(Scope scope) {
+        return of(scope).filtered(filter).laidOut(layout);
+    }
+
+    public View filtered(Filter filter) {
+        return new View(scope, filter, layout, complete, expanded, unfolded, hidden);
+    }
+
+    public View laidOut(Layout layout) {
+        return new View(scope, filter, layout, complete, expanded, unfolded, hidden);
+    }
+
+    public View complete(boolean complete) {
+        return new View(scope, filter, layout, complete, expanded, unfolded, hidden);
+    }
+
+    boolean showsAll() {
+        return complete || scope instanceof Scope.Everything;
+    }
+
+    public View expanding(String node, boolean open) {
+        return new View(scope, filter, layout, complete, changed(expanded, node, open), unfolded, hidden);
+    }
+
+    public View unfolding(String card, boolean open) {
+        return new View(scope, filter, layout, complete, expanded, changed(unfolded, card, open), hidden);
+    }
+
+    public View hiding(String node) {
+        return new View(scope, filter, layout, complete, expanded, unfolded, changed(hidden, node, true));
+    }
+
+    private static <T> Set<T> changed(Set<T> set, T element, boolean present) {
+        Set<T> copy = new LinkedHashSet<>(set);
+        if (present) {
+            copy.add(element);
+        } else {
+            copy.remove(element);
+        }
+        return Collections.unmodifiableSet(copy);
+    }
+}
