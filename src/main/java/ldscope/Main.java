@@ -1,13 +1,16 @@
 package ldscope;
 
-import java.util.Optional;
 import ldscope.cli.Cli;
+import ldscope.desktop.Desktop;
 
 /** Joins the command line to the window, which do not know each other. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(Cli.run(args, request -> Optional.of("this build has no window")));
+        System.exit(Cli.run(
+                args,
+                request -> Desktop.open(
+                        request.root(), request.paths(), request.scenario(), request.view(), request.theme())));
     }
 }

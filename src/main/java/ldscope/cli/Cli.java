@@ -15,7 +15,7 @@ public final class Cli {
     static final int FOUND = 1;
     static final int COULD_NOT_RUN = 2;
 
-    private static final List<String> COMMANDS = List.of("check", "tree", "why");
+    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export");
 
     private Cli() {}
 
@@ -24,6 +24,7 @@ public final class Cli {
             case "check" -> new CheckCommand();
             case "tree" -> new TreeCommand();
             case "why" -> new WhyCommand();
+            case "export" -> new ExportCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -31,6 +31,9 @@ final class OpenCommand extends Subcommand {
     private Examined examined = new Examined();
 
     @Mixin
+    private ViewOptions view = new ViewOptions();
+
+    @Mixin
     private FailOn failOn = new FailOn();
 
     @Option(
@@ -49,8 +52,8 @@ final class OpenCommand extends Subcommand {
         if (examined.root == null) {
             paths.forEach(Sources::requireExists);
         }
-        Optional<String> noWindow =
-                window.open(new WindowOpener.Request(Optional.ofNullable(examined.root), paths, examined::scenario));
+        Optional<String> noWindow = window.open(new WindowOpener.Request(
+                Optional.ofNullable(examined.root), paths, examined::scenario, view::view, view.theme()));
         if (noWindow.isEmpty()) {
             return Cli.CLEAN;
         } else if (paths.isEmpty() && examined.root == null) {

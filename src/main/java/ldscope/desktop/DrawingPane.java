@@ -122,7 +122,7 @@ final class DrawingPane extends Region {
             sheet.clear();
             drawing.get().paintWith(painter, area, view.scale());
         } else {
-            sheet.show(drawing.get(), theme.getValue(), view, area);
+            sheet.show(drawing.get(), theme.getValue(), area, view.scale());
             glowing.forEach(figure -> figure.paintWith(painter, view.scale()));
         }
     }

@@ -15,6 +15,7 @@ import javafx.beans.property.ReadOnlyBooleanWrapper;
 /** Background work of which only the newest matters: starting a job interrupts the last, and drops its result. */
 final class Latest {
     private final Executor ui;
+    private final boolean interrupts;
     private final ExecutorService worker;
     private final ReadOnlyBooleanWrapper running = new ReadOnlyBooleanWrapper();
     private Future<?> job = CompletableFuture.completedFuture(null);
@@ -22,6 +23,12 @@ final class Latest {
 
     /** Results are delivered on {@code ui}, the thread that every method must be called on. */
     Latest(String name, Executor ui) {
+        this(name, ui, true);
+    }
+
+    /** @param interrupts false for work that is told in another way to stop */
+    Latest(String name, Executor ui, boolean interrupts) {
+        this.interrupts = interrupts;
         this.ui = ui;
         this.worker = new ThreadPoolExecutor(0, 1, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
             Thread thread = new Thread(work, name);
@@ -31,7 +38,7 @@ final class Latest {
     }
 
     <T> void start(Callable<T> work, Consumer<T> done, Consumer<Throwable> failed) {
-        job.cancel(true);
+        job.cancel(interrupts);
         long ticket = ++newest;
         running.set(true);
         job = worker.submit(() -> {
@@ -45,7 +52,7 @@ final class Latest {
     }
 
     void cancel() {
-        job.cancel(true);
+        job.cancel(interrupts);
         newest++;
         running.set(false);
     }
@@ -58,7 +65,10 @@ final class Latest {
         ui.execute(() -> {
             if (ticket == newest) {
                 outcome.run();
-                running.set(ticket != newest && !job.isCancelled());
+                // The outcome may have started another job.
+                if (ticket == newest) {
+                    running.set(false);
+                }
             }
         });
     }

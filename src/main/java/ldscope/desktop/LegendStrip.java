@@ -17,7 +17,7 @@ final class LegendStrip extends Region {
 
     private final Canvas canvas = new Canvas();
     private final ObservableValue<Theme> theme;
-    private List<Sketch> sketches = List.of();
+    private List<Sketch> sketches = List.of(Sketch.EMPTY);
     private Drawing legend = Drawing.EMPTY;
 
     LegendStrip(ObservableValue<Theme> theme) {

@@ -1,65 +1,67 @@
 package ldscope.desktop;
 
+import java.awt.Color;
 import java.awt.image.BufferedImage;
-import java.awt.image.DataBufferInt;
-import java.nio.IntBuffer;
 import javafx.animation.PauseTransition;
 import javafx.application.Platform;
-import javafx.scene.image.Image;
 import javafx.scene.image.ImageView;
-import javafx.scene.image.PixelBuffer;
-import javafx.scene.image.PixelFormat;
-import javafx.scene.image.WritableImage;
 import javafx.util.Duration;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
-import ldscope.drawing.Point;
+import ldscope.drawing.Ink;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a drawing that is too large to paint in a frame. Panning and zooming only move an image of it, which is
- * painted again in the background once they pause or reach its edge.
+ * Shows a drawing that is too large to paint in a frame. Panning and zooming only move a print of it, which is made
+ * again in the background once they pause or reach its edge.
  */
 final class Sheet extends ImageView {
-    /** Pixels painted beyond each side of the pane. */
+    /** Pixels printed beyond each side of the pane. */
     private static final double MARGIN = 300;
 
-    private record Print(Drawing drawing, Theme theme, Box area, double scale) {}
+    /** The scale is in device pixels. */
+    private record Order(Drawing drawing, Theme theme, Box visible, double scale) {
+        Box area() {
+            return visible.grown(MARGIN / scale);
+        }
+
+        @SuppressWarnings("ReferenceEquality") // Comparing thousands of figures would cost more than a frame.
+        boolean covers(Order other) {
+            return drawing == other.drawing && theme == other.theme && area().contains(other.visible);
+        }
+    }
+
+    private record Print(Order order, BufferedImage image) {}
 
     private final Latest printer = new Latest("sheet", Platform::runLater);
     private final PauseTransition pause = new PauseTransition(Duration.millis(120));
-    private @Nullable Print printed;
-    private @Nullable Print wanted;
-    private Viewport viewport = Viewport.ONE_TO_ONE;
+    private @Nullable Order wanted;
+    private @Nullable Print print;
+    private @Nullable Pixels frame;
 
     Sheet() {
         setManaged(false);
-        setSmooth(false);
-        pause.setOnFinished(event -> print());
+        pause.setOnFinished(event -> order());
     }
 
-    static Image image(BufferedImage opaque) {
-        int[] pixels = ((DataBufferInt) opaque.getRaster().getDataBuffer()).getData();
-        for (int i = 0; i < pixels.length; i++) {
-            pixels[i] |= 0xFF000000;
+    void show(Drawing drawing, Theme theme, Box visible, double scale) {
+        double density = getScene().getWindow().getRenderScaleX();
+        Order order = new Order(drawing, theme, visible, scale * density);
+        wanted = order;
+        int width = (int) Math.max(1, Math.round(visible.width() * order.scale()));
+        int height = (int) Math.max(1, Math.round(visible.height() * order.scale()));
+        if (frame == null || frame.image().getWidth() != width || frame.image().getHeight() != height) {
+            frame = new Pixels(width, height);
+            setImage(frame.image());
+            setFitWidth(width / density);
+            setFitHeight(height / density);
         }
-        return new WritableImage(new PixelBuffer<>(
-                opaque.getWidth(), opaque.getHeight(), IntBuffer.wrap(pixels), PixelFormat.getIntArgbPreInstance()));
-    }
-
-    void show(Drawing drawing, Theme theme, Viewport viewport, Box visible) {
-        this.viewport = viewport;
-        double density = getScene() == null || getScene().getWindow() == null
-                ? 1
-                : getScene().getWindow().getRenderScaleX();
-        wanted = new Print(drawing, theme, visible.grown(MARGIN / viewport.scale()), viewport.scale() * density);
-        place();
-        boolean covered =
-                printed != null && same(printed, wanted) && printed.area().contains(visible);
-        if (!covered && !printer.running().get()) {
-            print();
+        compose();
+        if ((print == null || !print.order().covers(order))
+                && !printer.running().get()) {
+            order();
         }
         pause.playFromStart();
     }
@@ -67,46 +69,55 @@ final class Sheet extends ImageView {
     void clear() {
         pause.stop();
         printer.cancel();
-        printed = null;
         wanted = null;
+        print = null;
+        frame = null;
         setImage(null);
     }
 
-    /** Whether the image is the final one for what was last asked. */
+    /** Whether what is shown is sharp and complete. */
     boolean settled() {
         return wanted == null
-                || (printed != null && same(printed, wanted) && printed.area().equals(wanted.area()));
+                || (print != null
+                        && print.order().covers(wanted)
+                        && print.order().visible().equals(wanted.visible()));
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing thousands of figures would cost more than a frame.
-    private static boolean same(Print a, Print b) {
-        return a.drawing() == b.drawing() && a.theme() == b.theme();
+    private void order() {
+        Order order = wanted;
+        if (order != null && !settled()) {
+            printer.start(
+                    () -> new Print(order, Raster.image(order.drawing(), order.theme(), order.area(), order.scale())),
+                    done -> {
+                        print = done;
+                        compose();
+                    },
+                    failure -> clear());
+        }
     }
 
-    private void print() {
-        Print print = wanted;
-        if (print == null || settled()) {
+    /** Java2D stretches without filtering, several times faster than JavaFX's software renderer does with it. */
+    private void compose() {
+        Order now = wanted;
+        Print last = print;
+        if (frame == null || now == null) {
             return;
         }
-        printer.start(
-                () -> image(Raster.image(print.drawing(), print.theme(), print.area(), print.scale())),
-                image -> {
-                    printed = print;
-                    setImage(image);
-                    place();
-                },
-                failure -> clear());
-    }
-
-    private void place() {
-        if (printed != null) {
-            Point corner = viewport.toPixel(
-                    new Point(printed.area().x(), printed.area().y()));
-            // On whole pixels, the image is copied instead of being filtered.
-            setX(Math.round(corner.x()));
-            setY(Math.round(corner.y()));
-            setFitWidth(getImage().getWidth() * viewport.scale() / printed.scale());
-            setFitHeight(getImage().getHeight() * viewport.scale() / printed.scale());
-        }
+        frame.paint(graphics -> {
+            graphics.setColor(new Color(now.theme().rgb(Ink.PAPER)));
+            graphics.fillRect(
+                    0, 0, (int) getImage().getWidth(), (int) getImage().getHeight());
+            if (last != null) {
+                Box area = last.order().area();
+                double stretch = now.scale() / last.order().scale();
+                graphics.drawImage(
+                        last.image(),
+                        (int) Math.round((area.x() - now.visible().x()) * now.scale()),
+                        (int) Math.round((area.y() - now.visible().y()) * now.scale()),
+                        (int) Math.round(last.image().getWidth() * stretch),
+                        (int) Math.round(last.image().getHeight() * stretch),
+                        null);
+            }
+        });
     }
 }

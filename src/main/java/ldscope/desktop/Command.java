@@ -1,0 +1,47 @@
+package ldscope.desktop;
+
+import atlantafx.base.theme.Styles;
+import java.util.Optional;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.control.Button;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCombination;
+
+/** Something that the user can do, from a menu, a button or a key alike. */
+record Command(String name, Optional<KeyCombination> key, ObservableValue<Boolean> enabled, Runnable action) {
+    static Command of(String name, Runnable action) {
+        return new Command(name, Optional.empty(), new SimpleBooleanProperty(true), action);
+    }
+
+    Command on(String keys) {
+        return new Command(name, Optional.of(KeyCombination.valueOf(keys)), enabled, action);
+    }
+
+    Command when(ObservableValue<Boolean> condition) {
+        return new Command(name, key, condition, action);
+    }
+
+    MenuItem menuItem() {
+        MenuItem item = new MenuItem(name);
+        item.setMnemonicParsing(false);
+        key.ifPresent(item::setAccelerator);
+        item.disableProperty().bind(enabled.map(on -> !on));
+        item.setOnAction(event -> action.run());
+        return item;
+    }
+
+    Button sign(String sign) {
+        return button(sign, Styles.FLAT, "sign");
+    }
+
+    Button button(String text, String... styleClasses) {
+        Button button = Controls.button(text, action, styleClasses);
+        button.setAccessibleText(name);
+        button.setTooltip(new Tooltip(
+                name + key.map(keys -> " (" + keys.getDisplayText() + ")").orElse("")));
+        button.disableProperty().bind(enabled.map(on -> !on));
+        return button;
+    }
+}

@@ -1,0 +1,29 @@
+package ldscope.desktop;
+
+import java.util.function.Function;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.diagram.Pictures;
+import ldscope.diagram.View;
+import ldscope.source.Source;
+import ldscope.sysroot.Progress;
+
+/**
+ * Something for the window to examine, as often as it is reloaded.
+ *
+ * @param view the view to open on, which may depend on what was found
+ */
+record Examination(Function<Progress, Analysis> run, Function<Pictures, View> view) {
+    static Examination of(Target target) {
+        return of(target, source -> Scenario.AS_IS, pictures -> View.OPENING);
+    }
+
+    static Examination of(Target target, Function<Source, Scenario> scenario, Function<Pictures, View> view) {
+        return new Examination(
+                progress -> {
+                    Source source = target.open(progress);
+                    return Analysis.run(source, scenario.apply(source), progress);
+                },
+                view);
+    }
+}

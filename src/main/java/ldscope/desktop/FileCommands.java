@@ -1,0 +1,80 @@
+package ldscope.desktop;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javafx.scene.control.Menu;
+
+/** The ways to name a source, to open it or to compare it with the open one. */
+final class FileCommands {
+    private final Surroundings window;
+    private final SettingsFile settings;
+    private final Consumer<Examination> open;
+
+    FileCommands(Surroundings window, SettingsFile settings, Consumer<Examination> open) {
+        this.window = window;
+        this.settings = settings;
+        this.open = open;
+    }
+
+    List<Command> waysToOpen() {
+        return List.of(
+                Command.of("Open a folder…", () -> open(window.files().folder("Open an install or a root file system")))
+                        .on("Shortcut+O"),
+                Command.of(
+                                "Open a file…",
+                                () -> open(window.files().file("Open a program, library, archive, image or snapshot")))
+                        .on("Shortcut+Shift+O")
+                // WAYS
+                );
+    }
+
+    Command compareWithFolder(Navigator navigator) {
+        return compare(
+                "Compare with a folder…",
+                navigator,
+                () -> window.files().folder("Compare with an install or a root file system"));
+    }
+
+    Command compareWithFile(Navigator navigator) {
+        return compare(
+                "Compare with a file…",
+                navigator,
+                () -> window.files().file("Compare with a program, archive, image or snapshot"));
+    }
+
+    Menu menu(List<List<Command>> onSource) {
+        List<List<Command>> groups = new ArrayList<>(List.of(waysToOpen()));
+        groups.addAll(onSource);
+        groups.add(List.of(Command.of("Quit", window.stage()::close).on("Shortcut+Q")));
+        Menu recent = Menus.menu(
+                "Open recent",
+                List.of(settings.get().recent().stream()
+                        .map(target -> Command.of(target.title(), () -> open.accept(Examination.of(target))))
+                        .toList()));
+        recent.setDisable(recent.getItems().isEmpty());
+        Menu menu = Menus.menu("_File", groups);
+        menu.getItems().add(2, recent);
+        return menu;
+    }
+
+    private void open(Optional<Path> chosen) {
+        chosen.ifPresent(path -> open.accept(Examination.of(Target.of(path.toString()))));
+    }
+
+    private Command compare(String name, Navigator navigator, Supplier<Optional<Path>> ask) {
+        return Command.of(
+                name,
+                () -> ask.get()
+                        .ifPresent(path -> window.job()
+                                .start(
+                                        "Opening " + path,
+                                        Examination.of(Target.of(path.toString()))
+                                                .run(),
+                                        other -> window.compare(navigator.analysis(), other),
+                                        window.notices()::complain)));
+    }
+}

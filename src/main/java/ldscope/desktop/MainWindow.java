@@ -1,0 +1,177 @@
+package ldscope.desktop;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.geometry.Pos;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuBar;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.DragEvent;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.TransferMode;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+import ldscope.analysis.Analysis;
+import ldscope.diagram.Pictures;
+import ldscope.diagram.View;
+import ldscope.drawing.Theme;
+import org.jspecify.annotations.Nullable;
+
+/** The frame: it opens sources, and shows either the start page or a workbench. */
+final class MainWindow {
+    private record Opened(Examination examination, Workbench bench) {}
+
+    private final Surroundings window;
+    private final SettingsFile settings;
+    private final FileCommands files;
+    private final BorderPane frame = new BorderPane();
+    private final StartPage start;
+    private @Nullable Opened opened;
+
+    MainWindow(Stage stage, FileDialogs dialogs, Path settingsFile, Optional<Theme> asked) {
+        Notices notices = new Notices();
+        settings = new SettingsFile(settingsFile, notices::complain);
+        ObjectProperty<Theme> theme =
+                new SimpleObjectProperty<>(asked.orElse(settings.get().theme()));
+        window = new Surroundings(stage, theme, notices, dialogs, new Job("scan", Platform::runLater));
+        files = new FileCommands(window, settings, this::open);
+        start = new StartPage(target -> open(Examination.of(target)), files.waysToOpen());
+
+        StackPane root = new StackPane(frame, new ProgressCard(window.job()), notices);
+        StackPane.setAlignment(notices, Pos.BOTTOM_CENTER);
+        root.setOnDragOver(event -> event.acceptTransferModes(
+                event.getDragboard().hasFiles() ? TransferMode.COPY_OR_MOVE : TransferMode.NONE));
+        root.setOnDragDropped(this::dropped);
+        root.addEventHandler(KeyEvent.KEY_TYPED, event -> {
+            if (event.getCharacter().equals("?") && !(event.getTarget() instanceof TextInputControl)) {
+                HelpDialog.show(stage, theme);
+            }
+        });
+        Look.dress(stage, root, theme);
+        stage.setOnHiding(
+                event -> settings.update(old -> old.withSize((int) stage.getWidth(), (int) stage.getHeight())));
+        showStart("");
+        Look.show(stage, settings.get().width(), settings.get().height());
+    }
+
+    Surroundings surroundings() {
+        return window;
+    }
+
+    Optional<Workbench> bench() {
+        return Optional.ofNullable(opened).map(Opened::bench);
+    }
+
+    void open(Examination examination) {
+        record Result(Pictures pictures, View view) {}
+        window.job()
+                .start(
+                        "Opening",
+                        progress -> {
+                            Pictures pictures = Pictures.of(examination.run().apply(progress));
+                            return new Result(pictures, examination.view().apply(pictures));
+                        },
+                        result -> show(examination, result.pictures(), result.view()),
+                        this::failed);
+    }
+
+    /** Shows the two side by side, in a window that replaces an empty one. */
+    void open(Examination left, Examination right) {
+        window.job()
+                .start(
+                        "Opening",
+                        progress ->
+                                List.of(left.run().apply(progress), right.run().apply(progress)),
+                        pair -> {
+                            window.compare(pair.get(0), pair.get(1));
+                            if (opened == null) {
+                                window.stage().close();
+                            }
+                        },
+                        this::failed);
+    }
+
+    private void dropped(DragEvent event) {
+        List<Examination> dropped = event.getDragboard().getFiles().stream()
+                .map(file -> Examination.of(Target.of(file.toString())))
+                .toList();
+        if (dropped.size() == 1) {
+            open(dropped.get(0));
+        } else if (dropped.size() == 2) {
+            open(dropped.get(0), dropped.get(1));
+        } else {
+            window.notices().complain("Drop one file or folder to open it, or two to compare them.");
+        }
+        event.setDropCompleted(true);
+    }
+
+    private void reload(Opened now) {
+        window.job()
+                .start(
+                        "Reloading",
+                        progress -> Pictures.of(now.examination().run().apply(progress)),
+                        now.bench().session.whatIf()::rebase,
+                        this::failed);
+    }
+
+    /** What is open stays open. */
+    private void failed(Throwable failure) {
+        if (opened == null) {
+            showStart(Notices.explain(failure));
+        } else {
+            window.notices().complain(failure);
+        }
+    }
+
+    private void showStart(String failure) {
+        opened = null;
+        window.stage().setTitle("ldscope");
+        frame.setCenter(start);
+        start.show(settings.get().recent(), failure);
+        showMenus(List.of(), List.of(Menus.menu("_View", List.of(List.of(themeCommand())))));
+    }
+
+    private void show(Examination examination, Pictures pictures, View view) {
+        Analysis analysis = pictures.analysis();
+        Target.of(analysis.source()).ifPresent(target -> settings.update(old -> old.withRecent(target)));
+        Session session = Session.of(pictures, view, Platform::runLater, window.notices()::complain);
+        Workbench bench = new Workbench(session, window, files.compareWithFolder(session.navigator()));
+        Opened now = new Opened(examination, bench);
+        opened = now;
+        window.stage().setTitle(analysis.source().name() + " – ldscope");
+        frame.setCenter(bench);
+        List<List<Command>> onSource = List.of(
+                List.of(
+                        Command.of("Reload", () -> reload(now)).on("F5"),
+                        Command.of("Close", () -> showStart("")).on("Shortcut+W")),
+                List.of(files.compareWithFolder(session.navigator()), files.compareWithFile(session.navigator())),
+                bench.sharing.commands());
+        showMenus(onSource, Menus.of(bench, themeCommand()));
+        frame.applyCss();
+        bench.showGraph();
+    }
+
+    private Command themeCommand() {
+        return Command.of("Light or dark", () -> {
+                    Theme other = window.theme().get() == Theme.LIGHT ? Theme.DARK : Theme.LIGHT;
+                    window.theme().set(other);
+                    settings.update(old -> old.withTheme(other));
+                })
+                .on("Shortcut+T");
+    }
+
+    private void showMenus(List<List<Command>> onSource, List<Menu> others) {
+        MenuBar bar = new MenuBar(files.menu(onSource));
+        bar.getMenus().addAll(others);
+        Command help = Command.of("Legend and keys (?)", () -> HelpDialog.show(window.stage(), window.theme()))
+                .on("F1");
+        bar.getMenus().add(Menus.menu("_Help", List.of(List.of(help))));
+        window.stage().getScene().getAccelerators().clear();
+        frame.setTop(bar);
+    }
+}

@@ -1,0 +1,96 @@
+package ldscope.desktop;
+
+import java.util.List;
+import javafx.application.Platform;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.StackPane;
+import ldscope.desktop.Rows.Row;
+import ldscope.desktop.Search.Hit;
+
+/** Searches as you type. Files appear at once, and symbols follow from the background. */
+final class SearchBox extends StackPane {
+    private final Navigator navigator;
+    private final Runnable showGraph;
+    private final TextField field = new TextField();
+    private final Rows<Hit> hits;
+    private final Latest symbols = new Latest("search", Platform::runLater, false);
+    private Search search;
+
+    SearchBox(Navigator navigator, Runnable showGraph) {
+        this.navigator = navigator;
+        this.showGraph = showGraph;
+        search = new Search(navigator.pictures().getValue());
+        hits = new Rows<>(
+                "Search results",
+                "No file, plugin or symbol has that in its name.",
+                hit -> new Row(hit.kind(), "note", hit.name(), hit.detail()),
+                hit -> hit.go().accept(navigator));
+        getStyleClass().add("search");
+        getChildren().add(field);
+        field.setPromptText("Find a file, plugin or symbol");
+        field.setAccessibleText("Search");
+        field.textProperty().addListener((property, before, after) -> find());
+        field.addEventFilter(KeyEvent.KEY_PRESSED, this::pressed);
+        hits.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE) {
+                leave();
+            }
+        });
+        navigator.pictures().addListener((property, before, after) -> {
+            search = new Search(after);
+            find();
+        });
+    }
+
+    ObservableValue<Boolean> searching() {
+        return field.textProperty().map(text -> !text.isBlank());
+    }
+
+    Node hits() {
+        return hits;
+    }
+
+    void focus() {
+        field.requestFocus();
+        field.selectAll();
+    }
+
+    void clear() {
+        field.clear();
+    }
+
+    private void leave() {
+        clear();
+        showGraph.run();
+    }
+
+    private void pressed(KeyEvent event) {
+        boolean any = !hits.getItems().isEmpty();
+        if (event.getCode() == KeyCode.ESCAPE) {
+            leave();
+        } else if (event.getCode() == KeyCode.ENTER && any) {
+            hits.getItems().get(0).go().accept(navigator);
+            showGraph.run();
+        } else if (event.getCode() == KeyCode.DOWN && any) {
+            hits.requestFocus();
+            hits.getSelectionModel().selectFirst();
+            hits.getItems().get(0).go().accept(navigator);
+        } else {
+            return;
+        }
+        event.consume();
+    }
+
+    private void find() {
+        String query = Typed.bare(field.getText());
+        Search now = search;
+        hits.getItems().setAll(query.isEmpty() ? List.of() : now.files(query));
+        symbols.start(() -> now.symbols(query), hits.getItems()::addAll, failure -> {
+            throw new IllegalStateException(failure);
+        });
+    }
+}

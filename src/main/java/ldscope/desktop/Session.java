@@ -1,0 +1,19 @@
+package ldscope.desktop;
+
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import ldscope.diagram.Pictures;
+import ldscope.diagram.View;
+
+/** The state of one open source, which every pane reads and acts on. Needs no toolkit. */
+record Session(Navigator navigator, WhatIf whatIf, Job resolving) {
+    static Session of(Pictures pictures, View view, Executor ui, Consumer<Throwable> onFailure) {
+        Navigator navigator = new Navigator(pictures, view, ui, onFailure);
+        Job resolving = new Job("what-if", ui);
+        return new Session(navigator, new WhatIf(navigator, resolving, onFailure), resolving);
+    }
+
+    boolean busy() {
+        return resolving.running().getValue() || navigator.busy().getValue();
+    }
+}

@@ -1,0 +1,98 @@
+package ldscope.desktop;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.reverseOrder;
+
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import javafx.scene.layout.BorderPane;
+import ldscope.analysis.Analysis;
+import ldscope.desktop.Rows.Row;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Words;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+
+/** On the left: the findings and the programs, which give way to the hits while something is being searched for. */
+final class Sidebar extends BorderPane {
+    private final Navigator navigator;
+    private final SearchBox search;
+    private final Rows<Finding> findings;
+    private final Rows<Program> programs;
+    private final Tab findingsTab;
+    private final Tab programsTab;
+
+    Sidebar(Navigator navigator, Runnable showGraph) {
+        this.navigator = navigator;
+        findings = new Rows<>("Findings", "Nothing is wrong.", Sidebar::row, navigator::showFinding);
+        programs = new Rows<>(
+                "Programs", "No programs were found.", Sidebar::row, program -> navigator.showAsSeenBy(program.path()));
+        search = new SearchBox(navigator, showGraph);
+        findingsTab = new Tab("", findings);
+        programsTab = new Tab("", programs);
+        TabPane tabs = Controls.tabs(findingsTab, programsTab);
+        getStyleClass().add("sidebar");
+        setTop(search);
+        centerProperty().bind(search.searching().map(searching -> searching ? search.hits() : tabs));
+        navigator.pictures().addListener((property, before, after) -> fill());
+        navigator.selected().addListener((property, before, after) -> mark());
+        fill();
+    }
+
+    void focusSearch() {
+        search.focus();
+    }
+
+    /** Shows the finding this many rows on, going round at either end. */
+    void stepFinding(int rows) {
+        List<Finding> all = findings.getItems();
+        if (!all.isEmpty()) {
+            int at = findings.getSelectionModel().getSelectedIndex();
+            search.clear();
+            findingsTab.getTabPane().getSelectionModel().select(findingsTab);
+            navigator.showFinding(all.get(Math.floorMod(at < 0 && rows < 0 ? rows : at + rows, all.size())));
+        }
+    }
+
+    private void fill() {
+        Analysis analysis = navigator.analysis();
+        findings.getItems().setAll(analysis.findings());
+        programs.getItems()
+                .setAll(analysis.programs().stream()
+                        .sorted(comparing(Program::isStray)
+                                .thenComparing(Program::status, reverseOrder())
+                                .thenComparing(program -> PosixPath.name(program.path())))
+                        .toList());
+        findingsTab.setText("Findings (" + analysis.findings().size() + ")");
+        programsTab.setText("Programs (" + analysis.programs().size() + ")");
+        mark();
+    }
+
+    /** The last finding stays marked while its nodes are explored, so that F2 goes on from it. */
+    private void mark() {
+        if (navigator.selection() instanceof Selection.OfFinding selected) {
+            findings.mark(selected.finding()::equals);
+        }
+        programs.mark(program -> navigator.selectedNode().equals(Optional.of(program.path())));
+    }
+
+    private static Row row(Finding finding) {
+        String affected =
+                finding.programs().size() > 1 ? Words.count(finding.programs().size(), "program") : "";
+        return new Row(FindingFacts.heading(finding), finding.severity().id(), finding.message(), affected);
+    }
+
+    private static Row row(Program program) {
+        String name = PosixPath.name(program.path());
+        String folder = PosixPath.parent(program.path());
+        return switch (program.status()) {
+            case OK -> new Row("", "fine", name, folder);
+            case UNKNOWN -> new Row("? cannot be judged", "warning", name, folder);
+            case FAILS_LATER ->
+                new Row("✕ calls a missing function", program.isStray() ? "note" : "error", name, folder);
+            case FAILS -> new Row("✕ will not load", program.isStray() ? "note" : "error", name, folder);
+        };
+    }
+}

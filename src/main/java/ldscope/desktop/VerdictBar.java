@@ -1,0 +1,44 @@
+package ldscope.desktop;
+
+import atlantafx.base.theme.Styles;
+import java.util.List;
+import java.util.Optional;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.HBox;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Severity;
+
+/** Across the top: the verdict, a reminder while it is only a what-if, and the ways to pass it on. */
+final class VerdictBar extends HBox {
+    private final Label headline = new Label();
+    private final Label tally = new Label();
+
+    VerdictBar(Session session, Command reset, List<Command> actions) {
+        getStyleClass().addAll("bar", "verdict");
+        headline.setMinWidth(USE_PREF_SIZE);
+        tally.getStyleClass().add("remark");
+        Button pretending = reset.button("What-if is on  ✕", Styles.SMALL, Styles.ACCENT);
+        pretending.visibleProperty().bind(session.whatIf().active());
+        pretending.managedProperty().bind(pretending.visibleProperty());
+        getChildren().addAll(pretending, headline, tally, Controls.spring());
+        actions.forEach(action -> getChildren().add(action.button(action.name(), Styles.SMALL)));
+        session.navigator().pictures().addListener((property, before, after) -> show(after.analysis()));
+        show(session.navigator().analysis());
+    }
+
+    private void show(Analysis analysis) {
+        Verdict verdict = Verdict.of(analysis);
+        Optional<Severity> worst = analysis.findings().stream()
+                .findFirst()
+                .map(Finding::severity)
+                .filter(severity -> severity != Severity.NOTE);
+        headline.setText(worst.map(FindingFacts::sign).orElse("✓") + " " + verdict.headline());
+        headline.getStyleClass()
+                .setAll("label", "headline", worst.map(Severity::id).orElse("fine"));
+        tally.setText(verdict.tally());
+        Facts.copyable(headline, verdict.toString());
+    }
+}

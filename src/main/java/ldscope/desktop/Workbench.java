@@ -1,0 +1,118 @@
+package ldscope.desktop;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.scene.Node;
+import javafx.scene.control.ContextMenu;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.Tab;
+import javafx.scene.control.TabPane;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
+import ldscope.drawing.Theme;
+
+/** Arranges the panes of an open source: lists on the left, the graph in the middle, the inspector on the right. */
+final class Workbench extends BorderPane {
+    final Session session;
+    final GraphCommands graphCommands;
+    final WhatIfCommands whatIfCommands;
+    final Sharing sharing;
+    final Sidebar sidebar;
+    final DiagramPane canvas;
+
+    /** Bound to the window's, which holds it weakly, so that a closed source can be collected. */
+    private final ObjectProperty<Theme> theme = new SimpleObjectProperty<>();
+
+    private final TabPane views;
+    private final TabPane details;
+
+    Workbench(Session session, Surroundings window, Command compare) {
+        this.session = session;
+        Navigator navigator = session.navigator();
+        theme.bind(window.theme());
+        GraphPane graph = new GraphPane(navigator, theme);
+        canvas = graph.canvas();
+        graphCommands = new GraphCommands(navigator, window.notices()::confirm);
+        whatIfCommands = new WhatIfCommands(session, graphCommands, window);
+        sharing = new Sharing(navigator, canvas, window);
+        graph.setTop(new GraphBar(navigator, graphCommands, canvas));
+
+        Runnable open = () -> {
+            navigator.reveal(navigator.selection());
+            showGraph();
+        };
+        views = Controls.tabs(
+                new Tab("Graph", graph),
+                later("Tree", () -> new DependencyTree(navigator, open)),
+                later("Files", () -> FileTable.of(navigator, open)),
+                later("Plugins", () -> PluginTable.of(navigator, open)));
+        details = Controls.tabs(
+                new Tab("Inspector", new Inspector(session, graphCommands)),
+                later("What if", () -> new WhatIfPane(session, whatIfCommands)));
+        sidebar = new Sidebar(navigator, this::showGraph);
+        session.whatIf()
+                .history()
+                .addListener(
+                        (property, before, after) -> details.getSelectionModel().select(1));
+        navigator.shown().addListener((property, before, after) -> {
+            if (!after.view().equals(before.view())) {
+                details.getSelectionModel().select(0);
+            }
+        });
+        canvas.addEventHandler(MouseEvent.MOUSE_CLICKED, event -> {
+            if (event.isStillSincePress() && !navigator.selection().equals(Selection.NOTHING)) {
+                details.getSelectionModel().select(0);
+            }
+        });
+
+        ContextMenu menu = new ContextMenu(Menus.onSelection(this));
+        views.setOnContextMenuRequested(
+                event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
+        setTop(new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.copyPicture, sharing.export)));
+        setCenter(new StackPane(columns(window.stage().getScene().getWidth()), new ProgressCard(session.resolving())));
+    }
+
+    void showGraph() {
+        views.getSelectionModel().select(0);
+        canvas.requestFocus();
+    }
+
+    /** A command for each tab, on Ctrl+1 and onwards. */
+    List<Command> tabCommands() {
+        List<Tab> tabs = Stream.concat(views.getTabs().stream(), details.getTabs().stream())
+                .toList();
+        return tabs.stream()
+                .map(tab -> Command.of(tab.getText(), () -> show(tab)).on("Shortcut+" + (tabs.indexOf(tab) + 1)))
+                .toList();
+    }
+
+    private void show(Tab tab) {
+        tab.getTabPane().getSelectionModel().select(tab);
+        tab.getTabPane().applyCss();
+        (tab.getContent() instanceof GraphPane ? canvas : tab.getContent()).requestFocus();
+    }
+
+    /** A tab that is built when it is first shown. */
+    private static Tab later(String title, Supplier<Node> content) {
+        Tab tab = new Tab(title);
+        tab.setOnSelectionChanged(event -> {
+            if (tab.getContent() == null) {
+                tab.setContent(content.get());
+            }
+        });
+        return tab;
+    }
+
+    private SplitPane columns(double width) {
+        SplitPane columns = new SplitPane(sidebar, views, details);
+        SplitPane.setResizableWithParent(sidebar, false);
+        SplitPane.setResizableWithParent(details, false);
+        boolean roomy = width >= 1500;
+        columns.setDividerPositions((roomy ? 290 : 260) / width, 1 - (roomy ? 360 : 320) / width);
+        return columns;
+    }
+}

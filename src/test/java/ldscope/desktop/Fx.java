@@ -1,0 +1,39 @@
+package ldscope.desktop;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import javafx.application.Platform;
+
+/** Reaches the JavaFX thread from a test or a benchmark. */
+final class Fx {
+    private Fx() {}
+
+    static void run(Runnable action) {
+        CompletableFuture.runAsync(action, Platform::runLater).join();
+    }
+
+    static <T> T get(Supplier<T> value) {
+        return CompletableFuture.supplyAsync(value, Platform::runLater).join();
+    }
+
+    /** Waits until nothing is being scanned, laid out or painted. */
+    static void settle(MainWindow window) {
+        await(() -> !window.surroundings().job().running().getValue()
+                && window.bench()
+                        .map(bench -> !bench.session.busy() && bench.canvas.settled())
+                        .orElse(true));
+    }
+
+    static void await(Supplier<Boolean> condition) {
+        Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
+        while (!get(condition)) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new AssertionError("the window did not get there within a minute");
+            }
+            LockSupport.parkNanos(2_000_000);
+        }
+    }
+}
