@@ -16,7 +16,10 @@ final class FolderRoot {
     private FolderRoot() {}
 
     static boolean holdsLoader(Path folder) {
-        Sysroot root = new Sysroot(new FolderTree(folder));
+        return holdsLoader(new Sysroot(new FolderTree(folder)));
+    }
+
+    static boolean holdsLoader(Sysroot root) {
         for (String pattern : LOADERS) {
             for (String path : root.glob(pattern)) {
                 String name = PosixPath.name(path);

@@ -45,16 +45,16 @@ public final class Sources {
     }
 
     private static boolean isRoot(Path path) {
-        return Files.isDirectory(path) && !isThisMachine(path) && FolderRoot.holdsLoader(path);
+        return PackedRoots.isPacked(path)
+                || (Files.isDirectory(path) && !isThisMachine(path) && FolderRoot.holdsLoader(path));
     }
 
     private static Source openRoot(String name, Progress progress) {
         Path path = hostPath(name);
         progress.report("Opening " + name, 0, 0);
-        if (Files.isDirectory(path)) {
-            return FolderRoot.open(name, path);
-        }
-        throw new Refusal(name + (Files.exists(path) ? ": not a folder" : ": no such file or folder"));
+        return Files.isDirectory(path) && !PackedRoots.isPacked(path)
+                ? FolderRoot.open(name, path)
+                : PackedRoots.open(name, path, progress);
     }
 
     private static boolean isThisMachine(Path path) {

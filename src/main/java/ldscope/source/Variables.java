@@ -48,11 +48,15 @@ public final class Variables {
     static final List<String> SECRET =
             List.of("*key*", "*secret*", "*token*", "*passw*", "*credential*", "*precondition_transports*", "*_uri*");
 
+    /** What a launcher sets anew for each job and rank, and no loader reads. */
+    static final List<String> PER_JOB = List.of("*_mca_orte_*", "*_mca_ess*", "*tmpdir", "*_wdir", "*_num_procs");
+
     private Variables() {}
 
     public static boolean isRelevant(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
         return NAMES.contains(name)
-                || (matchesAny(PATTERNS, name) && !matchesAny(SECRET, name.toLowerCase(Locale.ROOT)));
+                || (matchesAny(PATTERNS, name) && !matchesAny(SECRET, lower) && !matchesAny(PER_JOB, lower));
     }
 
     /** Sorted by name, without empty values. */

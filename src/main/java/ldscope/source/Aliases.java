@@ -1,0 +1,94 @@
+package ldscope.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+
+/**
+ * Stand-ins for user, host and home-folder names. An alias depends on the name alone, so it is the same in every
+ * snapshot and report, and has as many bytes, so it fits where the name stood in an ELF file or a cache.
+ */
+public final class Aliases implements UnaryOperator<String> {
+    private static final Pattern HOME_FOLDER = Pattern.compile("/(?:home\\w*|[Uu]sers)/([^/:;,\"'\\x00-\\x20]+)");
+
+    /** These identify nobody, and the rules of the analysis go by them. */
+    private static final Set<String> ORDINARY = Set.of(("root localhost usr local lib lib64 bin sbin etc opt home share"
+                    + " tmp var ld so conf cache include driver mca params mpi ompi openmpi mpich pmix prte ucx ucc hwloc"
+                    + " cuda rocm nvidia stubs compat linux gnu .. .local")
+            .split(" "));
+
+    /** Names and aliases with one character a byte, since names in files need not be UTF-8. */
+    private final Map<String, String> aliases = new HashMap<>();
+
+    private final Pattern names;
+
+    /** @param texts where to look for the names of other people's home folders */
+    public static Aliases of(Machine machine, Collection<String> texts) {
+        Map<String, Character> kinds = new TreeMap<>();
+        for (String text : texts) {
+            HOME_FOLDER.matcher(text).results().forEach(home -> kinds.put(home.group(1), 'u'));
+        }
+        kinds.put(PosixPath.name(PosixPath.normalize(machine.env().getOrDefault("HOME", ""))), 'u');
+        kinds.put(machine.host(), 'h');
+        kinds.put(machine.host().split("\\.", 2)[0], 'h');
+        kinds.keySet().removeIf(name -> name.length() < 2 || ORDINARY.contains(name));
+        return new Aliases(kinds);
+    }
+
+    private Aliases(Map<String, Character> kinds) {
+        kinds.forEach((name, kind) -> aliases.put(bytewise(name), unusedAlias(bytewise(name), kind)));
+        String any = aliases.keySet().stream()
+                .sorted(Comparator.comparing(String::length).reversed())
+                .map(Pattern::quote)
+                .collect(Collectors.joining("|"));
+        // Whole words, and none in a library's name: a cache is sorted by those.
+        names = Pattern.compile("(?<!\\p{Alnum})(?:" + (any.isEmpty() ? "(?!)" : any) + ")(?!\\p{Alnum})"
+                + "(?![\\w.+-]{0,255}\\.so\\b)");
+    }
+
+    private String unusedAlias(String name, char kind) {
+        StringBuilder digits = new StringBuilder();
+        for (int round = 0; ; round++) {
+            UUID hash = UUID.nameUUIDFromBytes((round + name).getBytes(ISO_8859_1));
+            digits.append(
+                    BigInteger.valueOf(hash.getLeastSignificantBits()).abs().toString(36), 2, 10);
+            if (digits.length() >= name.length()) {
+                // Short names have few aliases; when they run out, the first letter varies too.
+                String alias = (round < 100 ? kind : digits.charAt(0)) + digits.substring(1, name.length());
+                if (round > 10_000 || (!aliases.containsValue(alias) && !ORDINARY.contains(alias))) {
+                    return alias;
+                }
+                digits.setLength(0);
+            }
+        }
+    }
+
+    @Override
+    public String apply(String text) {
+        return new String(apply(text.getBytes(UTF_8)), UTF_8);
+    }
+
+    byte[] apply(byte[] text) {
+        return names.matcher(new String(text, ISO_8859_1))
+                .replaceAll(name -> Matcher.quoteReplacement(aliases.get(name.group())))
+                .getBytes(ISO_8859_1);
+    }
+
+    private static String bytewise(String name) {
+        return new String(name.getBytes(UTF_8), ISO_8859_1);
+    }
+}

@@ -1,0 +1,178 @@
+package ldscope.source;
+
+import static ldscope.sysroot.PosixPath.join;
+import static ldscope.sysroot.PosixPath.name;
+import static ldscope.sysroot.PosixPath.parent;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.elf.ElfFile;
+import ldscope.sysroot.Machine;
+
+/** The folders and libraries that a variable, a configuration file or an ELF file could lead a {@link Capture} to. */
+final class Leads {
+    private static final Pattern LIBRARY = Pattern.compile("lib[^/ ]*\\.so[.\\d]*");
+    private static final Pattern FOLDER_OR_FILE = Pattern.compile("/(?!proc|sys|dev)\\S+");
+    private static final Pattern CACHED_PATH = Pattern.compile("\0(/[^\0]+)");
+    private static final Pattern QUOTED_LIBRARY = Pattern.compile("\"(lib[^\"]+)\"");
+    private static final Pattern MUSL = Pattern.compile("(ld-musl-.*)\\.so\\.1");
+
+    private final Capture capture;
+    private final Map<String, String> env;
+    private final String cwd;
+    private final Set<String> probed = new HashSet<>();
+
+    Leads(Capture capture, Machine machine) {
+        this.capture = capture;
+        this.env = machine.env();
+        this.cwd = machine.cwd();
+    }
+
+    void fromMachine() {
+        List<String> folders = new ArrayList<>(CaptureRules.SYSTEM_FOLDERS);
+        CaptureRules.TOOLKITS.forEach(kit -> CaptureRules.LIBRARY_FOLDERS.forEach(lib -> folders.add(join(kit, lib))));
+        folders.forEach(pattern -> capture.glob(pattern).forEach(capture::search));
+        CaptureRules.SYSTEM_FILES.forEach(pattern -> capture.glob(pattern).forEach(capture::read));
+        env.forEach(this::fromSetting);
+    }
+
+    void fromText(String path, String content) {
+        if (path.endsWith(".cache")) {
+            CACHED_PATH.matcher(content).results().forEach(library -> capture.search(parent(library.group(1))));
+            return;
+        }
+        for (String line : content.lines().toList()) {
+            String setting = line.split("#", 2)[0].strip();
+            int equals = setting.lastIndexOf('=');
+            if (setting.startsWith("include ")) {
+                Stream.of(setting.split("\\s+"))
+                        .skip(1)
+                        .forEach(
+                                word -> fromSetting("include", word.startsWith("/") ? word : join(parent(path), word)));
+            } else {
+                fromSetting(setting.substring(0, Math.max(equals, 0)).strip(), setting.substring(equals + 1));
+            }
+        }
+    }
+
+    void fromElf(String path, String realPath, ElfExcerpt file) {
+        ElfFile elf = file.elf().orElseThrow();
+        String searchPath = Stream.of(elf.rpath().stream(), elf.runpath().stream(), Stream.of(libraryPath()))
+                .flatMap(list -> list)
+                .collect(Collectors.joining(":"));
+        List<String> names = new ArrayList<>(elf.interpreter().stream().toList());
+        elf.dependencies().forEach(dependency -> names.add(dependency.name()));
+        elf.notes()
+                .dlopen()
+                .forEach(json -> QUOTED_LIBRARY.matcher(json).results().forEach(m -> names.add(m.group(1))));
+        for (String origin :
+                new HashSet<>(List.of(capture.realFolder(parent(path)).orElse("/"), parent(realPath)))) {
+            expand(searchPath, origin).forEach(capture::search);
+            names.forEach(name -> expand(name, origin).forEach(capture::want));
+            if (elf.soname().isPresent() || name(realPath).contains(".so")) {
+                capture.search(origin);
+            }
+            if (file.isHost()) {
+                fromHost(origin, file.strings());
+            }
+        }
+        file.strings().stream().filter(LIBRARY.asMatchPredicate()).forEach(capture::want);
+        Matcher musl = MUSL.matcher(name(path));
+        if (musl.matches()) {
+            capture.read(join(parent(parent(path)), "etc/" + musl.group(1) + ".path"));
+        }
+    }
+
+    private String libraryPath() {
+        return env.getOrDefault("LD_LIBRARY_PATH", "/lib");
+    }
+
+    private void fromSetting(String name, String value) {
+        switch (name) {
+            case "HOME" -> Stream.of("", ".openmpi", ".pmix", ".prte").forEach(below -> probe(join(value, below)));
+            case "LD_LIBRARY_PATH", "LD_RUN_PATH" ->
+                expand(value.replace(';', ':'), "/").forEach(capture::search);
+            case "PATH" -> Stream.of(value.split(":", -1)).forEach(this::launchersIn);
+            default ->
+                Stream.of(value.replace("~/", env.getOrDefault("HOME", "") + "/")
+                                .split("[\\s:,;\"'@+]+"))
+                        .forEach(word -> fromWord(name, word));
+        }
+    }
+
+    private void fromWord(String setting, String word) {
+        if (setting.endsWith("param_files") || setting.equals("include")) {
+            capture.glob(word).forEach(capture::readText);
+        } else if (word.startsWith("/") && capture.realFolder(word).isPresent()) {
+            capture.search(word);
+            CaptureRules.LIBRARY_FOLDERS.forEach(below -> capture.search(join(word, below)));
+            probe(word);
+        } else {
+            capture.want(word);
+        }
+    }
+
+    private void fromHost(String origin, List<String> strings) {
+        Set<String> bases = new HashSet<>(List.of(origin, parent(origin), cwd));
+        Set<String> tails = new HashSet<>(List.of("", "lib", "etc"));
+        env.keySet().stream()
+                .filter(name -> name.endsWith("PREFIX"))
+                .map(env::get)
+                .forEach(bases::add);
+        for (String string : strings) {
+            if (string.startsWith("${") && string.contains("}/")) {
+                tails.add(string.substring(string.indexOf("}/") + 2));
+            } else if (FOLDER_OR_FILE.matcher(string).matches()) {
+                bases.addAll(List.of(string, parent(string)));
+                if ((string.endsWith("/") && string.contains("/lib"))
+                        || CaptureRules.PLUGIN_FOLDERS.contains(name(string))) {
+                    capture.search(string);
+                } else if (CaptureRules.CONFIG.matcher(string).matches()) {
+                    capture.read(string);
+                }
+            }
+        }
+        for (String base : bases) {
+            capture.realFolder(base).ifPresent(real -> tails.forEach(tail -> probe(join(real, tail))));
+        }
+        launchersIn(join(parent(origin), "bin"));
+    }
+
+    /** Looks for plugin folders and parameter files where a host's own paths may lead. */
+    private void probe(String folder) {
+        capture.realFolder(folder).filter(probed::add).ifPresent(real -> {
+            CaptureRules.PLUGIN_FOLDERS.forEach(name -> capture.search(join(real, name)));
+            CaptureRules.SETTINGS.forEach(name -> capture.glob(join(real, name)).forEach(capture::read));
+        });
+    }
+
+    private void launchersIn(String folder) {
+        CaptureRules.LAUNCHERS.forEach(program -> capture.read(join(folder, program)));
+    }
+
+    /** Every value that each element of a search path may have. */
+    private Set<String> expand(String paths, String origin) {
+        Set<String> elements =
+                new HashSet<>(List.of(with(paths, "ORIGIN", origin).split(":", -1)));
+        if (elements.stream().noneMatch(element -> element.contains("$"))) {
+            return elements;
+        }
+        List<String> libs = new ArrayList<>(List.of("lib", "lib64"));
+        capture.glob("/lib/*-linux-*").forEach(path -> libs.add(path.substring(1)));
+        return elements.stream()
+                .flatMap(element -> libs.stream().map(lib -> with(element, "LIB", lib)))
+                .flatMap(element -> CaptureRules.CPU_FOLDERS.stream().map(cpu -> with(element, "PLATFORM", cpu)))
+                .collect(Collectors.toSet());
+    }
+
+    private static String with(String text, String token, String value) {
+        return text.replace("${" + token + "}", value).replace("$" + token, value);
+    }
+}

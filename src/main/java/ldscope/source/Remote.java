@@ -1,0 +1,87 @@
+package ldscope.source;
+
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+
+/**
+ * Another machine or a container, reached by a command that passes standard input and output. The collector goes in
+ * on one and a snapshot comes back on the other, so nothing is installed or left there.
+ *
+ * @param setup shell code to run there first, such as {@code module load openmpi}
+ * @param timeout how long the far side may stay silent
+ * @param mayPrompt false where nobody watches the terminal on which ssh would ask for a password
+ */
+public record Remote(Route route, Optional<String> setup, Duration timeout, boolean mayPrompt) {
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+    public sealed interface Route {}
+
+    /** @param config a file to use in place of the user's {@code ~/.ssh/config} */
+    public record Ssh(String host, Optional<Path> config) implements Route {}
+
+    /** @param command shell code of the user's own, to which the word {@code sh} is added */
+    public record Via(String command) implements Route {}
+
+    /** The host, or the command. */
+    public String name() {
+        return route instanceof Ssh ssh ? ssh.host() : ((Via) route).command().strip();
+    }
+
+    /**
+     * @param root a folder there to take as the root
+     * @param paths files and folders there; with none, the {@code mpirun} on its PATH
+     */
+    public Source open(Optional<String> root, List<String> paths, Progress progress) {
+        ProcessBuilder builder = new ProcessBuilder(command());
+        Map<String, String> environment = builder.environment();
+        Map<String, String> callers = LocalMachine.callerEnvironment(System.getenv());
+        environment.keySet().retainAll(callers.keySet());
+        callers.forEach((name, value) -> {
+            // A value that is not valid text survives only if it is left alone.
+            if (!value.equals(environment.get(name))) {
+                environment.put(name, value);
+            }
+        });
+        if (!mayPrompt) {
+            // Unlike BatchMode, this reaches jump hosts, and an ssh inside --via.
+            environment.putIfAbsent("SSH_ASKPASS", "false");
+            environment.put("SSH_ASKPASS_REQUIRE", "force");
+        }
+        byte[] snapshot = new RemoteRun(this, progress).run(builder, RemoteScript.of(setup, root, paths));
+        try (Scratch scratch = new Scratch(new ByteArrayInputStream(snapshot))) {
+            return new SnapshotReader().open(name(), scratch.path());
+        } catch (IOException e) {
+            throw new Refusal(name(), e);
+        }
+    }
+
+    private List<String> command() {
+        if (name().isEmpty()) {
+            throw new Refusal(route instanceof Ssh ? "name a host to connect to" : "name a command to run through");
+        } else if (!(route instanceof Ssh ssh)) {
+            return File.separatorChar == '/'
+                    ? List.of("/bin/sh", "-c", name() + " sh")
+                    : List.of("cmd", "/c", name() + " sh");
+        } else if (!ssh.host().matches("[\\w\\[:][\\w.@:/%+\\[\\]-]*")) {
+            // ssh may put the name into a ProxyCommand, which a shell then runs.
+            throw new Refusal("'" + ssh.host() + "' is not a host name; for ssh with options, use --via 'ssh …'");
+        } else {
+            List<String> command = new ArrayList<>(List.of("ssh", "-T"));
+            ssh.config().ifPresent(file -> command.addAll(List.of("-F", file.toString())));
+            if (!mayPrompt && System.getenv("SSH_ASKPASS") == null) {
+                command.addAll(List.of("-o", "BatchMode=yes"));
+            }
+            command.addAll(List.of("--", ssh.host(), "sh"));
+            return command;
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package ldscope.source;
+
+import static ldscope.source.SnapshotFormat.JSON;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import ldscope.source.SnapshotFormat.Header;
+import ldscope.source.SnapshotFormat.Item;
+import ldscope.sysroot.Entry;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Sysroot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens snapshots. Those of one reader that hold the same files share one {@link Sysroot}, which is read and parsed
+ * once: the nodes of a cluster mostly differ in their {@link Source#machine} alone.
+ */
+public final class SnapshotReader {
+    private static final int HEADER_BYTES = 4 << 20;
+    private static final int TREES_KEPT = 4;
+
+    private final Map<String, Sysroot> trees = new LinkedHashMap<>(16, 0.75f, true);
+
+    public Source open(String name, Path file) {
+        try {
+            if (Files.size(file) == 0) {
+                throw new Refusal(name + ": the file is empty");
+            }
+            try (ZipFile zip = new ZipFile(file.toFile())) {
+                Header header = header(name, zip);
+                return new Source(
+                        name,
+                        Source.Kind.SNAPSHOT,
+                        sysroot(zip),
+                        header.machine().toMachine(),
+                        header.paths(),
+                        header.caveats());
+            }
+        } catch (ZipException | EOFException | JacksonException | IllegalArgumentException e) {
+            boolean zipped = Signature.of(file) == Signature.ZIP;
+            throw new Refusal(name + (zipped ? ": the snapshot is cut short or damaged" : ": not an ldscope snapshot"));
+        } catch (IOException e) {
+            throw new Refusal(name, e);
+        }
+    }
+
+    private static Header header(String name, ZipFile zip) throws IOException {
+        if (zip.getEntry(SnapshotFormat.HEADER) == null) {
+            throw new Refusal(name + ": a zip file, but not an ldscope snapshot");
+        }
+        JsonNode json;
+        try (Member member = new Member(zip, SnapshotFormat.HEADER, HEADER_BYTES)) {
+            json = JSON.readTree(member.readAllBytes());
+        }
+        int version = json.path("ldsnap").asInt();
+        if (version > SnapshotFormat.VERSION) {
+            throw new Refusal(name + ": a version " + version + " snapshot, and this ldscope reads up to version "
+                    + SnapshotFormat.VERSION + ": install a newer ldscope");
+        }
+        require(version >= 1);
+        Header header = JSON.readerFor(Header.class)
+                .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+                .readValue(json);
+        require(header.machine().cwd().startsWith("/") && !header.paths().isEmpty());
+        require(header.paths().stream().allMatch(path -> path.startsWith("/")));
+        return header;
+    }
+
+    private synchronized Sysroot sysroot(ZipFile zip) throws IOException {
+        try (Member tree = new Member(zip, SnapshotFormat.TREE, Budget.BYTES);
+                Member ranges = new Member(zip, SnapshotFormat.RANGES, Budget.BYTES)) {
+            String key = tree.fingerprint() + " " + ranges.fingerprint();
+            Sysroot known = trees.get(key);
+            if (known == null) {
+                known = new Sysroot(read(tree, new BufferedInputStream(ranges)));
+                trees.put(key, known);
+                new ArrayList<>(trees.keySet())
+                        .subList(0, Math.max(0, trees.size() - TREES_KEPT))
+                        .forEach(trees::remove);
+            }
+            return known;
+        }
+    }
+
+    private static StoredTree read(InputStream tree, InputStream ranges) throws IOException {
+        StoredTree stored = new StoredTree(new TreeMap<>());
+        Budget budget = new Budget();
+        try (JsonParser json = JSON.createParser(tree)) {
+            require(json.nextToken() == JsonToken.START_OBJECT);
+            for (String path = json.nextFieldName(); path != null; path = json.nextFieldName()) {
+                require(json.nextToken() == JsonToken.START_OBJECT);
+                Item item = JSON.readValue(json, Item.class);
+                budget.entry(path, Objects.requireNonNullElse(item.target(), ""));
+                require(path.equals(PosixPath.normalize(path)));
+                require(path.equals("/") || stored.stat(PosixPath.parent(path)) instanceof Entry.Folder);
+                Entry entry = entry(path, item);
+                Excerpt content = entry instanceof Entry.File ? excerpt(item, ranges, budget) : null;
+                stored.entries().put(path, new Stored(entry, item.listed(), content, item.sha256(), item.reason()));
+            }
+            require(json.nextToken() == null && ranges.read() < 0 && stored.stat("/") instanceof Entry.Folder);
+        }
+        return stored;
+    }
+
+    private static Entry entry(String path, Item item) throws IOException {
+        require(item.size() >= 0 && item.size() < 1L << 56);
+        return switch (String.valueOf(item.type())) {
+            case "folder" -> Entry.FOLDER;
+            case "file" -> new Entry.File(item.size(), Objects.requireNonNullElse(item.hardLink(), path), item.mode());
+            case "link" -> new Entry.Link(Objects.requireNonNullElse(item.target(), ""));
+            case "special" -> Entry.SPECIAL;
+            case "absent" -> Entry.ABSENT;
+            default -> new Entry.Unknown(Objects.requireNonNullElse(item.reason(), StoredTree.NOT_CAPTURED));
+        };
+    }
+
+    private static @Nullable Excerpt excerpt(Item item, InputStream data, Budget budget) throws IOException {
+        List<Long> ranges = item.ranges();
+        if (ranges == null) {
+            return null;
+        }
+        require(ranges.size() % 2 == 0);
+        NavigableMap<Long, byte[]> parts = new TreeMap<>();
+        long end = 0;
+        for (int i = 0; i < ranges.size(); i += 2) {
+            long start = ranges.get(i);
+            long length = ranges.get(i + 1);
+            require(start >= end && length >= 0 && length <= item.size() - start);
+            budget.keep(length + Budget.OVERHEAD);
+            byte[] part = new byte[(int) length];
+            require(data.readNBytes(part, 0, part.length) == length);
+            parts.put(start, part);
+            end = start + length;
+        }
+        return parts.isEmpty() ? Excerpt.blank(item.size()) : new Excerpt(item.size(), parts);
+    }
+
+    private static void require(boolean wellFormed) throws ZipException {
+        if (!wellFormed) {
+            throw new ZipException();
+        }
+    }
+
+    /** A member's bytes, held to the size and checksum that the zip directory states, as {@link ZipFile} does not. */
+    private static final class Member extends CheckedInputStream {
+        private final ZipEntry entry;
+        private long count;
+
+        Member(ZipFile zip, String name, long limit) throws IOException {
+            super(zip.getInputStream(find(zip, name, limit)), new CRC32());
+            this.entry = zip.getEntry(name);
+        }
+
+        private static ZipEntry find(ZipFile zip, String name, long limit) throws IOException {
+            ZipEntry entry = zip.getEntry(name);
+            require(entry != null);
+            if (entry.getSize() > limit) {
+                throw new Budget.Exceeded(name + " expands to more", (limit >> 20) + " MiB");
+            }
+            return entry;
+        }
+
+        String fingerprint() {
+            return entry.getSize() + "/" + entry.getCrc();
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int read = super.read(into, offset, length);
+            count += Math.max(read, 0);
+            require(read < 0 ? getChecksum().getValue() == entry.getCrc() : count <= entry.getSize());
+            return read;
+        }
+    }
+}

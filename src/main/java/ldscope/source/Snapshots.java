@@ -1,0 +1,52 @@
+package ldscope.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.Lookup;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+
+/** The two ways to make a snapshot: here, from any open source, or anywhere, with the collector. */
+public final class Snapshots {
+    public static final String SUFFIX = ".ldsnap";
+
+    private Snapshots() {}
+
+    /** Writes the file whole or not at all. */
+    public static void save(Source source, Path file, boolean redact, Progress progress) {
+        for (String path : source.paths()) {
+            Lookup found = source.sysroot().lookup(path);
+            if (!(found instanceof RootFile || found instanceof Folder)) {
+                throw new Refusal(path + ": "
+                        + (found instanceof Lookup.Unknown unknown ? unknown.reason() : "no such file or folder"));
+            }
+        }
+        Source saved = redact ? Redaction.of(source, progress).source() : source;
+        StoredTree tree = redact ? (StoredTree) saved.sysroot().tree() : treeOf(source, progress);
+        progress.report("Writing " + file.getFileName(), 0, 0);
+        WholeFile.write(file, out -> SnapshotWriter.write(saved, tree, out));
+    }
+
+    /** The Python script that makes a snapshot where there is no Java. */
+    public static String collector() {
+        try (InputStream in = Objects.requireNonNull(Snapshots.class.getResourceAsStream("collector.py"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A snapshot is kept as it is, since taking one of it could only lose something. */
+    static StoredTree treeOf(Source source, Progress progress) {
+        return source.kind() == Source.Kind.SNAPSHOT && source.sysroot().tree() instanceof StoredTree tree
+                ? tree
+                : Capture.of(source, progress);
+    }
+}

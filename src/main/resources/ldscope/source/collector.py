@@ -1,0 +1,577 @@
+#!/usr/bin/env python3
+"""Takes a snapshot of an install for ldscope, on a machine that has no Java.
+
+    python3 collector.py /opt/openmpi                    writes HOST.ldsnap
+    srun python3 collector.py /opt/openmpi -o nodes/{host}.ldsnap
+
+It only reads, runs no program, and needs nothing but Python 3.6. The snapshot is a zip file that holds names of
+files, the link tables of ELF files (no machine code), the files that CONFIG matches, the variables that NAMES and
+PATTERNS allow, and the host name, working directory, CPU features, kernel modules and GPU driver version.
+"""
+import argparse
+import base64
+import contextlib
+import hashlib
+import io
+import json
+import os
+import re
+import shutil
+import socket
+import stat
+import struct
+import sys
+import time
+import zipfile
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from posixpath import basename, dirname, join
+from typing import Any, BinaryIO, Dict, List, Optional, Set, Tuple
+
+NAMES = """LD_LIBRARY_PATH LD_PRELOAD LD_BIND_NOW LD_RUN_PATH HOME PATH LOADEDMODULES OMPI_PRTERUN UCX_MODULE_DIR
+    UCX_MODULES UCX_PLUGIN_PATH UCX_CONFIG_DIR HWLOC_PLUGINS_PATH HWLOC_PLUGINS_BLACKLIST FI_PROVIDER_PATH FI_PROVIDER
+    RDMAV_DRIVERS CUDA_HOME CUDA_PATH ROCM_PATH""".split()
+PATTERNS = """OMPI_MCA_* PMIX_MCA_* PRTE_MCA_* NCCL_*_PLUGIN OPAL_*PREFIX OPAL_*DIR PMIX_*PREFIX PMIX_*DIR PRTE_*PREFIX
+    PRTE_*DIR""".split()
+SECRET = "*key* *secret* *token* *passw* *credential* *precondition_transports* *_uri*".split()
+PER_JOB = "*_mca_orte_* *_mca_ess* *tmpdir *_wdir *_num_procs".split()
+
+# The files whose text is kept, besides those that an include line or a param_files setting names.
+CONFIG = re.compile(
+    r".*/(ld\.so\.(cache|conf|preload)|ld-musl-[^/]+\.path|[^/]*mca-params[^/]*\.conf|ucx\.conf"
+    r"|(ld\.so\.conf\.d|libibverbs\.d|OpenCL/vendors)/[^/]+)"
+)
+# Libraries that find other files by paths compiled into them; and files that hold component structs.
+HOST = re.compile(
+    r"ld(64)?[-.].*so.*|mca_pmix_.*|lib(open-pal|open-rte|mpi|oshmem|pmix|prrte|uc[cmst]|uct_\w+|ucx_perftest|hwloc"
+    r"|fabric|ibverbs|nccl|mca_common_cuda|cudart)[-.].*"
+)
+COMPONENTS = re.compile(r"((pmix_|prte_)?mca|hwloc)_.*|lib(open-pal|open-rte|mpi|oshmem|pmix|prrte|hwloc)[-.].*")
+# Libraries that are opened by a computed name.
+PLUGIN = re.compile(
+    r"(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_.*|lib(.*-rdmav\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\.so[.\d]*"
+)
+
+SYSTEM_FILES = "/etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*".split()
+SYSTEM_FOLDERS = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /lib/*-linux-* /usr/lib/*-linux-*
+    /usr/local/nvidia/lib64 /.singularity.d/libs /usr/lib/wsl/lib /run/opengl-driver/lib /usr/lib64/nvidia
+    /usr/lib/*-linux-*/nvidia/current""".split()
+TOOLKITS = """/usr/local/cuda* /usr/local/cuda*/targets/* /opt/cuda* /opt/nvidia/hpc_sdk/*/*/cuda /opt/rocm*
+    /usr/local/gdrcopy* /opt/gdrcopy* /opt/nccl*""".split()
+LIBRARY_FOLDERS = "lib lib64 lib/stubs lib64/stubs compat".split()
+CPU_FOLDERS = "tls x86_64 haswell xeon_phi avx512_1 i686 sse2 aarch64 atomics power9 power10".split()
+PLUGIN_FOLDERS = "components openmpi openmpi3 openmpi40 pmix prte ucx ucc hwloc libfabric libibverbs".split()
+SETTINGS = """mca-params.conf openmpi-mca-params.conf openmpi-mca-params-override.conf pmix-mca-params.conf
+    prte-mca-params.conf ucx.conf ucx/ucx.conf libibverbs.d/*""".split()
+LAUNCHERS = "mpirun mpiexec prterun prted orterun".split()
+
+PT_LOAD, PT_DYNAMIC, PT_INTERP, PT_NOTE, PF_X, PF_W, EM_S390 = 1, 2, 3, 4, 1, 2, 22
+NEEDED, PLTRELSZ, HASH, STRTAB, SYMTAB, RELA, RELASZ, STRSZ, SONAME, RPATH = 1, 2, 4, 5, 6, 7, 8, 10, 14, 15
+REL, RELSZ, PLTREL, JMPREL, RUNPATH, AUXILIARY, FILTER = 17, 18, 20, 23, 29, 0x7FFFFFFD, 0x7FFFFFFF
+GNU_HASH, VERSYM, VERDEF, VERNEED = 0x6FFFFEF5, 0x6FFFFFF0, 0x6FFFFFFC, 0x6FFFFFFE
+RELACOUNT, RELCOUNT, MIPS_SYMTABNO = 0x6FFFFFF9, 0x6FFFFFFA, 0x70000011
+# A path, a library name, a list of modules or the C library's version.
+STRING = re.compile(rb"(?<![\n -\xff])(?:[/:]|\${|lib|PLUGIN_PATH|ld[ -~]*release version )[\n -\xff]{0,4096}(?=\0)")
+LARGEST_TABLE, LARGEST_TEXT = 256 << 20, 64 << 20
+
+
+def text(raw: bytes) -> str:
+    return raw.decode("utf-8", "replace")
+
+
+def from_os(name: str) -> str:
+    return text(os.fsencode(name))
+
+
+class Elf:
+    """Reads what the loader reads of one file. Whatever goes through keep() is stored, and nothing else."""
+
+    def __init__(self, file: BinaryIO, size: int) -> None:
+        self.file, self.size = file, size
+        self.spans: List[Tuple[int, int]] = []
+        self.loads: List[Tuple[int, int, int, int]] = []  # offset, address, size, flags
+        self.names: List[str] = []  # libraries that it may ask for
+        self.run_path: List[str] = []
+        self.strings: List[str] = []
+        self.soname, self.is_host = "", False
+
+    def peek(self, offset: int, length: int) -> bytes:
+        self.file.seek(min(offset, self.size))
+        return self.file.read(max(0, min(length, self.size - offset, LARGEST_TABLE)))
+
+    def keep(self, offset: int, length: int) -> bytes:
+        data = self.peek(offset, length)
+        self.spans.append((offset, offset + len(data)))
+        return data
+
+    def fields(self, layout: str, offset: int) -> Tuple[int, ...]:
+        return struct.unpack(self.order + layout, self.keep(offset, struct.calcsize(self.order + layout)))
+
+    def offset_of(self, address: int) -> int:
+        return [offset + address - start for offset, start, size, _ in self.loads if 0 <= address - start <= size][0]
+
+    def read(self, name: str) -> None:
+        header = self.keep(0, 64)
+        self.wide, self.order = header[4] == 2, ">" if header[5] == 2 else "<"
+        self.machine, table, self.sections, step, count = self.fields("H12xQQ6xHH" if self.wide else "H8xII6xHH", 18)
+        dynamic: List[Tuple[int, ...]] = []
+        for at in range(table, table + count * step, step or 1):
+            if self.wide:
+                kind, flags, offset, address, _, size, _, _ = self.fields("II6Q", at)
+            else:
+                kind, offset, address, _, size, _, flags, _ = self.fields("8I", at)
+            if kind == PT_LOAD:
+                self.loads.append((offset, address, size, flags))
+            elif kind == PT_DYNAMIC:
+                dynamic = list(struct.iter_unpack(self.order + ("QQ" if self.wide else "II"), self.keep(offset, size)))
+            elif kind == PT_INTERP:
+                self.names.append(text(self.keep(offset, size).split(b"\0")[0]))
+            elif kind == PT_NOTE:
+                self.names += re.findall(r'"(lib[^"]+)"', text(self.keep(offset, size)))
+        if dynamic:
+            self.read_dynamic(name, dynamic[: [entry[0] for entry in dynamic + [(0,)]].index(0)])
+
+    def read_dynamic(self, name: str, dynamic: List[Tuple[int, ...]]) -> None:
+        tags = {tag: value for tag, value in dynamic}
+        names = self.keep(self.offset_of(tags[STRTAB]), tags[STRSZ])
+        for tag, value in dynamic:
+            if tag in (NEEDED, AUXILIARY, FILTER, RPATH, RUNPATH, SONAME):
+                string = text(names[value : names.index(0, value)])
+                if tag == SONAME:
+                    self.soname = string
+                else:
+                    (self.run_path if tag in (RPATH, RUNPATH) else self.names).append(string)
+        components = any(COMPONENTS.fullmatch(known_as) for known_as in (name, self.soname))
+        symbols = max(self.read_hash(tags), self.read_relocations(tags, components), tags.get(MIPS_SYMTABNO, 0))
+        self.keep(self.offset_of(tags[SYMTAB]), symbols * (24 if self.wide else 16))
+        self.read_versions(tags, symbols)
+        for offset, _, size, flags in self.loads:
+            if components and flags & (PF_W | PF_X) == PF_W:
+                self.keep(offset, size)
+        self.is_host = any(HOST.fullmatch(known_as) for known_as in (name, self.soname))
+        if self.is_host or b"dlvsym\0" in names:
+            self.read_strings(b"" if self.is_host else b".so")
+
+    def read_hash(self, tags: Dict[int, int]) -> int:
+        """Keeps the hash table, and returns how many symbols it covers."""
+        if GNU_HASH in tags:
+            at = self.offset_of(tags[GNU_HASH])
+            buckets, first, words, _ = self.fields("4I", at)
+            chains = at + 16 + words * (8 if self.wide else 4) + 4 * buckets
+            last = max(self.fields("%dI" % buckets, chains - 4 * buckets) + (first - 1,))
+            while last >= first and not self.fields("I", chains + 4 * (last - first))[0] & 1:
+                last += 1
+            self.keep(at, chains + 4 * (last + 1 - first) - at)
+            return last + 1
+        size = 8 if self.wide and self.machine == EM_S390 else 4
+        buckets, count = self.fields("QQ" if size == 8 else "II", self.offset_of(tags[HASH]))
+        self.keep(self.offset_of(tags[HASH]), size * (2 + buckets + count))
+        return count
+
+    def read_relocations(self, tags: Dict[int, int], relative: bool) -> int:
+        """Keeps those that name a symbol, and the relative ones if asked. Returns how many symbols they reach."""
+        count = 0
+        for table, size, unnamed in (RELA, RELASZ, RELACOUNT), (REL, RELSZ, RELCOUNT), (JMPREL, PLTRELSZ, 0):
+            if tags.get(table) and tags.get(size):
+                layout = self.order + ("Q" if self.wide else "I") * (3 if RELA in (table, tags.get(PLTREL)) else 2)
+                skip = 0 if relative else tags.get(unnamed, 0) * struct.calcsize(layout)
+                for entry in struct.iter_unpack(
+                    layout, self.keep(self.offset_of(tags[table]) + skip, tags[size] - skip)
+                ):
+                    count = max(count, (entry[1] >> (32 if self.wide else 8)) + 1)
+        return count
+
+    def read_versions(self, tags: Dict[int, int], symbols: int) -> None:
+        if VERSYM in tags:
+            self.keep(self.offset_of(tags[VERSYM]), 2 * symbols)
+        for tag, layout, item_layout in (VERDEF, "12xII", "4xI"), (VERNEED, "8xII", "12xI"):
+            at, step = (self.offset_of(tags[tag]), 1) if tag in tags else (0, 0)
+            while step:
+                item, step = self.fields(layout, at)
+                skip = 1
+                while skip:
+                    (skip,) = self.fields(item_layout, at + item)
+                    item += skip
+                at += step
+
+    def read_strings(self, hint: bytes) -> None:
+        for start, size in self.constants():
+            for at in range(start, start + size, 1 << 20):
+                block = self.peek(at, min((1 << 20) + 4096, start + size - at))
+                for match in STRING.finditer(block if hint in block else b""):
+                    self.strings.append(text(self.keep(at + match.start(), len(match.group()))))
+
+    def constants(self) -> List[Tuple[int, int]]:
+        """Where .rodata is. Reading every segment instead would take in gigabytes of GPU kernels."""
+        step, count, names = self.fields("HHH", 58 if self.wide else 46)
+        layout = self.order + ("I20xQQ24x" if self.wide else "I12xII16x")
+        try:
+            sections = list(struct.iter_unpack(layout, self.peek(self.sections, count * step)))
+            table = self.peek(*sections[names][1:])
+            return [[(offset, size) for name, offset, size in sections if table.startswith(b".rodata\0", name)][0]]
+        except (IndexError, struct.error):
+            return [(offset, size) for offset, _, size, flags in self.loads if not flags & PF_W]
+
+    def ranges(self) -> List[Tuple[int, bytes]]:
+        merged: List[List[int]] = []
+        for start, end in sorted(span for span in self.spans if span[0] < span[1]):
+            if merged and start <= merged[-1][1]:
+                merged[-1][1] = max(merged[-1][1], end)
+            else:
+                merged.append([start, end])
+        return [(start, self.peek(start, end - start)) for start, end in merged]
+
+
+class Tree:
+    """The files under a root. It remembers all that it is asked, and never follows a link out of the root."""
+
+    def __init__(self, root: str, cwd: str, verbose: bool) -> None:
+        self.cwd, self.verbose, self.reported = cwd, verbose, 0.0
+        self.entries: Dict[str, Dict[str, Any]] = {"/": {"type": "folder"}}
+        self.on_disk = {"/": root}  # spelled otherwise if a name is not UTF-8
+        self.inodes: Dict[str, Tuple[int, int]] = {}
+        self.children: Dict[str, List[str]] = {}
+
+    def report(self) -> None:
+        if self.verbose and time.monotonic() > self.reported + 0.5:
+            self.reported = time.monotonic()
+            print("ldscope-progress", len(self.entries), file=sys.stderr, flush=True)
+
+    def entry(self, folder: str, name: str) -> Dict[str, Any]:
+        path = join(folder, name)
+        if path not in self.entries and folder not in self.children:
+            self.on_disk.setdefault(path, join(self.on_disk[folder], os.fsdecode(name.encode())))
+            self.entries[path] = self.describe(path)
+        return self.entries.get(path, {"type": "absent"})
+
+    def describe(self, path: str) -> Dict[str, Any]:
+        self.report()
+        try:
+            status = os.lstat(self.on_disk[path])
+            if stat.S_ISLNK(status.st_mode):
+                return {"type": "link", "target": from_os(os.readlink(self.on_disk[path]))}
+        except (FileNotFoundError, ValueError):
+            return {"type": "absent"}
+        except OSError as error:
+            return {"type": "unknown", "reason": error.strerror.lower()}
+        if not stat.S_ISREG(status.st_mode):
+            return {"type": "folder" if stat.S_ISDIR(status.st_mode) else "special"}
+        self.inodes[path] = status.st_dev, status.st_ino
+        return {"type": "file", "size": status.st_size, "mode": stat.S_IMODE(status.st_mode)}
+
+    def find(self, path: str, kind: str) -> Optional[str]:
+        """The real path, if this leads to something of that kind."""
+        real, links, names = "/", 0, join(self.cwd, path).split("/")[::-1]
+        while names:
+            name = names.pop()
+            if self.entries.get(real, {}).get("type") != "folder" or links > 40:
+                return None
+            if name in ("", ".", ".."):
+                real = dirname(real) if name == ".." else real
+            elif self.entry(real, name)["type"] == "link":
+                target = self.entry(real, name)["target"]
+                real, links = "/" if target.startswith("/") else real, links + 1
+                names += target.split("/")[::-1]
+            else:
+                real = join(real, name)
+        return real if self.entries.get(real, {}).get("type") == kind else None
+
+    def list(self, path: str) -> List[str]:
+        real = self.find(path, "folder")
+        if real and real not in self.children and real.split("/")[1] not in ("proc", "sys", "dev"):
+            try:
+                names = {from_os(name): name for name in os.listdir(self.on_disk[real])}
+            except OSError:
+                return []
+            for name in names:
+                self.on_disk[join(real, name)] = join(self.on_disk[real], names[name])
+                self.entry(real, name)
+            self.children[real], self.entries[real]["listed"] = sorted(names), True
+        return [join(path, name) for name in self.children.get(real or "", [])]
+
+    def glob(self, pattern: str) -> List[str]:
+        paths = ["/"]
+        for name in pattern.split("/"):
+            if "*" in name:
+                paths = [child for path in paths for child in self.list(path) if fnmatchcase(basename(child), name)]
+            else:
+                paths = [join(path, name) for path in paths]
+        return paths
+
+    def open(self, real: str) -> BinaryIO:
+        self.report()
+        return open(os.open(self.on_disk[real], os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
+
+
+class Capture:
+    """Lists every folder that something names, and in those reads every file that something may ask for."""
+
+    def __init__(self, tree: Tree, env: Dict[str, str]) -> None:
+        self.tree, self.env = tree, env
+        self.ranges: Dict[str, List[Tuple[int, bytes]]] = {}
+        self.elves: Dict[str, Elf] = {}
+        self.offered: Dict[str, List[str]] = defaultdict(list)
+        self.done: Set[Tuple[str, str]] = set()
+        self.queue: List[str] = []
+
+    def first(self, step: str, subject: str) -> bool:
+        fresh = (step, subject) not in self.done
+        self.done.add((step, subject))
+        return fresh
+
+    def run(self, paths: List[str]) -> None:
+        for path in paths:
+            self.walk(path)
+        for pattern in SYSTEM_FOLDERS + [join(kit, below) for kit in TOOLKITS for below in LIBRARY_FOLDERS]:
+            for folder in self.tree.glob(pattern):
+                self.search(folder)
+        self.queue += [path for pattern in SYSTEM_FILES for path in self.tree.glob(pattern)]
+        for name, value in self.env.items():
+            self.setting(name, value)
+        while self.queue:
+            self.read(self.queue.pop())
+
+    def walk(self, path: str) -> None:
+        self.queue.append(path)
+        folders = [self.tree.find(path, "folder")]
+        for folder in filter(None, folders):
+            for child in self.tree.list(folder):
+                entry = self.tree.entries[child]
+                if entry["type"] == "folder":
+                    folders.append(child)
+                elif entry.get("mode", 0o111) & 0o111 or ".so" in basename(child) or CONFIG.fullmatch(child):
+                    self.queue.append(child)
+
+    def search(self, folder: str) -> None:
+        real = self.tree.find(folder, "folder")
+        for path in self.tree.list(real) if real and self.first("search", real) else []:
+            name = basename(path)
+            self.offered[name].append(path)
+            if ("want", name) in self.done or PLUGIN.fullmatch(name):
+                self.queue.append(path)
+            for below in self.tree.list(path) if name == "glibc-hwcaps" else [path] if name in CPU_FOLDERS else []:
+                self.search(below)
+
+    def want(self, name: str) -> None:
+        if self.first("want", name):
+            self.queue += [name] if "/" in name else self.offered[name]
+
+    def probe(self, folder: str) -> None:
+        """Looks for plugin folders and parameter files where a host's own paths may lead."""
+        real = self.tree.find(folder, "folder")
+        if real and self.first("probe", real):
+            for name in PLUGIN_FOLDERS:
+                self.search(join(real, name))
+            self.queue += [path for name in SETTINGS for path in self.tree.glob(join(real, name))]
+
+    def setting(self, name: str, value: str) -> None:
+        if name == "HOME":
+            for below in "", ".openmpi", ".pmix", ".prte":
+                self.probe(join(value, below))
+        elif name in ("LD_LIBRARY_PATH", "LD_RUN_PATH"):
+            for folder in self.expand(value.replace(";", ":"), "/"):
+                self.search(folder)
+        elif name == "PATH":
+            self.queue += [join(folder, program) for folder in value.split(":") for program in LAUNCHERS]
+        else:
+            for word in re.split(r"""[\s:,;"'@+]+""", value.replace("~/", self.env.get("HOME", "") + "/")):
+                if name.endswith("param_files") or name == "include":
+                    for path in self.tree.glob(word):
+                        self.read(path, config=True)
+                elif word.startswith("/") and self.tree.find(word, "folder"):
+                    for below in [""] + LIBRARY_FOLDERS:
+                        self.search(join(word, below))
+                    self.probe(word)
+                else:
+                    self.want(word)
+
+    def expand(self, paths: str, origin: str) -> List[str]:
+        """Every value that each element of a search path may have."""
+        elements = re.sub(r"\$(ORIGIN|{ORIGIN})", lambda _: origin, paths).split(":")
+        if "$" in "".join(elements):
+            libs = ["lib", "lib64"] + [path[1:] for path in self.tree.glob("/lib/*-linux-*")]
+            for token, values in (r"\$(LIB|{LIB})", libs), (r"\$(PLATFORM|{PLATFORM})", CPU_FOLDERS):
+                elements = sorted({re.sub(token, lambda _: value, old) for old in elements for value in values})
+        return elements
+
+    def read(self, path: str, config: bool = False) -> None:
+        config = config or bool(CONFIG.fullmatch(path))
+        real = self.tree.find(path, "file") if self.first("text" if config else "read", path) else None
+        if not real:
+            return
+        entry = self.tree.entries[real]
+        try:
+            if config and entry["size"] <= LARGEST_TEXT:
+                with self.tree.open(real) as file:
+                    self.ranges[real] = [(0, file.read(entry["size"]))]
+                self.follow_text(path, text(self.ranges[real][0][1]))
+            elif real not in self.ranges:
+                with self.tree.open(real) as file:
+                    self.ranges[real] = self.read_elf(real, file) if file.read(4) == b"\x7fELF" else []
+        except OSError as error:
+            entry["reason"] = error.strerror.lower()
+        if real in self.elves:
+            self.follow_elf(path, real, self.elves[real])
+
+    def read_elf(self, real: str, file: BinaryIO) -> List[Tuple[int, bytes]]:
+        elf = self.elves[real] = Elf(file, self.tree.entries[real]["size"])
+        try:
+            elf.read(basename(real))
+        except (LookupError, ValueError, OverflowError, struct.error):
+            pass  # What was read so far shows ldscope the damage.
+        return elf.ranges()
+
+    def follow_text(self, path: str, content: str) -> None:
+        if path.endswith(".cache"):
+            for library in re.findall(r"\0(/[^\0]+)", content):
+                self.search(dirname(library))
+            return
+        for line in content.splitlines():
+            name, _, value = line.split("#")[0].strip().rpartition("=")
+            if value.startswith("include "):
+                name, value = "include", " ".join(join(dirname(path), word) for word in value.split()[1:])
+            self.setting(name.strip(), value)
+
+    def follow_elf(self, path: str, real: str, elf: Elf) -> None:
+        for origin in {self.tree.find(dirname(path), "folder") or "/", dirname(real)}:
+            for folder in self.expand(":".join(elf.run_path + [self.env.get("LD_LIBRARY_PATH") or "/lib"]), origin):
+                self.search(folder)
+            for name in elf.names:
+                for spelling in self.expand(name, origin):
+                    self.want(spelling)
+            if elf.soname or ".so" in basename(real):
+                self.search(origin)
+            if elf.is_host:
+                self.follow_host(origin, elf)
+        for string in elf.strings:
+            if re.fullmatch(r"lib[^/ ]*\.so[.\d]*", string):
+                self.want(string)
+        for musl in re.findall(r"^(ld-musl-.*)\.so\.1$", basename(path)):
+            self.queue.append(join(dirname(dirname(path)), "etc", musl + ".path"))
+
+    def follow_host(self, origin: str, elf: Elf) -> None:
+        named = [string for string in elf.strings if re.fullmatch(r"/(?!proc|sys|dev)\S+", string)]
+        for string in named:
+            if string.endswith("/") and "/lib" in string or basename(string) in PLUGIN_FOLDERS:
+                self.search(string)
+            elif CONFIG.fullmatch(string):
+                self.queue.append(string)
+        moved = [value for name, value in self.env.items() if name.endswith("PREFIX")]
+        tails = ["", "lib", "etc"] + [string.partition("}/")[2] for string in elf.strings if string.startswith("${")]
+        for base in {origin, dirname(origin), self.tree.cwd, *moved, *named, *(dirname(path) for path in named)}:
+            for tail in set(tails) if self.tree.find(base, "folder") else []:
+                self.probe(join(base, tail))
+        self.queue += [join(dirname(origin), "bin", program) for program in LAUNCHERS]
+
+    def add_digests(self) -> None:
+        """Only where two files could be taken for each other, as a digest means reading them whole."""
+        alike: Dict[Tuple[int, str], Set[str]] = defaultdict(set)
+        for real, elf in self.elves.items():
+            for name in {basename(real), elf.soname} - {""}:
+                alike[elf.size, name].add(real)
+        for real in {
+            real for group in alike.values() if len({self.tree.inodes[r] for r in group}) > 1 for real in group
+        }:
+            digest = hashlib.sha256()
+            with contextlib.suppress(OSError), self.tree.open(real) as file:
+                for block in iter(lambda: file.read(1 << 20), b""):
+                    digest.update(block)
+                    self.tree.report()
+                self.tree.entries[real]["sha256"] = digest.hexdigest()
+
+    def pack(self, header: Dict[str, Any]) -> bytes:
+        entries, data = {}, []
+        first_name: Dict[Tuple[int, int], str] = {}
+        for path, entry in sorted(self.tree.entries.items()):
+            if entry["type"] != "absent" or dirname(path) not in self.tree.children:
+                entries[path] = entry
+            if path in self.tree.inodes and first_name.setdefault(self.tree.inodes[path], path) != path:
+                entry["hardLink"] = first_name[self.tree.inodes[path]]
+            if path in self.ranges:
+                entry["ranges"] = [number for start, part in self.ranges[path] for number in (start, len(part))]
+                data += [part for _, part in self.ranges[path]]
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("snapshot.json", json.dumps(header, indent=1))
+            archive.writestr("tree.json", json.dumps(entries, separators=(",", ":")))
+            archive.writestr("ranges.bin", b"".join(data))
+        return packed.getvalue()
+
+
+def describe_machine(root: str) -> Dict[str, Any]:
+    def proc(name: str) -> str:
+        """Up to the first blank line: one core stands for all."""
+        real = tree.find("/proc/" + name, "file")
+        with contextlib.suppress(OSError, KeyError), tree.open(real or "") as file:
+            return text(b"".join(iter(lambda: file.readline().lstrip(b"\n"), b"")))
+        return ""
+
+    def first(pattern: str, content: str) -> str:
+        return "".join(re.findall(pattern, content, re.MULTILINE | re.IGNORECASE)[:1])
+
+    def allowed(name: str) -> bool:
+        barred = any(fnmatchcase(name.lower(), pattern) for pattern in SECRET + PER_JOB)
+        return name in NAMES or any(fnmatchcase(name, pattern) for pattern in PATTERNS) and not barred
+
+    tree, here = Tree(root, "/", False), root == "/"
+    cpu = proc("cpuinfo")
+    return {
+        "host": socket.gethostname() if here else "",
+        "cwd": from_os(os.getcwd()) if here else "/",
+        "env": {from_os(k): from_os(v) for k, v in sorted(os.environ.items()) if here and v and allowed(k)},
+        "cpuVendor": first(r"^vendor_id\s*: (.*)", cpu),
+        "cpuFlags": sorted(first(r"^(?:flags|features)\s*: (.*)", cpu).split()),
+        "platform": first(r"^cpu\s*: (power[^ ,\n]*)", cpu).lower(),
+        "gpuDriver": first(r"^NVRM.*? (\d+(?:\.\d+)+)(?: |$)", proc("driver/nvidia/version")),
+        "kernelModules": sorted(line.split()[0] for line in proc("modules").splitlines()),
+    }
+
+
+def write_whole(target: str, content: bytes) -> None:
+    draft = "%s.%s.%d.part" % (target, socket.gethostname(), os.getpid())
+    os.makedirs(os.path.dirname(target) or ".", exist_ok=True)
+    try:
+        with open(draft, "xb") as file:
+            file.write(content)
+        os.replace(draft, target)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders; default: the mpirun on PATH")
+    parser.add_argument("-o", "--output", default="{host}.ldsnap", metavar="FILE", help="default: %(default)s")
+    parser.add_argument("--root", metavar="DIR", help="take this folder as / and leave out this machine's variables")
+    parser.add_argument("--pipe", action="store_true", help="print it as text, for ldscope --ssh and --via")
+    options = parser.parse_args()
+    root = os.path.realpath(options.root or "/")
+    machine = describe_machine(root)
+    named = options.paths or (["/"] if options.root else [shutil.which("mpirun")])
+    if not all(named):
+        sys.exit("ldscope collector: no mpirun is on PATH, so name the program, library or folder to examine")
+    paths = [join(machine["cwd"], from_os(path)) for path in named]
+    tree = Tree(root, machine["cwd"], options.pipe)
+    for path in paths:
+        if not tree.find(path, "file") and not tree.find(path, "folder"):
+            sys.exit("ldscope collector: %a: no such file or folder, or no permission to reach it" % path)
+    capture = Capture(tree, machine["env"])
+    capture.run(paths)
+    capture.add_digests()
+    content = capture.pack({"ldsnap": 1, "paths": paths, "caveats": [], "machine": machine})
+    if options.pipe:
+        sys.stdout.write("\nldscope-begin\n%sldscope-end\n" % base64.encodebytes(content).decode())
+    else:
+        target = options.output.replace("{host}", socket.gethostname())
+        write_whole(target, content)
+        print("wrote %a (%d kB)" % (target, len(content) // 1000), file=sys.stderr)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except OSError as failure:
+        sys.exit("ldscope collector: %s" % failure)
+    except KeyboardInterrupt:
+        sys.exit(130)
