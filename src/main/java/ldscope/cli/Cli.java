@@ -15,7 +15,7 @@ public final class Cli {
     static final int FOUND = 1;
     static final int COULD_NOT_RUN = 2;
 
-    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export");
+    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export", "snapshot", "collector");
 
     private Cli() {}
 
@@ -25,6 +25,8 @@ public final class Cli {
             case "tree" -> new TreeCommand();
             case "why" -> new WhyCommand();
             case "export" -> new ExportCommand();
+            case "snapshot" -> new SnapshotCommand();
+            case "collector" -> new CollectorCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

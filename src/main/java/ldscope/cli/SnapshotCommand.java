@@ -1,0 +1,91 @@
+package ldscope.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import ldscope.diagnosis.Change;
+import ldscope.report.Terminal;
+import ldscope.source.Snapshots;
+import ldscope.source.Source;
+import ldscope.source.Variables;
+import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "snapshot",
+        description = "Save all that bears on loading, and no machine code, as one file that every command can open.",
+        footer = {
+            "Examples:",
+            "  ldscope snapshot /opt/openmpi --redact -o here.ldsnap",
+            "  ldscope snapshot --ssh login1 --setup 'module load openmpi' -o login1.ldsnap",
+            "  ldscope snapshot --via 'srun -N1 -p gpu' /opt/openmpi -o gpu.ldsnap"
+        })
+final class SnapshotCommand extends Subcommand {
+    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    private List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            order = 0,
+            required = true,
+            paramLabel = "FILE",
+            description = "The file to write, usually named *.ldsnap.")
+    private Path output;
+
+    @Option(
+            names = "--root",
+            order = 1,
+            paramLabel = "SOURCE",
+            description = "The file system to look in: a folder, tar archive, container image or snapshot.")
+    private @Nullable String root;
+
+    @Mixin
+    private RemoteOptions remote = new RemoteOptions();
+
+    @Option(
+            names = "--env",
+            order = 10,
+            paramLabel = "NAME=VALUE",
+            description = "Store this variable, and take the folders that it names. Repeatable.")
+    private List<String> variables = new ArrayList<>();
+
+    @Option(names = "--env-file", order = 11, paramLabel = "FILE", description = "Read such variables from a file.")
+    private List<Path> envFiles = new ArrayList<>();
+
+    @Option(names = "--redact", order = 12, description = "Put stable aliases for user, host and home-folder names.")
+    private boolean redact;
+
+    @Override
+    int run(Console console) {
+        if (remote.isRemote() && !(variables.isEmpty() && envFiles.isEmpty())) {
+            throw new Refusal("to set a variable on the other side, use --setup 'export NAME=VALUE'");
+        }
+        Source source = withVariables(remote.open(Optional.ofNullable(root), paths, console.progress()));
+        Snapshots.save(source, output, redact, console.progress());
+        console.err().println(Terminal.escape("Wrote " + output + ": " + source.reading()));
+        return Cli.CLEAN;
+    }
+
+    private Source withVariables(Source source) {
+        Map<String, String> env = new TreeMap<>(source.machine().env());
+        for (Change change : Examined.changes(envFiles, variables, source)) {
+            if (change instanceof Change.SetVariable variable) {
+                env.put(variable.name(), variable.value());
+            }
+        }
+        return new Source(
+                source.name(),
+                source.kind(),
+                source.sysroot(),
+                source.machine().withEnv(Variables.relevant(env)),
+                source.paths(),
+                source.caveats());
+    }
+}
