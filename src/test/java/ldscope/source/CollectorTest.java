@@ -1,0 +1,202 @@
+package ldscope.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static ldscope.source.Fixtures.COLLECTOR;
+import static ldscope.source.Fixtures.MIXED_UCX;
+import static ldscope.source.Fixtures.collect;
+import static ldscope.source.Fixtures.open;
+import static ldscope.source.Fixtures.run;
+import static ldscope.source.Fixtures.succeed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import ldscope.elf.Reading;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.RootFile;
+import ldscope.testing.Needs;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CollectorTest {
+    @TempDir
+    Path folder;
+
+    private Path file() {
+        return folder.resolve("x.ldsnap");
+    }
+
+    @Test
+    void itRunsOnPython36InTheCLocaleWhateverTheNames() throws Exception {
+        Path root = Fixtures.copyOf(MIXED_UCX, folder.resolve("root"));
+        succeed(
+                "sh",
+                "-c",
+                "cd \"$0/opt\" && mkfifo fifo.so && ln -s loop loop && for name in 'caf\\303\\251' 'bad\\377'; do"
+                        + " cp hpcx/ucx/lib/libucs.so.0 \"$(printf \"$name\").so\"; done",
+                root);
+
+        Fixtures.Ended ended =
+                run(Map.of("LC_ALL", "C"), Needs.program("python3.6"), COLLECTOR, "--root", root, "-o", file());
+        succeed("rm", "-r", root);
+
+        assertThat(ended.status()).as(ended.output()).isZero();
+        for (String name : List.of("café", "bad\uFFFD")) {
+            assertThat(open(file()).sysroot().file("/opt/" + name + ".so").flatMap(RootFile::elf))
+                    .isPresent();
+        }
+    }
+
+    @Test
+    void itDescribesThisMachineAsJavaDoes() throws Exception {
+        Machine here = LocalMachine.open(List.of("/bin/sh")).machine();
+
+        Machine collected = open(collect(file(), Map.of(), "/bin/sh")).machine();
+
+        // A version manager's python3 may put itself on the PATH.
+        assertThat(collected.withEnv(Map.of())).isEqualTo(here.withEnv(Map.of()));
+        assertThat(collected.env().keySet()).isEqualTo(here.env().keySet());
+    }
+
+    @Test
+    void noSecretReachesTheFile() throws Exception {
+        Path key = Files.writeString(folder.resolve("site.key"), "hush");
+        Map<String, String> env = Map.of(
+                "AWS_SECRET_ACCESS_KEY", "hush",
+                "OMPI_MCA_orte_precondition_transports", "hush",
+                "PMIX_MCA_psec_token", "hush",
+                "OMPI_MCA_btl_x_file", key.toString(),
+                "OMPI_MCA_btl", "^openib");
+
+        collect(file(), env, folder);
+
+        assertThat(String.join("", Fixtures.members(file()).values()))
+                .contains("^openib")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void itKeepsNoMachineCode() throws Exception {
+        Path root = Fixtures.copyOf(MIXED_UCX, folder.resolve("root"));
+        Path code = Files.writeString(
+                folder.resolve("code.c"),
+                "__asm__(\".text; .fill 64, 1, 0x90; .previous\"); int f(void) { return 1; }");
+        // Without separate segments, code follows the tables directly.
+        succeed(
+                Needs.program("gcc"),
+                "-shared",
+                "-nostdlib",
+                "-Wl,-z,noseparate-code",
+                code,
+                "-o",
+                root.resolve("opt/libmpi.so"));
+        String marker = "\u0090".repeat(16);
+        assertThat(Files.readString(root.resolve("opt/libmpi.so"), ISO_8859_1)).contains(marker);
+
+        assertThat(Fixtures.members(collect(file(), Map.of(), "--root", root))
+                        .get("ranges.bin")
+                        .contains(marker))
+                .isFalse();
+    }
+
+    @Test
+    void aDamagedFileStaysDamaged() throws Exception {
+        Path root = Fixtures.copyOf(MIXED_UCX, folder.resolve("root"));
+        byte[] library = Files.readAllBytes(root.resolve("opt/hpcx/ucx/lib/libucs.so.0"));
+        List<Integer> lengths = List.of(4, 40, 100, library.length / 2);
+        for (int length : lengths) {
+            Files.write(root.resolve("opt/" + length + ".so"), Arrays.copyOf(library, length));
+        }
+
+        Source collected = open(collect(file(), Map.of(), "--root", root));
+
+        for (int length : lengths) {
+            String path = "/opt/" + length + ".so";
+            assertThat(collected.sysroot().file(path).orElseThrow().reading())
+                    .isInstanceOf(Reading.Damaged.class)
+                    .isEqualTo(open(root).sysroot().file(path).orElseThrow().reading());
+        }
+    }
+
+    @Test
+    void ranksOfOneNodeLeaveOneFileNamedAfterIt() throws Exception {
+        succeed(
+                Needs.program("mpirun"),
+                "--allow-run-as-root",
+                "--oversubscribe",
+                "--mca",
+                "oob_tcp_if_include",
+                "lo",
+                "-n",
+                "2",
+                Needs.program("python3"),
+                COLLECTOR,
+                "--root",
+                MIXED_UCX,
+                "-o",
+                folder + "/nodes/{host}.ldsnap");
+
+        String host = LocalMachine.open(List.of()).machine().host();
+        assertThat(folder.resolve("nodes").toFile().list()).containsExactly(host + ".ldsnap");
+    }
+
+    @Test
+    void itNeverCrawlsTheMachineUnasked() throws Exception {
+        Fixtures.Ended ended = run(
+                Map.of(),
+                Needs.program("python3"),
+                "-c",
+                "import os, runpy, sys; os.environ['PATH'] = ''; runpy.run_path(sys.argv.pop(), run_name='__main__')",
+                COLLECTOR);
+
+        assertThat(ended.status()).isOne();
+        assertThat(ended.output())
+                .contains("name the program, library or folder")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void searchPathsThatLeadBackToTheirOwnFolderEnd() throws Exception {
+        Path lib = Files.createDirectories(folder.resolve("root/opt/lib"));
+        Path code = Files.writeString(folder.resolve("code.c"), "int f;");
+        succeed(
+                Needs.program("gcc"),
+                "-shared",
+                "-nostdlib",
+                "-Wl,-rpath,$ORIGIN/.:$ORIGIN/../lib",
+                code,
+                "-o",
+                lib.resolve("mca_a_b.so"));
+
+        collect(file(), Map.of(), "--root", folder.resolve("root"));
+
+        assertThat(open(file()).sysroot().names("/opt/lib")).containsExactly("mca_a_b.so");
+    }
+
+    @Test
+    void itsListsAreThoseOfJava() throws Exception {
+        String dump = "import json, runpy, sys; print(json.dumps(runpy.run_path(sys.argv[1]),"
+                + " default=lambda value: getattr(value, 'pattern', None) and str(value.pattern)))";
+        JsonNode script = SnapshotFormat.JSON.readTree(
+                run(Map.of(), Needs.program("python3"), "-c", dump, COLLECTOR).output());
+
+        for (Class<?> owner : List.of(CaptureRules.class, Variables.class)) {
+            for (var field : owner.getDeclaredFields()) {
+                JsonNode theirs = script.path(field.getName());
+                if (field.get(null) instanceof Pattern pattern) {
+                    assertThat(theirs.asText()).as(field.getName()).isEqualTo(pattern.pattern());
+                } else {
+                    assertThat(theirs.valueStream().map(node -> (Object) node.asText()))
+                            .as(field.getName())
+                            .containsExactlyInAnyOrderElementsOf((Collection<?>) field.get(null));
+                }
+            }
+        }
+    }
+}
