@@ -34,7 +34,7 @@ final class Archive {
 
     static Source open(String name, Path file, Progress progress) {
         try (InputStream in = Files.newInputStream(file)) {
-            List<Member> members = new TarReader(name, progress).read(in, true);
+            List<Member> members = new TarReader(name, progress).readArchive(in);
             Layers layers = new Layers();
             layers.add(members);
             StoredTree tree = withoutTopFolder(layers.tree());

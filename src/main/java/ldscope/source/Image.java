@@ -58,7 +58,7 @@ final class Image {
             return open(name, new Sysroot(new FolderTree(folder)), blob -> {
                 try (InputStream in =
                         Files.newInputStream(folder.resolve(blob.path().substring(1)))) {
-                    return tar.read(in, false);
+                    return tar.readLayer(in);
                 }
             });
         } catch (IOException e) {

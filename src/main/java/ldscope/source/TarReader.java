@@ -3,10 +3,12 @@ package ldscope.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ import org.tukaani.xz.XZInputStream;
 
 /** Reads a tar stream once, keeping of each member what a snapshot would. Nothing is unpacked under its name. */
 final class TarReader {
+    private static final int BLOCK = 512;
     private static final int BUFFER = 1 << 16;
     private static final int IN_MEMORY = 32 << 20;
     private static final int LONGEST_HEADER = 4 << 20;
@@ -64,10 +67,19 @@ final class TarReader {
         this.stage = "Reading " + name;
     }
 
-    /** @param mayBeImage whether members named like layers are read as such */
-    List<Member> read(InputStream raw, boolean mayBeImage) throws IOException {
+    /** Members that are named like an image's layers are read as such. */
+    List<Member> readArchive(InputStream raw) throws IOException {
+        return read(decompressed(raw), true);
+    }
+
+    /** umoci leaves out a layer's last padding and its end mark, and container runtimes do not mind. */
+    List<Member> readLayer(InputStream raw) throws IOException {
+        return read(new SequenceInputStream(decompressed(raw), new ByteArrayInputStream(new byte[3 * BLOCK])), false);
+    }
+
+    private List<Member> read(InputStream stream, boolean mayBeImage) throws IOException {
         List<Member> all = new ArrayList<>();
-        try (InputStream plain = new BufferedInputStream(decompressed(CloseShieldInputStream.wrap(raw)), BUFFER)) {
+        try (InputStream plain = new BufferedInputStream(stream, BUFFER)) {
             Meter meter = new Meter(plain);
             TarArchiveInputStream tar = new TarArchiveInputStream(meter, UTF_8.name());
             for (TarArchiveEntry entry = meter.next(tar); entry != null; entry = meter.next(tar)) {
@@ -83,7 +95,7 @@ final class TarReader {
     }
 
     private static InputStream decompressed(InputStream raw) throws IOException {
-        InputStream in = new BufferedInputStream(raw, BUFFER);
+        InputStream in = new BufferedInputStream(CloseShieldInputStream.wrap(raw), BUFFER);
         return switch (Signature.peek(in)) {
             case GZIP ->
                 GzipCompressorInputStream.builder()
@@ -118,7 +130,7 @@ final class TarReader {
         if (signature == Signature.ELF) {
             file = withLinkTables(file, in, size, PosixPath.name(path));
         } else if (imagePart && signature.isTarball()) {
-            return new Member(path, file, null, read(in, false));
+            return new Member(path, file, null, readLayer(in));
         } else if (size <= LONGEST_TEXT && (imagePart || isText(path))) {
             file = file.withContent(Excerpt.whole(in.readNBytes((int) size)));
         } else {
@@ -166,7 +178,7 @@ final class TarReader {
             long before = count;
             TarArchiveEntry entry = tar.getNextEntry();
             // The library takes a missing end for the end.
-            if (entry == null && count - before < Signature.LENGTH) {
+            if (entry == null && count - before < BLOCK) {
                 throw new EOFException();
             }
             allowed = entry == null ? count + LONGEST_HEADER : Long.MAX_VALUE;
