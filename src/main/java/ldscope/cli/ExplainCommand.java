@@ -1,0 +1,50 @@
+package ldscope.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import ldscope.paste.Explanation;
+import ldscope.report.Explain;
+import ldscope.sysroot.Refusal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "explain",
+        description = "Say what pasted ldd output and loader, linker or MCA errors show.",
+        footer = {"Examples:", "  ldd /opt/openmpi/bin/mpirun | ldscope explain", "  ldscope explain comment.txt"})
+final class ExplainCommand extends Subcommand {
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The text. Default, or -: standard input.")
+    private String file = "-";
+
+    @Mixin
+    private Output output = new Output();
+
+    @Mixin
+    private FailOn failOn = new FailOn();
+
+    @Override
+    int run(Console console) {
+        Explanation explanation = Explanation.of(text(), new Examined().catalogue());
+        if (output.isJson()) {
+            Explain.json(explanation, console.out());
+        } else {
+            Explain.text(explanation, console.terminal());
+        }
+        return failOn.status(explanation.findings());
+    }
+
+    private String text() {
+        try (InputStream in = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
+            byte[] bytes = in.readNBytes(Explanation.LIMIT + 1);
+            Explanation.requireWithinLimit(bytes.length);
+            return new String(bytes, UTF_8);
+        } catch (IOException e) {
+            throw new Refusal(file, e);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package ldscope.paste;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import ldscope.paste.Clue.Missing;
+import ldscope.paste.Clue.MissingVersion;
+import ldscope.paste.Clue.Rejected;
+import ldscope.paste.Clue.Unbound;
+import ldscope.paste.Clue.Unopened;
+import ldscope.paste.Passage.Origin;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the messages of glibc's and musl's loaders, of GNU ld, and of plugin hosts. */
+final class ErrorMessages {
+    /** @param hint words without which the pattern cannot match, to spare most texts most scans */
+    private record Form(Origin origin, String hint, Pattern pattern, Function<Matcher, Clue> clue) {
+        Form(Origin origin, String hint, String sentence, Function<Matcher, Clue> clue) {
+            this(origin, hint, Phrase.of(sentence), clue);
+        }
+    }
+
+    private static final String AT_START = "(?:(?:<subject>: )?error while loading shared libraries: )?";
+    private static final String ABSENT = "cannot open shared object(?: file)?(?:: No such file or directory)?";
+    private static final String REFUSED = "(?<reason>file too short|invalid ELF header|wrong ELF class: \\w++"
+            + "|ELF file OS ABI invalid|ELF file ABI version invalid|ELF file data encoding not \\w++-endian"
+            + "|cannot read file data|only ET_DYN and ET_EXEC can be loaded|object file has no dynamic section"
+            + "|cannot dynamically load (?:position-independent )?executable|failed to map segment from shared object"
+            + "|cannot enable executable stack as shared object requires|cannot allocate memory in static TLS block"
+            + "|CPU ISA level is lower than required|Exec format error)";
+
+    /** Where two forms match the same text, the earlier one has it: a host's message quotes the loader's. */
+    private static final List<Form> FORMS = List.of(
+            new Form(
+                    Origin.PLUGIN_HOST,
+                    "unable",
+                    "unable to open (?=\\S{0,4096}?mca_)<subject>: "
+                            + "(?<reason>(?:(?!unable\\s)[\\s\\S]){1,600}?(?=\\(ignored\\))|.{1,600})(?:\\(ignored\\))?",
+                    ErrorMessages::pluginReason),
+            new Form(
+                    Origin.PLUGIN_HOST,
+                    "dlopen(",
+                    "dlopen\\('<subject>', mode=\\w++\\) failed: (?<reason>.{1,600})",
+                    ErrorMessages::pluginReason),
+            new Form(
+                    Origin.PLUGIN_HOST,
+                    "requested",
+                    "A requested component was not found[\\s\\S]{0,700}?Framework: <framework> Component: <name>",
+                    m -> new Unopened("it was asked for by name, and is not on the plugin path or does not load")),
+            new Form(
+                    Origin.PRELOAD,
+                    "preloaded",
+                    "object '<name>' from \\S++ cannot be preloaded \\((?:" + ABSENT + "|" + REFUSED + ")\\)",
+                    m -> m.group("reason") == null ? new Missing(m.group("name"), null) : rejected(m)),
+            new Form(
+                    Origin.LOADER,
+                    "Error",
+                    "Error loading shared library <name>: (?:No such file or directory|" + REFUSED + ")"
+                            + "(?: \\(needed by <by>\\))?",
+                    m -> m.group("reason") == null ? new Missing(m.group("name"), m.group("by")) : rejected(m)),
+            new Form(
+                    Origin.LOADER,
+                    "relocating",
+                    "Error relocating <in>: <symbol>: symbol not found",
+                    ErrorMessages::unbound),
+            new Form(Origin.LOADER, "cannot", AT_START + "<name>: " + ABSENT, m -> new Missing(m.group("name"), null)),
+            new Form(Origin.LOADER, ":", AT_START + "<name>: " + REFUSED, ErrorMessages::rejected),
+            new Form(
+                    Origin.LOADER,
+                    "required",
+                    "(?:(?!\\w++(?<=Error):)<subject>: )?<provider>: version ’<version>’ not found \\(required by <by>\\)",
+                    m -> new MissingVersion(m.group("version"), m.group("provider"), m.group("by"))),
+            new Form(
+                    Origin.LOADER,
+                    "undefined",
+                    "(?:<subject>: symbol lookup error: )?<in>: undefined symbol: <symbol>(?:, version <version>)?+"
+                            + "(?! \\((?!ignored|fatal))",
+                    ErrorMessages::unbound),
+            new Form(
+                    Origin.LOADER,
+                    "relocation",
+                    "<subject>: relocation error: <in>: symbol <symbol>,? version <version> not defined in file <file>",
+                    ErrorMessages::unbound),
+            new Form(
+                    Origin.LINKER,
+                    "needed",
+                    "<name>, needed by <by>, not found",
+                    m -> new Missing(m.group("name"), m.group("by"))),
+            new Form(
+                    Origin.LINKER,
+                    "cannot",
+                    "cannot find -l(?<name>[\\w.+-]{1,255}+)",
+                    m -> new Missing("lib" + m.group("name") + ".so", null)),
+            new Form(
+                    Origin.LINKER,
+                    "reference",
+                    "(?:<in>: )?undefined reference to (?:symbol )?[`'‘\"]?+"
+                            + "(?<symbol>[^`'’\"\\n]{1,1024}+(?=['’\"])|[\\w@.]{1,1024}+)’",
+                    ErrorMessages::unbound));
+
+    private ErrorMessages() {}
+
+    /** The messages by where they start in the text. */
+    static SortedMap<Integer, Passage> in(String text) {
+        SortedMap<Integer, Passage> found = new TreeMap<>();
+        BitSet taken = new BitSet();
+        for (Form form : FORMS) {
+            Matcher m = form.pattern().matcher(text.contains(form.hint()) ? text : "");
+            while (m.find()) {
+                if (taken.get(m.start(), m.end()).isEmpty()) {
+                    taken.set(m.start(), m.end());
+                    List<Clue> clue = List.of(form.clue().apply(m));
+                    found.put(m.start(), new Passage(form.origin(), subject(m), clue, oneLine(m.group())));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static @Nullable String subject(Matcher m) {
+        String pattern = m.pattern().pattern();
+        if (pattern.contains("(?<framework>")) {
+            return "mca_" + m.group("framework") + "_" + m.group("name");
+        }
+        return pattern.contains("(?<subject>") ? m.group("subject") : null;
+    }
+
+    private static Clue pluginReason(Matcher m) {
+        String reason = oneLine(m.group("reason"));
+        return in(reason).values().stream()
+                .map(quoted -> quoted.clues().get(0))
+                .findFirst()
+                .orElse(new Unopened(reason));
+    }
+
+    private static Clue rejected(Matcher m) {
+        return new Rejected(m.group("name"), oneLine(m.group("reason")));
+    }
+
+    private static Clue unbound(Matcher m) {
+        return new Unbound(m.group("symbol"), m.group("in"));
+    }
+
+    private static String oneLine(String wrapped) {
+        return wrapped.replaceAll("\\s++", " ").strip();
+    }
+}

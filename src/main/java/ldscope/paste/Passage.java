@@ -1,0 +1,55 @@
+package ldscope.paste;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import ldscope.diagnosis.Finding;
+import ldscope.sysroot.PosixPath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a paste that is about one process: one {@code ldd} listing, or one error message. Clues of different
+ * passages may come from different machines, so only those of one passage are ever held against each other.
+ *
+ * @param subject the program, library or plugin that the passage is about, if the text names it
+ * @param quote an error message as it was printed; empty for a listing
+ */
+record Passage(Origin origin, @Nullable String subject, List<Clue> clues, String quote) {
+    enum Origin {
+        LDD,
+        LOADER,
+        LINKER,
+        /** The loader says that it goes on without a preload. */
+        PRELOAD,
+        /** A host library says that it could not open a plugin, and went on without it. */
+        PLUGIN_HOST
+    }
+
+    private static final Pattern PLUGIN_FILE = Pattern.compile(
+            "(?:^|/)(?:(?:pmix_|prte_)?mca_\\w+|lib(?:uct|ucm|ucc|ucx_perftest)_\\w+|hwloc_\\w+|lib\\w+-fi|libnccl-net[\\w-]*)\\.so");
+
+    /** Whether a failure here costs a plugin, and not the process. */
+    boolean isAboutPlugin() {
+        return origin == Origin.PLUGIN_HOST
+                || (subject != null && PLUGIN_FILE.matcher(subject).find());
+    }
+
+    /** The subject without its folder. */
+    Optional<String> subjectName() {
+        return Optional.ofNullable(subject).map(PosixPath::name);
+    }
+
+    /** Gives a finding this passage's subject and message. */
+    void cite(Finding.Builder finding) {
+        if (subject != null) {
+            finding.program(subject);
+        }
+        if (!quote.isEmpty()) {
+            finding.quote(quote);
+        }
+    }
+
+    <T extends Clue> List<T> all(Class<T> type) {
+        return clues.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+}
