@@ -15,7 +15,7 @@ public final class Cli {
     static final int FOUND = 1;
     static final int COULD_NOT_RUN = 2;
 
-    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export", "snapshot", "collector");
+    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export", "snapshot", "collector", "diff", "explain");
 
     private Cli() {}
 
@@ -27,6 +27,8 @@ public final class Cli {
             case "export" -> new ExportCommand();
             case "snapshot" -> new SnapshotCommand();
             case "collector" -> new CollectorCommand();
+            case "diff" -> new DiffCommand();
+            case "explain" -> new ExplainCommand();
             default -> throw new IllegalArgumentException(name);
         };
     }

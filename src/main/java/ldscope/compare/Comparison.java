@@ -1,0 +1,144 @@
+package ldscope.compare;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import ldscope.analysis.Analysis;
+import ldscope.compare.Difference.Direction;
+import ldscope.compare.Difference.End;
+import ldscope.compare.Difference.Topic;
+import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Words;
+import ldscope.graph.Node;
+import ldscope.sysroot.PosixPath;
+
+/** How the right of two analyses differs from the left. */
+public final class Comparison {
+    private static final int MOST_DEPENDENCY_LINES = 2;
+
+    /** They differ between any two logins, and what they do to loading shows as its own difference. */
+    private static final Set<String> PERSONAL = Set.of("HOME", "PATH");
+
+    private final Analysis left;
+    private final Analysis right;
+    private final Matching matching;
+    private final List<Difference> differences = new ArrayList<>();
+
+    private Comparison(Analysis left, Analysis right) {
+        this.left = left;
+        this.right = right;
+        this.matching = new Matching(new Side(left), new Side(right));
+        Consequences consequences = new Consequences(matching);
+        List<Difference> causes = consequences.explain(Requests.of(matching));
+        causes.stream().filter(cause -> cause.topic() != Topic.DEPENDENCY).forEach(differences::add);
+        differences.addAll(dependencies(causes, Direction.ADDED, " dependencies gained: "));
+        differences.addAll(dependencies(causes, Direction.REMOVED, " dependencies lost: "));
+        differences.addAll(PluginChanges.of(matching, consequences.explainedPlugins()));
+        differences.addAll(new FileChanges(matching, told(causes)).all());
+        differences.addAll(variables());
+        differences.sort(Difference.ORDER);
+    }
+
+    public static Comparison of(Analysis left, Analysis right) {
+        return new Comparison(left, right);
+    }
+
+    public Analysis left() {
+        return left;
+    }
+
+    public Analysis right() {
+        return right;
+    }
+
+    public Matching matching() {
+        return matching;
+    }
+
+    /** Most consequential first. */
+    public List<Difference> differences() {
+        return Collections.unmodifiableList(differences);
+    }
+
+    /** Such as "3 differences". */
+    public String tally() {
+        return differences.isEmpty() ? "no difference" : Words.count(differences.size(), "difference");
+    }
+
+    /** What to call either side: its source's name, and what sets its scenario apart. */
+    public String name(Analysis side) {
+        return side.source().name() + pretence(side);
+    }
+
+    /** The same, saying how the source was read. */
+    public String reading(Analysis side) {
+        return side.source().reading() + pretence(side);
+    }
+
+    private String pretence(Analysis side) {
+        Analysis other = side == left ? right : left;
+        List<String> apart = new ArrayList<>();
+        for (Change change : side.scenario().changes()) {
+            if (!other.scenario().changes().contains(change)) {
+                apart.add(words(change));
+            }
+        }
+        String gpu = side.scenario().withoutGpu() ? " without a GPU" : "";
+        return gpu + (apart.isEmpty() ? "" : " with " + Words.list(apart));
+    }
+
+    private static String words(Change change) {
+        if (change instanceof Change.SetVariable set) {
+            return set.name() + (set.value().isEmpty() ? " unset" : " set");
+        }
+        return change instanceof Change.Hide hide ? PosixPath.name(hide.path()) + " hidden" : "a fix applied";
+    }
+
+    private static List<Difference> dependencies(List<Difference> causes, Direction direction, String summary) {
+        List<Difference> each = causes.stream()
+                .filter(cause -> cause.topic() == Topic.DEPENDENCY && cause.direction() == direction)
+                .toList();
+        return Difference.fold(each, MOST_DEPENDENCY_LINES, names -> each.size() + summary + names);
+    }
+
+    /** The nodes that a cause or its consequences already account for, so that no second line repeats it. */
+    private Set<Node> told(List<Difference> causes) {
+        Set<Node> told = new HashSet<>();
+        for (Difference cause : causes) {
+            for (End end : List.of(cause.left(), cause.right())) {
+                if (cause.topic() != Topic.DEPENDENCY) {
+                    end.edges().forEach(edge -> told.add(edge.from()));
+                }
+                end.nodes().stream()
+                        .filter(node -> cause.topic() != Topic.DEPENDENCY
+                                || matching.counterpart(node).isEmpty())
+                        .forEach(told::add);
+            }
+        }
+        List.copyOf(told).forEach(node -> matching.counterpart(node).ifPresent(told::add));
+        return told;
+    }
+
+    private List<Difference> variables() {
+        Set<String> names = new TreeSet<>(left.environment().keySet());
+        names.addAll(right.environment().keySet());
+        names.removeAll(PERSONAL);
+        List<Difference> changed = new ArrayList<>();
+        for (String name : names) {
+            String before = left.environment().getOrDefault(name, "");
+            String after = right.environment().getOrDefault(name, "");
+            boolean relocated = !left.source().equals(right.source())
+                    && matching.sameFolders(List.of(before.split(":")), List.of(after.split(":")));
+            if (!before.equals(after) && !relocated) {
+                String message = after.isEmpty()
+                        ? " is unset instead of " + before
+                        : " is " + after + " instead of " + (before.isEmpty() ? "unset" : before);
+                changed.add(Difference.of(Topic.VARIABLE, name, name + message, End.of(before), End.of(after)));
+            }
+        }
+        return changed;
+    }
+}

@@ -1,0 +1,255 @@
+package ldscope.compare;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import ldscope.compare.Difference.End;
+import ldscope.compare.Difference.Topic;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.graph.Use;
+import ldscope.loader.Status;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+
+/**
+ * Gives each cause the findings, programs and plugins whose fate it changes, so that one cause is one line. What no
+ * cause accounts for gets a line of its own.
+ */
+final class Consequences {
+    private record Fate(Program left, Program right) {
+        Program worse() {
+            return right.status().compareTo(left.status()) > 0 ? right : left;
+        }
+    }
+
+    private final Matching matching;
+    private final List<Finding> gone;
+    private final List<Finding> appeared;
+    private final List<Fate> fates = new ArrayList<>();
+    private final Set<String> explainedPlugins = new HashSet<>();
+
+    Consequences(Matching matching) {
+        this.matching = matching;
+        this.gone = onlyIn(matching.left(), matching.right());
+        this.appeared = onlyIn(matching.right(), matching.left());
+        for (Matching.Pair pair : matching.pairs()) {
+            Optional<Program> left = matching.left().program(pair.left());
+            Optional<Program> right = matching.right().program(pair.right());
+            if (left.isPresent()
+                    && right.isPresent()
+                    && left.get().status() != right.get().status()) {
+                fates.add(new Fate(left.get(), right.get()));
+            }
+        }
+    }
+
+    /** The causes with their consequences, and then the consequences that have none. */
+    List<Difference> explain(List<Difference> causes) {
+        List<Difference> explained = new ArrayList<>();
+        // Findings that mark a cause's own edges are claimed first; only then those that merely name its files.
+        List<Difference> claimed =
+                causes.stream().map(cause -> claim(cause, Consequences::marks)).toList();
+        claimed.forEach(cause -> explained.add(claim(cause, Consequences::names)));
+        explained.addAll(FindingChanges.of(gone, appeared));
+        explained.sort(Comparator.comparing(cause -> cause.severity().orElse(Severity.NOTE)));
+        explained.replaceAll(this::withEffects);
+        grouped(fates).forEach(alike -> explained.add(unexplained(alike)));
+        return explained;
+    }
+
+    /** The roles of the plugins whose new state a cause already tells. */
+    Set<String> explainedPlugins() {
+        return explainedPlugins;
+    }
+
+    private static List<Finding> onlyIn(Side side, Side other) {
+        Map<String, List<Finding>> theirs = other.analysis().findings().stream()
+                .collect(groupingBy(Consequences::identity, HashMap::new, toCollection(ArrayList::new)));
+        List<Finding> only = new ArrayList<>();
+        for (Finding finding : side.analysis().findings()) {
+            List<Finding> same = theirs.getOrDefault(identity(finding), List.of());
+            if (!same.isEmpty()) {
+                same.remove(0);
+            } else if (finding.kind() != Kind.UNUSED_DEPENDENCY) {
+                only.add(finding);
+            }
+        }
+        return only;
+    }
+
+    private static String identity(Finding finding) {
+        return finding.kind() + " " + finding.severity() + " " + Side.stem(finding.subject());
+    }
+
+    private Difference claim(Difference cause, BiPredicate<Finding, Difference> follows) {
+        End left = cause.left().plus(take(gone, finding -> follows.test(finding, cause)));
+        End right = cause.right().plus(take(appeared, finding -> follows.test(finding, cause)));
+        return new Difference(
+                cause.topic(), cause.direction(), cause.subject(), cause.message(), cause.details(), left, right);
+    }
+
+    private static End take(List<Finding> from, Predicate<Finding> test) {
+        List<Finding> taken = from.stream().filter(test).toList();
+        from.removeAll(taken);
+        return new End("", List.of(), List.of(), taken);
+    }
+
+    private static boolean marks(Finding finding, Difference cause) {
+        return edges(cause).anyMatch(finding.edges()::contains);
+    }
+
+    private static boolean names(Finding finding, Difference cause) {
+        return edges(cause)
+                .anyMatch(edge -> Side.stem(edge.name()).equals(Side.stem(finding.subject()))
+                        || (cause.topic() == Topic.PROVIDER
+                                && finding.files().contains(edge.to().id())));
+    }
+
+    private static Stream<Edge> edges(Difference cause) {
+        return Stream.concat(cause.left().edges().stream(), cause.right().edges().stream());
+    }
+
+    private Difference withEffects(Difference cause) {
+        List<Fate> its = fates.stream().filter(fate -> affects(cause, fate)).toList();
+        List<String> effects = new ArrayList<>();
+        List<String> details = new ArrayList<>(cause.details());
+        grouped(its).forEach(alike -> effects.add(programs(alike)));
+        fates.removeAll(its);
+        effects.addAll(plugins(cause.right(), matching.left(), "no longer load"));
+        effects.addAll(plugins(cause.left(), matching.right(), "now load"));
+        boolean loading = !effects.isEmpty();
+        if (cause.topic() != Topic.FINDING) {
+            cause.left().findings().forEach(finding -> details.add(FindingChanges.sentence("gone", finding)));
+            cause.right().findings().forEach(finding -> details.add(FindingChanges.sentence("new", finding)));
+        }
+        boolean serious =
+                cause.severity().filter(severity -> severity != Severity.NOTE).isPresent();
+        return new Difference(
+                loading ? Topic.LOADING : serious ? Topic.FINDING : cause.topic(),
+                cause.direction(),
+                cause.subject(),
+                loading ? cause.message() + ": " + String.join("; ", effects) : cause.message(),
+                details,
+                cause.left(),
+                cause.right());
+    }
+
+    private static boolean affects(Difference cause, Fate fate) {
+        Program failing = fate.worse();
+        End end = failing.equals(fate.right) ? cause.right() : cause.left();
+        return end.findings().stream()
+                        .anyMatch(finding -> (finding.severity() == Severity.ERROR
+                                        || !failing.image().isExecutable())
+                                && finding.programs().contains(failing.path()))
+                || failures(end)
+                        .anyMatch(use -> use.isEssential() && use.program().equals(failing));
+    }
+
+    private static Stream<Use> failures(End end) {
+        return end.edges().stream()
+                .flatMap(edge -> edge.uses().stream())
+                .filter(use -> use.request().status() != Status.OK);
+    }
+
+    /** The plugins that fail at this end and that the other side can use. */
+    private List<String> plugins(End end, Side other, String effect) {
+        List<String> labels = Stream.concat(
+                        failures(end),
+                        end.findings().stream()
+                                .filter(finding -> finding.severity() != Severity.NOTE)
+                                .flatMap(finding -> finding.edges().stream())
+                                .flatMap(edge -> edge.uses().stream()))
+                .flatMap(use -> use.plugin().stream())
+                .filter(plugin -> plugin.state().isTried() && !PluginChanges.isUsable(plugin))
+                .filter(plugin -> Optional.ofNullable(other.plugins().get(Side.role(plugin)))
+                        .filter(PluginChanges::isUsable)
+                        .isPresent())
+                .filter(plugin -> explainedPlugins.add(Side.role(plugin)))
+                .map(plugin -> plugin.component().label())
+                .sorted()
+                .toList();
+        return labels.isEmpty()
+                ? List.of()
+                : List.of(Words.count(labels.size(), "plugin") + " (" + Words.list(labels) + ") " + effect
+                        + (labels.size() == 1 ? "s" : ""));
+    }
+
+    /** By what becomes of them, programs before libraries. */
+    private static Collection<List<Fate>> grouped(List<Fate> fates) {
+        return fates.stream()
+                .sorted(Comparator.comparing(fate -> !fate.right.image().isExecutable()))
+                .collect(groupingBy(fate -> effect(fate, 1), LinkedHashMap::new, toList()))
+                .values();
+    }
+
+    private static String programs(List<Fate> alike) {
+        List<String> names = alike.stream()
+                .map(fate -> PosixPath.name(fate.right.path()))
+                .distinct()
+                .toList();
+        String noun = alike.get(0).right.image().isExecutable() ? "program" : "library";
+        return (names.size() <= 2 ? Words.list(names) : Words.count(alike.size(), noun)) + " "
+                + effect(alike.get(0), names.size());
+    }
+
+    private static String effect(Fate fate, int count) {
+        String s = count == 1 ? "s" : "";
+        String verb = (fate.right.image().isExecutable() ? "start" : "load") + s;
+        return switch (fate.right.status()) {
+            case OK ->
+                fate.left.status() == Status.FAILS ? "now " + verb : (count == 1 ? "is" : "are") + " now loadable";
+            case FAILS ->
+                fate.right.image().startup().status() == Status.FAILS
+                        ? "no longer " + verb
+                        : "now fail" + s + " in dlopen";
+            case FAILS_LATER -> "now fail" + s + " at the first call of a missing function";
+            case UNKNOWN -> "can no longer be judged";
+        };
+    }
+
+    private Difference unexplained(List<Fate> alike) {
+        Fate first = alike.get(0);
+        String why = first.worse()
+                .image()
+                .startup()
+                .error()
+                .map(error -> ": " + error)
+                .orElse("");
+        return Difference.of(
+                Topic.LOADING,
+                Words.list(alike.stream()
+                        .map(fate -> PosixPath.name(fate.right.path()))
+                        .toList()),
+                programs(alike) + why,
+                End.of(
+                        first.left.status().id(),
+                        nodes(matching.left(), alike.stream().map(Fate::left))),
+                End.of(
+                        first.right.status().id(),
+                        nodes(matching.right(), alike.stream().map(Fate::right))));
+    }
+
+    private static List<Node> nodes(Side side, Stream<Program> programs) {
+        return programs.flatMap(program -> side.analysis().graph().node(program.path()).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,184 @@
+package ldscope.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import ldscope.compare.Difference.End;
+import ldscope.compare.Difference.Topic;
+import ldscope.diagnosis.Words;
+import ldscope.graph.Edge;
+import ldscope.graph.Installs;
+import ldscope.graph.Node;
+import ldscope.loader.Outcome;
+import ldscope.loader.Rule;
+import ldscope.sysroot.PosixPath;
+
+/** Holds what each file asks for, and gets, against its counterpart's. These are the causes that consequences have. */
+final class Requests {
+    /** One file's request for one stem, on both sides. An empty list means that it does not ask. */
+    private record Request(Node by, List<Edge> left, List<Edge> right) {}
+
+    private enum Fate {
+        GAINED,
+        DROPPED,
+        LOST,
+        FOUND,
+        MOVED
+    }
+
+    /** Requests that share one of these share a cause. */
+    private record Cause(Fate fate, List<String> what) {}
+
+    private final Matching matching;
+    private final Map<Cause, List<Request>> causes = new LinkedHashMap<>();
+
+    private Requests(Matching matching) {
+        this.matching = matching;
+    }
+
+    static List<Difference> of(Matching matching) {
+        Requests requests = new Requests(matching);
+        for (Matching.Pair pair : matching.pairs()) {
+            Map<String, List<Edge>> left = matching.left().requests(pair.left());
+            Map<String, List<Edge>> right = matching.right().requests(pair.right());
+            // A file that the loader rejects asks for nothing, which is no change of its needs.
+            if (!left.isEmpty() && !right.isEmpty()) {
+                Stream.concat(left.keySet().stream(), right.keySet().stream())
+                        .distinct()
+                        .forEach(stem -> requests.judge(
+                                stem,
+                                new Request(
+                                        pair.right(),
+                                        left.getOrDefault(stem, List.of()),
+                                        right.getOrDefault(stem, List.of()))));
+            }
+        }
+        List<Difference> differences = new ArrayList<>();
+        requests.causes.forEach((cause, alike) -> differences.add(describe(cause.fate, alike)));
+        return differences;
+    }
+
+    private void judge(String stem, Request request) {
+        if (request.left.isEmpty() || request.right.isEmpty()) {
+            Edge edge = request.left.isEmpty() ? request.right.get(0) : request.left.get(0);
+            boolean routine = isFound(edge)
+                    && matching.left().analysis().scenario().catalogue().isRuntime(edge.name());
+            if (!routine && edge.kind() != Edge.Kind.PLUGIN && edge.kind() != Edge.Kind.INFERRED) {
+                add(request.left.isEmpty() ? Fate.GAINED : Fate.DROPPED, List.of(stem), request);
+            }
+            return;
+        }
+        List<Edge> gone = request.left.stream()
+                .filter(before -> request.right.stream().noneMatch(after -> alike(before, after)))
+                .toList();
+        List<Edge> come = request.right.stream()
+                .filter(after -> request.left.stream().noneMatch(before -> alike(before, after)))
+                .toList();
+        if (gone.isEmpty() && come.isEmpty()) {
+            return;
+        }
+        Edge before = (gone.isEmpty() ? request.left : gone).get(0);
+        Edge after = (come.isEmpty() ? request.right : come).get(0);
+        Request differing = new Request(request.by, List.of(before), List.of(after));
+        if (isFound(before) && isFound(after)) {
+            add(Fate.MOVED, List.of(before.to().install(), after.to().install()), differing);
+        } else if (isFound(before) != isFound(after)) {
+            add(isFound(after) ? Fate.FOUND : Fate.LOST, List.of(stem), differing);
+        }
+    }
+
+    private boolean alike(Edge before, Edge after) {
+        return isFound(before) && isFound(after)
+                ? matching.samePlace(before.to(), after.to())
+                : isFound(before) == isFound(after);
+    }
+
+    private void add(Fate fate, List<String> what, Request request) {
+        causes.computeIfAbsent(new Cause(fate, what), cause -> new ArrayList<>())
+                .add(request);
+    }
+
+    private static Difference describe(Fate fate, List<Request> alike) {
+        List<Edge> left =
+                alike.stream().flatMap(request -> request.left.stream()).toList();
+        List<Edge> right =
+                alike.stream().flatMap(request -> request.right.stream()).toList();
+        Edge edge = (right.isEmpty() ? left : right).get(0);
+        String name = PosixPath.name(edge.name());
+        List<String> askers =
+                alike.stream().map(request -> request.by.label()).distinct().toList();
+        String who = edge.kind() == Edge.Kind.PRELOAD ? "the environment" : Words.list(askers);
+        String verb = edge.kind() == Edge.Kind.PRELOAD
+                ? "preloads"
+                : edge.kind() == Edge.Kind.DLOPEN ? "opens" : askers.size() == 1 ? "needs" : "need";
+        String asked = "needed by " + (askers.size() <= 2 ? who : askers.size() + " files");
+        boolean renamed = !left.isEmpty() && !PosixPath.name(left.get(0).name()).equals(name);
+        String message =
+                switch (fate) {
+                    case GAINED ->
+                        who + " now " + verb + " " + name + (isFound(edge) ? "" : ", which is " + provider(edge));
+                    case DROPPED ->
+                        who + " no longer " + verb + " " + name
+                                + (isFound(edge) ? "" : ", which was " + provider(edge));
+                    case LOST, FOUND ->
+                        renamed
+                                ? who + " now " + verb + " " + name + " (" + provider(edge) + ") instead of "
+                                        + PosixPath.name(left.get(0).name()) + " (" + provider(left.get(0)) + ")"
+                                : name + ", " + asked + ", is now "
+                                        + (fate == Fate.FOUND
+                                                ? "found at " + provider(edge) + through(edge)
+                                                : provider(edge) + " (it was " + provider(left.get(0)) + ")");
+                    case MOVED -> moved(left.get(0), right);
+                };
+        return Difference.of(
+                fate == Fate.GAINED || fate == Fate.DROPPED ? Topic.DEPENDENCY : Topic.PROVIDER,
+                Words.list((right.isEmpty() ? left : right)
+                        .stream().map(each -> PosixPath.name(each.name())).toList()),
+                message,
+                end(left),
+                end(right));
+    }
+
+    private static String moved(Edge before, List<Edge> right) {
+        Node now = right.get(0).to();
+        List<String> names =
+                right.stream().map(edge -> edge.to().label()).distinct().toList();
+        String subject = Words.list(names) + (names.size() == 1 ? " comes from " : " come from ");
+        if (now.id().equals(before.to().id())) {
+            return subject + now.install() + " on both sides, so the right one does not use its own";
+        }
+        UnaryOperator<String> place =
+                now.install().equals(before.to().install()) ? PosixPath::parent : Installs::prefixOf;
+        return subject + place.apply(now.id()) + through(right.get(0)) + " instead of "
+                + place.apply(before.to().id());
+    }
+
+    private static String through(Edge edge) {
+        return edge.request().outcome() instanceof Outcome.Provided provided
+                        && provided.step().rule() != Rule.ALREADY_LOADED
+                        && provided.step().rule() != Rule.PATH
+                ? " (through " + provided.step().source() + ")"
+                : "";
+    }
+
+    private static End end(List<Edge> edges) {
+        return End.along(edges.stream().map(Requests::provider).distinct().collect(joining(", ")), edges);
+    }
+
+    private static boolean isFound(Edge edge) {
+        return edge.request().outcome() instanceof Outcome.Provided;
+    }
+
+    private static String provider(Edge edge) {
+        Outcome outcome = edge.request().outcome();
+        if (outcome instanceof Outcome.Rejected rejected) {
+            return "rejected at " + rejected.step().path();
+        }
+        return isFound(edge) ? edge.to().id() : outcome instanceof Outcome.Unknown ? "unknown" : "not found";
+    }
+}

@@ -1,0 +1,115 @@
+package ldscope.compare;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import ldscope.analysis.Analysis;
+import ldscope.elf.Soname;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** One analysis, indexed by the roles that its files play. */
+final class Side {
+    private final Analysis analysis;
+    private final List<String> examined;
+    private final Map<Node, Map<String, List<Edge>>> requests = new HashMap<>();
+    private final Map<String, Program> programs = new LinkedHashMap<>();
+    private final Map<String, Plugin> plugins = new TreeMap<>();
+
+    Side(Analysis analysis) {
+        this.analysis = analysis;
+        Sysroot sysroot = analysis.source().sysroot();
+        this.examined = analysis.source().paths().stream()
+                .map(path -> sysroot.folder(path)
+                        .map(Folder::path)
+                        .or(() -> sysroot.file(path).map(RootFile::path))
+                        .orElse(path))
+                .toList();
+        for (Edge edge : analysis.graph().edges()) {
+            boolean opened = edge.kind() != Edge.Kind.PLUGIN
+                    || edge.uses().stream()
+                            .anyMatch(use -> use.plugin().orElseThrow().state().isTried());
+            if (opened) {
+                requests.computeIfAbsent(edge.from(), from -> new LinkedHashMap<>())
+                        .computeIfAbsent(stem(edge.name()), stem -> new ArrayList<>())
+                        .add(edge);
+            }
+        }
+        for (Program program : analysis.programs()) {
+            programs.put(program.path(), program);
+            program.plugins().forEach(plugin -> plugins.merge(role(plugin), plugin, Side::moreTelling));
+        }
+    }
+
+    /** A library's name across versions: {@code libevent} for {@code libevent-2.1.so.7}, {@code libc} for {@code libc-2.28.so}. */
+    static String stem(String name) {
+        return Soname.stem(name).replaceFirst("(?<=.)(-[0-9]+\\.[0-9.]+|(?<=-rdmav)[0-9]+)$", "");
+    }
+
+    /** A plugin's system, framework and component, whether it is a file or built in. */
+    static String role(Plugin plugin) {
+        return plugin.component().system() + " " + plugin.component().label();
+    }
+
+    /** Of two copies of a plugin, or its fates in two processes, the one that says what a user gets. */
+    private static Plugin moreTelling(Plugin one, Plugin other) {
+        return other.state().compareTo(one.state()) < 0 ? other : one;
+    }
+
+    Analysis analysis() {
+        return analysis;
+    }
+
+    Collection<Node> nodes() {
+        return analysis.graph().nodes();
+    }
+
+    /** What this file asks for, by stem. A name has several edges where processes resolve it differently. */
+    Map<String, List<Edge>> requests(Node node) {
+        return requests.getOrDefault(node, Map.of());
+    }
+
+    Optional<Program> program(Node node) {
+        return Optional.ofNullable(programs.get(node.id()));
+    }
+
+    /** By {@link #role}. */
+    Map<String, Plugin> plugins() {
+        return plugins;
+    }
+
+    List<Node> nodesOf(Plugin plugin) {
+        return plugin.file().flatMap(file -> analysis.graph().node(file.path())).stream()
+                .toList();
+    }
+
+    /** The real paths that were examined. */
+    List<String> examined() {
+        return examined;
+    }
+
+    /** Which examined path this one lies under, and where below it. */
+    Optional<String> withinExamined(String path) {
+        return IntStream.range(0, examined.size())
+                .filter(i -> PosixPath.isWithin(path, examined.get(i)))
+                .mapToObj(
+                        i -> i + "/" + path.substring(examined.get(i).length()).replaceFirst("^/", ""))
+                .findFirst();
+    }
+
+    boolean hasFile(String path) {
+        return analysis.source().sysroot().file(path).isPresent();
+    }
+}

@@ -1,0 +1,86 @@
+package ldscope.report;
+
+import java.util.Comparator;
+import java.util.List;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
+import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
+import ldscope.compare.Fleet;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Words;
+import ldscope.report.Terminal.Style;
+
+/** {@code diff} as text: a line for each cause, most consequential first. */
+public final class DiffText {
+    private static final int MOST_NODES_NAMED = 12;
+
+    private DiffText() {}
+
+    /** @param verbose whether what a line sums up is printed under it */
+    public static void print(Comparison comparison, boolean verbose, Terminal out) {
+        side("left  ", comparison, comparison.left(), out);
+        side("right ", comparison, comparison.right(), out);
+        Difference.Topic topic = null;
+        for (Difference difference : comparison.differences()) {
+            if (difference.topic() != topic) {
+                topic = difference.topic();
+                out.line().line(Style.STRONG, topic.heading());
+            }
+            line(difference, verbose, out);
+        }
+        out.line();
+        comparison.matching().ambiguities().forEach(sentence -> out.line(Style.FAINT, sentence + "."));
+        if (comparison.differences().isEmpty()) {
+            out.line(Style.GOOD, "No difference: both resolve alike.");
+        } else {
+            boolean more = !verbose
+                    && comparison.differences().stream()
+                            .anyMatch(it -> !it.details().isEmpty());
+            out.line(
+                    Style.FAINT,
+                    comparison.tally() + ", from left to right"
+                            + (more ? " (--verbose prints what each sums up)." : "."));
+        }
+    }
+
+    public static void print(Fleet fleet, boolean verbose, Terminal out) {
+        Fleet.Group usual = fleet.groups().get(0);
+        int total =
+                fleet.groups().stream().mapToInt(group -> group.nodes().size()).sum();
+        if (fleet.groups().size() == 1) {
+            out.line(Style.GOOD, "All " + total + " nodes resolve alike.").line(usual.verdict() + ".");
+            return;
+        }
+        out.line(total + " nodes resolve in " + fleet.groups().size()
+                + " ways. Each group is compared with the first, the largest.");
+        for (Fleet.Group group : fleet.groups()) {
+            List<String> nodes = group.nodes();
+            boolean allNamed =
+                    nodes.size() > 4 && (verbose || (!group.equals(usual) && nodes.size() <= MOST_NODES_NAMED));
+            out.line()
+                    .text(Style.STRONG, allNamed ? String.join(", ", nodes) : Words.list(nodes))
+                    .line(Style.FAINT, " (" + Words.count(nodes.size(), "node") + ")");
+            out.line("  " + group.verdict() + ".");
+            group.differences().forEach(difference -> line(difference, verbose, out));
+        }
+    }
+
+    private static void side(String side, Comparison comparison, Analysis analysis, Terminal out) {
+        out.text(Style.FAINT, side)
+                .text(Style.STRONG, comparison.reading(analysis))
+                .line(": " + Verdict.of(analysis) + ".");
+    }
+
+    private static void line(Difference difference, boolean verbose, Terminal out) {
+        Style style = difference.right().findings().stream()
+                .map(Finding::severity)
+                .min(Comparator.naturalOrder())
+                .map(Style::of)
+                .orElse(difference.left().findings().isEmpty() ? Style.PLAIN : Style.GOOD);
+        out.text("  ").text(style, difference.direction().glyph()).line(" " + difference.message());
+        if (verbose) {
+            difference.details().forEach(detail -> out.line(Style.FAINT, "      " + detail));
+        }
+    }
+}
