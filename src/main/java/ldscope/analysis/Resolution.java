@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.Set;
 import ldscope.diagnosis.Facts;
 import ldscope.graph.LinkGraph;
-import ldscope.loader.Load;
+import ldscope.graph.Opening;
 import ldscope.loader.Loader;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
-import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.plugin.Programs;
 import ldscope.sysroot.Progress;
@@ -63,14 +62,8 @@ final class Resolution {
     }
 
     private static void noteLoaded(Program program, Set<Object> loaded) {
-        List<Load> loads = new ArrayList<>(program.dlopens());
-        loads.add(program.image().startup());
-        loads.addAll(program.inferred());
-        for (Plugin plugin : program.plugins()) {
-            plugin.load().ifPresent(loads::add);
-        }
-        for (Load load : loads) {
-            for (Request request : load.requests()) {
+        for (Opening opening : Opening.of(program)) {
+            for (Request request : opening.load().requests()) {
                 if (request.outcome() instanceof Outcome.Provided provided
                         && provided.object() != program.image().program()) {
                     loaded.add(provided.object().file().identity());

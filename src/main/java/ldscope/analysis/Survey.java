@@ -51,6 +51,8 @@ record Survey(List<Subject> subjects, Inventory inventory) {
                 throw new Refusal(path + ": " + whyNot(found));
             }
         }
+        Set<RootFile> named = new HashSet<>(damaged);
+        named.addAll(subjects.keySet());
         List<Lookup.Unknown> unseen = new ArrayList<>();
         for (RootFile file : folders.isEmpty() ? List.<RootFile>of() : scan(sysroot, folders, unseen, progress)) {
             if (file.reading() instanceof ElfFile elf && isLoadable(elf)) {
@@ -65,7 +67,8 @@ record Survey(List<Subject> subjects, Inventory inventory) {
                 .filter(subject -> !subject.isProgram())
                 .map(Subject::file)
                 .toList();
-        return new Survey(List.copyOf(subjects.values()), new Inventory(libraries, List.copyOf(damaged), unseen));
+        return new Survey(
+                List.copyOf(subjects.values()), new Inventory(libraries, List.copyOf(damaged), named, unseen));
     }
 
     /** Object files, core dumps and separate debug files are ELF too. */

@@ -23,8 +23,8 @@ import ldscope.sysroot.Refusal;
 /** What is known of libraries by name: which need a GPU, and which ship together. A site can add its own files. */
 public final class Catalogue {
     private static final Map<String, Set<String>> KEYS = Map.of(
-            "driver", Set.of("libraries", "places"),
-            "toolkit", Set.of("libraries", "places"),
+            "driver", Set.of("libraries", "places", "kernel-module"),
+            "toolkit", Set.of("libraries", "places", "kernel-module"),
             "family", Set.of("libraries", "plugins"),
             "generations", Set.of("libraries"),
             "coexisting", Set.of("libraries"),

@@ -23,7 +23,7 @@ public sealed interface Change {
         @Override
         public String shell() {
             return "mv " + Shell.quote(path) + " "
-                    + Shell.quote(PosixPath.join(PosixPath.parent(path), "hidden-" + PosixPath.name(path)));
+                    + Shell.quote(PosixPath.join(PosixPath.parent(path), "." + PosixPath.name(path) + ".off"));
         }
     }
 

@@ -26,6 +26,13 @@ public final class Words {
                 + (all.size() <= 4 ? all.get(shown) : (all.size() - shown) + " more");
     }
 
+    /** "the CUDA toolkit", but "ROCm": a name that ends in a common noun takes the article. */
+    static String the(String name) {
+        return name.contains(" ") && Character.isLowerCase(name.charAt(name.lastIndexOf(' ') + 1))
+                ? "the " + name
+                : name;
+    }
+
     /** The list, then a verb that agrees with it: "a needs", "a and b need". */
     static String subjects(Collection<String> items, String verb) {
         return list(items) + " " + verb + (new HashSet<>(items).size() == 1 ? "s" : "");

@@ -12,11 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import ldscope.elf.Soname;
-import ldscope.loader.Load;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
-import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -31,6 +29,7 @@ public final class LinkGraph {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final List<Edge> edges = new ArrayList<>();
     private final Map<Request, Edge> byRequest = new IdentityHashMap<>();
+    private final List<Opening> openings = new ArrayList<>();
     private @Nullable Graph<Node, Edge> graph;
 
     public LinkGraph(List<Program> programs) {
@@ -40,24 +39,14 @@ public final class LinkGraph {
                     program.image().isExecutable() ? Node.Role.PROGRAM : Node.Role.LIBRARY);
         }
         for (Program program : programs) {
-            add(program, program.image().startup(), Use.Reach.STARTUP, Optional.empty());
-            for (Load load : program.dlopens()) {
-                add(program, load, Use.Reach.DLOPEN, Optional.empty());
-            }
-            for (Plugin plugin : program.plugins()) {
-                if (plugin.load().isPresent() && plugin.file().isPresent()) {
-                    Node node = node(plugin.file().get(), Node.Role.LIBRARY);
-                    if (node.plugin == null
-                            || (!node.plugin.state().isTried() && plugin.state().isTried())) {
-                        node.plugin = plugin;
-                    }
-                    add(program, plugin.load().get(), Use.Reach.PLUGIN, Optional.of(plugin));
-                }
-            }
-            for (Load load : program.inferred()) {
-                add(program, load, Use.Reach.INFERRED, Optional.empty());
-            }
+            openings.addAll(Opening.of(program));
         }
+        openings.forEach(this::add);
+    }
+
+    /** Every start-up and {@code dlopen}, program by program. */
+    public List<Opening> openings() {
+        return Collections.unmodifiableList(openings);
     }
 
     public Collection<Node> nodes() {
@@ -115,17 +104,24 @@ public final class LinkGraph {
                 whole(), node -> !reached.contains(node) && !node.id().equals(program), edge -> !held.contains(edge));
     }
 
-    private void add(Program program, Load load, Use.Reach reach, Optional<Plugin> plugin) {
-        for (Request request : load.requests()) {
+    private void add(Opening opening) {
+        opening.plugin().ifPresent(plugin -> {
+            Node node = node(plugin.file().orElseThrow(), Node.Role.LIBRARY);
+            if (node.plugin == null
+                    || (!node.plugin.state().isTried() && plugin.state().isTried())) {
+                node.plugin = plugin;
+            }
+        });
+        for (Request request : opening.load().requests()) {
             if (request.kind() == Request.Kind.INTERPRETER && request.status() == Status.OK) {
                 continue;
             }
             Edge edge = edge(
                     node(request.by().file(), Node.Role.LIBRARY),
                     target(request),
-                    kind(request, reach),
+                    kind(request, opening.reach()),
                     request.name());
-            edge.uses.add(new Use(program, load, request, reach, plugin));
+            edge.uses.add(new Use(opening, request));
             byRequest.put(request, edge);
         }
     }

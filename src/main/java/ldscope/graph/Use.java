@@ -6,12 +6,8 @@ import ldscope.loader.Request;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 
-/**
- * One request in one process.
- *
- * @param plugin the plugin whose opening led to it
- */
-public record Use(Program program, Load load, Request request, Reach reach, Optional<Plugin> plugin) {
+/** One request in one process. */
+public record Use(Opening opening, Request request) {
     /** How the process comes to make the request. */
     public enum Reach {
         STARTUP,
@@ -21,8 +17,24 @@ public record Use(Program program, Load load, Request request, Reach reach, Opti
         INFERRED
     }
 
-    /** Whether the program cannot do without it. */
+    public Program program() {
+        return opening.program();
+    }
+
+    public Load load() {
+        return opening.load();
+    }
+
+    public Reach reach() {
+        return opening.reach();
+    }
+
+    /** The plugin whose opening led to it. */
+    public Optional<Plugin> plugin() {
+        return opening.plugin();
+    }
+
     public boolean isEssential() {
-        return reach == Reach.STARTUP || reach == Reach.DLOPEN;
+        return opening.isEssential();
     }
 }

@@ -70,6 +70,10 @@ final class InstallDirs {
         return new InstallDirs(compiled.version(), fields);
     }
 
+    static String versionOf(RootFile library) {
+        return library.derived(Compiled.class, InstallDirs::read).version();
+    }
+
     private static Compiled read(RootFile file) {
         for (McaStruct struct : McaStruct.in(file)) {
             if (struct.framework().endsWith("installdirs") && struct.name().equals("config")) {

@@ -51,6 +51,11 @@ public record Plugin(
         return offer.component();
     }
 
+    /** The release of its host, to hold against its own; empty if unknown. */
+    public String hostVersion() {
+        return InstallDirs.versionOf(host.file());
+    }
+
     public Status status() {
         return state == State.REJECTED ? Status.FAILS : load.map(Load::status).orElse(Status.OK);
     }

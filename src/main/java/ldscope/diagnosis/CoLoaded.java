@@ -1,0 +1,137 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import ldscope.elf.Reference;
+import ldscope.elf.Soname;
+import ldscope.graph.Edge;
+import ldscope.graph.Opening;
+import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+import ldscope.loader.Status;
+import ldscope.sysroot.RootFile;
+
+/** Two builds or generations of one library in one process. */
+final class CoLoaded implements DiagnosticRule {
+    /** @param named whether their names show it, and not just their exports */
+    private record Meeting(LoadedObject earlier, LoadedObject later, Opening opening, boolean named) {}
+
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        Map<RootFile, List<String>> rivalries = Rivalries.of(evidence);
+        Map<String, List<Meeting>> meetings = new LinkedHashMap<>();
+        Map<String, LoadedObject> present = new HashMap<>();
+        for (Opening opening : rivalries.isEmpty()
+                ? List.<Opening>of()
+                : evidence.facts.graph().openings()) {
+            if (opening.reach() == Use.Reach.STARTUP) {
+                present.clear();
+            } else if (!opening.happens()
+                    || opening.load().status() == Status.FAILS
+                    || opening.reach() == Use.Reach.INFERRED
+                    || evidence.isExplained(opening.load())) {
+                continue;
+            }
+            for (LoadedObject object : opening.load().objects()) {
+                for (String group : rivalries.getOrDefault(object.file(), List.of())) {
+                    LoadedObject earlier = present.putIfAbsent(group, object);
+                    if (earlier != null && object.firstRequest().isPresent()) {
+                        String pair = String.join("\0", new TreeSet<>(List.of(earlier.path(), object.path())));
+                        meetings.computeIfAbsent(pair, unused -> new ArrayList<>())
+                                .add(new Meeting(earlier, object, opening, !group.startsWith(Rivalries.OVERLAP)));
+                    }
+                }
+            }
+        }
+        return meetings.values().stream()
+                .flatMap(same -> finding(evidence, same).stream())
+                .toList();
+    }
+
+    private static Optional<Finding> finding(Evidence evidence, List<Meeting> meetings) {
+        List<Use> uses = meetings.stream()
+                .map(meeting -> new Use(
+                        meeting.opening(), meeting.later().firstRequest().orElseThrow()))
+                .toList();
+        Meeting meeting = meetings.get(uses.indexOf(evidence.telling(uses)));
+        LoadedObject earlier = meeting.earlier();
+        LoadedObject later = meeting.later();
+        if (earlier.file().sameContent(later.file()) || isIntended(earlier, later) || isIntended(later, earlier)) {
+            return Optional.empty();
+        }
+        int overlap = Rivalries.overlap(earlier.elf(), later.elf());
+        if (overlap == 0 && meetings.stream().noneMatch(Meeting::named)) {
+            return Optional.empty();
+        }
+        LoadedObject asker = later.firstRequest().orElseThrow().by();
+        List<String> captured = asker.elf().symbols().imports().stream()
+                .filter(reference -> later.elf().symbols().satisfies(reference)
+                        && asker.definerOf(reference).orElse(null) == earlier)
+                .map(Reference::name)
+                .toList();
+        // Symbol versions keep two majors apart, as they were made to.
+        boolean apart = captured.isEmpty()
+                && earlier.elf().hasVersionDefinitions()
+                && later.elf().hasVersionDefinitions()
+                && Collections.disjoint(
+                        earlier.elf().versionDefinitions(), later.elf().versionDefinitions())
+                && evidence.catalogue.first(later.name(), "generations").isEmpty();
+        String both = earlier.name().equals(later.name())
+                ? "Two builds of " + later.name()
+                : earlier.name() + " and " + later.name();
+        Severity severity = apart || meeting.opening().program().isStray() ? Severity.NOTE : Severity.WARNING;
+        Finding.Builder finding = Finding.of(
+                Kind.CO_LOADED,
+                severity,
+                later.name(),
+                both + " are in one process" + (overlap > 0 ? ", with " + overlap + " symbols in common" : ""));
+        for (LoadedObject object : List.of(earlier, later)) {
+            List<Edge> chain = object.firstRequest().map(evidence::chain).orElse(List.of());
+            finding.file(object.path())
+                    .detail(object.path()
+                            + (chain.isEmpty()
+                                    ? " is examined itself."
+                                    : " comes by "
+                                            + String.join(
+                                                    " → ",
+                                                    chain.stream()
+                                                            .map(edge ->
+                                                                    edge.from().label())
+                                                            .toList())
+                                            + "."));
+            object.firstRequest().flatMap(evidence.facts.graph()::edgeOf).ifPresent(finding::edge);
+        }
+        if (!captured.isEmpty()) {
+            finding.detail(asker.name() + " was built for " + later.name() + ", but binds " + Words.list(captured)
+                    + " to " + earlier.path() + ", which comes first.");
+        } else if (apart) {
+            finding.detail("Their symbol versions differ, so each caller gets its own.");
+        }
+        if (!apart) {
+            finding.fix(Fix.advice("Rebuild " + asker.name() + " against " + earlier.path()));
+        }
+        return Optional.of(evidence.blame(finding, uses).build());
+    }
+
+    /** A wrapper needs what it wraps, and a preload or a filter is there to take symbols over. */
+    private static boolean isIntended(LoadedObject wrapper, LoadedObject wrapped) {
+        return wrapper.requests().stream()
+                        .anyMatch(request -> request.provider().orElse(null) == wrapped)
+                || (wrapper.firstRequest()
+                                .filter(request -> request.kind() == Request.Kind.PRELOAD)
+                                .isPresent()
+                        && !Soname.stem(wrapper.name()).equals(Soname.stem(wrapped.name())));
+    }
+
+    @Override
+    public Severity worst() {
+        return Severity.WARNING;
+    }
+}

@@ -1,0 +1,141 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import ldscope.elf.Dependency;
+import ldscope.graph.Installs;
+import ldscope.loader.LdSoConf;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.loader.Rule;
+import ldscope.loader.Step;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+
+/** The changes that could make a request find another file. Which of them work is settled by trying them. */
+final class Cures {
+    private static final String LD_LIBRARY_PATH = "LD_LIBRARY_PATH";
+
+    private final Facts facts;
+
+    Cures(Facts facts) {
+        this.facts = facts;
+    }
+
+    /** Smallest first: the environment, then the cache, then the file. */
+    void toFind(Finding.Builder finding, Request request, String folder) {
+        Request first = request.provider().flatMap(LoadedObject::firstRequest).orElse(request);
+        Optional<Step> winner = winner(first);
+        toAvoid(finding, first);
+        if (winner.filter(step -> step.rule() == Rule.RPATH).isPresent()
+                && first.by().load().process().glibc().isPresent()) {
+            finding.detail("RPATH comes before LD_LIBRARY_PATH, so no variable can change this.");
+        } else {
+            List<String> list = new ArrayList<>(List.of(folder));
+            list.addAll(without(facts.conditions().variable(LD_LIBRARY_PATH), folder));
+            finding.fix(Fix.of(
+                    "Put " + folder + " first on LD_LIBRARY_PATH",
+                    new Change.SetVariable(LD_LIBRARY_PATH, String.join(":", list))));
+        }
+        boolean configured = confFile(folder).isPresent();
+        if (configured && winner.isEmpty()) {
+            finding.detail(folder + " is in ld.so.conf, but the loader reads only the cache, which is out of date.");
+            finding.fix(Fix.of("Rebuild the cache", new Change.Ldconfig(Optional.empty())));
+        } else if (facts.catalogue().gpu(request.name()).isPresent()
+                && winner.map(step -> step.rule() == Rule.CACHE)
+                        .orElse(folder.startsWith("/usr/") || folder.startsWith("/opt/"))) {
+            finding.fix(Fix.of("Have the cache list that folder first", new Change.Ldconfig(Optional.of(folder))));
+        }
+        LoadedObject owner = first.by();
+        if (!Installs.prefixOf(owner.path()).equals(Installs.SYSTEM) && first.kind() == Request.Kind.NEEDED) {
+            List<String> list =
+                    new ArrayList<>(List.of(folder.equals(PosixPath.parent(owner.path())) ? "$ORIGIN" : folder));
+            list.addAll(without(
+                    owner.runpath().or(owner::rpath).orElse(""),
+                    winner.map(step -> PosixPath.parent(step.path())).orElse("")));
+            finding.fix(Fix.of(
+                    "Give " + owner.name() + " a path to it",
+                    new Change.SetRunpath(owner.path(), String.join(":", list))));
+        }
+    }
+
+    /** Takes the entry that offered the wrong file out of its list. */
+    void toAvoid(Finding.Builder finding, Request request) {
+        winner(request).ifPresent(step -> {
+            String folder = PosixPath.parent(step.path());
+            if (step.rule() == Rule.LD_LIBRARY_PATH) {
+                String rest = String.join(":", without(facts.conditions().variable(LD_LIBRARY_PATH), folder));
+                finding.fix(Fix.of(
+                        "Take " + folder + " off LD_LIBRARY_PATH", new Change.SetVariable(LD_LIBRARY_PATH, rest)));
+            } else if (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH) {
+                facts.sysroot()
+                        .file(step.owner())
+                        .flatMap(RootFile::elf)
+                        .flatMap(elf -> elf.runpath().or(elf::rpath))
+                        .ifPresent(list -> {
+                            List<String> rest = Arrays.stream(list.split(":"))
+                                    .filter(element -> !isSame(
+                                            element.replace("${ORIGIN}", "$ORIGIN")
+                                                    .replace("$ORIGIN", PosixPath.parent(step.owner())),
+                                            folder))
+                                    .toList();
+                            finding.fix(Fix.of(
+                                    "Take " + folder + " out of the " + step.source(),
+                                    new Change.SetRunpath(step.owner(), String.join(":", rest))));
+                        });
+            }
+        });
+    }
+
+    /** The {@code ld.so.conf} file that names a folder. */
+    Optional<String> confFile(String folder) {
+        return LdSoConf.read(facts.sysroot(), LdSoConf.USUAL_PATH).stream()
+                .filter(line -> isSame(line.folder(), folder))
+                .map(LdSoConf.Line::file)
+                .findFirst();
+    }
+
+    /** How to build the package of an object so that it needs no GPU library to start. */
+    Optional<Fix> rebuild(LoadedObject object) {
+        return packageOf(object)
+                .filter(group -> !group.value("without-gpu").isEmpty())
+                .map(group -> Fix.advice("Rebuild " + group.name() + " with " + group.value("without-gpu")));
+    }
+
+    Optional<Catalogue.Group> packageOf(LoadedObject object) {
+        // Open MPI and MPICH both call theirs libmpi; only one stands on libopen-pal.
+        String name = object.elf().dependencies().stream()
+                .map(Dependency::name)
+                .filter(needed ->
+                        needed.startsWith("libopen-pal.") && object.name().startsWith("libmpi."))
+                .findFirst()
+                .orElse(object.name());
+        return facts.catalogue().first(name, "package");
+    }
+
+    private static Optional<Step> winner(Request request) {
+        return request.outcome() instanceof Outcome.Provided provided
+                ? Optional.of(provided.step())
+                : request.outcome() instanceof Outcome.Rejected rejected
+                        ? Optional.of(rejected.step())
+                        : Optional.empty();
+    }
+
+    private List<String> without(String list, String folder) {
+        return list.isEmpty()
+                ? List.of()
+                : Arrays.stream(list.split(":", -1))
+                        .filter(element -> folder.isEmpty() || !isSame(element, folder))
+                        .toList();
+    }
+
+    private boolean isSame(String a, String b) {
+        String cwd = facts.conditions().cwd();
+        return facts.sysroot().lookup(PosixPath.absolute(a, cwd)) instanceof Folder folder
+                && folder == facts.sysroot().lookup(PosixPath.absolute(b, cwd));
+    }
+}

@@ -1,0 +1,175 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import ldscope.elf.Soname;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.graph.Opening;
+import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.loader.Rule;
+import ldscope.loader.Status;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+import org.jspecify.annotations.Nullable;
+
+/** The facts, what the rules derive from them in common, and what earlier rules have already explained. */
+final class Evidence {
+    final Facts facts;
+    final Catalogue catalogue;
+    final Copies copies;
+    final Gpus gpus;
+    final Cures cures;
+
+    /** Edges, loads and breakages that a finding accounts for, so that one cause is one finding. */
+    private final Set<Object> explained = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final Set<String> pluginFolders = new HashSet<>();
+    private @Nullable List<Breakage> breakages;
+
+    Evidence(Facts facts) {
+        this.facts = facts;
+        this.catalogue = facts.catalogue();
+        this.gpus = new Gpus(facts);
+        this.copies = new Copies(facts, gpus);
+        this.cures = new Cures(facts);
+        for (Node node : facts.graph().nodes()) {
+            // A plugin found by the ordinary search lies among ordinary libraries.
+            if (node.plugin().isPresent()
+                    && !PosixPath.name(PosixPath.parent(node.id())).matches("lib(32|64)?|.*-linux-.*")) {
+                pluginFolders.add(PosixPath.parent(node.id()));
+            }
+        }
+    }
+
+    List<Edge> edges() {
+        return facts.graph().edges();
+    }
+
+    List<Breakage> breakages() {
+        if (breakages == null) {
+            breakages = Breakage.all(this);
+        }
+        return breakages;
+    }
+
+    void explain(Object edgeLoadOrBreakage) {
+        explained.add(edgeLoadOrBreakage);
+    }
+
+    boolean isExplained(Object edgeLoadOrBreakage) {
+        return explained.contains(edgeLoadOrBreakage);
+    }
+
+    Stake stake(Opening opening) {
+        if (opening.reach() == Use.Reach.INFERRED || !opening.happens()) {
+            return Stake.NOTHING;
+        } else if (!opening.program().isStray()) {
+            return opening.isEssential() ? Stake.PROGRAM : Stake.PLUGIN;
+        }
+        // A stray in a plugin folder is a plugin whose own host did not open.
+        boolean idle = pluginFolders.contains(PosixPath.parent(opening.program().path()));
+        return idle ? Stake.NOTHING : opening.isEssential() ? Stake.STRAY : Stake.PLUGIN;
+    }
+
+    /** The uses that no finding accounts for yet, of the edges that pass a test, by the name asked for. */
+    Map<String, List<Use>> usesByName(Predicate<Edge> test) {
+        Map<String, List<Use>> groups = new LinkedHashMap<>();
+        for (Edge edge : edges()) {
+            if (test.test(edge) && !isExplained(edge)) {
+                for (Use use : edge.uses()) {
+                    if (!isExplained(use.load())) {
+                        groups.computeIfAbsent(edge.name(), name -> new ArrayList<>())
+                                .add(use);
+                    }
+                }
+            }
+        }
+        return groups;
+    }
+
+    /** The one to tell the story with: most at stake, then a launcher, which people know, then the shortest way. */
+    Use telling(List<Use> uses) {
+        return Collections.min(
+                uses,
+                Comparator.comparing((Use use) -> stake(use.opening()))
+                        .thenComparing(use -> !isLauncher(use.program()))
+                        .thenComparing(use -> !use.program().image().isExecutable()));
+    }
+
+    static boolean isLauncher(Program program) {
+        return PosixPath.name(program.path()).startsWith("mpirun")
+                || program.path().endsWith("/orterun");
+    }
+
+    /** Adds the edges and programs of these uses, and the chain of the telling one. */
+    Finding.Builder blame(Finding.Builder finding, List<Use> uses) {
+        Use telling = telling(uses);
+        Stake most = stake(telling.opening());
+        for (Use use : uses) {
+            facts.graph().edgeOf(use.request()).ifPresent(finding::edge);
+            if (stake(use.opening()) == most) {
+                affects(finding, use.program(), telling.program());
+            }
+        }
+        return finding.chain(chain(telling.request()));
+    }
+
+    /** Libraries that nothing loads are not counted beside real programs. */
+    static void affects(Finding.Builder finding, Program program, Program telling) {
+        if (telling.isStray() || !program.isStray()) {
+            finding.program(program.path());
+        }
+    }
+
+    List<Edge> chain(Request request) {
+        return request.chain().stream()
+                .flatMap(link -> facts.graph().edgeOf(link).stream())
+                .toList();
+    }
+
+    /** The labels of the plugins that these openings are for. */
+    static List<String> pluginsOf(Stream<Opening> openings) {
+        return openings.flatMap(opening -> opening.plugin().stream())
+                .flatMap(plugin -> plugin.file().stream())
+                .map(file -> Soname.stem(file.name()))
+                .distinct()
+                .toList();
+    }
+
+    /** What the user would have seen: the host's complaint for a plugin, else the loader's own words. */
+    static void quote(Finding.Builder finding, Opening opening, String loaderMessage) {
+        Optional<Plugin> plugin = opening.plugin();
+        finding.quote(plugin.flatMap(Plugin::complaint).orElse(loaderMessage));
+        if (plugin.isPresent()
+                && plugin.get().offer().manner().silent()
+                && opening.load().status() == Status.FAILS) {
+            finding.detail(
+                    plugin.get().component().system() + " carries on without it, and says nothing unless asked.");
+        }
+    }
+
+    /** Such as "through RPATH of libmpi.so.40", to end a sentence about how a file was found. */
+    static String foundBy(LoadedObject object) {
+        return object.firstRequest()
+                .map(request -> request.outcome() instanceof Outcome.Provided provided
+                                && provided.step().rule() != Rule.PATH
+                        ? "found through " + provided.step().source()
+                        : request.kind() == Request.Kind.PRELOAD ? "preloaded" : "opened by its path")
+                .orElse("examined itself");
+    }
+}

@@ -1,0 +1,62 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import ldscope.elf.Soname;
+import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+
+/** A link-time stub is what loads. */
+final class GpuStubs implements DiagnosticRule {
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        List<Finding> findings = new ArrayList<>();
+        evidence.usesByName(edge -> edge.request()
+                        .provider()
+                        .filter(provider -> evidence.catalogue.gpu(edge.name()).isPresent()
+                                && evidence.gpus.isStub(provider.file()))
+                        .isPresent())
+                .forEach((name, uses) -> {
+                    // Linking against a stub is what stubs are for.
+                    if (!uses.get(0).program().image().isLinkTime()) {
+                        findings.add(finding(evidence, name, uses));
+                    }
+                    uses.forEach(
+                            use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(evidence::explain));
+                });
+        return findings;
+    }
+
+    private static Finding finding(Evidence evidence, String name, List<Use> uses) {
+        Request request = evidence.telling(uses).request();
+        LoadedObject stub = request.provider().orElseThrow();
+        boolean used = uses.stream()
+                .anyMatch(use -> use.opening().happens() && !use.program().isStray());
+        Finding.Builder finding = Finding.of(
+                Kind.GPU_STUB,
+                used ? Severity.ERROR : Severity.WARNING,
+                name,
+                name + " is a link-time stub: it loads, and every GPU call fails");
+        finding.file(stub.path()).detail("The stub is " + stub.path() + ", " + Evidence.foundBy(stub) + ".");
+        evidence.blame(finding, uses);
+        Optional<Copies.Copy> real = evidence.copies.insteadOf(request).stream()
+                .min(Comparator.comparing(copy -> Gpus.isCompat(copy.file())));
+        if (real.isPresent()) {
+            finding.detail("It hides the real one, " + real.get().file().path() + ".")
+                    .rival(stub.path(), real.get().file())
+                    .mark(Mark.DUPLICATED);
+            evidence.cures.toFind(finding, request, real.get().folder());
+        } else {
+            finding.detail("There is no real one here.");
+            evidence.cures.toAvoid(finding, stub.firstRequest().orElse(request));
+            finding.fix(Fix.advice("Keep stubs for linking, and run on a node that has the real library"));
+        }
+        if (Soname.stem(name).equals("libcuda")) {
+            finding.quote("CUDA driver is a stub library (error 34)");
+        }
+        return finding.build();
+    }
+}

@@ -1,0 +1,73 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.List;
+import ldscope.graph.Edge;
+import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+
+/** A GPU library that is here and is needed to start, so that nodes without it will fail. */
+final class HardGpu implements DiagnosticRule {
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        List<Finding> findings = new ArrayList<>();
+        evidence.usesByName(edge -> edge.kind() == Edge.Kind.NEEDED
+                        && edge.request().provider().isPresent()
+                        && evidence.catalogue.gpu(edge.name()).isPresent()
+                        && evidence.catalogue.gpu(edge.from().label()).isEmpty())
+                .forEach((name, all) -> {
+                    List<Use> uses = all.stream()
+                            .filter(use ->
+                                    use.reach() == Use.Reach.STARTUP && evidence.stake(use.opening()) != Stake.NOTHING)
+                            .toList();
+                    if (!uses.isEmpty()) {
+                        findings.add(finding(evidence, name, uses));
+                    }
+                });
+        return findings;
+    }
+
+    private static Finding finding(Evidence evidence, String name, List<Use> uses) {
+        List<Use> everywhere = uses.stream()
+                .filter(use -> reachesEveryNode(evidence, use.request()))
+                .toList();
+        Request request =
+                evidence.telling(everywhere.isEmpty() ? uses : everywhere).request();
+        List<String> bringers =
+                uses.stream().map(use -> use.request().by().name()).toList();
+        Finding.Builder finding = Finding.of(
+                Kind.HARD_GPU,
+                everywhere.isEmpty() ? Severity.NOTE : Severity.WARNING,
+                name,
+                Words.subjects(bringers, "need") + " " + name + " to start, so nodes without it will fail");
+        uses.forEach(use -> finding.file(use.request().by().path()));
+        LoadedObject library = request.provider().orElseThrow();
+        finding.file(library.path())
+                .detail("Here it is " + library.path() + ", part of "
+                        + Words.the(evidence.catalogue.gpu(name).orElseThrow().name()) + ".");
+        finding.detail("--without-gpu shows what such a node would do.");
+        if (UnusedDependencies.isUnused(request)) {
+            finding.detail(request.by().name() + " uses no symbol of it.")
+                    .fix(Fix.of(
+                            "Drop the unused dependency",
+                            new Change.RemoveNeeded(request.by().path(), name)));
+        }
+        evidence.cures.rebuild(request.by()).ifPresent(finding::fix);
+        return evidence.blame(finding, uses).chain(evidence.chain(request)).build();
+    }
+
+    /** Whether a launcher or an MPI library lies on the way to it. */
+    private static boolean reachesEveryNode(Evidence evidence, Request request) {
+        return request.chain().stream()
+                .anyMatch(link -> evidence.cures
+                        .packageOf(link.by())
+                        .filter(group -> group.value("every-node").equals("yes"))
+                        .isPresent());
+    }
+
+    @Override
+    public Severity worst() {
+        return Severity.WARNING;
+    }
+}

@@ -1,0 +1,166 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import ldscope.elf.ElfFile;
+import ldscope.graph.Edge;
+import ldscope.graph.Use;
+import ldscope.loader.Outcome;
+import ldscope.loader.Request;
+import ldscope.loader.Rule;
+import ldscope.loader.Step;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+
+/** Names that no file answers to. GPU libraries that only plugins want are left to {@link OptionalGpu}. */
+final class MissingLibraries implements DiagnosticRule {
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        List<Finding> findings = new ArrayList<>();
+        evidence.usesByName(edge -> edge.request().outcome() instanceof Outcome.NotFound
+                        && edge.kind() != Edge.Kind.INFERRED
+                        && edge.request().kind() != Request.Kind.AUXILIARY)
+                .forEach((name, uses) -> {
+                    Optional<Catalogue.Group> gpu = evidence.catalogue.gpu(name);
+                    Stake stake = evidence.stake(evidence.telling(uses).opening());
+                    if (gpu.isEmpty()
+                            || stake == Stake.PROGRAM
+                            || uses.stream().anyMatch(use -> evidence.stake(use.opening()) == Stake.STRAY)) {
+                        findings.add(finding(
+                                evidence,
+                                name,
+                                gpu.isPresent() && stake == Stake.PLUGIN
+                                        ? uses.stream().filter(Use::isEssential).toList()
+                                        : uses,
+                                gpu));
+                    }
+                });
+        return findings;
+    }
+
+    private static Finding finding(Evidence evidence, String name, List<Use> uses, Optional<Catalogue.Group> gpu) {
+        Use telling = evidence.telling(uses);
+        Request request = telling.request();
+        Stake stake = evidence.stake(telling.opening());
+        List<Copies.Copy> copies = request.kind() == Request.Kind.NEEDED || request.kind() == Request.Kind.FILTER
+                ? evidence.copies.insteadOf(request)
+                : List.of();
+        List<Use> worst = uses.stream()
+                .filter(use -> evidence.stake(use.opening()) == stake)
+                .toList();
+        Finding.Builder finding = Finding.of(
+                stake == Stake.PLUGIN ? Kind.PLUGIN_UNLOADABLE : Kind.NOT_FOUND,
+                severity(evidence, stake, request, gpu, copies),
+                name,
+                message(name, request, stake, worst));
+        worst.forEach(use -> finding.file(use.request().by().path()));
+        evidence.blame(finding, uses);
+        uses.forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(evidence::explain));
+        if (stake == Stake.STRAY) {
+            finding.detail("No examined program loads " + request.by().name() + "; the one that does may load " + name
+                    + " first.");
+        }
+        gpu.filter(group -> stake == Stake.PROGRAM && request.kind() == Request.Kind.NEEDED)
+                .ifPresent(group -> finding.detail("It is part of " + Words.the(group.name())
+                        + ", and is needed to start even if no GPU is used."));
+        nearMisses(finding, request);
+        if (!copies.isEmpty()) {
+            Copies.Copy copy = copies.get(0);
+            finding.detail("It is on disk, off the search path, in "
+                            + Words.list(
+                                    copies.stream().map(Copies.Copy::folder).toList()) + ".")
+                    .rival(name, copy.file());
+            evidence.cures.toFind(finding, request, copy.folder());
+        } else if (request.kind() == Request.Kind.NEEDED) {
+            relatives(evidence, finding, request);
+        }
+        Evidence.quote(finding, telling.opening(), telling.load().message(request));
+        if (worst.stream().allMatch(use -> UnusedDependencies.bindsWithout(use.request()))) {
+            List<String> askers = worst.stream()
+                    .map(use -> use.request().by().path())
+                    .distinct()
+                    .toList();
+            finding.detail(Words.subjects(askers.stream().map(PosixPath::name).toList(), "use")
+                    + " no symbol of it: the dependency is unused.");
+            finding.fix(new Fix(
+                    "Drop the unused dependency",
+                    askers.stream()
+                            .<Change>map(path -> new Change.RemoveNeeded(path, name))
+                            .toList(),
+                    Fix.Check.NOT_TRIED));
+        }
+        if (request.kind() == Request.Kind.PRELOAD) {
+            finding.fix(Fix.advice("Take it out of LD_PRELOAD or /etc/ld.so.preload"));
+        }
+        gpu.flatMap(group -> evidence.cures.rebuild(request.by())).ifPresent(finding::fix);
+        if (copies.isEmpty() && request.kind() != Request.Kind.PRELOAD && request.kind() != Request.Kind.DLOPEN) {
+            finding.fix(Fix.advice("Install "
+                    + gpu.map(group -> Words.the(group.name()) + " that has ").orElse("the package that has ") + name));
+        }
+        return finding.build();
+    }
+
+    /** A stray is usually an extension whose host loads the library first, or a GPU library on a node without one. */
+    private static Severity severity(
+            Evidence evidence, Stake stake, Request request, Optional<Catalogue.Group> gpu, List<Copies.Copy> copies) {
+        boolean expected = gpu.filter(Catalogue.Group::isDriver).isPresent()
+                || copies.stream()
+                        .anyMatch(copy -> evidence.facts.inventory().libraries().contains(copy.file()));
+        return stake == Stake.STRAY && expected
+                ? Severity.NOTE
+                : request.isOptional() ? stake.severity.atMost(Severity.WARNING) : stake.severity;
+    }
+
+    private static String message(String name, Request request, Stake stake, List<Use> uses) {
+        List<String> askers =
+                uses.stream().map(use -> use.request().by().name()).toList();
+        if (stake == Stake.PLUGIN) {
+            return Words.list(Evidence.pluginsOf(uses.stream().map(Use::opening))) + " cannot be opened: " + name
+                    + " is not found";
+        }
+        return switch (request.kind()) {
+            case INTERPRETER -> "The interpreter " + name + " is not found";
+            case PRELOAD -> "The preload " + name + " is not found, and is ignored";
+            case DLOPEN -> name + " is not found by dlopen";
+            default -> name + " is not found; " + Words.subjects(askers, "need") + " it";
+        };
+    }
+
+    /** What the search met and could not use. */
+    private static void nearMisses(Finding.Builder finding, Request request) {
+        for (Step step : request.trace()) {
+            boolean telling = step.result() == Step.Result.SKIPPED
+                    || step.result() == Step.Result.ABANDONED
+                    || (step.rule() == Rule.CACHE
+                            && !step.path().isEmpty()
+                            && !step.path().equals(step.owner()))
+                    || (step.result() == Step.Result.OMITTED && step.rule() == Rule.RUNPATH);
+            if (telling) {
+                finding.detail(step.describe() + ".");
+            }
+        }
+    }
+
+    private static void relatives(Evidence evidence, Finding.Builder finding, Request request) {
+        List<String> otherMajors = new ArrayList<>();
+        for (RootFile relative : evidence.copies.relatives(request)) {
+            ElfFile elf = relative.elf().orElseThrow();
+            if (evidence.gpus.isStub(relative)) {
+                finding.detail("There is only a link-time stub, " + relative.path() + ", which cannot drive a GPU.");
+            } else if (elf.soname().equals(Optional.of(request.name()))
+                    && elf.ident().sameTarget(request.by().elf().ident())) {
+                finding.detail(relative.path()
+                                + " is that library, but no link there has its name; ldconfig makes them.")
+                        .rival(request.name(), relative);
+            } else if (elf.ident().sameTarget(request.by().elf().ident())) {
+                otherMajors.add(relative.path());
+            }
+        }
+        if (!otherMajors.isEmpty()) {
+            finding.detail(
+                    "Only another major version is present, whose interface differs: " + Words.list(otherMajors) + ".");
+            finding.fix(Fix.advice("Rebuild " + request.by().name() + " against the version that is installed"));
+        }
+    }
+}

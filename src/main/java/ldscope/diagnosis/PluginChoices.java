@@ -1,0 +1,87 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import ldscope.graph.Edge;
+import ldscope.graph.Use;
+import ldscope.plugin.Loss;
+import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
+import ldscope.sysroot.PosixPath;
+
+/** Plugins that are lost without any fault of linking: to a search path, a parameter, a namesake or their host's own checks. */
+final class PluginChoices implements DiagnosticRule {
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        Map<String, List<Program>> programs = new LinkedHashMap<>();
+        Map<String, Loss> widest = new HashMap<>();
+        for (Program program : evidence.facts.programs()) {
+            for (Loss loss : program.losses()) {
+                // A launcher loses fewer components to one cause than a rank does.
+                String key = loss.subject() + loss.details() + loss.cures() + loss.deliberate();
+                programs.computeIfAbsent(key, unused -> new ArrayList<>()).add(program);
+                widest.merge(key, loss, (a, b) -> b.files().size() > a.files().size() ? b : a);
+            }
+        }
+        List<Finding> findings = new ArrayList<>();
+        programs.forEach(
+                (key, affected) -> findings.add(lost(evidence, Objects.requireNonNull(widest.get(key)), affected)));
+        for (Edge edge : evidence.edges()) {
+            Optional<Plugin> plugin = edge.kind() == Edge.Kind.PLUGIN
+                            && !evidence.isExplained(edge.uses().get(0).load())
+                    ? edge.to().plugin()
+                    : Optional.empty();
+            plugin.flatMap(turnedDown -> turnedDown(turnedDown, edge))
+                    .ifPresent(finding ->
+                            findings.add(evidence.blame(finding.file(edge.to().id()), edge.uses())
+                                    .build()));
+        }
+        return findings;
+    }
+
+    private static Finding lost(Evidence evidence, Loss loss, List<Program> programs) {
+        Finding.Builder finding = Finding.of(
+                Kind.PLUGIN_PATH, loss.deliberate() ? Severity.NOTE : Severity.WARNING, loss.subject(), loss.summary());
+        loss.details().forEach(finding::detail);
+        loss.files().forEach(finding::file);
+        loss.cures().forEach(cure -> finding.fix(Fix.setting(cure.text(), cure.variables())));
+        Set<String> files = new HashSet<>(loss.files());
+        Set<Program> affected = new HashSet<>(programs);
+        List<Use> uses = evidence.edges().stream()
+                .filter(edge -> edge.kind() == Edge.Kind.PLUGIN
+                        && files.contains(edge.to().id()))
+                .flatMap(edge -> edge.uses().stream())
+                .filter(use -> affected.contains(use.program()))
+                .toList();
+        programs.forEach(program -> Evidence.affects(finding, program, programs.get(0)));
+        return (uses.isEmpty() ? finding : evidence.blame(finding, uses)).build();
+    }
+
+    private static Optional<Finding.Builder> turnedDown(Plugin plugin, Edge edge) {
+        String name = PosixPath.name(edge.to().id());
+        return switch (plugin.state()) {
+            case REJECTED ->
+                Optional.of(Finding.of(
+                        Kind.PLUGIN_UNLOADABLE,
+                        Severity.WARNING,
+                        name,
+                        plugin.component().system() + " turns down " + name + ": " + plugin.reason()));
+            case OUTRANKED ->
+                Optional.of(Finding.of(
+                        Kind.SHADOWED, Severity.NOTE, name, edge.to().id() + " is never opened: " + plugin.reason()));
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
+    public Severity worst() {
+        return Severity.WARNING;
+    }
+}

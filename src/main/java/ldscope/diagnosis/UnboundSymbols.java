@@ -1,0 +1,146 @@
+package ldscope.diagnosis;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.elf.Reference;
+import ldscope.elf.Soname;
+import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+
+/** Symbols and versions that the provider which won does not have. */
+final class UnboundSymbols implements DiagnosticRule {
+    @Override
+    public List<Finding> apply(Evidence evidence) {
+        Map<String, List<Breakage>> byCulprit = new LinkedHashMap<>();
+        for (Breakage breakage : evidence.breakages()) {
+            if (!evidence.isExplained(breakage)
+                    && !evidence.isExplained(breakage.opening().load())) {
+                byCulprit
+                        .computeIfAbsent(
+                                breakage.provider().orElse(breakage.asker()).path(), path -> new ArrayList<>())
+                        .add(breakage);
+            }
+        }
+        return byCulprit.values().stream()
+                .map(group -> finding(evidence, new Breakages(evidence, group)))
+                .toList();
+    }
+
+    private static Finding finding(Evidence evidence, Breakages breakages) {
+        Breakage telling = breakages.telling();
+        Stake stake = breakages.stake();
+        Kind kind = stake == Stake.PLUGIN
+                ? Kind.PLUGIN_UNLOADABLE
+                : telling.symbol().isEmpty() ? Kind.MISSING_VERSION : Kind.UNDEFINED_SYMBOL;
+        List<String> askers = breakages.all().stream()
+                .map(breakage -> breakage.asker().name())
+                .toList();
+        String what = Words.list(breakages.what());
+        String message = telling.provider()
+                .map(provider -> provider.name() + " lacks " + what + ", which " + Words.subjects(askers, "need"))
+                .orElse(telling.asker().name() + " needs " + what + ", which nothing loaded defines");
+        String subject = stake == Stake.PLUGIN || stake.severity != Severity.ERROR
+                ? telling.asker().name()
+                : telling.symbol().map(Reference::name).orElse(telling.version());
+        Finding.Builder finding =
+                Finding.of(kind, stake == Stake.STRAY ? Severity.NOTE : stake.severity, subject, message);
+        telling.provider().ifPresent(provider -> provider(finding, telling, provider));
+        breakages.describe(finding);
+        List<Use> uses = breakages.all().stream()
+                .flatMap(breakage -> breakage.use().stream())
+                .toList();
+        if (stake == Stake.PROGRAM || stake == Stake.PLUGIN) {
+            uses.forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(edge -> evidence.explain(edge)));
+            if (!uses.isEmpty()) {
+                evidence.blame(finding, uses);
+            }
+            remedies(evidence, finding, breakages);
+        } else {
+            finding.detail("Nothing examined opens it, and the program that does may supply what it lacks.");
+        }
+        return finding.build();
+    }
+
+    private static void provider(Finding.Builder finding, Breakage telling, LoadedObject provider) {
+        finding.file(provider.path());
+        Request first = provider.firstRequest().orElse(null);
+        boolean inherited = first != null && first != telling.blamed().orElse(null) && first.by() != telling.asker();
+        finding.detail("The copy loaded is " + provider.path() + ", " + Evidence.foundBy(provider)
+                + (first != null && inherited ? " when " + first.by().name() + " asked for it first." : "."));
+        if (telling.symbol().isEmpty()) {
+            String series = telling.version().replaceFirst("[\\d.]+$", "");
+            provider.elf().versionDefinitions().stream()
+                    .filter(version -> version.replaceFirst("[\\d.]+$", "").equals(series))
+                    .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())))
+                    .ifPresent(highest -> finding.detail("The highest version that it offers is " + highest + "."));
+        }
+    }
+
+    private static void remedies(Evidence evidence, Finding.Builder finding, Breakages breakages) {
+        Breakage telling = breakages.telling();
+        Optional<Copies.Copy> better = telling.blamed()
+                .flatMap(request -> evidence.copies.insteadOf(request).stream()
+                        .filter(copy -> breakages.areMetBy(copy.elf()))
+                        .findFirst());
+        if (better.isPresent()) {
+            Request request = telling.blamed().orElseThrow();
+            boolean onPath = request.losers().stream()
+                    .anyMatch(step -> step.file() == better.get().file());
+            finding.detail(better.get().file().path()
+                    + (breakages.what().size() == 1 ? " has it" : " has them")
+                    + (onPath ? ", but comes later in the search." : ", but is not on the search path."));
+            finding.rival(telling.provider().orElseThrow().path(), better.get().file());
+            if (onPath) {
+                finding.mark(Mark.DUPLICATED);
+            }
+            evidence.cures.toFind(finding, request, better.get().folder());
+            return;
+        }
+        telling.asker()
+                .firstRequest()
+                .filter(request -> request.kind() == Request.Kind.NEEDED)
+                .ifPresent(request -> evidence.copies.insteadOf(request).stream()
+                        .filter(copy -> breakages.all().stream().noneMatch(breakage -> breakage.isAskedBy(copy.elf())))
+                        .findFirst()
+                        .ifPresent(copy -> {
+                            finding.detail("Another " + request.name() + ", "
+                                            + copy.file().path() + ", does not need it.")
+                                    .rival(telling.asker().path(), copy.file());
+                            evidence.cures.toFind(finding, request, copy.folder());
+                        }));
+        hiddenDefiner(telling)
+                .ifPresentOrElse(
+                        definer -> {
+                            LoadedObject local = definer.load().objects().get(0);
+                            finding.detail(definer.name() + " defines it, but came in with " + local.name()
+                                    + " under RTLD_LOCAL, and "
+                                    + telling.asker().name() + " does not name it.");
+                            String preloads = (definer.openedAs() + " "
+                                            + evidence.facts.conditions().variable("LD_PRELOAD"))
+                                    .strip();
+                            finding.fix(Fix.of(
+                                    "Load " + definer.name() + " globally",
+                                    new Change.SetVariable("LD_PRELOAD", preloads)));
+                            finding.fix(Fix.advice("Or open " + local.name() + " with RTLD_GLOBAL"));
+                        },
+                        () -> finding.fix(Fix.advice(telling.provider()
+                                .map(provider -> "Use a " + provider.name() + " as new as the one that "
+                                        + telling.asker().name() + " was built with, or rebuild it with this one")
+                                .orElse("Rebuild " + telling.asker().name()
+                                        + " against the libraries that are installed"))));
+    }
+
+    /** An object of the process that has the symbol, but is outside the asker's scope. */
+    private static Optional<LoadedObject> hiddenDefiner(Breakage breakage) {
+        return breakage.opening().program().objects().stream()
+                .filter(object -> breakage.symbol().isPresent()
+                        && !object.load().isStartup()
+                        && object != breakage.asker()
+                        && breakage.isMetBy(object.elf()))
+                .findFirst();
+    }
+}
