@@ -15,7 +15,8 @@ public final class Cli {
     static final int FOUND = 1;
     static final int COULD_NOT_RUN = 2;
 
-    private static final List<String> COMMANDS = List.of("check", "tree", "why", "export", "snapshot", "collector", "diff", "explain");
+    private static final List<String> COMMANDS =
+            List.of("check", "tree", "why", "export", "snapshot", "collector", "diff", "explain");
 
     private Cli() {}
 

@@ -25,6 +25,8 @@ final class DiagramPane extends StackPane {
     /** Lighting every link of a hub shows nothing, and is slow. */
     private static final int MAX_LIT_LINKS = 80;
 
+    private static final int MAX_READ_CARDS = 150;
+
     private final DrawingPane paper;
     private final ReadOnlyObjectWrapper<Diagram> diagram = new ReadOnlyObjectWrapper<>(Diagram.EMPTY);
     private List<String> selected = List.of();
@@ -83,8 +85,10 @@ final class DiagramPane extends StackPane {
             showFitted(next);
             return false;
         }
+        boolean allInView = paper.allInView();
         show(next);
-        moveTo(viewport().get().pinning(centre.get(), pixel.get()));
+        Viewport pinned = viewport().get().pinning(centre.get(), pixel.get());
+        moveTo(allInView ? pinned.widened(next.drawing().bounds(), pixel.get(), getWidth(), getHeight()) : pinned);
         return true;
     }
 
@@ -117,9 +121,15 @@ final class DiagramPane extends StackPane {
         keepFitted = true;
     }
 
-    void glideToFit() {
-        paper.glideTo(paper.fitted());
-        keepFitted = true;
+    /** Glides to show it all or, if a diagram that is meant to be read would then be too small, what is near this node. */
+    void glideTo(String node) {
+        Optional<Point> interest = centre(diagram.get(), node)
+                .filter(point -> diagram.get().sketch().cards().size() <= MAX_READ_CARDS);
+        Viewport target = interest.map(
+                        point -> Viewport.reading(paper.drawing().get().bounds(), point, getWidth(), getHeight()))
+                .orElse(paper.fitted());
+        paper.glideTo(target);
+        keepFitted = target.equals(paper.fitted());
     }
 
     void zoom(double factor) {

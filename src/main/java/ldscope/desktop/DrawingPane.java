@@ -62,6 +62,11 @@ final class DrawingPane extends Region {
         return viewport.get().area(getWidth(), getHeight());
     }
 
+    /** But for some of the drawing's own margin. */
+    boolean allInView() {
+        return visibleArea().grown(10).contains(drawing.get().bounds());
+    }
+
     Point middle() {
         return new Point(getWidth() / 2, getHeight() / 2);
     }

@@ -7,6 +7,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.control.Menu;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.diagram.View;
 
 /** The ways to name a source, to open it or to compare it with the open one. */
 final class FileCommands {
@@ -27,9 +30,8 @@ final class FileCommands {
                 Command.of(
                                 "Open a file…",
                                 () -> open(window.files().file("Open a program, library, archive, image or snapshot")))
-                        .on("Shortcut+Shift+O")
-                // WAYS
-                );
+                        .on("Shortcut+Shift+O"),
+                Command.of("Connect to a machine…", this::connect).on("Shortcut+K"));
     }
 
     Command compareWithFolder(Navigator navigator) {
@@ -59,6 +61,16 @@ final class FileCommands {
         Menu menu = Menus.menu("_File", groups);
         menu.getItems().add(2, recent);
         return menu;
+    }
+
+    private void connect() {
+        ConnectDialog.show(window.stage(), settings.get().hosts()).ifPresent(connection -> {
+            if (!connection.host().isBlank()) {
+                settings.update(old -> old.withHost(connection.host()));
+            }
+            open.accept(new Examination(
+                    progress -> Analysis.run(connection.source(), Scenario.AS_IS, progress), pictures -> View.OPENING));
+        });
     }
 
     private void open(Optional<Path> chosen) {

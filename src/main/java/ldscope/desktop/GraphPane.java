@@ -61,7 +61,7 @@ final class GraphPane extends BorderPane {
         if (event.getCode() == KeyCode.ESCAPE && navigator.busy().getValue()) {
             navigator.cancel();
         } else if (event.getCode() == KeyCode.ESCAPE) {
-            navigator.select(Selection.NOTHING);
+            navigator.select(new Selection.Nothing());
         }
     }
 
@@ -69,8 +69,10 @@ final class GraphPane extends BorderPane {
         Diagram diagram = after.diagram();
         boolean samePart = before.view().scope().equals(after.view().scope())
                 && before.view().filter().equals(after.view().filter());
-        if (canvas.showKeeping(diagram, navigator.selection().anchor()) && !samePart) {
-            canvas.glideToFit();
+        String anchor = navigator.selection().anchor();
+        boolean kept = canvas.showKeeping(diagram, anchor);
+        if (!kept || !samePart) {
+            canvas.glideTo(anchor);
         }
         legend.show(diagram.sketch());
         omitted.setText(diagram.sketch().omitted());

@@ -60,8 +60,7 @@ final class Minimap extends Pane {
 
     private void moveFrame() {
         Box seen = pane.visibleArea();
-        setVisible(pane.getWidth() > 0
-                && !seen.grown(15).contains(pane.drawing().get().bounds()));
+        setVisible(pane.getWidth() > 0 && !pane.allInView());
         Point from = onMap(new Point(seen.x(), seen.y()));
         Point to = onMap(new Point(seen.right(), seen.bottom()));
         frame.setX(from.x());

@@ -11,7 +11,6 @@ import javafx.beans.value.ObservableValue;
 import ldscope.analysis.Analysis;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
-import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Scope;
@@ -51,7 +50,7 @@ final class Navigator {
                 .filter(finding -> finding.severity() != Severity.NOTE)
                 .findFirst()
                 .<Selection>map(Selection.OfFinding::new)
-                .orElse(Selection.NOTHING);
+                .orElse(new Selection.Nothing());
     }
 
     ObservableValue<Pictures> pictures() {
@@ -108,9 +107,9 @@ final class Navigator {
                     .filter(finding -> finding.key().equals(old.finding().key()))
                     .findFirst()
                     .<Selection>map(Selection.OfFinding::new)
-                    .orElse(Selection.NOTHING);
+                    .orElse(new Selection.Nothing());
         }
-        return next.atlas().has(selection.anchor()) ? selection : Selection.NOTHING;
+        return next.atlas().has(selection.anchor()) ? selection : new Selection.Nothing();
     }
 
     /** Selects without making a step of it. */
@@ -234,10 +233,10 @@ final class Navigator {
     /** A selected node that is now folded away hands the selection to its card. */
     private void selectFoldAround(Diagram diagram) {
         if (selection() instanceof Selection.OfNode || selection() instanceof Selection.OfFold) {
-            diagram.sketch()
-                    .cardOf(selection().anchor())
-                    .map(Card::id)
-                    .ifPresent(id -> select(Selection.picked(id, diagram.sketch())));
+            String node = selection().anchor();
+            if (diagram.sketch().cardOf(node).isPresent()) {
+                select(Selection.picked(node, diagram.sketch()));
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 package ldscope.desktop;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.diagnosis.Words;
+import ldscope.diagram.Card;
 import ldscope.diagram.Pictures;
 import ldscope.elf.Reference;
 import ldscope.graph.Node;
@@ -47,6 +49,7 @@ final class Search {
                                 node.label() + "\n" + (query.contains("/") ? node.id() : PosixPath.name(node.id()))
                                         + "\n" + component(node))
                         .contains(query))
+                .sorted(comparing(node -> pictures.atlas().card(node.id()), Card.WORST_FIRST))
                 .map(node -> new Hit(
                         NodeFacts.role(node),
                         node.label(),

@@ -10,13 +10,12 @@ import ldscope.graph.Edge;
 
 /** What the inspector is about, and every view lights. */
 sealed interface Selection {
-    Selection NOTHING = new Nothing();
-
     record Nothing() implements Selection {}
 
     record OfNode(String id) implements Selection {}
 
-    record OfFold(Card card) implements Selection {}
+    /** The anchor is the member to follow when the card is unfolded. */
+    record OfFold(Card card, String anchor) implements Selection {}
 
     /** The edges from any of these nodes to any of those. */
     record OfEdges(List<String> from, List<String> to) implements Selection {}
@@ -27,12 +26,19 @@ sealed interface Selection {
         return new OfEdges(List.of(edge.from().id()), List.of(edge.to().id()));
     }
 
-    /** What the card or link with this id stands for. */
+    /** What the card or link with this id stands for; for a node that is folded away, its card. */
     static Selection picked(String id, Sketch sketch) {
         return sketch.link(id)
                 .<Selection>map(link -> new OfEdges(members(link.from(), sketch), members(link.to(), sketch)))
-                .or(() -> sketch.cardOf(id).map(card -> card.folded() ? new OfFold(card) : new OfNode(card.id())))
-                .orElse(NOTHING);
+                .or(() -> sketch.cardOf(id)
+                        .map(card -> card.folded()
+                                ? new OfFold(
+                                        card,
+                                        card.members().contains(id)
+                                                ? id
+                                                : card.members().get(0))
+                                : new OfNode(card.id())))
+                .orElse(new Nothing());
     }
 
     private static List<String> members(String card, Sketch sketch) {
@@ -43,8 +49,6 @@ sealed interface Selection {
     default String anchor() {
         if (this instanceof OfNode node) {
             return node.id();
-        } else if (this instanceof OfFold fold) {
-            return fold.card().members().get(0);
         }
         return this instanceof OfEdges edges ? edges.from().get(0) : "";
     }

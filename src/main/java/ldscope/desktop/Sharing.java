@@ -3,6 +3,7 @@ package ldscope.desktop;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.input.Clipboard;
@@ -11,13 +12,15 @@ import ldscope.diagram.PictureFormat;
 import ldscope.diagram.Png;
 import ldscope.diagram.Poster;
 import ldscope.drawing.Theme;
+import ldscope.source.Snapshots;
+import ldscope.source.Source;
+import ldscope.sysroot.Progress;
 
 /** The ways to send what the window shows to someone else. */
 final class Sharing {
     final Command export;
     final Command copy;
     final Command copyPicture;
-    // SHARING
 
     private final Navigator navigator;
     private final DiagramPane canvas;
@@ -39,7 +42,19 @@ final class Sharing {
 
     /** Those of the File menu. */
     List<Command> commands() {
-        return List.of(export, copyPicture);
+        return List.of(
+                export,
+                copyPicture,
+                Command.of("Save a snapshot…", () -> saveSnapshot(false)).on("Shortcut+S"),
+                Command.of("Save a redacted snapshot…", () -> saveSnapshot(true))
+                        .on("Shortcut+Shift+S"));
+    }
+
+    private void saveSnapshot(boolean redact) {
+        Source source = navigator.analysis().source();
+        window.files()
+                .newFile("Save a snapshot", "snapshot" + Snapshots.SUFFIX)
+                .ifPresent(file -> save(file, progress -> Snapshots.save(source, file, redact, progress)));
     }
 
     /** As it is on the screen, dragged cards included. */
@@ -51,11 +66,15 @@ final class Sharing {
     private void export(Path file) {
         Poster poster = poster();
         Theme theme = window.theme().get();
+        save(file, progress -> PictureFormat.of(file).save(poster, theme, file));
+    }
+
+    private void save(Path file, Consumer<Progress> writing) {
         window.job()
                 .start(
                         "Writing " + file.getFileName(),
                         progress -> {
-                            PictureFormat.of(file).save(poster, theme, file);
+                            writing.accept(progress);
                             return file;
                         },
                         saved -> window.notices().confirm("Saved " + saved),

@@ -59,14 +59,15 @@ final class Sidebar extends BorderPane {
     private void fill() {
         Analysis analysis = navigator.analysis();
         findings.getItems().setAll(analysis.findings());
+        boolean onlyLibraries = analysis.programs().stream().allMatch(Program::isStray);
         programs.getItems()
                 .setAll(analysis.programs().stream()
-                        .sorted(comparing(Program::isStray)
-                                .thenComparing(Program::status, reverseOrder())
+                        .filter(program -> onlyLibraries || !program.isStray())
+                        .sorted(comparing(Program::status, reverseOrder())
                                 .thenComparing(program -> PosixPath.name(program.path())))
                         .toList());
         findingsTab.setText("Findings (" + analysis.findings().size() + ")");
-        programsTab.setText("Programs (" + analysis.programs().size() + ")");
+        programsTab.setText("Programs (" + programs.getItems().size() + ")");
         mark();
     }
 

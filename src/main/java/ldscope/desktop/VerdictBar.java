@@ -3,8 +3,10 @@ package ldscope.desktop;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
@@ -38,7 +40,11 @@ final class VerdictBar extends HBox {
         headline.setText(worst.map(FindingFacts::sign).orElse("✓") + " " + verdict.headline());
         headline.getStyleClass()
                 .setAll("label", "headline", worst.map(Severity::id).orElse("fine"));
-        tally.setText(verdict.tally());
+        tally.setText(String.join(
+                ". ",
+                Stream.concat(Stream.of(verdict.tally()), analysis.source().caveats().stream())
+                        .toList()));
+        tally.setTooltip(new Tooltip(tally.getText()));
         Facts.copyable(headline, verdict.toString());
     }
 }

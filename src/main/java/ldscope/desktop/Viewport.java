@@ -9,6 +9,7 @@ record Viewport(double x, double y, double scale) {
 
     private static final double MIN_SCALE = 0.01;
     private static final double MAX_SCALE = 4;
+    private static final double READABLE_SCALE = 0.62;
 
     /** A handful of boxes looks better a little enlarged than filling the pane. */
     private static final double MAX_FITTED_SCALE = 1.25;
@@ -17,6 +18,22 @@ record Viewport(double x, double y, double scale) {
         double scale = Math.min(width / Math.max(1, area.width()), height / Math.max(1, area.height()));
         return new Viewport(0, 0, Math.max(MIN_SCALE, Math.min(scale, MAX_FITTED_SCALE)))
                 .pinning(area.centre(), new Point(width / 2, height / 2));
+    }
+
+    /** Fitted if that can be read, and otherwise as small as can be read, about the point of interest. */
+    static Viewport reading(Box area, Point interest, double width, double height) {
+        Viewport fitted = fitting(area, width, height);
+        if (fitted.scale() >= READABLE_SCALE) {
+            return fitted;
+        }
+        Point centre = new Point(
+                within(interest.x(), area.centre().x(), area.width() - width / READABLE_SCALE),
+                within(interest.y(), area.centre().y(), area.height() - height / READABLE_SCALE));
+        return new Viewport(0, 0, READABLE_SCALE).pinning(centre, new Point(width / 2, height / 2));
+    }
+
+    private static double within(double value, double middle, double range) {
+        return range <= 0 ? middle : Math.max(middle - range / 2, Math.min(value, middle + range / 2));
     }
 
     Point toDrawing(Point pixel) {
@@ -44,6 +61,15 @@ record Viewport(double x, double y, double scale) {
     Viewport zoomed(double factor, Point pixel) {
         double zoomed = Math.max(MIN_SCALE, Math.min(scale * factor, MAX_SCALE));
         return new Viewport(x, y, zoomed).pinning(toDrawing(pixel), pixel);
+    }
+
+    /** Zoomed out about the pixel until the area is in view, but no further than can be read. */
+    Viewport widened(Box area, Point pixel, double width, double height) {
+        Viewport view = this;
+        while (view.scale * 0.95 >= READABLE_SCALE && !view.area(width, height).contains(area)) {
+            view = view.zoomed(0.95, pixel);
+        }
+        return view;
     }
 
     /** Moved no further than it takes to show the box. */

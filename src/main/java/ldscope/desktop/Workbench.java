@@ -64,7 +64,7 @@ final class Workbench extends BorderPane {
             }
         });
         canvas.addEventHandler(MouseEvent.MOUSE_CLICKED, event -> {
-            if (event.isStillSincePress() && !navigator.selection().equals(Selection.NOTHING)) {
+            if (event.isStillSincePress() && !navigator.selection().equals(new Selection.Nothing())) {
                 details.getSelectionModel().select(0);
             }
         });

@@ -86,7 +86,7 @@ final class CardArt {
         } else if (card.delta() != Delta.SAME) {
             return Pen.solid(card.delta().ink(), 1.6);
         }
-        return Pen.solid(card.form() == Card.Form.PROGRAM ? Ink.RESOLVED : Ink.BORDER, 1);
+        return Pen.solid(Ink.RESOLVED, 1);
     }
 
     private static Face face(Card card) {

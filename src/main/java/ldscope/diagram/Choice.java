@@ -2,6 +2,7 @@ package ldscope.diagram;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -9,6 +10,9 @@ import java.util.Set;
 final class Choice {
     /** Nodes that are in the picture for the same reason. From {@code foldAt} like ones on, they share a card. */
     record Kin(String reason, int foldAt) {
+        /** Folded only with those that need the very same of what is shown. */
+        static final Kin SAME_NEEDS = new Kin("same needs", 3);
+
         static final Kin ALONE = new Kin("", Integer.MAX_VALUE);
 
         /** Folded by install and folder. */
@@ -46,6 +50,14 @@ final class Choice {
 
     boolean has(String node) {
         return nodes.containsKey(node);
+    }
+
+    /** The links among the chosen nodes. */
+    List<Link> links() {
+        return nodes().stream()
+                .flatMap(node -> atlas.graph().outgoingEdgesOf(node).stream())
+                .filter(link -> has(link.to()))
+                .toList();
     }
 
     Set<String> nodes() {

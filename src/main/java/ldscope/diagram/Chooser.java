@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import ldscope.diagram.Choice.Kin;
 import org.jgrapht.Graph;
+import org.jgrapht.graph.MaskSubgraph;
 
 /** Which nodes a view shows. */
 final class Chooser {
@@ -27,7 +28,12 @@ final class Chooser {
             addNeighbours(around.node(), around.depth());
         } else if (scope instanceof Scope.UsersOf users) {
             choice = new Choice(atlas).addAlone(List.of(users.node()));
-            addRings(atlas.reversed(), users.node(), Integer.MAX_VALUE, "users", SIBLINGS);
+            // A host does not need its plugins, so the way up ends at one.
+            Graph<String, Link> upwards = new MaskSubgraph<>(
+                    atlas.reversed(),
+                    node -> false,
+                    link -> link.kind() != Link.Kind.NEEDED && !link.to().equals(users.node()));
+            addRings(upwards, users.node(), Integer.MAX_VALUE, "users", SIBLINGS);
         } else if (scope instanceof Scope.Between between) {
             choice = new Choice(atlas).addAlone(List.of(between.one(), between.other()));
             addShortestWays(between.one(), between.other());

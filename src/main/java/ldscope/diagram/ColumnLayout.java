@@ -37,7 +37,7 @@ final class ColumnLayout {
         double area = slots.stream()
                 .mapToDouble(s -> (s.width() + COLUMN_GAP) * (s.fullHeight() + ROW_GAP))
                 .sum();
-        double height = Math.sqrt(area);
+        double height = 1.7 * Math.sqrt(area);
         Map<String, Box> boxes = new HashMap<>();
         double x = 0;
         for (List<Slot> layer : layers) {

@@ -16,6 +16,7 @@ import ldscope.drawing.Shape;
 /** A sketch, placed and drawn. */
 public final class Diagram {
     private static final double MARGIN = 14;
+    private static final int CROWD = 300;
 
     public static final Diagram EMPTY = new Diagram(Sketch.EMPTY, new Placement(Map.of(), Map.of(), true));
 
@@ -102,7 +103,7 @@ public final class Diagram {
         if (route == null) {
             route = LinkArt.direct(placement.box(link.from()), placement.box(link.to()), placement.layered());
         }
-        return LinkArt.figure(link, route, placement.layered());
+        return LinkArt.figure(link, route, placement.layered(), sketch.links().size() > CROWD);
     }
 
     /** Badges cover neither a card nor each other. Where room is short, the worst links get theirs first. */

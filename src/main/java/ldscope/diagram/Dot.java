@@ -1,6 +1,7 @@
 package ldscope.diagram;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -27,11 +28,10 @@ final class Dot {
         Dot dot = new Dot(theme);
         dot.text.append("digraph ldscope {\n");
         String font = "fontname=\"" + Face.FAMILY + "\" fontcolor=" + dot.colour(Ink.TEXT);
-        dot.line(
-                "graph [rankdir=LR labelloc=t label=%s bgcolor=%s %s]",
-                quoted(poster.title()), dot.colour(Ink.PAPER), font);
-        dot.line("node [fontsize=11 %s]", font);
-        dot.line("edge [fontsize=9 %s]", font);
+        dot.line("graph [rankdir=LR labelloc=t label=%s bgcolor=%s %s]"
+                .formatted(quoted(poster.title()), dot.colour(Ink.PAPER), font));
+        dot.line("node [fontsize=11 %s]".formatted(font));
+        dot.line("edge [fontsize=9 %s]".formatted(font));
         poster.sketches().forEach(dot::sketch);
         out.write(dot.text.append("}\n").toString().getBytes(UTF_8));
     }
@@ -46,31 +46,31 @@ final class Dot {
                     card.caption(),
                     card.alarm().words(),
                     card.delta().words());
-            line(
-                    "%s [label=%s tooltip=%s %s fillcolor=%s color=%s]",
-                    name,
-                    label,
-                    quoted(card.id()),
-                    shape(card),
-                    colour(sketch.tint(card.prefix())),
-                    colour(card.status().ink()));
+            line("%s [label=%s tooltip=%s %s fillcolor=%s color=%s]"
+                    .formatted(
+                            name,
+                            label,
+                            quoted(card.id()),
+                            shape(card),
+                            colour(sketch.tint(card.prefix())),
+                            colour(card.status().ink())));
             for (Card.Ghost ghost : card.ghosts()) {
                 String loser = "n" + nodes++;
-                line(
-                        "%s [label=%s shape=box style=dashed color=%s]",
-                        loser, quoted(ghost.label(), ghost.caption()), colour(Ink.DUPLICATED));
-                line("{rank=same; %s -> %s [dir=none style=dashed color=%s]}", name, loser, colour(Ink.DUPLICATED));
+                line("%s [label=%s shape=box style=dashed color=%s]"
+                        .formatted(loser, quoted(ghost.label(), ghost.caption()), colour(Ink.DUPLICATED)));
+                line("{rank=same; %s -> %s [dir=none style=dashed color=%s]}"
+                        .formatted(name, loser, colour(Ink.DUPLICATED)));
             }
         }
         for (Link link : sketch.links()) {
-            line(
-                    "%s -> %s [class=\"edge %s\" label=%s %s arrowhead=%s]",
-                    names.get(link.from()),
-                    names.get(link.to()),
-                    link.status().cssClass(),
-                    quoted(link.words()),
-                    stroke(link),
-                    head(link));
+            line("%s -> %s [class=\"edge %s\" label=%s %s arrowhead=%s]"
+                    .formatted(
+                            requireNonNull(names.get(link.from())),
+                            requireNonNull(names.get(link.to())),
+                            link.status().cssClass(),
+                            quoted(link.words()),
+                            stroke(link),
+                            head(link)));
         }
     }
 
@@ -106,8 +106,8 @@ final class Dot {
         return quoted(theme.hex(ink));
     }
 
-    private void line(String format, Object... values) {
-        text.append("  ").append(format.formatted(values)).append('\n');
+    private void line(String statement) {
+        text.append("  ").append(statement).append('\n');
     }
 
     /** Inside quotes Graphviz still reads backslash escapes and HTML entities. */

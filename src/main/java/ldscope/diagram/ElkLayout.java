@@ -8,7 +8,9 @@ import java.util.Map;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
+import org.eclipse.elk.alg.layered.options.CycleBreakingStrategy;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.alg.layered.options.LayeringStrategy;
 import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
 import org.eclipse.elk.core.options.Alignment;
@@ -36,12 +38,14 @@ final class ElkLayout {
         ElkNode graph = graph();
         Map<String, ElkNode> nodes = new LinkedHashMap<>();
         slots.forEach(slot -> nodes.put(slot.id(), node(slot, graph)));
+        // ELK's own layering trades width for shorter links, and width is what a screen lacks. It reads ours from x.
+        Map<String, Integer> layers = Wiring.layers(Wiring.of(nodes.keySet(), links));
+        nodes.forEach((id, node) -> node.setX(10_000.0 * layers.getOrDefault(id, 0)));
         Map<String, ElkEdge> edges = new LinkedHashMap<>();
         for (Link link : links) {
             ElkEdge edge = ElkGraphUtil.createSimpleEdge(nodes.get(link.from()), nodes.get(link.to()));
             if (link.onChain()) {
                 edge.setProperty(LayeredOptions.PRIORITY_STRAIGHTNESS, 5);
-                edge.setProperty(LayeredOptions.PRIORITY_DIRECTION, 5);
             }
             edges.put(link.id(), edge);
         }
@@ -64,6 +68,8 @@ final class ElkLayout {
     private static ElkNode graph() {
         ElkNode graph = ElkGraphUtil.createGraph();
         graph.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
+        graph.setProperty(LayeredOptions.CYCLE_BREAKING_STRATEGY, CycleBreakingStrategy.INTERACTIVE);
+        graph.setProperty(LayeredOptions.LAYERING_STRATEGY, LayeringStrategy.INTERACTIVE);
         // Merged orthogonal edges would hide who needs whom.
         graph.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
         graph.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import ldscope.diagram.Choice.Kin;
 import ldscope.sysroot.PosixPath;
@@ -25,10 +26,16 @@ final class Folding {
     private final Atlas atlas;
     private final Choice choice;
     private final Set<String> unfolded;
+    private final List<Link> links;
+    private final Map<String, Set<String>> needs = new HashMap<>();
     private final List<Card> cards = new ArrayList<>();
     private final Map<String, String> cardOf = new HashMap<>();
 
-    Folding(Atlas atlas, Choice choice, Set<String> unfolded) {
+    /** Links are thinned before folding, since a way through a folded card may be no way at all. */
+    Folding(Atlas atlas, Choice choice, List<Link> links, Set<String> unfolded) {
+        this.links = links;
+        links.forEach(link ->
+                needs.computeIfAbsent(link.from(), node -> new TreeSet<>()).add(link.to()));
         this.atlas = atlas;
         this.choice = choice;
         this.unfolded = unfolded;
@@ -42,17 +49,15 @@ final class Folding {
 
     /** The links between the cards, one for each pair. */
     List<Link> links() {
-        Map<String, Link> links = new LinkedHashMap<>();
-        for (String node : choice.nodes()) {
-            for (Link link : atlas.graph().outgoingEdgesOf(node)) {
-                String from = cardOf.get(link.from());
-                String to = cardOf.get(link.to());
-                if (from != null && to != null && !from.equals(to)) {
-                    links.merge(Link.id(from, to), link.between(from, to), Link::merged);
-                }
+        Map<String, Link> merged = new LinkedHashMap<>();
+        for (Link link : links) {
+            String from = cardOf.getOrDefault(link.from(), link.from());
+            String to = cardOf.getOrDefault(link.to(), link.to());
+            if (!from.equals(to)) {
+                merged.merge(Link.id(from, to), link.between(from, to), Link::merged);
             }
         }
-        return List.copyOf(links.values());
+        return List.copyOf(merged.values());
     }
 
     private void fold(List<Card> nodes, int level) {
@@ -66,8 +71,12 @@ final class Folding {
                 cards.add(node);
             }
         }
+        long placed =
+                nodes.stream().filter(node -> node.form() != Card.Form.MISSING).count();
         groups.forEach((fold, members) -> {
-            if (members.size() >= fold.foldAt() && !unfolded.contains(fold.id())) {
+            // A place that holds all there is at its level would only be one more click on the way.
+            boolean sole = fold.title().startsWith("/") && members.size() == placed;
+            if (members.size() >= fold.foldAt() && !unfolded.contains(fold.id()) && !sole) {
                 cards.add(card(fold, members));
             } else {
                 fold(members, level + 1);
@@ -86,9 +95,9 @@ final class Folding {
                 "\0" + kin.reason() + " " + node.form() + " " + node.status() + " " + node.alarm() + " " + node.delta();
         List<Fold> folds = new ArrayList<>();
         if (kin.equals(Kin.BY_PLACE) && node.form() != Card.Form.MISSING) {
-            String folder = PosixPath.parent(node.id());
-            folds.add(new Fold("\0install " + node.prefix(), 2, node.prefix()));
-            folds.add(new Fold("\0folder " + folder, 2, folder));
+            folds.addAll(places(node));
+        } else if (kin.equals(Kin.SAME_NEEDS)) {
+            folds.add(new Fold(like + needs.get(node.id()), kin.foldAt(), ""));
         } else if (framework.isEmpty()) {
             folds.add(new Fold(like, kin.equals(Kin.BY_PLACE) ? 10 : kin.foldAt(), ""));
         } else {
@@ -97,6 +106,18 @@ final class Folding {
         if (!framework.isEmpty()) {
             folds.add(new Fold(like + " " + framework + " " + PosixPath.parent(node.id()), 2, framework));
         }
+        return folds;
+    }
+
+    /** Its install, each folder from there down, and last the files of its own folder. */
+    private static List<Fold> places(Card node) {
+        List<Fold> folds = new ArrayList<>();
+        String own = PosixPath.parent(node.id());
+        for (String folder = own; folder.length() > node.prefix().length(); folder = PosixPath.parent(folder)) {
+            folds.add(0, new Fold("\0folder " + folder, 2, folder));
+        }
+        folds.add(0, new Fold("\0install " + node.prefix(), 2, node.prefix()));
+        folds.add(new Fold("\0files " + own, 2, PosixPath.join(own, "*")));
         return folds;
     }
 

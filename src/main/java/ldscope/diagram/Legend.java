@@ -69,7 +69,7 @@ public final class Legend {
         Link link = new Link("", "", kind, status, onChain, Delta.SAME, List.of());
         Point end = new Point(status == Status.RESOLVED ? 28 : 58, 0);
         List<Shape> shapes = new ArrayList<>(
-                LinkArt.figure(link, List.of(Point.ORIGIN, end), false).shapes());
+                LinkArt.figure(link, List.of(Point.ORIGIN, end), false, false).shapes());
         if (status != Status.RESOLVED) {
             shapes.addAll(Badges.of(status, new Point(26, 0)));
         }

@@ -24,13 +24,13 @@ final class LinkArt {
 
     private LinkArt() {}
 
-    /** The line and its arrowhead. The first shape is the line. */
-    static Figure figure(Link link, List<Point> route, boolean level) {
+    /** The line and its arrowhead. The first shape is the line. In a crowd, an ordinary link fades. */
+    static Figure figure(Link link, List<Point> route, boolean level, boolean crowded) {
         Point tip = route.get(route.size() - 1);
         Point before = route.get(route.size() - 2);
         Point behind = level ? tip.plus(tip.x() >= before.x() ? -1 : 1, 0) : before;
         Point base = tip.towards(behind, HEAD / Math.max(0.01, tip.distanceTo(behind)));
-        Pen pen = pen(link);
+        Pen pen = crowded && !link.remarkable() && !link.onChain() ? Pen.solid(Ink.CROWD, 0.7) : pen(link);
         List<Point> line = level
                 ? smooth(route, base)
                 : Shape.Curve.straight(route.get(0), base, pen).points();

@@ -26,7 +26,7 @@ public sealed interface Scope {
         public static final int USUAL_DEPTH = 1;
     }
 
-    /** All that needs a node, directly or not. */
+    /** All that needs a node, directly or not: libraries, programs and plugins. */
     record UsersOf(String node) implements Scope {}
 
     /** The shortest ways from either node to the other. */

@@ -33,11 +33,9 @@ final class Sketcher {
     }
 
     private Sketch sketch(Atlas whole) {
-        Folding folding = new Folding(atlas, choice, view.unfolded());
-        List<Link> all = folding.links();
-        List<Link> links = view.showsAll()
-                ? all
-                : Thinning.thin(folding.cards().stream().map(Card::id).toList(), all, this::touchesFocus);
+        List<Link> all = choice.links();
+        List<Link> links = view.showsAll() ? all : Thinning.thin(choice.nodes(), all, this::touchesFocus);
+        Folding folding = new Folding(atlas, choice, links, view.unfolded());
 
         Set<String> prefixes = choice.nodes().stream()
                 .map(node -> atlas.card(node).prefix())
@@ -52,15 +50,12 @@ final class Sketcher {
             boolean captioned = card.caption().isEmpty() && prefixes.size() > 1;
             cards.add(card.withAlarm(worst).withCaption(captioned ? place(card.prefix()) : card.caption()));
         }
-        return new Sketch(cards, links, tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
+        return new Sketch(cards, folding.links(), tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
     }
 
     private boolean touchesFocus(Link link) {
         return (view.scope() instanceof Scope.Around around && link.touches(around.node()))
                 || (view.scope() instanceof Scope.UsersOf users && link.to().equals(users.node()))
-                || (view.scope() instanceof Scope.Installs
-                        && link.from().startsWith("\0install")
-                        && link.to().startsWith("\0install"))
                 || view.expanded().stream().anyMatch(link::touches);
     }
 

@@ -59,7 +59,7 @@ final class Summary {
             UnaryOperator<Choice> inFull =
                     more -> more.addAlone(trouble.chain()).add(trouble.others(), kin);
             if (i == 0) {
-                inFull.apply(choice);
+                choice = inFull.apply(choice);
             } else if (i < MAX_TRIES) {
                 tryAdding(inFull);
             }
@@ -118,8 +118,7 @@ final class Summary {
     }
 
     private Choice withPrograms(Choice more, String library) {
-        return more.add(
-                atlas.users(library).stream().filter(atlas::isProgram).toList(), new Kin("users of " + library, 3));
+        return more.add(atlas.users(library).stream().filter(atlas::isProgram).toList(), Kin.SAME_NEEDS);
     }
 
     /** One program, or a small install, is shown as far as there is room, nearest to what was asked about first. */
@@ -150,13 +149,13 @@ final class Summary {
     }
 
     private boolean fits(Choice candidate) {
-        Folding folding = new Folding(atlas, candidate, Set.of());
+        Folding folding = new Folding(
+                atlas, candidate, Thinning.thin(candidate.nodes(), candidate.links(), link -> false), Set.of());
         if (folding.cards().size() > MAX_CARDS) {
             return false;
         }
         List<String> ids = folding.cards().stream().map(Card::id).toList();
-        Map<String, Integer> layerOf =
-                Wiring.layers(Wiring.of(ids, Thinning.thin(ids, folding.links(), link -> false)));
+        Map<String, Integer> layerOf = Wiring.layers(Wiring.of(ids, folding.links()));
         Collection<List<Slot>> layers = folding.cards().stream()
                 .map(Slot::of)
                 .collect(groupingBy(slot -> layerOf.getOrDefault(slot.id(), 0)))

@@ -1,5 +1,7 @@
 package ldscope.diagram;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,15 +46,30 @@ final class Wiring {
         return distances;
     }
 
-    /** Each vertex's longest distance from a source. An edge that closes a cycle does not count. */
-    static <V, E> Map<V, Integer> layers(Graph<V, E> graph) {
-        Map<V, Integer> layers = new HashMap<>();
-        for (V vertex : sourcesFirst(graph)) {
-            int deepestUser = Graphs.predecessorListOf(graph, vertex).stream()
+    /**
+     * As few layers as there can be, with each card next to what it needs where that shortens more links than it
+     * lengthens. A link that closes a cycle does not count.
+     */
+    static Map<String, Integer> layers(Graph<String, Link> graph) {
+        List<String> order = sourcesFirst(graph);
+        Map<String, Integer> layers = new HashMap<>();
+        for (String card : order) {
+            int deepestUser = Graphs.predecessorListOf(graph, card).stream()
                     .mapToInt(user -> layers.getOrDefault(user, -1))
                     .max()
                     .orElse(-1);
-            layers.put(vertex, deepestUser + 1);
+            layers.put(card, deepestUser + 1);
+        }
+        Collections.reverse(order);
+        for (String card : order) {
+            if (graph.outDegreeOf(card) > graph.inDegreeOf(card)) {
+                int own = layers.getOrDefault(card, 0);
+                Graphs.neighborListOf(graph, card).stream()
+                        .mapToInt(other -> layers.getOrDefault(other, 0))
+                        .filter(layer -> layer > own)
+                        .min()
+                        .ifPresent(nearest -> layers.put(card, nearest - 1));
+            }
         }
         return layers;
     }
@@ -63,7 +80,9 @@ final class Wiring {
         List<V> finished = new ArrayList<>();
         Set<V> seen = new HashSet<>();
         Deque<Visit<V>> stack = new ArrayDeque<>();
-        for (V root : graph.vertexSet()) {
+        for (V root : graph.vertexSet().stream()
+                .sorted(comparing(vertex -> graph.inDegreeOf(vertex) > 0))
+                .toList()) {
             if (seen.add(root)) {
                 stack.push(new Visit<>(root, Graphs.successorListOf(graph, root).iterator()));
             }

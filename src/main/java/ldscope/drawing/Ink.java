@@ -10,6 +10,7 @@ public enum Ink {
     BORDER,
     ACCENT,
     RESOLVED,
+    CROWD,
     CHAIN,
     NOT_FOUND,
     DUPLICATED,
