@@ -16,7 +16,7 @@ public final class Cli {
     static final int COULD_NOT_RUN = 2;
 
     private static final List<String> COMMANDS =
-            List.of("check", "tree", "why", "export", "snapshot", "collector", "diff", "explain");
+            List.of("check", "tree", "why", "export", "snapshot", "collector", "diff", "report", "explain");
 
     private Cli() {}
 
@@ -29,6 +29,7 @@ public final class Cli {
             case "snapshot" -> new SnapshotCommand();
             case "collector" -> new CollectorCommand();
             case "diff" -> new DiffCommand();
+            case "report" -> new ReportCommand();
             case "explain" -> new ExplainCommand();
             default -> throw new IllegalArgumentException(name);
         };

@@ -1,14 +1,29 @@
 package ldscope.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import ldscope.compare.Comparison;
 import ldscope.compare.Fleet;
+import ldscope.diagram.PairPictures;
+import ldscope.diagram.PictureFormat;
+import ldscope.diagram.Pictures;
+import ldscope.diagram.View;
+import ldscope.drawing.Theme;
 import ldscope.report.DiffJson;
 import ldscope.report.DiffText;
+import ldscope.report.Redacted;
+import ldscope.source.SnapshotReader;
+import ldscope.source.Snapshots;
+import ldscope.source.Source;
 import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,6 +42,19 @@ final class DiffCommand extends Subcommand {
     @Parameters(paramLabel = "A B [C]", description = "Each an install, a root, an archive or a snapshot.")
     private List<String> paths = new ArrayList<>();
 
+    @Option(
+            names = {"-o", "--output"},
+            order = 0,
+            paramLabel = "FILE",
+            description = "Also draw the two side by side, as .png, .svg, .dot or .mmd.")
+    private @Nullable Path file;
+
+    @Option(names = "--redact", order = 44, description = "Put stable aliases for user, host and home-folder names.")
+    private boolean redact;
+
+    @Mixin
+    private ViewOptions view = new ViewOptions();
+
     @Mixin
     private Examined examined = new Examined();
 
@@ -42,7 +70,11 @@ final class DiffCommand extends Subcommand {
     }
 
     private int two(Console console) {
-        Comparison comparison = sides.compare(sides.open(paths, examined, console), examined, false, console);
+        Optional<Path> picture = Optional.ofNullable(file);
+        picture.ifPresent(PictureFormat::of);
+        Comparison real = sides.compare(sides.open(paths, examined, console), examined, false, console);
+        Comparison comparison = redact ? Redacted.of(real, console.progress()) : real;
+        picture.ifPresent(path -> draw(comparison, path));
         if (output.isJson()) {
             DiffJson.print(comparison, console.out());
         } else {
@@ -51,12 +83,25 @@ final class DiffCommand extends Subcommand {
         return comparison.differences().isEmpty() ? Cli.CLEAN : Cli.FOUND;
     }
 
+    private void draw(Comparison comparison, Path path) {
+        PairPictures pictures = new PairPictures(comparison);
+        View asked = view.view(Pictures.of(comparison.right()));
+        PairPictures.Pair pair = asked.equals(View.OPENING)
+                ? pictures.pair(pictures.leading(), !pictures.isLarge(), Set.of())
+                : pictures.pair(asked);
+        PictureFormat.of(path).save(pictures.poster(pair, false), view.theme().orElse(Theme.LIGHT), path);
+    }
+
     private int many(Console console) {
-        if (sides.areSet()) {
-            throw new Refusal("the --left- and --right- options need two sides, not " + paths.size());
+        if (sides.areSet() || file != null || redact) {
+            throw new Refusal("-o, --redact and the --left- and --right- options need two sides, not " + paths.size());
         }
-        Fleet fleet =
-                Fleet.of(paths, path -> examined.open(List.of(path), console), examined::scenario, console.progress());
+        // One reader for all, so that the files which the nodes share are parsed once.
+        SnapshotReader snapshots = new SnapshotReader();
+        Function<String, Source> open = path -> examined.root == null && path.endsWith(Snapshots.SUFFIX)
+                ? snapshots.open(path, Path.of(path))
+                : examined.open(List.of(path), console);
+        Fleet fleet = Fleet.of(paths, open, examined::scenario, console.progress());
         if (output.isJson()) {
             DiffJson.print(fleet, console.out());
         } else {

@@ -41,6 +41,9 @@ final class Consequences {
         }
     }
 
+    /** Notes of these kinds come and go with any other file, and change nothing that loads. */
+    private static final Set<Kind> INCIDENTAL = Set.of(Kind.SHADOWED, Kind.UNUSED_DEPENDENCY, Kind.UNDEFINED_SYMBOL);
+
     private final Matching matching;
     private final List<Finding> gone;
     private final List<Finding> appeared;
@@ -89,7 +92,7 @@ final class Consequences {
             List<Finding> same = theirs.getOrDefault(identity(finding), List.of());
             if (!same.isEmpty()) {
                 same.remove(0);
-            } else if (finding.kind() != Kind.UNUSED_DEPENDENCY) {
+            } else if (finding.severity() != Severity.NOTE || !INCIDENTAL.contains(finding.kind())) {
                 only.add(finding);
             }
         }
@@ -175,7 +178,8 @@ final class Consequences {
         List<String> labels = Stream.concat(
                         failures(end),
                         end.findings().stream()
-                                .filter(finding -> finding.severity() != Severity.NOTE)
+                                .filter(finding ->
+                                        finding.severity() != Severity.NOTE && finding.kind() != Kind.NOT_FOUND)
                                 .flatMap(finding -> finding.edges().stream())
                                 .flatMap(edge -> edge.uses().stream()))
                 .flatMap(use -> use.plugin().stream())

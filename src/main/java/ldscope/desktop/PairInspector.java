@@ -1,0 +1,123 @@
+package ldscope.desktop;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.VBox;
+import ldscope.analysis.Analysis;
+import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
+import ldscope.diagram.Pictures;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+
+/** Under each graph, what that side has to say of the selection: its file, its findings and its search trace. */
+final class PairInspector extends ScrollPane implements Copyable {
+    private static final int TRACES = 3;
+
+    private List<Facts> pages = List.of();
+
+    PairInspector() {
+        setFitToWidth(true);
+        setHbarPolicy(ScrollBarPolicy.NEVER);
+        setFocusTraversable(true);
+        setAccessibleText("Inspector");
+        clear();
+    }
+
+    @Override
+    public String plainText() {
+        return pages.stream().map(Facts::plainText).collect(joining("\n"));
+    }
+
+    void clear() {
+        show(
+                new Facts().text("Choose a difference, a box or an arrow to see how each side resolved it.", "aside"),
+                new Facts(),
+                new Facts());
+    }
+
+    void show(Difference difference) {
+        boolean summed = difference.left().findings().isEmpty()
+                && difference.right().findings().isEmpty();
+        Facts top = new Facts()
+                .text(difference.message(), "strong")
+                .list("In detail", summed ? difference.details() : List.of(), Facts::text);
+        show(top, side(difference.left()), side(difference.right()));
+    }
+
+    /** One card's nodes on each side, with the requests that brought them in. */
+    void showNodes(Comparison comparison, List<Node> left, List<Node> right) {
+        show(new Facts(), nodes(comparison.left(), left), nodes(comparison.right(), right));
+    }
+
+    void showEdges(List<Edge> left, List<Edge> right) {
+        show(new Facts(), edges(left), edges(right));
+    }
+
+    private void show(Facts top, Facts left, Facts right) {
+        pages = List.of(top, left, right);
+        pages.forEach(page -> page.getStyleClass().add("page"));
+        top.setManaged(!top.getChildren().isEmpty());
+        setContent(new VBox(top, PairPane.halves(left, right)));
+        setVvalue(0);
+    }
+
+    private static Facts side(Difference.End end) {
+        Facts facts = end.edges().isEmpty()
+                ? new Facts().text(end.value().isEmpty() ? "Not on this side." : end.value(), "aside")
+                : edges(end.edges().subList(0, 1));
+        end.findings().forEach(finding -> facts.heading("Only on this side").add(FindingCard.of(finding)));
+        return facts;
+    }
+
+    private static Facts nodes(Analysis analysis, List<Node> nodes) {
+        if (nodes.size() != 1) {
+            return new Facts()
+                    .text(nodes.isEmpty() ? "Not on this side." : "", "aside")
+                    .list("Files", nodes, (list, node) -> list.text(node.id(), "mono"));
+        }
+        Node node = nodes.get(0);
+        Facts facts = new Facts()
+                .text(node.label(), "headline")
+                .field("File", node.file().isPresent() ? node.id() : "none");
+        node.elf()
+                .ifPresent(elf -> facts.field("RPATH", elf.rpath().orElse(""))
+                        .field("RUNPATH", elf.runpath().orElse("")));
+        node.plugin()
+                .ifPresent(plugin -> facts.field(
+                        "Plugin",
+                        plugin.component().label() + ", " + plugin.state().label()));
+        analysis.findings(node)
+                .forEach(finding -> facts.text(
+                        FindingFacts.sign(finding.severity()) + " " + finding.message(),
+                        finding.severity().id()));
+        analysis.graph().edges().stream()
+                .filter(edge -> edge.to() == node)
+                .findFirst()
+                .ifPresent(edge -> trace(edge, facts));
+        return facts;
+    }
+
+    private static Facts edges(List<Edge> edges) {
+        Facts facts = new Facts().text(edges.isEmpty() ? "This side makes no such request." : "", "aside");
+        edges.stream().limit(TRACES).forEach(edge -> trace(edge, facts));
+        return facts.text(edges.size() > TRACES ? "and " + (edges.size() - TRACES) + " more" : "", "aside");
+    }
+
+    /** A file that was already loaded was chosen by an earlier search, so that one is shown. */
+    private static void trace(Edge edge, Facts facts) {
+        Request request =
+                edge.request().provider().flatMap(LoadedObject::firstRequest).orElse(edge.request());
+        facts.text(edge.from().label() + " asks for " + edge.name() + " => " + Pictures.answer(edge), "mono")
+                .text(
+                        request.equals(edge.request())
+                                ? ""
+                                : "The earlier search, for " + request.by().name() + ":",
+                        "aside")
+                .add(TraceView.of(request));
+    }
+}

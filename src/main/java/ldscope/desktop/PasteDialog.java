@@ -1,0 +1,80 @@
+package ldscope.desktop;
+
+import javafx.application.Platform;
+import javafx.event.ActionEvent;
+import javafx.scene.control.ButtonBar;
+import javafx.scene.control.ButtonType;
+import javafx.scene.control.Dialog;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.control.SplitPane;
+import javafx.scene.control.TextArea;
+import javafx.stage.Window;
+import ldscope.diagnosis.Catalogue;
+import ldscope.paste.Explanation;
+
+/** Pasted ldd output or error lines beside what they show. The text can be edited, and is read again as it changes. */
+final class PasteDialog extends Dialog<Void> {
+    /** A text area lays out all that it holds, which takes seconds beyond this. */
+    private static final int MOST_EDITABLE = 200_000;
+
+    final TextArea text = new TextArea();
+
+    private final ScrollPane result = new ScrollPane();
+    private final Latest reading = new Latest("paste", Platform::runLater, true);
+    private Facts page = new Facts();
+
+    static PasteDialog show(Window owner, String pasted) {
+        return new PasteDialog(owner, pasted);
+    }
+
+    private PasteDialog(Window owner, String pasted) {
+        Look.adopt(this, owner);
+        setTitle("Pasted output");
+        text.getStyleClass().add("mono");
+        text.setPromptText("Paste ldd output, or loader, linker or MCA errors");
+        text.setAccessibleText("Pasted text");
+        text.setText(pasted.length() <= MOST_EDITABLE ? pasted : "");
+        text.textProperty().addListener((property, before, after) -> read(after));
+        result.setFitToWidth(true);
+        SplitPane both = new SplitPane(text, result);
+        both.setPrefSize(Math.min(1240, owner.getWidth() - 80), Math.min(600, owner.getHeight() - 160));
+        getDialogPane().setContent(both);
+        ButtonType copy = new ButtonType("Copy the answer", ButtonBar.ButtonData.OTHER);
+        getDialogPane().getButtonTypes().addAll(copy, ButtonType.CLOSE);
+        getDialogPane().lookupButton(copy).addEventFilter(ActionEvent.ACTION, event -> {
+            event.consume();
+            Controls.copy(answer());
+        });
+        read(pasted);
+        show();
+    }
+
+    String answer() {
+        return page.plainText();
+    }
+
+    private void read(String pasted) {
+        reading.start(
+                () -> Explanation.of(pasted, Catalogue.builtIn()),
+                explanation -> present(facts(explanation)),
+                failure -> present(new Facts().text(pasted.isBlank() ? "" : Notices.explain(failure), "remark")));
+    }
+
+    private void present(Facts facts) {
+        page = facts;
+        page.getStyleClass().add("page");
+        result.setContent(page);
+    }
+
+    private static Facts facts(Explanation explanation) {
+        return new Facts()
+                .text(explanation.verdict(), "headline")
+                .text("Read " + explanation.reading() + ".", "aside")
+                .list("Findings", explanation.findings(), (list, finding) -> list.add(FindingCard.of(finding)))
+                .list(
+                        "A snapshot would settle",
+                        explanation.unsettled(),
+                        (list, question) -> list.text("• " + question))
+                .code(explanation.snapshotCommand());
+    }
+}

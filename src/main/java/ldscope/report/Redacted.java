@@ -1,0 +1,88 @@
+package ldscope.report;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.compare.Comparison;
+import ldscope.diagnosis.Change;
+import ldscope.source.Redaction;
+import ldscope.source.Source;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.RootFile;
+
+/** An analysis run again on a source with aliases for personal names, so that no output of it can hold one. */
+public final class Redacted {
+    private Redacted() {}
+
+    public static Comparison of(Comparison comparison, Progress progress) {
+        return Comparison.of(of(comparison.left(), progress), of(comparison.right(), progress));
+    }
+
+    public static Analysis of(Analysis analysis, Progress progress) {
+        Scenario scenario = analysis.scenario();
+        Redaction redaction = Redaction.of(withAllThatIsRead(analysis), progress);
+        UnaryOperator<String> alias = redaction.aliases();
+        Source source = redaction
+                .source()
+                .withPaths(analysis.source().paths().stream().map(alias).toList());
+        return Analysis.run(
+                source,
+                new Scenario(
+                        scenario.changes().stream()
+                                .map(change -> aliased(change, alias))
+                                .toList(),
+                        scenario.cwd().map(unused -> source.machine().cwd()),
+                        scenario.hwcaps(),
+                        scenario.platform(),
+                        scenario.dlopens().stream().map(alias).toList(),
+                        scenario.withoutGpu(),
+                        scenario.linkTime(),
+                        scenario.ignored().stream().map(alias).toList(),
+                        scenario.catalogue(),
+                        scenario.checksFixes()),
+                progress);
+    }
+
+    /** A redaction holds only what its source leads to, so the source has to name what the scenario adds. */
+    private static Source withAllThatIsRead(Analysis analysis) {
+        Source source = analysis.source();
+        Machine real = source.machine();
+        String cwd = analysis.scenario()
+                .cwd()
+                .map(folder -> PosixPath.absolute(folder, real.cwd()))
+                .orElse(real.cwd());
+        Map<String, String> env = new TreeMap<>(real.env());
+        env.putAll(analysis.environment());
+        Stream<String> reached = analysis.graph().nodes().stream()
+                .flatMap(node -> node.file().stream())
+                .map(RootFile::path);
+        Stream<String> opened = analysis.scenario().dlopens().stream()
+                .filter(name -> name.contains("/"))
+                .map(name -> PosixPath.absolute(name, cwd));
+        List<String> paths = Stream.of(source.paths().stream(), opened, reached)
+                .flatMap(each -> each)
+                .distinct()
+                .toList();
+        Machine machine = new Machine(real.host(), env, cwd, real.cpu(), real.gpuDriver(), real.kernelModules());
+        return new Source(source.name(), source.kind(), source.sysroot(), machine, paths, source.caveats());
+    }
+
+    private static Change aliased(Change change, UnaryOperator<String> alias) {
+        if (change instanceof Change.SetVariable set) {
+            return new Change.SetVariable(set.name(), alias.apply(set.value()));
+        } else if (change instanceof Change.Hide hide) {
+            return new Change.Hide(alias.apply(hide.path()));
+        } else if (change instanceof Change.SetRunpath set) {
+            return new Change.SetRunpath(alias.apply(set.file()), alias.apply(set.runpath()));
+        } else if (change instanceof Change.RemoveNeeded remove) {
+            return new Change.RemoveNeeded(alias.apply(remove.file()), alias.apply(remove.name()));
+        }
+        return new Change.Ldconfig(((Change.Ldconfig) change).folder().map(alias));
+    }
+}
