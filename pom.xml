@@ -325,5 +325,51 @@
         <errorprone.off>-Xep:StringSplitter:OFF -Xep:ImmutableEnumChecker:OFF -Xep:EnumOrdinal:OFF</errorprone.off>
       </properties>
     </profile>
+    <profile>
+      <!-- What installer/build needs to credit the libraries in the jar. -->
+      <id>licenses</id>
+      <build>
+        <defaultGoal>license:add-third-party dependency:unpack-dependencies dependency:unpack@texts</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.4.0</version>
+            <configuration>
+              <excludedScopes>test</excludedScopes>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includes>**/*LICENSE*,**/NOTICE*,about.html</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <markersDirectory>${project.build.directory}/licenses/.unpacked</markersDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <!-- Many jars only name their licence. This one holds the standard texts. -->
+                <id>texts</id>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.codehaus.mojo</groupId>
+                      <artifactId>license-maven-plugin</artifactId>
+                      <version>2.4.0</version>
+                      <includes>META-INF/licenses/*/license.txt*</includes>
+                      <outputDirectory>${project.build.directory}/licenses/.texts</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
