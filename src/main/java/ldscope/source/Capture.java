@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Content;
 import ldscope.elf.ElfFile;
@@ -41,6 +43,7 @@ final class Capture {
     private final Set<Request> requested = new HashSet<>();
     private final Set<Folder> searched = new HashSet<>();
     private final Set<String> wanted = new HashSet<>();
+    private final Set<String> wantedStems = new HashSet<>();
     private final Map<String, List<String>> offered = new HashMap<>();
     private final Map<RootFile, ElfExcerpt> excerpts = new HashMap<>();
 
@@ -58,6 +61,7 @@ final class Capture {
         while (!capture.queue.isEmpty()) {
             capture.take(capture.queue.pop());
         }
+        capture.searchSiblings(source.machine().env().getOrDefault("HOME", "/"));
         capture.addDigests();
         return capture.tree.recorded();
     }
@@ -75,24 +79,25 @@ final class Capture {
         Optional<Folder> folder = root.folder(PosixPath.absolute(path, cwd)).filter(searched::add);
         for (String name : folder.flatMap(Folder::names).orElse(List.of())) {
             String child = join(folder.orElseThrow().path(), name);
-            offered.computeIfAbsent(name, unseen -> new ArrayList<>()).add(child);
-            if (wanted.contains(name) || CaptureRules.PLUGIN.matcher(name).matches()) {
+            offered.computeIfAbsent(stem(name), unseen -> new ArrayList<>()).add(child);
+            if (wantedStems.contains(stem(name))
+                    || CaptureRules.PLUGIN.matcher(name).matches()) {
                 read(child);
             } else if (name.equals("glibc-hwcaps")) {
                 root.names(child).forEach(level -> search(join(child, level)));
             }
-            if (CaptureRules.CPU_FOLDERS.contains(name)) {
+            if (CaptureRules.CPU_FOLDERS.contains(name) || name.equals("stubs")) {
                 search(child);
             }
         }
     }
 
-    /** Reads the file at this path, or every file of this name in a folder that is or will be searched. */
+    /** Reads the file at this path, or every version of this library in a folder that is or will be searched. */
     void want(String name) {
         if (name.contains("/")) {
             read(name);
-        } else if (wanted.add(name)) {
-            offered.getOrDefault(name, List.of()).forEach(this::read);
+        } else if (wanted.add(name) && wantedStems.add(stem(name))) {
+            offered.getOrDefault(stem(name), List.of()).forEach(this::read);
         }
     }
 
@@ -130,27 +135,60 @@ final class Capture {
         }
     }
 
+    /** Looks for copies off the path. The names in a home folder are private, so prefixes there have no siblings. */
+    private void searchSiblings(String home) {
+        Set<String> missed = new HashSet<>(wanted);
+        offered.values().forEach(paths -> paths.forEach(path -> missed.remove(name(path))));
+        Set<String> parents = excerpts.keySet().stream()
+                .map(file -> CaptureRules.BESIDE.matcher(file.path()))
+                .filter(Matcher::matches)
+                .map(match -> PosixPath.normalize(match.group(1)))
+                .collect(Collectors.toCollection(HashSet::new));
+        parents.removeAll(CaptureRules.NEVER_LISTED);
+        realFolder(home).ifPresent(parents::remove);
+        parents.removeIf(parent -> root.names(parent).size() > CaptureRules.MOST_SIBLINGS);
+        for (String parent : parents) {
+            for (String sibling : root.names(parent)) {
+                takeCopies(join(parent, sibling + "/lib"), missed);
+                takeCopies(join(parent, sibling + "/lib64"), missed);
+            }
+        }
+    }
+
+    /** With what they need beside them. Of a whole second stack, only what is missed. */
+    private void takeCopies(String folder, Set<String> missed) {
+        Set<String> left = new HashSet<>(root.names(folder));
+        Deque<String> copies = left.stream().filter(wanted::contains).collect(Collectors.toCollection(ArrayDeque::new));
+        if (copies.size() > CaptureRules.MOST_COPIES) {
+            copies.retainAll(missed);
+        }
+        while (!copies.isEmpty()) {
+            String name = copies.pop();
+            if (left.remove(name) && root.lookup(join(folder, name)) instanceof RootFile file) {
+                keepLinkTables(file)
+                        .flatMap(ElfExcerpt::elf)
+                        .ifPresent(elf -> elf.dependencies().forEach(needed -> copies.add(needed.name())));
+            }
+        }
+    }
+
+    private static String stem(String name) {
+        return name.contains(".so") ? name.substring(0, name.indexOf(".so")) : name;
+    }
+
     private void take(Request request) {
         String path = PosixPath.absolute(request.path(), cwd);
         if (!(root.lookup(path) instanceof RootFile file)) {
             return;
         }
-        try {
+        keepLinkTables(file).ifPresentOrElse(excerpt -> leads.fromElf(path, file.path(), excerpt), () -> {
             if (request.asText() && file.size() <= RootFile.WHOLE_FILE_LIMIT) {
                 leads.fromText(path, keepText(file));
-            } else if (tree.get(file.path()).content() == null) {
-                keepLinkTables(file);
             }
-        } catch (IOException e) {
-            tree.update(file.path(), stored -> stored.unread(Refusal.reason(e)));
-        }
-        ElfExcerpt excerpt = excerpts.get(file);
-        if (excerpt != null) {
-            leads.fromElf(path, file.path(), excerpt);
-        }
+        });
     }
 
-    private String keepText(RootFile file) throws IOException {
+    private String keepText(RootFile file) {
         try (Content content = tree.open(file.path())) {
             if (content instanceof Excerpt excerpt && excerpt.keptBytes() < excerpt.size()) {
                 throw new IOException(StoredTree.NOT_CAPTURED);
@@ -158,17 +196,25 @@ final class Capture {
             byte[] bytes = content.read(0, (int) file.size());
             tree.update(file.path(), stored -> stored.withContent(Excerpt.whole(bytes)));
             return new String(bytes, UTF_8);
+        } catch (IOException e) {
+            tree.update(file.path(), stored -> stored.unread(Refusal.reason(e)));
+            return "";
         }
     }
 
-    private void keepLinkTables(RootFile file) throws IOException {
-        try (Content content = tree.open(file.path())) {
-            ElfExcerpt excerpt = ElfExcerpt.of(content, file.name());
-            tree.update(file.path(), stored -> stored.withContent(excerpt.content()));
-            if (excerpt.elf().isPresent()) {
-                excerpts.put(file, excerpt);
+    /** Empty unless it is a sound ELF file. */
+    private Optional<ElfExcerpt> keepLinkTables(RootFile file) {
+        Stored known = tree.get(file.path());
+        if (known.content() == null && known.whyUnread() == null) {
+            try (Content content = tree.open(file.path())) {
+                ElfExcerpt excerpt = ElfExcerpt.of(content, file.name());
+                tree.update(file.path(), stored -> stored.withContent(excerpt.content()));
+                excerpt.elf().ifPresent(elf -> excerpts.put(file, excerpt));
+            } catch (IOException e) {
+                tree.update(file.path(), stored -> stored.unread(Refusal.reason(e)));
             }
         }
+        return Optional.ofNullable(excerpts.get(file));
     }
 
     /** Only where two files could be taken for each other, as a digest means reading them whole. */

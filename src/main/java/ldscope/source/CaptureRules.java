@@ -32,7 +32,7 @@ final class CaptureRules {
     static final List<String> TOOLKITS = words("""
             /usr/local/cuda* /usr/local/cuda*/targets/* /opt/cuda* /opt/nvidia/hpc_sdk/*/*/cuda /opt/rocm*
             /usr/local/gdrcopy* /opt/gdrcopy* /opt/nccl*""");
-    static final List<String> LIBRARY_FOLDERS = words("lib lib64 lib/stubs lib64/stubs compat");
+    static final List<String> LIBRARY_FOLDERS = words("lib lib64 compat");
     static final List<String> CPU_FOLDERS =
             words("tls x86_64 haswell xeon_phi avx512_1 i686 sse2 aarch64 atomics power9 power10");
     static final List<String> PLUGIN_FOLDERS =
@@ -41,6 +41,15 @@ final class CaptureRules {
             mca-params.conf openmpi-mca-params.conf openmpi-mca-params-override.conf pmix-mca-params.conf
             prte-mca-params.conf ucx.conf ucx/ucx.conf libibverbs.d/*""");
     static final List<String> LAUNCHERS = words("mpirun mpiexec prterun prted orterun");
+
+    /** The folder that holds a file's install prefix, and its siblings. */
+    static final Pattern BESIDE = Pattern.compile("(.*)/[^/]+/(lib|lib64|libexec|bin|sbin)/.*");
+
+    static final List<String> NEVER_LISTED = words("/ /home /usr /tmp /net /mnt");
+    static final int MOST_SIBLINGS = 300;
+
+    /** A sibling with more of the wanted libraries than this is a whole second stack, which would double the size. */
+    static final int MOST_COPIES = 20;
 
     private CaptureRules() {}
 

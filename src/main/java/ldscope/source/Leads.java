@@ -114,7 +114,7 @@ final class Leads {
             capture.search(word);
             CaptureRules.LIBRARY_FOLDERS.forEach(below -> capture.search(join(word, below)));
             probe(word);
-        } else {
+        } else if (word.contains("/") || word.contains(".so")) {
             capture.want(word);
         }
     }

@@ -77,6 +77,7 @@ final class SnapshotFormat {
      * The value under one path in the tree.
      *
      * @param ranges offset and length in turn; absent for a file that was not read
+     * @param rangesOf in place of ranges: an earlier file of which exactly the same was kept
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Item(
@@ -88,6 +89,7 @@ final class SnapshotFormat {
             @Nullable String hardLink,
             @Nullable String sha256,
             @Nullable List<Long> ranges,
+            @Nullable String rangesOf,
             @Nullable String reason) {}
 
     private SnapshotFormat() {}

@@ -116,7 +116,9 @@ public final class SnapshotReader {
                 require(path.equals(PosixPath.normalize(path)));
                 require(path.equals("/") || stored.stat(PosixPath.parent(path)) instanceof Entry.Folder);
                 Entry entry = entry(path, item);
-                Excerpt content = entry instanceof Entry.File ? excerpt(item, ranges, budget) : null;
+                Excerpt content = !(entry instanceof Entry.File)
+                        ? null
+                        : item.rangesOf() == null ? excerpt(item, ranges, budget) : copy(item, stored, budget);
                 stored.entries().put(path, new Stored(entry, item.listed(), content, item.sha256(), item.reason()));
             }
             require(json.nextToken() == null && ranges.read() < 0 && stored.stat("/") instanceof Entry.Folder);
@@ -134,6 +136,17 @@ public final class SnapshotReader {
             case "absent" -> Entry.ABSENT;
             default -> new Entry.Unknown(Objects.requireNonNullElse(item.reason(), StoredTree.NOT_CAPTURED));
         };
+    }
+
+    /** It is charged again, since each name is parsed on its own. */
+    private static Excerpt copy(Item item, StoredTree earlier, Budget budget) throws IOException {
+        Stored first = earlier.entries().get(item.rangesOf());
+        Excerpt content = first == null ? null : first.content();
+        if (content == null || content.size() != item.size()) {
+            throw new ZipException();
+        }
+        budget.keep(content.keptBytes());
+        return content;
     }
 
     private static @Nullable Excerpt excerpt(Item item, InputStream data, Budget budget) throws IOException {

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,9 +24,11 @@ import ldscope.sysroot.Entry;
 
 /** Writes a snapshot. The same source gives the same bytes. */
 final class SnapshotWriter {
-    private SnapshotWriter() {}
+    private final Map<Object, String> firstNames = new HashMap<>();
+    private final Map<List<?>, String> firstCopies = new HashMap<>();
+    private final List<byte[]> parts = new ArrayList<>();
 
-    static void write(Source source, StoredTree tree, OutputStream out) throws IOException {
+    void write(Source source, StoredTree tree, OutputStream out) throws IOException {
         ZipOutputStream zip = new ZipOutputStream(out);
         begin(zip, SnapshotFormat.HEADER);
         JSON.writerWithDefaultPrettyPrinter()
@@ -34,22 +38,17 @@ final class SnapshotWriter {
                                 SnapshotFormat.VERSION, source.paths(), source.caveats(), Host.of(source.machine())));
         begin(zip, SnapshotFormat.TREE);
         ObjectWriter items = JSON.writer().without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
-        Map<Object, String> firstNames = new HashMap<>();
         try (JsonGenerator json = JSON.createGenerator(zip)) {
             json.writeStartObject();
             for (Map.Entry<String, Stored> entry : tree.entries().entrySet()) {
                 json.writeFieldName(entry.getKey());
-                items.writeValue(json, item(entry.getKey(), entry.getValue(), firstNames));
+                items.writeValue(json, item(entry.getKey(), entry.getValue()));
             }
             json.writeEndObject();
         }
         begin(zip, SnapshotFormat.RANGES);
-        for (Stored stored : tree.entries().values()) {
-            Excerpt content = stored.content();
-            for (byte[] part :
-                    content == null ? List.<byte[]>of() : content.parts().values()) {
-                zip.write(part);
-            }
+        for (byte[] part : parts) {
+            zip.write(part);
         }
         zip.finish();
     }
@@ -60,22 +59,40 @@ final class SnapshotWriter {
         zip.putNextEntry(entry);
     }
 
-    private static Item item(String path, Stored stored, Map<Object, String> firstNames) {
+    private Item item(String path, Stored stored) {
         Entry entry = stored.entry();
         String type = entry.getClass().getSimpleName().toLowerCase(Locale.ROOT);
         if (!(entry instanceof Entry.File file)) {
             String target = entry instanceof Entry.Link link ? link.target() : null;
             String reason = entry instanceof Entry.Unknown unknown ? unknown.reason() : null;
-            return new Item(type, stored.listed(), target, 0, 0, null, null, null, reason);
+            return new Item(type, stored.listed(), target, 0, 0, null, null, null, null, reason);
         }
         Excerpt content = stored.content();
-        List<Long> ranges = content == null
-                ? null
-                : content.parts().entrySet().stream()
-                        .flatMap(part -> Stream.of(part.getKey(), (long) part.getValue().length))
-                        .toList();
+        List<Long> ranges = null;
+        String rangesOf = null;
+        if (content != null) {
+            List<Long> own = content.parts().entrySet().stream()
+                    .flatMap(part -> Stream.of(part.getKey(), (long) part.getValue().length))
+                    .toList();
+            List<ByteBuffer> bytes =
+                    content.parts().values().stream().map(ByteBuffer::wrap).toList();
+            rangesOf = own.isEmpty() ? null : firstCopies.putIfAbsent(List.of(file.size(), own, bytes), path);
+            if (rangesOf == null) {
+                ranges = own;
+                parts.addAll(content.parts().values());
+            }
+        }
         String hardLink = firstNames.putIfAbsent(file.identity(), path);
         return new Item(
-                type, false, null, file.size(), file.mode(), hardLink, stored.sha256(), ranges, stored.whyUnread());
+                type,
+                false,
+                null,
+                file.size(),
+                file.mode(),
+                hardLink,
+                stored.sha256(),
+                ranges,
+                rangesOf,
+                stored.whyUnread());
     }
 }

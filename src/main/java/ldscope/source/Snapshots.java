@@ -31,7 +31,7 @@ public final class Snapshots {
         Source saved = redact ? Redaction.of(source, progress).source() : source;
         StoredTree tree = redact ? (StoredTree) saved.sysroot().tree() : treeOf(source, progress);
         progress.report("Writing " + file.getFileName(), 0, 0);
-        WholeFile.write(file, out -> SnapshotWriter.write(saved, tree, out));
+        WholeFile.write(file, out -> new SnapshotWriter().write(saved, tree, out));
     }
 
     /** The Python script that makes a snapshot where there is no Java. */

@@ -58,12 +58,17 @@ SYSTEM_FOLDERS = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/li
     /usr/lib/*-linux-*/nvidia/current""".split()
 TOOLKITS = """/usr/local/cuda* /usr/local/cuda*/targets/* /opt/cuda* /opt/nvidia/hpc_sdk/*/*/cuda /opt/rocm*
     /usr/local/gdrcopy* /opt/gdrcopy* /opt/nccl*""".split()
-LIBRARY_FOLDERS = "lib lib64 lib/stubs lib64/stubs compat".split()
+LIBRARY_FOLDERS = "lib lib64 compat".split()
 CPU_FOLDERS = "tls x86_64 haswell xeon_phi avx512_1 i686 sse2 aarch64 atomics power9 power10".split()
 PLUGIN_FOLDERS = "components openmpi openmpi3 openmpi40 pmix prte ucx ucc hwloc libfabric libibverbs".split()
 SETTINGS = """mca-params.conf openmpi-mca-params.conf openmpi-mca-params-override.conf pmix-mca-params.conf
     prte-mca-params.conf ucx.conf ucx/ucx.conf libibverbs.d/*""".split()
 LAUNCHERS = "mpirun mpiexec prterun prted orterun".split()
+
+# The folder that holds a file's install prefix; those of them that are never listed; and how much is taken of the rest.
+BESIDE = re.compile(r"(.*)/[^/]+/(lib|lib64|libexec|bin|sbin)/.*")
+NEVER_LISTED = "/ /home /usr /tmp /net /mnt".split()
+MOST_SIBLINGS, MOST_COPIES = 300, 20
 
 PT_LOAD, PT_DYNAMIC, PT_INTERP, PT_NOTE, PF_X, PF_W, EM_S390 = 1, 2, 3, 4, 1, 2, 22
 NEEDED, PLTRELSZ, HASH, STRTAB, SYMTAB, RELA, RELASZ, STRSZ, SONAME, RPATH = 1, 2, 4, 5, 6, 7, 8, 10, 14, 15
@@ -81,6 +86,10 @@ def text(raw: bytes) -> str:
 
 def from_os(name: str) -> str:
     return text(os.fsencode(name))
+
+
+def stem(path: str) -> str:
+    return basename(path).split(".so")[0]
 
 
 class Elf:
@@ -197,8 +206,9 @@ class Elf:
     def read_strings(self, hint: bytes) -> None:
         for start, size in self.constants():
             for at in range(start, start + size, 1 << 20):
+                at = max(at - 1, 0)  # The byte before tells whether a string starts here.
                 block = self.peek(at, min((1 << 20) + 4096, start + size - at))
-                for match in STRING.finditer(block if hint in block else b""):
+                for match in STRING.finditer(block if hint in block else b"", 1):
                     self.strings.append(text(self.keep(at + match.start(), len(match.group()))))
 
     def constants(self) -> List[Tuple[int, int]]:
@@ -212,7 +222,10 @@ class Elf:
         except (IndexError, struct.error):
             return [(offset, size) for offset, _, size, flags in self.loads if not flags & PF_W]
 
-    def ranges(self) -> List[Tuple[int, bytes]]:
+    def excerpt(self, name: str) -> List[Tuple[int, bytes]]:
+        # If the file is damaged, what was read so far shows ldscope the damage.
+        with contextlib.suppress(LookupError, ValueError, OverflowError, struct.error):
+            self.read(name)
         merged: List[List[int]] = []
         for start, end in sorted(span for span in self.spans if span[0] < span[1]):
             if merged and start <= merged[-1][1]:
@@ -330,6 +343,22 @@ class Capture:
             self.setting(name, value)
         while self.queue:
             self.read(self.queue.pop())
+        self.search_siblings()
+
+    def search_siblings(self) -> None:
+        """Takes copies off the path, with what they need beside them. Of a whole second stack, only what is missed."""
+        wanted = {name for step, name in self.done if step == "name"}
+        missed = wanted - {basename(path) for paths in self.offered.values() for path in paths}
+        parents = {match.group(1) or "/" for match in map(BESIDE.fullmatch, self.elves) if match}
+        for parent in parents - {*NEVER_LISTED, self.tree.find(self.env.get("HOME", "/"), "folder") or "/"}:
+            siblings = self.tree.list(parent)
+            for folder in (join(sibling, lib) for sibling in siblings for lib in ("lib", "lib64")):
+                names = {basename(path) for path in self.tree.list(folder)} if len(siblings) <= MOST_SIBLINGS else set()
+                copies = list(names & (wanted if len(names & wanted) <= MOST_COPIES else missed))
+                for name in copies:
+                    real = self.tree.find(join(folder, name), "file")
+                    elf = self.keep(real, False) if real else None
+                    copies += names.intersection(elf.names if elf else []).difference(copies)
 
     def walk(self, path: str) -> None:
         self.queue.append(path)
@@ -346,15 +375,20 @@ class Capture:
         real = self.tree.find(folder, "folder")
         for path in self.tree.list(real) if real and self.first("search", real) else []:
             name = basename(path)
-            self.offered[name].append(path)
-            if ("want", name) in self.done or PLUGIN.fullmatch(name):
+            self.offered[stem(name)].append(path)
+            if ("stem", stem(name)) in self.done or PLUGIN.fullmatch(name):
                 self.queue.append(path)
-            for below in self.tree.list(path) if name == "glibc-hwcaps" else [path] if name in CPU_FOLDERS else []:
+            for below in (
+                self.tree.list(path) if name == "glibc-hwcaps" else [path] if name in CPU_FOLDERS + ["stubs"] else []
+            ):
                 self.search(below)
 
     def want(self, name: str) -> None:
-        if self.first("want", name):
-            self.queue += [name] if "/" in name else self.offered[name]
+        """Other versions of a library are read too, since they explain why it is missing."""
+        if "/" in name:
+            self.queue.append(name)
+        elif self.first("name", name) and self.first("stem", stem(name)):
+            self.queue += self.offered[stem(name)]
 
     def probe(self, folder: str) -> None:
         """Looks for plugin folders and parameter files where a host's own paths may lead."""
@@ -382,7 +416,7 @@ class Capture:
                     for below in [""] + LIBRARY_FOLDERS:
                         self.search(join(word, below))
                     self.probe(word)
-                else:
+                elif "/" in word or ".so" in word:
                     self.want(word)
 
     def expand(self, paths: str, origin: str) -> List[str]:
@@ -397,29 +431,26 @@ class Capture:
     def read(self, path: str, config: bool = False) -> None:
         config = config or bool(CONFIG.fullmatch(path))
         real = self.tree.find(path, "file") if self.first("text" if config else "read", path) else None
-        if not real:
-            return
-        entry = self.tree.entries[real]
-        try:
-            if config and entry["size"] <= LARGEST_TEXT:
-                with self.tree.open(real) as file:
-                    self.ranges[real] = [(0, file.read(entry["size"]))]
-                self.follow_text(path, text(self.ranges[real][0][1]))
-            elif real not in self.ranges:
-                with self.tree.open(real) as file:
-                    self.ranges[real] = self.read_elf(real, file) if file.read(4) == b"\x7fELF" else []
-        except OSError as error:
-            entry["reason"] = error.strerror.lower()
-        if real in self.elves:
-            self.follow_elf(path, real, self.elves[real])
+        elf = self.keep(real, config) if real else None
+        if real and elf:
+            self.follow_elf(path, real, elf)
+        elif real and config and self.ranges.get(real):
+            self.follow_text(path, text(self.ranges[real][0][1]))
 
-    def read_elf(self, real: str, file: BinaryIO) -> List[Tuple[int, bytes]]:
-        elf = self.elves[real] = Elf(file, self.tree.entries[real]["size"])
-        try:
-            elf.read(basename(real))
-        except (LookupError, ValueError, OverflowError, struct.error):
-            pass  # What was read so far shows ldscope the damage.
-        return elf.ranges()
+    def keep(self, real: str, config: bool) -> Optional[Elf]:
+        entry = self.tree.entries[real]
+        if config or real not in self.ranges:
+            try:
+                with self.tree.open(real) as file:
+                    if os.pread(file.fileno(), 4, 0) == b"\x7fELF":
+                        self.elves[real] = Elf(file, entry["size"])
+                        self.ranges[real] = self.elves[real].excerpt(basename(real))
+                    else:
+                        whole = config and entry["size"] <= LARGEST_TEXT
+                        self.ranges[real] = [(0, file.read(entry["size"]))] if whole else []
+            except OSError as error:
+                entry["reason"] = str(error.strerror).lower()
+        return self.elves.get(real)
 
     def follow_text(self, path: str, content: str) -> None:
         if path.endswith(".cache"):
@@ -481,13 +512,17 @@ class Capture:
 
     def pack(self, header: Dict[str, Any]) -> bytes:
         entries, data = {}, []
+        first_copy: Dict[object, str] = {}
         first_name: Dict[Tuple[int, int], str] = {}
         for path, entry in sorted(self.tree.entries.items()):
             if entry["type"] != "absent" or dirname(path) not in self.tree.children:
                 entries[path] = entry
             if path in self.tree.inodes and first_name.setdefault(self.tree.inodes[path], path) != path:
                 entry["hardLink"] = first_name[self.tree.inodes[path]]
-            if path in self.ranges:
+            kept = entry.get("size"), tuple(self.ranges.get(path, []))
+            if kept[1] and first_copy.setdefault(kept, path) != path:
+                entry["rangesOf"] = first_copy[kept]
+            elif path in self.ranges:
                 entry["ranges"] = [number for start, part in self.ranges[path] for number in (start, len(part))]
                 data += [part for _, part in self.ranges[path]]
         packed = io.BytesIO()

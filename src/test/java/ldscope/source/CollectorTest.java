@@ -191,6 +191,8 @@ class CollectorTest {
                 JsonNode theirs = script.path(field.getName());
                 if (field.get(null) instanceof Pattern pattern) {
                     assertThat(theirs.asText()).as(field.getName()).isEqualTo(pattern.pattern());
+                } else if (field.get(null) instanceof Integer number) {
+                    assertThat(theirs.asInt()).as(field.getName()).isEqualTo(number);
                 } else {
                     assertThat(theirs.valueStream().map(node -> (Object) node.asText()))
                             .as(field.getName())

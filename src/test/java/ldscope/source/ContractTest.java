@@ -116,6 +116,18 @@ class ContractTest {
     }
 
     @Test
+    void aCopyInASiblingPrefixIsTakenAlong() throws Exception {
+        Path root = Fixtures.copyOf(Fixtures.MIXED_UCX, folder.resolve("root"));
+        Path sibling = Files.createDirectories(root.resolve("opt/hpcx/other/lib"));
+        Files.delete(root.resolve("opt/hpcx/ucx/lib/libucm.so.0"));
+        Files.move(root.resolve("opt/hpcx/ucx/lib/libucm.so.0.0.0"), sibling.resolve("libucm.so.0"));
+        String program = "/opt/hpcx/ucx/bin/ucx_info";
+
+        assertThat(answer(open(root, program), Scenario.AS_IS)).contains("/opt/hpcx/other/lib");
+        assertAgree(open(root, program), snapshots(root, program));
+    }
+
+    @Test
     void aWhatIfThatLeavesTheCapturedFoldersIsUnknown() throws Exception {
         Path root = Fixtures.copyOf(Fixtures.MIXED_UCX, folder.resolve("root"));
         Fixtures.copyOf(root.resolve("opt/hpcx/ucx/lib"), root.resolve("data/build/lib"));
