@@ -120,6 +120,7 @@ class ContractTest {
         Path root = Fixtures.copyOf(Fixtures.MIXED_UCX, folder.resolve("root"));
         Path sibling = Files.createDirectories(root.resolve("opt/hpcx/other/lib"));
         Files.delete(root.resolve("opt/hpcx/ucx/lib/libucm.so.0"));
+        Files.delete(root.resolve("usr/lib/x86_64-linux-gnu/libucm.so.0"));
         Files.move(root.resolve("opt/hpcx/ucx/lib/libucm.so.0.0.0"), sibling.resolve("libucm.so.0"));
         String program = "/opt/hpcx/ucx/bin/ucx_info";
 
