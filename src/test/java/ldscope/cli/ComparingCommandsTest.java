@@ -1,0 +1,186 @@
+package ldscope.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import ldscope.testing.Samples;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code diff}, {@code report} and {@code explain}, from arguments to output and exit status. */
+class ComparingCommandsTest {
+    private static final String GPU = "sample-sysroots/romio-cuda/gpu-node";
+    private static final String CPU = "sample-sysroots/romio-cuda/cpu-node";
+
+    private record Result(int status, String out, String err) {
+        JsonNode json() throws IOException {
+            return new ObjectMapper().readTree(out);
+        }
+    }
+
+    @TempDir
+    Path scratch;
+
+    private static Result run(Object... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
+        int status = Cli.run(words, request -> Optional.of("no display"), new Console(out, err, false, false));
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    @Test
+    void diffExitsWithOneOnlyIfThereIsADifference() {
+        assertThat(run("diff", GPU, GPU)).matches(result -> result.status == 0 && result.out.contains("No difference"));
+        assertThat(run("diff", GPU, CPU))
+                .matches(result -> result.status == 1 && result.out.contains("no longer start"));
+        assertThat(run("diff", GPU)).matches(result -> result.status == 2 && result.err.contains("name two things"));
+    }
+
+    @Test
+    void diffPrintsItsChangesAsJson() throws IOException {
+        JsonNode changes = run("diff", GPU, GPU, "--right-without-gpu", "--format", "json")
+                .json()
+                .get("changes");
+        assertThat(changes).hasSize(1);
+        assertThat(Stream.of("change", "subject", "left", "right")
+                        .map(field -> changes.get(0).get(field).asText()))
+                .containsExactly(
+                        "changed", "libcuda.so.1", "/usr/lib/x86_64-linux-gnu/libcuda.so.550.54.15", "not found");
+    }
+
+    @Test
+    void eachSideTakesItsOwnVariables() throws IOException {
+        Path env = Files.writeString(scratch.resolve("env"), "export LD_LIBRARY_PATH=/opt/hpcx/ucx/lib\n");
+        assertThat(run("diff", "sample-sysroots/mixed-ucx", "--left-env-file", env).out)
+                .contains("no longer start");
+        assertThat(run(
+                                "diff",
+                                "sample-sysroots/mixed-ucx",
+                                "--left-env-file",
+                                env,
+                                "--right-env",
+                                "LD_LIBRARY_PATH=/opt/hpcx/ucx/lib")
+                        .status)
+                .isZero();
+    }
+
+    @Test
+    void diffDrawsBothSidesInOnePicture() throws IOException {
+        run("diff", GPU, CPU, "-o", scratch.resolve("both.svg"));
+        assertThat(Files.readString(scratch.resolve("both.svg")))
+                .contains("gpu-node", "cpu-node", "libcuda.so.1", "edge not-found", "changed");
+    }
+
+    @Test
+    void manySnapshotsAreGroupedAndTheOddOnesNamed() throws IOException {
+        run("snapshot", "--root", GPU, "-o", scratch.resolve("node1.ldsnap"));
+        run("snapshot", "--root", CPU, "-o", scratch.resolve("node17.ldsnap"));
+        Map<String, String> copies = Map.of("node2", "node1", "node3", "node1", "node42", "node17");
+        for (Map.Entry<String, String> copy : copies.entrySet()) {
+            Files.copy(scratch.resolve(copy.getValue() + ".ldsnap"), scratch.resolve(copy.getKey() + ".ldsnap"));
+        }
+        Stream<Path> nodes = Stream.of(17, 1, 2, 3, 42).map(number -> scratch.resolve("node" + number + ".ldsnap"));
+        Result result = run(Stream.concat(Stream.of("diff"), nodes).toArray());
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.out)
+                .containsSubsequence(
+                        "5 nodes resolve in 2 ways", "node1, node2 and node3", "node17 and node42", "libcuda.so.1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mixed-ucx",
+                "hwloc-gpu",
+                "overlinked-cudart/after",
+                "mpirun-loses-cuda",
+                "romio-cuda/gpu-node romio-cuda/cpu-node"
+            })
+    void aReportIsSmallAndItsPictureWideEnough(String samples) throws IOException {
+        Path folder = scratch.resolve("new/report");
+        run(Stream.concat(
+                        Stream.of("report", "-o", folder),
+                        Arrays.stream(samples.split(" ")).map(Samples::path))
+                .toArray());
+        assertThat(Files.size(folder.resolve("report.md")) + Files.size(folder.resolve("graph.png")))
+                .isLessThan(150_000);
+        assertThat(ImageIO.read(folder.resolve("graph.png").toFile()).getWidth())
+                .isBetween(800, 1600);
+        assertThat(Files.readString(folder.resolve("report.md")))
+                .contains("(graph.png)", " → ", "**Fix", "glibc 2.36", "<details>");
+    }
+
+    @Test
+    void aRedactedReportHoldsNoPersonalNameAndTheSameDiagnosis() throws IOException {
+        Path root = Samples.copy("mixed-ucx", scratch.resolve("root"));
+        Path home = Files.createDirectories(root.resolve("home/alice/lib"));
+        Files.copy(root.resolve("usr/lib/x86_64-linux-gnu/libucm.so.0"), home.resolve("libucm.so.0"));
+        Object[] arguments = {
+            "report",
+            "--root",
+            root,
+            "/opt/hpcx",
+            "--env",
+            "LD_LIBRARY_PATH=/home/alice/lib",
+            "--env",
+            "API_TOKEN=hunter2",
+            "-o",
+            scratch,
+            "--redact"
+        };
+        run(Arrays.copyOf(arguments, arguments.length - 1));
+        assertThat(Files.readString(scratch.resolve("report.md")))
+                .contains("/home/alice/lib/libucm.so.0")
+                .doesNotContain("hunter2");
+        run(arguments);
+        assertThat(Files.readString(scratch.resolve("report.md")))
+                .contains("ucm_set_global_opts", "Fix (verified)")
+                .containsPattern("/home/\\w{5}/lib/libucm")
+                .doesNotContain("alice");
+        run(
+                "diff",
+                root,
+                "--right-env",
+                "LD_LIBRARY_PATH=/home/alice/lib",
+                "--redact",
+                "-o",
+                scratch.resolve("both.svg"));
+        assertThat(Files.readString(scratch.resolve("both.svg")))
+                .contains("/home/")
+                .doesNotContain("alice");
+    }
+
+    @Test
+    void aReportThatCannotBeWrittenWholeLeavesTheEarlierOne() throws IOException {
+        Path earlier = Files.writeString(scratch.resolve("report.md"), "earlier");
+        Files.createDirectory(scratch.resolve("graph.png"));
+        assertThat(run("report", CPU, "-o", scratch))
+                .matches(result -> result.status == 2 && result.err.contains("graph.png"));
+        assertThat(earlier).hasContent("earlier");
+        assertThat(run("report", CPU, "-o", earlier).err).contains("not a folder");
+    }
+
+    @Test
+    void explainPrintsTheSameFindingsAsCheck() throws IOException {
+        Path pasted = Files.writeString(scratch.resolve("comment.txt"), "> libcudart.so.12 => not found\r\n");
+        Result result = run("explain", pasted, "--format", "json");
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.json().at("/findings/0/kind").asText()).isEqualTo("not-found");
+        assertThat(run("explain", pasted).out).contains("libcudart.so.12 is not found", "A snapshot would settle");
+        assertThat(run("explain", Files.writeString(pasted, "help")))
+                .matches(refused -> refused.status == 2 && refused.err.contains("nothing recognisable"));
+    }
+}
