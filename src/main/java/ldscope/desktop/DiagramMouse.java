@@ -71,6 +71,8 @@ final class DiagramMouse {
     private void pressed(MouseEvent event) {
         hideTooltip();
         pane.requestFocus();
+        // A tab pane around it would take the focus back.
+        event.consume();
         last = new Point(event.getX(), event.getY());
         grabbed = pane.idAt(event.getX(), event.getY());
         dragging = false;

@@ -106,8 +106,7 @@ final class Facts extends VBox implements Copyable {
         return this;
     }
 
-    Facts add(Facts nested, String... styleClasses) {
-        nested.getStyleClass().addAll(styleClasses);
+    Facts add(Facts nested) {
         return add(nested, nested.plainText().stripTrailing());
     }
 

@@ -3,10 +3,12 @@ package ldscope.desktop;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.control.Menu;
+import javafx.scene.input.Clipboard;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.diagram.View;
@@ -31,7 +33,8 @@ final class FileCommands {
                                 "Open a file…",
                                 () -> open(window.files().file("Open a program, library, archive, image or snapshot")))
                         .on("Shortcut+Shift+O"),
-                Command.of("Connect to a machine…", this::connect).on("Shortcut+K"));
+                Command.of("Connect to a machine…", this::connect).on("Shortcut+K"),
+                Command.of("Paste ldd output…", this::paste).on("Shortcut+V"));
     }
 
     Command compareWithFolder(Navigator navigator) {
@@ -61,6 +64,12 @@ final class FileCommands {
         Menu menu = Menus.menu("_File", groups);
         menu.getItems().add(2, recent);
         return menu;
+    }
+
+    private void paste() {
+        PasteDialog.show(
+                window.stage(),
+                Objects.requireNonNullElse(Clipboard.getSystemClipboard().getString(), ""));
     }
 
     private void connect() {

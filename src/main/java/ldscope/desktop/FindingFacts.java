@@ -20,7 +20,7 @@ final class FindingFacts {
         finding.quote()
                 .ifPresent(quote ->
                         facts.heading("The message that you may have seen").code(quote));
-        facts.list("Fixes", finding.fixes(), (list, fix) -> list.add(fix(fix, session), "fix"));
+        facts.list("Fixes", finding.fixes(), (list, fix) -> list.add(fix(fix, session)));
         facts.list("Steps that lead to it", finding.chain(), (list, edge) -> edge(list, edge, session));
         List<Edge> others = finding.edges().stream()
                 .filter(edge -> !finding.chain().contains(edge))
@@ -62,6 +62,7 @@ final class FindingFacts {
 
     private static Facts fix(Fix fix, Session session) {
         Facts facts = new Facts().text(fix.text());
+        facts.getStyleClass().add("fix");
         if (!fix.changes().isEmpty()) {
             facts.code(fix.command());
             switch (fix.check()) {

@@ -26,6 +26,11 @@ final class Rows<T> extends ListView<T> implements Copyable {
     private boolean byKey;
 
     Rows(String name, String whenEmpty, Function<T, Row> rowOf, Consumer<T> choose) {
+        this(name, whenEmpty, rowOf, choose, item -> true);
+    }
+
+    /** Only the rows that {@code chosenInPassing} accepts are chosen by moving to them. */
+    Rows(String name, String whenEmpty, Function<T, Row> rowOf, Consumer<T> choose, Predicate<T> chosenInPassing) {
         this.rowOf = rowOf;
         getStyleClass().add("rows");
         setAccessibleText(name);
@@ -40,7 +45,7 @@ final class Rows<T> extends ListView<T> implements Copyable {
             }
         });
         getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
-            if (byKey && item != null) {
+            if (byKey && item != null && chosenInPassing.test(item)) {
                 byKey = false;
                 choose.accept(item);
             }
@@ -58,7 +63,9 @@ final class Rows<T> extends ListView<T> implements Copyable {
             getSelectionModel().clearSelection();
         } else if (index != getSelectionModel().getSelectedIndex()) {
             getSelectionModel().select(index);
-            scrollTo(Math.max(0, index - 2));
+            if (!isFocused()) {
+                scrollTo(Math.max(0, index - 2));
+            }
         }
     }
 

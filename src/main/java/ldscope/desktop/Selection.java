@@ -1,6 +1,7 @@
 package ldscope.desktop;
 
 import java.util.List;
+import java.util.stream.Stream;
 import ldscope.diagnosis.Finding;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
@@ -59,10 +60,11 @@ sealed interface Selection {
             return List.of(Link.id(
                     cardOf(edges.from().get(0), sketch), cardOf(edges.to().get(0), sketch)));
         } else if (this instanceof OfFinding finding) {
-            return Pictures.culprits(finding.finding()).stream()
-                    .map(node -> cardOf(node, sketch))
-                    .distinct()
-                    .toList();
+            Stream<String> chain =
+                    finding.finding().chain().stream().flatMap(edge -> of(edge).figuresIn(sketch).stream());
+            Stream<String> culprits =
+                    Pictures.culprits(finding.finding()).stream().map(node -> cardOf(node, sketch));
+            return Stream.concat(culprits, chain).distinct().toList();
         }
         return sketch.cardOf(anchor()).map(Card::id).stream().toList();
     }

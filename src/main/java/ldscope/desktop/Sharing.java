@@ -21,6 +21,7 @@ final class Sharing {
     final Command export;
     final Command copy;
     final Command copyPicture;
+    final Command report;
 
     private final Navigator navigator;
     private final DiagramPane canvas;
@@ -37,6 +38,8 @@ final class Sharing {
                                 .ifPresent(this::export))
                 .on("Shortcut+E");
         copy = Command.of("Copy", this::copy).on("Shortcut+C");
+        report = Command.of("Bug report…", () -> ReportDialog.show(window.stage(), navigator.analysis()))
+                .on("Shortcut+B");
         copyPicture = Command.of("Copy picture", this::copyPicture);
     }
 
@@ -45,6 +48,7 @@ final class Sharing {
         return List.of(
                 export,
                 copyPicture,
+                report,
                 Command.of("Save a snapshot…", () -> saveSnapshot(false)).on("Shortcut+S"),
                 Command.of("Save a redacted snapshot…", () -> saveSnapshot(true))
                         .on("Shortcut+Shift+S"));

@@ -3,15 +3,12 @@ package ldscope.desktop;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.reverseOrder;
 
-import java.util.List;
 import java.util.Optional;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
 import javafx.scene.layout.BorderPane;
 import ldscope.analysis.Analysis;
 import ldscope.desktop.Rows.Row;
-import ldscope.diagnosis.Finding;
-import ldscope.diagnosis.Words;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 
@@ -19,18 +16,18 @@ import ldscope.sysroot.PosixPath;
 final class Sidebar extends BorderPane {
     private final Navigator navigator;
     private final SearchBox search;
-    private final Rows<Finding> findings;
+    private final FindingList findings;
     private final Rows<Program> programs;
     private final Tab findingsTab;
     private final Tab programsTab;
 
     Sidebar(Navigator navigator, Runnable showGraph) {
         this.navigator = navigator;
-        findings = new Rows<>("Findings", "Nothing is wrong.", Sidebar::row, navigator::showFinding);
+        findings = new FindingList(navigator);
         programs = new Rows<>(
                 "Programs", "No programs were found.", Sidebar::row, program -> navigator.showAsSeenBy(program.path()));
         search = new SearchBox(navigator, showGraph);
-        findingsTab = new Tab("", findings);
+        findingsTab = new Tab("", findings.rows);
         programsTab = new Tab("", programs);
         TabPane tabs = Controls.tabs(findingsTab, programsTab);
         getStyleClass().add("sidebar");
@@ -45,20 +42,15 @@ final class Sidebar extends BorderPane {
         search.focus();
     }
 
-    /** Shows the finding this many rows on, going round at either end. */
-    void stepFinding(int rows) {
-        List<Finding> all = findings.getItems();
-        if (!all.isEmpty()) {
-            int at = findings.getSelectionModel().getSelectedIndex();
-            search.clear();
-            findingsTab.getTabPane().getSelectionModel().select(findingsTab);
-            navigator.showFinding(all.get(Math.floorMod(at < 0 && rows < 0 ? rows : at + rows, all.size())));
-        }
+    void stepFinding(int places) {
+        search.clear();
+        findingsTab.getTabPane().getSelectionModel().select(findingsTab);
+        findings.step(places);
     }
 
     private void fill() {
         Analysis analysis = navigator.analysis();
-        findings.getItems().setAll(analysis.findings());
+
         boolean onlyLibraries = analysis.programs().stream().allMatch(Program::isStray);
         programs.getItems()
                 .setAll(analysis.programs().stream()
@@ -71,18 +63,8 @@ final class Sidebar extends BorderPane {
         mark();
     }
 
-    /** The last finding stays marked while its nodes are explored, so that F2 goes on from it. */
     private void mark() {
-        if (navigator.selection() instanceof Selection.OfFinding selected) {
-            findings.mark(selected.finding()::equals);
-        }
         programs.mark(program -> navigator.selectedNode().equals(Optional.of(program.path())));
-    }
-
-    private static Row row(Finding finding) {
-        String affected =
-                finding.programs().size() > 1 ? Words.count(finding.programs().size(), "program") : "";
-        return new Row(FindingFacts.heading(finding), finding.severity().id(), finding.message(), affected);
     }
 
     private static Row row(Program program) {
@@ -91,9 +73,8 @@ final class Sidebar extends BorderPane {
         return switch (program.status()) {
             case OK -> new Row("", "fine", name, folder);
             case UNKNOWN -> new Row("? cannot be judged", "warning", name, folder);
-            case FAILS_LATER ->
-                new Row("✕ calls a missing function", program.isStray() ? "note" : "error", name, folder);
-            case FAILS -> new Row("✕ will not load", program.isStray() ? "note" : "error", name, folder);
+            case FAILS_LATER -> new Row("✕ calls a missing function", "error", name, folder);
+            case FAILS -> new Row("✕ will not load", "error", name, folder);
         };
     }
 }

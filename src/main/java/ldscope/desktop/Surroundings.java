@@ -8,6 +8,6 @@ import ldscope.drawing.Theme;
 /** What a window offers to whatever it shows. The job is its one piece of long work, such as a scan or a save. */
 record Surroundings(Stage stage, ObjectProperty<Theme> theme, Notices notices, FileDialogs files, Job job) {
     void compare(Analysis left, Analysis right) {
-        // COMPARE
+        ComparisonWindow.open(left, right, theme);
     }
 }

@@ -72,7 +72,8 @@ final class Workbench extends BorderPane {
         ContextMenu menu = new ContextMenu(Menus.onSelection(this));
         views.setOnContextMenuRequested(
                 event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
-        setTop(new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.copyPicture, sharing.export)));
+        setTop(new VerdictBar(
+                session, whatIfCommands.reset, List.of(compare, sharing.copyPicture, sharing.export, sharing.report)));
         setCenter(new StackPane(columns(window.stage().getScene().getWidth()), new ProgressCard(session.resolving())));
     }
 

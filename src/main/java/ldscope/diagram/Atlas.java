@@ -3,6 +3,7 @@ package ldscope.diagram;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +22,8 @@ import org.jgrapht.graph.EdgeReversedGraph;
 
 /** All that could be drawn of an analysis: a card for every node and a link for every edge. Views choose from it. */
 public final class Atlas {
+    private static final int FEW_COPIES = 3;
+
     /**
      * An error or a warning.
      *
@@ -35,7 +38,7 @@ public final class Atlas {
      * @param framework empty for what is no plugin
      * @param examined whether it was asked about, as opposed to being brought in
      * @param runtime whether it is the C library or one of its class
-     * @param notable whether it is of a known family, such as MPI's libraries
+     * @param notable whether it is an MCA component, or a library of a known family
      */
     record Traits(String framework, boolean examined, boolean runtime, boolean notable) {}
 
@@ -108,7 +111,7 @@ public final class Atlas {
     boolean isHub(String node) {
         Card card = card(node);
         return card.alarm() == Alarm.NONE
-                && card.status() == Status.RESOLVED
+                && (card.status() == Status.RESOLVED || card.hasQuietCopy())
                 && traits(node).runtime();
     }
 
@@ -162,13 +165,37 @@ public final class Atlas {
         return only(kept.stream().map(this::card).toList());
     }
 
+    /**
+     * An install beside the system's own shadows dozens of libraries to no ill effect, and marking every link to them
+     * would drown what matters. So where they are many, or there is an error, they are told by a badge on the card.
+     */
+    Atlas withQuietCopies(Predicate<String> except) {
+        Set<String> harmless = cards().stream()
+                .filter(card ->
+                        card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE && !except.test(card.id()))
+                .map(Card::id)
+                .collect(toSet());
+        if (harmless.size() <= FEW_COPIES && cards().stream().noneMatch(card -> card.alarm() == Alarm.ERROR)) {
+            return this;
+        }
+        return new Atlas(
+                cards().stream()
+                        .map(card -> harmless.contains(card.id()) ? card.withoutGhosts() : card)
+                        .toList(),
+                graph.edgeSet().stream()
+                        .map(link -> link.status() == Status.DUPLICATED && harmless.contains(link.to())
+                                ? link.quiet()
+                                : link)
+                        .toList(),
+                troubles,
+                traits);
+    }
+
     /** With what differs from an earlier atlas badged, and what has gone drawn too. */
     Atlas since(Atlas before) {
         List<Card> allCards = new ArrayList<>();
         for (Card card : cards()) {
-            Card old = before.cards.get(card.id());
-            boolean same = old != null && old.alarm() == card.alarm() && old.status() == card.status();
-            allCards.add(card.withDelta(old == null ? Delta.ADDED : same ? Delta.SAME : Delta.CHANGED));
+            allCards.add(card.withDelta(delta(card, before)));
         }
         before.cards().stream()
                 .filter(card -> !has(card.id()))
@@ -189,6 +216,18 @@ public final class Atlas {
         Map<String, Traits> allTraits = new HashMap<>(before.traits);
         allTraits.putAll(traits);
         return new Atlas(allCards, allLinks, troubles, allTraits);
+    }
+
+    /** A library that a scan met is a node whether or not anything loads it, so coming into use counts as added. */
+    private Delta delta(Card card, Atlas before) {
+        Card old = before.cards.get(card.id());
+        boolean used = graph.inDegreeOf(card.id()) > 0;
+        if (old == null) {
+            return Delta.ADDED;
+        } else if (used != (before.graph.inDegreeOf(card.id()) > 0)) {
+            return used ? Delta.ADDED : Delta.REMOVED;
+        }
+        return old.alarm() == card.alarm() && old.status() == card.status() ? Delta.SAME : Delta.CHANGED;
     }
 
     private Atlas only(List<Card> kept) {

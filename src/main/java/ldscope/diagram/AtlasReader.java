@@ -120,7 +120,9 @@ final class AtlasReader {
             cards.add(card(node, statuses.getOrDefault(node, Status.RESOLVED)));
             String framework = node.plugin()
                     .map(Plugin::component)
-                    .map(part -> part.system() + " " + part.framework())
+                    .map(part -> part.system().equalsIgnoreCase(part.framework())
+                            ? part.system()
+                            : part.system() + " " + part.framework())
                     .orElse("");
             traits.put(
                     node.id(),
@@ -128,7 +130,9 @@ final class AtlasReader {
                             framework,
                             examined.test(node.id()),
                             catalogue.isRuntime(node.label()),
-                            catalogue.family(node.label()).isPresent()));
+                            node.plugin().isPresent()
+                                    ? node.label().startsWith("mca_")
+                                    : catalogue.family(node.label()).isPresent()));
         }
         return new Atlas(cards, links.values(), troubles, traits);
     }
@@ -174,7 +178,7 @@ final class AtlasReader {
     }
 
     private List<Card.Ghost> ghosts(Node winner) {
-        String fate = winner.file().isPresent() ? "lost: " : "off the path: ";
+        String fate = winner.file().isPresent() ? "not loaded: " : "off the path: ";
         return rivals.getOrDefault(winner.id(), Set.of()).stream()
                 .limit(MAX_GHOSTS)
                 .map(path -> {

@@ -23,6 +23,14 @@ final class Badges {
         return plate(status.glyph(), SIZE / 2, status.ink(), centre);
     }
 
+    static List<Shape> quietCopy(Point centre) {
+        String glyph = Status.DUPLICATED.glyph();
+        return List.of(
+                new Shape.Plate(
+                        room(glyph, centre).grown(-1.5), SIZE / 2 - 1.5, Ink.PAPER, Pen.solid(Ink.DUPLICATED, 1)),
+                new Shape.Label(glyph, centre, true, Face.TAG, Ink.DUPLICATED));
+    }
+
     static List<Shape> of(Delta delta, Point centre) {
         return delta == Delta.SAME ? List.of() : plate(delta.glyph(), 3, delta.ink(), centre);
     }

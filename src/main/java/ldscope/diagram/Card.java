@@ -57,6 +57,15 @@ public record Card(
         return alarm.words() + (alarm == Alarm.NONE || mark.isEmpty() ? "" : ", ") + mark;
     }
 
+    /** Whether another file has its name, but does no harm, and is told only by a badge. */
+    boolean hasQuietCopy() {
+        return status == Status.DUPLICATED && alarm == Alarm.NONE && ghosts.isEmpty() && !folded();
+    }
+
+    Card withoutGhosts() {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, List.of(), hint);
+    }
+
     public Card withId(String id) {
         return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
     }

@@ -45,7 +45,8 @@ final class CardArt {
         shapes.add(outline(card.form(), box, fill, pen(card)));
         shapes.addAll(text(card.label(), face(card), missing ? card.status().ink() : Ink.TEXT, card.caption(), box));
         shapes.addAll(ghosts(card, box));
-        shapes.addAll(Badges.of(card.alarm(), new Point(box.right() - 3, box.y() + 1)));
+        Point corner = new Point(box.right() - 3, box.y() + 1);
+        shapes.addAll(card.hasQuietCopy() ? Badges.quietCopy(corner.plus(-4, -3)) : Badges.of(card.alarm(), corner));
         shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 3, box.y())));
         String classes = String.join(
                 " ",
@@ -79,7 +80,7 @@ final class CardArt {
     private static Pen pen(Card card) {
         if (card.form() == Card.Form.MISSING) {
             return Pen.dashed(card.status().ink(), card.status() == Status.NOT_FOUND ? 2.4 : 1.5, 5.0, 3.0);
-        } else if (card.status() != Status.RESOLVED) {
+        } else if (card.status() != Status.RESOLVED && !card.hasQuietCopy()) {
             return Pen.solid(card.status().ink(), card.alarm() == Alarm.NONE ? 1.5 : 2.4);
         } else if (card.alarm() != Alarm.NONE) {
             return Pen.solid(card.alarm().ink(), 2);

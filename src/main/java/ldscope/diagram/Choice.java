@@ -8,8 +8,20 @@ import java.util.Set;
 
 /** The nodes that a picture shows, each with the kin that it may be folded with. */
 final class Choice {
-    /** Nodes that are in the picture for the same reason. From {@code foldAt} like ones on, they share a card. */
-    record Kin(String reason, int foldAt) {
+    /**
+     * Nodes that are in the picture for the same reason.
+     *
+     * @param foldAt from this many like ones on, they share a card
+     * @param pluginsAt the same for plugins of different frameworks; those of one framework always do
+     */
+    record Kin(String reason, int foldAt, int pluginsAt) {
+        /** More frameworks than this make a column too tall to read. */
+        private static final int MANY_PLUGINS = 24;
+
+        Kin(String reason, int foldAt) {
+            this(reason, foldAt, MANY_PLUGINS);
+        }
+
         /** Folded only with those that need the very same of what is shown. */
         static final Kin SAME_NEEDS = new Kin("same needs", 3);
 

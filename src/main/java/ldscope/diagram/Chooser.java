@@ -39,7 +39,9 @@ final class Chooser {
             addShortestWays(between.one(), between.other());
             addShortestWays(between.other(), between.one());
         } else if (scope instanceof Scope.Nodes nodes) {
-            choice = new Choice(atlas).addAlone(nodes.chain()).add(nodes.others(), new Kin("others", SIBLINGS));
+            choice = new Choice(atlas)
+                    .addAlone(nodes.chain())
+                    .add(nodes.others(), new Kin("others", SIBLINGS, SIBLINGS));
             addChangedNeeds();
         } else if (scope instanceof Scope.Installs) {
             choice = new Choice(atlas).add(all, Kin.BY_PLACE);

@@ -118,7 +118,7 @@ public final class Diagram {
         List<Figure> badges = new ArrayList<>();
         for (int i = badged.size() - 1; i >= 0; i--) {
             Link link = badged.get(i);
-            LinkArt.badge(link, figure(link.id()).orElseThrow(), taken::claim).ifPresent(badges::add);
+            badges.addAll(LinkArt.badges(link, figure(link.id()).orElseThrow(), taken::claim));
         }
         return badges;
     }

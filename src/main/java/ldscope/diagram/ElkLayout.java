@@ -26,7 +26,7 @@ import org.eclipse.elk.graph.util.ElkGraphUtil;
 /** Layers from left to right, by ELK, with links routed around the boxes. */
 final class ElkLayout {
     /** Wide enough for a link's glyph and arrowhead. */
-    static final double LAYER_GAP = 52;
+    static final double LAYER_GAP = 48;
 
     static {
         LayoutMetaDataService.getInstance();

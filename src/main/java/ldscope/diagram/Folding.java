@@ -1,6 +1,6 @@
 package ldscope.diagram;
 
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparing;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,9 +16,6 @@ import ldscope.sysroot.PosixPath;
 /** Puts like nodes on one counted card, which shows the worst of them. Folds nest: opening one shows the next. */
 final class Folding {
     private static final int NAMES_IN_HINT = 12;
-
-    /** More frameworks than this make a column too tall to read. */
-    private static final int MANY_PLUGINS = 24;
 
     /** One way to fold a node. A title names the card; without one, the count does. */
     private record Fold(String id, int foldAt, String title) {}
@@ -74,9 +71,12 @@ final class Folding {
         long placed =
                 nodes.stream().filter(node -> node.form() != Card.Form.MISSING).count();
         groups.forEach((fold, members) -> {
-            // A place that holds all there is at its level would only be one more click on the way.
-            boolean sole = fold.title().startsWith("/") && members.size() == placed;
-            if (members.size() >= fold.foldAt() && !unfolded.contains(fold.id()) && !sole) {
+            // A fold that tells less than the next would only be one more click on the way.
+            boolean onlyPlace = fold.title().startsWith("/") && members.size() == placed;
+            boolean oneFramework = fold.title().isEmpty()
+                    && !shared(members, member -> atlas.traits(member.id()).framework(), "")
+                            .isEmpty();
+            if (members.size() >= fold.foldAt() && !unfolded.contains(fold.id()) && !onlyPlace && !oneFramework) {
                 cards.add(card(fold, members));
             } else {
                 fold(members, level + 1);
@@ -91,8 +91,8 @@ final class Folding {
             return List.of();
         }
         String framework = atlas.traits(node.id()).framework();
-        String like =
-                "\0" + kin.reason() + " " + node.form() + " " + node.status() + " " + node.alarm() + " " + node.delta();
+        String like = "\0" + kin.reason() + " " + node.form() + " "
+                + (node.hasQuietCopy() ? Status.RESOLVED : node.status()) + " " + node.alarm() + " " + node.delta();
         List<Fold> folds = new ArrayList<>();
         if (kin.equals(Kin.BY_PLACE) && node.form() != Card.Form.MISSING) {
             folds.addAll(places(node));
@@ -101,7 +101,7 @@ final class Folding {
         } else if (framework.isEmpty()) {
             folds.add(new Fold(like, kin.equals(Kin.BY_PLACE) ? 10 : kin.foldAt(), ""));
         } else {
-            folds.add(new Fold(like, MANY_PLUGINS, ""));
+            folds.add(new Fold(like, kin.pluginsAt(), ""));
         }
         if (!framework.isEmpty()) {
             folds.add(new Fold(like + " " + framework + " " + PosixPath.parent(node.id()), 2, framework));
@@ -137,18 +137,24 @@ final class Folding {
                 fold.title().isEmpty() ? count : fold.title(),
                 fold.title().isEmpty() ? example(members) : count,
                 shared(members, Card::prefix, ""),
-                members.stream().map(Card::status).reduce(Status.RESOLVED, Status::worse),
+                members.stream()
+                        .filter(member -> !member.hasQuietCopy())
+                        .map(Card::status)
+                        .reduce(Status.RESOLVED, Status::worse),
                 members.stream().map(Card::alarm).reduce(Alarm.NONE, Alarm::worse),
                 shared(members, Card::delta, Delta.CHANGED),
                 List.of(),
                 hint);
     }
 
+    /** The launcher is the program that people know; else the name that takes least room. */
     private static String example(List<Card> members) {
         return members.stream()
                         .map(Card::label)
-                        .min(comparingInt(String::length))
-                        .orElseThrow() + ", …";
+                        .min(comparing((String name) -> !name.startsWith("mpirun"))
+                                .thenComparingInt(String::length))
+                        .orElseThrow()
+                + ", …";
     }
 
     private static <T> T shared(List<Card> members, Function<Card, T> property, T otherwise) {

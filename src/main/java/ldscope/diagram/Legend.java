@@ -91,6 +91,9 @@ public final class Legend {
         if (anyCard(card -> !card.ghosts().isEmpty())) {
             add(List.of(new Shape.Plate(SWATCH, 3, Ink.PAPER, CardArt.GHOST_PEN)), "another copy, not loaded");
         }
+        if (anyCard(Card::hasQuietCopy)) {
+            add(Badges.quietCopy(Point.ORIGIN), "shadows a copy, harmlessly");
+        }
         for (Alarm alarm : List.of(Alarm.ERROR, Alarm.WARNING)) {
             if (anyCard(card -> card.alarm() == alarm)) {
                 add(Badges.of(alarm, Point.ORIGIN), alarm.words());

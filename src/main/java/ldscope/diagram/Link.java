@@ -89,6 +89,11 @@ public record Link(
         return new Link(from, to, kind, status, marks, onChain, delta, hint);
     }
 
+    /** Drawn as resolved, though it keeps its marks. */
+    Link quiet() {
+        return new Link(from, to, kind, Status.RESOLVED, marks, onChain, delta, hint);
+    }
+
     /** As a trace of what was: its problem has gone with it. */
     Link removed() {
         return new Link(from, to, kind, Status.RESOLVED, false, Delta.REMOVED, hint);

@@ -20,7 +20,7 @@ final class LinkArt {
     private static final double HEAD = 8;
 
     /** Where along a piece of the line a badge is tried, best first. */
-    private static final List<Double> BADGE_PLACES = List.of(0.5, 0.4, 0.6, 0.3, 0.7, 0.2);
+    private static final List<Double> BADGE_PLACES = List.of(0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.85, 0.05);
 
     private LinkArt() {}
 
@@ -44,6 +44,7 @@ final class LinkArt {
         String kind = link.kind().name().toLowerCase(Locale.ROOT);
         String marks = Stream.concat(
                         Stream.of(link.status()), link.marks().stream().sorted())
+                .filter(status -> status != Status.RESOLVED || link.marks().isEmpty())
                 .distinct()
                 .map(Status::cssClass)
                 .collect(joining(" "));
@@ -51,17 +52,29 @@ final class LinkArt {
         return new Figure(link.id(), classes.strip(), link.hint(), shapes);
     }
 
-    /** The glyph of a marked or changed link, at the first place along it that {@code claim} grants. */
-    static Optional<Figure> badge(Link link, Figure figure, Predicate<Box> claim) {
-        boolean marked = link.status() != Status.RESOLVED;
+    /** The glyphs of a link's mark and of its change, each at the first place along it that {@code claim} grants. */
+    static List<Figure> badges(Link link, Figure figure, Predicate<Box> claim) {
+        List<List<Shape>> badges = new ArrayList<>();
+        if (link.status() != Status.RESOLVED) {
+            place(link.status().glyph(), figure, claim)
+                    .ifPresent(centre -> badges.add(Badges.of(link.status(), centre)));
+        }
+        if (link.delta() != Delta.SAME) {
+            place(link.delta().glyph(), figure, claim).ifPresent(centre -> badges.add(Badges.of(link.delta(), centre)));
+        }
+        return badges.stream()
+                .map(shapes -> new Figure(link.id(), "badge", link.hint(), shapes))
+                .toList();
+    }
+
+    private static Optional<Point> place(String glyph, Figure figure, Predicate<Box> claim) {
         Shape.Curve line = (Shape.Curve) figure.shapes().get(0);
+        Point end = line.at(line.pieces());
         for (int piece = line.pieces() - 1; piece >= 0; piece--) {
             for (double place : BADGE_PLACES) {
-                Point centre = line.at(piece + place);
-                if (claim.test(Badges.room(
-                        marked ? link.status().glyph() : link.delta().glyph(), centre))) {
-                    List<Shape> shapes = marked ? Badges.of(link.status(), centre) : Badges.of(link.delta(), centre);
-                    return Optional.of(new Figure(link.id(), "badge", link.hint(), shapes));
+                Box room = Badges.room(glyph, line.at(piece + place));
+                if (!room.contains(end) && claim.test(room)) {
+                    return Optional.of(room.centre());
                 }
             }
         }

@@ -130,7 +130,10 @@ public final class Pictures {
     public static Scope scopeOf(Finding finding) {
         Atlas.Trouble trouble = AtlasReader.trouble(finding);
         return new Scope.Nodes(
-                finding.kind().id() + ": " + PosixPath.name(finding.subject()), trouble.chain(), trouble.others());
+                finding.kind().id() + ": " + PosixPath.name(finding.subject()),
+                trouble.chain(),
+                trouble.others(),
+                culprits(finding));
     }
 
     /** The ids of the nodes that a finding points at. */

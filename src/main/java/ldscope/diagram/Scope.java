@@ -32,6 +32,14 @@ public sealed interface Scope {
     /** The shortest ways from either node to the other. */
     record Between(String one, String other) implements Scope {}
 
-    /** Just these nodes, such as those of one finding. The others may be folded, the chain never. */
-    record Nodes(String title, List<String> chain, List<String> others) implements Scope {}
+    /**
+     * Just these nodes, such as those of one finding. The others may be folded, the chain never.
+     *
+     * @param subjects those whose duplicates are drawn in full even if they do no harm
+     */
+    record Nodes(String title, List<String> chain, List<String> others, List<String> subjects) implements Scope {
+        public Nodes(String title, List<String> chain, List<String> others) {
+            this(title, chain, others, chain);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package ldscope.diagram;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayDeque;
@@ -29,7 +31,17 @@ final class Sketcher {
 
     /** The atlas is that of the view's program, if it names one. */
     static Sketch sketch(Atlas whole, View view) {
-        return new Sketcher(whole.narrowed(view.filter()), view).sketch(whole);
+        Atlas narrowed = whole.narrowed(view.filter());
+        boolean everyMark = view.showsAll() || view.filter().marks().contains(Status.DUPLICATED);
+        return new Sketcher(
+                        everyMark ? narrowed : narrowed.withQuietCopies(node -> isSubject(node, view.scope())), view)
+                .sketch(whole);
+    }
+
+    private static boolean isSubject(String node, Scope scope) {
+        return (scope instanceof Scope.Around around && around.node().equals(node))
+                || (scope instanceof Scope.UsersOf users && users.node().equals(node))
+                || (scope instanceof Scope.Nodes nodes && nodes.subjects().contains(node));
     }
 
     private Sketch sketch(Atlas whole) {
@@ -42,15 +54,30 @@ final class Sketcher {
                 .filter(p -> !p.isEmpty())
                 .collect(toSet());
         Map<String, Alarm> below = alarmsOutOfSight(whole);
+        Map<List<String>, Long> namesakes =
+                folding.cards().stream().collect(groupingBy(card -> List.of(card.label(), card.prefix()), counting()));
         List<Card> cards = new ArrayList<>();
         for (Card card : folding.cards()) {
             Alarm worst = card.members().stream()
                     .map(node -> below.getOrDefault(node, Alarm.NONE))
                     .reduce(card.alarm(), Alarm::worse);
-            boolean captioned = card.caption().isEmpty() && prefixes.size() > 1;
-            cards.add(card.withAlarm(worst).withCaption(captioned ? place(card.prefix()) : card.caption()));
+            cards.add(card.withAlarm(worst)
+                    .withCaption(caption(
+                            card,
+                            prefixes.size() > 1,
+                            namesakes.getOrDefault(List.of(card.label(), card.prefix()), 0L) > 1)));
         }
         return new Sketch(cards, folding.links(), tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
+    }
+
+    /** A card's install where there are several, or its folder where even that does not tell it from another. */
+    private static String caption(Card card, boolean mixedInstalls, boolean hasNamesake) {
+        if (!card.caption().isEmpty()) {
+            return card.caption();
+        } else if (hasNamesake) {
+            return Legible.shortened(PosixPath.parent(card.id()), CAPTION_LENGTH + 6);
+        }
+        return mixedInstalls ? place(card.prefix()) : "";
     }
 
     private boolean touchesFocus(Link link) {

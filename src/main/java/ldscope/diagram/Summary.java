@@ -1,29 +1,43 @@
 package ldscope.diagram;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import ldscope.diagram.Atlas.Trouble;
 import ldscope.diagram.Choice.Kin;
+import ldscope.sysroot.PosixPath;
 
 /** Chooses the opening picture: every problem, and then as much else as can be read without zooming. */
 final class Summary {
     private static final int MAX_CARDS = 40;
     private static final int MAX_CARDS_IN_LAYER = 13;
-    private static final double MAX_WIDTH = 1080;
+    private static final double MAX_WIDTH = 1180;
+
+    /** The gaps between layers that links cross, in all: a measure of the tangle. */
+    private static final int MAX_SPAN = 48;
+
+    /** Beside an error, whatever else is drawn competes with its cause, so it gets less room. */
+    private static final double MAX_WIDTH_WITH_ERROR = 960;
+
+    /** Candidates tried in each step. */
     private static final int MAX_TRIES = 60;
 
-    private static final Kin FURTHER_PROBLEMS = new Kin("further problems", 2);
-    private static final Kin CHANGED = new Kin("changed", 5);
-    private static final Kin GPU = new Kin("gpu", 10);
+    private static final Kin FURTHER_PROBLEMS = new Kin("further problems", 2, 2);
+    private static final Kin CHANGED = new Kin("changed", 5, 8);
+    private static final Kin MARKED = new Kin("marked", 10);
+    private static final Kin CONTEXT = new Kin("context", MAX_CARDS);
 
     private final Atlas atlas;
     private Choice choice;
+    private double maxWidth = MAX_WIDTH;
 
     private Summary(Atlas atlas) {
         this.atlas = atlas;
@@ -34,13 +48,21 @@ final class Summary {
         Summary summary = new Summary(atlas);
         summary.addProblems();
         summary.addChanges();
-        // Beside an error, whatever else is drawn only competes with its cause.
-        if (atlas.cards().stream().noneMatch(card -> card.alarm() == Alarm.ERROR)) {
-            summary.addOptionalGpu();
+        if (atlas.cards().stream().anyMatch(card -> card.alarm() == Alarm.ERROR)) {
+            summary.maxWidth = Math.max(
+                    MAX_WIDTH_WITH_ERROR, summary.measure(summary.choice).width());
+            if (summary.isSmall()) {
+                summary.addMarked();
+            }
+        } else {
+            summary.addMarked();
             summary.addMostUsed();
+            summary.addPlugins();
         }
-        summary.addPrograms(List.copyOf(summary.choice.nodes()));
-        summary.addRestOfSmallGraph();
+        summary.addPrograms();
+        if (summary.isSmall() || summary.choice.nodes().isEmpty()) {
+            summary.addRest();
+        }
         return summary.choice;
     }
 
@@ -53,23 +75,18 @@ final class Summary {
     /** The worst is always drawn in full. Those that find no room are folded together, never left out. */
     private void addProblems() {
         List<Trouble> troubles = atlas.troubles();
-        for (int i = 0; i < troubles.size(); i++) {
+        for (int i = 0; i < Math.min(troubles.size(), MAX_TRIES); i++) {
             Trouble trouble = troubles.get(i);
-            Kin kin = new Kin("problem " + i, 5);
+            Kin kin = new Kin("problem " + i, 5, 5);
             UnaryOperator<Choice> inFull =
                     more -> more.addAlone(trouble.chain()).add(trouble.others(), kin);
             if (i == 0) {
                 choice = inFull.apply(choice);
-            } else if (i < MAX_TRIES) {
+            } else {
                 tryAdding(inFull);
             }
         }
-        choice.add(
-                atlas.cards().stream()
-                        .filter(card -> card.alarm() != Alarm.NONE)
-                        .map(Card::id)
-                        .toList(),
-                FURTHER_PROBLEMS);
+        choice.add(nodes(card -> card.alarm() != Alarm.NONE).toList(), FURTHER_PROBLEMS);
         troubles.forEach(trouble -> choice.add(trouble.others(), FURTHER_PROBLEMS));
     }
 
@@ -83,87 +100,167 @@ final class Summary {
         }
     }
 
-    private void addOptionalGpu() {
-        List<Link> links = atlas.graph().edgeSet().stream()
-                .filter(link -> link.status() == Status.OPTIONAL_GPU)
-                .sorted(comparing(Link::kind)
-                        .thenComparing(
-                                link -> atlas.traits(link.from()).framework().isEmpty()))
+    /** The marks of notes, such as optional GPU libraries; those nearest to a program first. */
+    private void addMarked() {
+        Map<String, Integer> depth = Wiring.distances(atlas.graph(), roots(), Integer.MAX_VALUE);
+        List<Link> marked = atlas.graph().edgeSet().stream()
+                .filter(link -> link.status() != Status.RESOLVED && depth.containsKey(link.from()))
+                .sorted(comparing((Link link) -> !atlas.traits(link.from()).notable())
+                        .thenComparingInt(link -> depth.getOrDefault(link.from(), 0)))
                 .limit(MAX_TRIES)
                 .toList();
-        for (Link link : links) {
-            List<String> way = atlas.wayTo(
-                    link.from(),
-                    node -> atlas.traits(node).framework().isEmpty() && (choice.has(node) || atlas.isProgram(node)));
-            tryAdding(more -> more.add(way, GPU).add(List.of(link.to()), GPU));
+        for (Link link : marked) {
+            List<String> way = wayTo(link.from());
+            List<String> ends = List.of(link.from(), link.to());
+            // The plugins of a lesser host share one card.
+            Kin kin = atlas.traits(link.from()).notable()
+                    ? MARKED
+                    : new Kin("marked in " + PosixPath.parent(link.from()), 10, 2);
+            if (tryAdding(more -> more.add(ends, kin).add(way, MARKED))) {
+                if (kin.equals(MARKED)) {
+                    way.forEach(this::addFront);
+                }
+            } else if (atlas.card(link.from()).form() == Card.Form.PLUGIN) {
+                tryAdding(more -> more.add(ends, kin));
+            }
         }
+    }
+
+    /** The library that people know an install by, such as libmpi, is seldom on the shortest way to anything. */
+    private void addFront(String library) {
+        atlas.users(library).stream()
+                .filter(node -> atlas.card(node).form() == Card.Form.LIBRARY
+                        && atlas.traits(node).notable())
+                .max(comparingInt(node -> atlas.users(node).size()))
+                .ifPresent(front -> tryAdding(more -> more.add(List.of(front), CONTEXT)));
     }
 
     private void addMostUsed() {
-        List<String> libraries = atlas.cards().stream()
-                .filter(card -> card.form() == Card.Form.LIBRARY)
-                .map(Card::id)
+        Set<String> reached =
+                Wiring.distances(atlas.graph(), roots(), Integer.MAX_VALUE).keySet();
+        List<String> libraries = nodes(card -> card.form() == Card.Form.LIBRARY)
                 .filter(node -> atlas.traits(node).examined() && !atlas.isHub(node))
+                .filter(node -> reached.contains(node) || atlas.traits(node).notable())
+                .filter(node -> atlas.users(node).stream()
+                        .anyMatch(user -> atlas.card(user).form() != Card.Form.PLUGIN))
                 .sorted(comparing((String node) -> !atlas.traits(node).notable())
                         .thenComparingInt(node -> -atlas.users(node).size()))
-                .limit(MAX_TRIES / 3)
+                .limit(MAX_TRIES / 4)
                 .toList();
         for (String library : libraries) {
-            tryAdding(more -> withPrograms(more.add(List.of(library), Kin.ALONE), library));
+            List<String> way = wayTo(library).stream()
+                    .filter(node -> !atlas.isProgram(node))
+                    .toList();
+            tryAdding(more -> withPrograms(more.add(way, CONTEXT), way.get(0)));
         }
     }
 
-    private void addPrograms(List<String> libraries) {
-        libraries.stream().limit(MAX_TRIES).forEach(library -> tryAdding(more -> withPrograms(more, library)));
+    private void addPlugins() {
+        for (String host : chosenLibraries()) {
+            List<String> plugins = atlas.needs(host).stream()
+                    .filter(node -> atlas.card(node).form() == Card.Form.PLUGIN)
+                    .toList();
+            tryAdding(more -> more.add(plugins, new Kin("plugins of " + host, 10, 4)));
+        }
+    }
+
+    private void addPrograms() {
+        chosenLibraries().forEach(library -> tryAdding(more -> withPrograms(more, library)));
+    }
+
+    /** Whatever else the programs lead to, nearest first. */
+    private void addRest() {
+        List<String> roots = roots();
+        Wiring.distances(atlas.graph(), roots, Integer.MAX_VALUE).keySet().stream()
+                .filter(node -> !atlas.isHub(node) || roots.equals(List.of(node)))
+                .limit(MAX_TRIES)
+                .forEach(node -> {
+                    boolean joins = Stream.concat(atlas.users(node).stream(), atlas.needs(node).stream())
+                            .anyMatch(choice::has);
+                    List<String> rootsAbove =
+                            atlas.users(node).stream().filter(roots::contains).toList();
+                    if (joins
+                            || !rootsAbove.isEmpty()
+                            || (roots.contains(node)
+                                    && atlas.needs(node).stream().allMatch(atlas::isHub))) {
+                        tryAdding(more -> more.add(List.of(node), CONTEXT).add(rootsAbove, Kin.SAME_NEEDS));
+                    }
+                });
+    }
+
+    private boolean isSmall() {
+        return roots().size() <= MAX_CARDS / 4;
+    }
+
+    /** The programs or, where there are none, the libraries that nothing else needs. */
+    private List<String> roots() {
+        List<String> programs = nodes(card -> card.form() == Card.Form.PROGRAM).toList();
+        return programs.isEmpty()
+                ? nodes(card -> atlas.graph().incomingEdgesOf(card.id()).stream()
+                                .noneMatch(link -> atlas.card(link.from()).form() != Card.Form.PLUGIN))
+                        .toList()
+                : programs;
+    }
+
+    private Stream<String> nodes(Predicate<Card> test) {
+        return atlas.cards().stream().filter(test).map(Card::id);
+    }
+
+    private List<String> chosenLibraries() {
+        return choice.nodes().stream()
+                .filter(node -> atlas.card(node).form() != Card.Form.PLUGIN)
+                .limit(MAX_TRIES)
+                .toList();
+    }
+
+    private List<String> wayTo(String target) {
+        return atlas.wayTo(
+                target,
+                node -> atlas.isProgram(node)
+                        || (choice.has(node) && atlas.card(node).form() != Card.Form.PLUGIN));
     }
 
     private Choice withPrograms(Choice more, String library) {
         return more.add(atlas.users(library).stream().filter(atlas::isProgram).toList(), Kin.SAME_NEEDS);
     }
 
-    /** One program, or a small install, is shown as far as there is room, nearest to what was asked about first. */
-    private void addRestOfSmallGraph() {
-        List<String> asked = atlas.cards().stream()
-                .map(Card::id)
-                .filter(node -> atlas.traits(node).examined())
-                .toList();
-        if (asked.size() <= MAX_CARDS / 2 || choice.nodes().isEmpty()) {
-            Wiring.distances(atlas.graph(), asked, Integer.MAX_VALUE).keySet().stream()
-                    .filter(node -> !atlas.isHub(node) || asked.equals(List.of(node)))
-                    .limit(MAX_TRIES)
-                    .forEach(node -> {
-                        if (atlas.traits(node).examined()
-                                || atlas.users(node).stream().anyMatch(choice::has)) {
-                            tryAdding(more -> more.add(List.of(node), new Kin("rest", MAX_CARDS)));
-                        }
-                    });
-        }
-    }
-
-    private void tryAdding(UnaryOperator<Choice> addition) {
+    private boolean tryAdding(UnaryOperator<Choice> addition) {
         Layout.stopIfCancelled();
         Choice more = addition.apply(choice.copy());
-        if (fits(more)) {
-            choice = more;
+        if (more.nodes().size() > choice.nodes().size()) {
+            Size size = measure(more);
+            if (size.cards() > MAX_CARDS
+                    || size.span() > MAX_SPAN
+                    || size.tallestLayer() > MAX_CARDS_IN_LAYER
+                    || size.width() > maxWidth) {
+                return false;
+            }
         }
+        choice = more;
+        return true;
     }
 
-    private boolean fits(Choice candidate) {
+    private record Size(int cards, int span, int tallestLayer, double width) {}
+
+    private Size measure(Choice candidate) {
         Folding folding = new Folding(
                 atlas, candidate, Thinning.thin(candidate.nodes(), candidate.links(), link -> false), Set.of());
-        if (folding.cards().size() > MAX_CARDS) {
-            return false;
-        }
-        List<String> ids = folding.cards().stream().map(Card::id).toList();
-        Map<String, Integer> layerOf = Wiring.layers(Wiring.of(ids, folding.links()));
+        Map<String, Integer> layerOf =
+                Wiring.layers(Wiring.of(folding.cards().stream().map(Card::id).toList(), folding.links()));
         Collection<List<Slot>> layers = folding.cards().stream()
                 .map(Slot::of)
                 .collect(groupingBy(slot -> layerOf.getOrDefault(slot.id(), 0)))
                 .values();
-        double width = layers.stream()
-                .mapToDouble(
-                        layer -> layer.stream().mapToDouble(Slot::width).max().orElse(0) + ElkLayout.LAYER_GAP)
-                .sum();
-        return width <= MAX_WIDTH && layers.stream().allMatch(layer -> layer.size() <= MAX_CARDS_IN_LAYER);
+        return new Size(
+                folding.cards().size(),
+                folding.links().stream()
+                        .mapToInt(link ->
+                                Math.abs(layerOf.getOrDefault(link.to(), 0) - layerOf.getOrDefault(link.from(), 0)))
+                        .sum(),
+                layers.stream().mapToInt(List::size).max().orElse(0),
+                layers.stream()
+                        .mapToDouble(layer ->
+                                layer.stream().mapToDouble(Slot::width).max().orElse(0) + ElkLayout.LAYER_GAP)
+                        .sum());
     }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jgrapht.Graph;
 
-/** Leaves out the links that say nothing new: those implied by a longer way, and those from a plugin back to its host. */
+/** Leaves out the links that say nothing new: those implied by a longer way, and those from a plugin to what its host has. */
 final class Thinning {
     private Thinning() {}
 
@@ -41,7 +41,16 @@ final class Thinning {
                 kept.removeEdge(link);
             }
         }
-        return links.stream().filter(kept::containsEdge).toList();
+        return links.stream()
+                .filter(link -> kept.containsEdge(link) && (stays.test(link) || !hostHas(link, all)))
+                .toList();
+    }
+
+    /** Whether a plugin asks for what its host has loaded anyway. */
+    private static boolean hostHas(Link link, Graph<String, Link> graph) {
+        return graph.incomingEdgesOf(link.from()).stream()
+                .anyMatch(opening -> opening.kind() == Link.Kind.PLUGIN
+                        && leads(graph, opening.from(), link.to(), step -> step.kind() == Link.Kind.NEEDED));
     }
 
     private static boolean leads(Graph<String, Link> graph, String from, String to, Predicate<Link> usable) {

@@ -36,6 +36,22 @@ final class Atlases {
                     List.of());
             links.put(link.id(), link);
         }
+        if (last == Status.DUPLICATED) {
+            cards.computeIfPresent(
+                    nodes[nodes.length - 1],
+                    (id, card) -> new Card(
+                            id,
+                            card.form(),
+                            card.members(),
+                            card.label(),
+                            "",
+                            card.prefix(),
+                            last,
+                            Alarm.NONE,
+                            Delta.SAME,
+                            List.of(new Card.Ghost("/copy", "copy", "")),
+                            List.of()));
+        }
         return this;
     }
 

@@ -181,6 +181,30 @@ class SketcherTest {
     }
 
     @Test
+    void manyHarmlessDuplicatesAreOnlyBadgedUntilOneIsLookedAt() {
+        IntStream.range(0, 5).forEach(i -> graph.link(Status.DUPLICATED, APP, "/opt/a/lib/lib" + i));
+        Sketch opening = graph.sketch(View.OPENING);
+
+        assertThat(opening.cards()).filteredOn(Card::hasQuietCopy).hasSize(5);
+        assertThat(opening.links()).extracting(Link::status).containsOnly(Status.RESOLVED);
+        assertThat(graph.sketch(around("/opt/a/lib/lib0", 1)).links())
+                .extracting(Link::status)
+                .containsExactly(Status.DUPLICATED);
+    }
+
+    @Test
+    void aWayThroughAFoldedCardImpliesNothing() {
+        graph.chain(MPI, "/opt/a/lib/leaf").chain("/opt/a/bin/both", MPI);
+        IntStream.range(0, 10).forEach(i -> graph.chain("/opt/a/bin/tool" + i, PAL));
+
+        assertThat(arrows(graph.sketch(View.of(new Scope.Nodes(
+                        "",
+                        List.of(MPI, PAL),
+                        graph.build().cards().stream().map(Card::id).toList())))))
+                .contains("12 programs > libmpi", "12 programs > libpal");
+    }
+
+    @Test
     void aWhatIfShowsWhatCameAndWhatWentWithoutTheOldAlarm() {
         Atlas before = new Atlases().error(APP, MPI, "libcudart").build();
         Atlas after = new Atlases().chain(APP, MPI, "/opt/cuda/lib/libcudart").build();

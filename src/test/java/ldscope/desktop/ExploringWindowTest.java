@@ -1,0 +1,216 @@
+package ldscope.desktop;
+
+import static javafx.scene.input.KeyCode.ALT;
+import static javafx.scene.input.KeyCode.CONTROL;
+import static javafx.scene.input.KeyCode.SHIFT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import javafx.geometry.Point2D;
+import javafx.scene.input.ContextMenuEvent;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.MouseButton;
+import ldscope.diagram.Card;
+import ldscope.diagram.Layout;
+import ldscope.diagram.Link;
+import ldscope.diagram.Scope;
+import ldscope.diagram.Status;
+import ldscope.drawing.Point;
+import ldscope.drawing.Shape;
+import org.junit.jupiter.api.Test;
+
+/** Finding one's way in the graph and in the other views. */
+class ExploringWindowTest extends WindowRobot {
+    private static final String HWLOC = "libhwloc.so.15";
+
+    private void search(String text) {
+        keys(CONTROL, KeyCode.F);
+        enter("Search", text);
+    }
+
+    @Test
+    void aNodeTellsItsFactsAndUsersAndAnEdgeWhyItsFileWon() {
+        open("mixed-ucx");
+        clickOn(at("libucs.so.0"));
+        assertThat(shownText()).contains("/opt/hpcx/ucx/lib/libucs.so.0.0.0", "SONAME", "Used by");
+
+        String link = Link.id(card("libucs.so.0").id(), card("libucm.so.0").id());
+        clickOn(Fx.get(() -> {
+            Shape.Curve line = (Shape.Curve)
+                    canvas().diagram().get().figure(link).orElseThrow().shapes().get(0);
+            Point pixel = canvas().viewport().get().toPixel(line.at(line.pieces() / 2.0));
+            return canvas().localToScreen(pixel.x(), pixel.y());
+        }));
+        assertThat(shownText()).contains("libucs.so.0 → libucm.so.0", "ld.so.cache", "chosen", "Symbols used");
+
+        keys(CONTROL, KeyCode.DIGIT5);
+        keys(CONTROL, KeyCode.C);
+        assertThat(clipboard()).containsPattern("\\d\\. ld.so.cache: \\S+/libucm.so.0: chosen");
+    }
+
+    @Test
+    void searchFocusDepthAndHistoryWorkFromTheKeyboard() {
+        open("hwloc-gpu");
+        search("libcudart");
+        assertThat(labels()).containsExactlyInAnyOrder("libcudart.so.11.0", HWLOC);
+
+        keys(CONTROL, KeyCode.PERIOD);
+        assertThat(labels()).contains("libpmix.so.2");
+        keys(KeyCode.LEFT);
+        keys(KeyCode.ENTER);
+        assertThat(navigator().view().scope())
+                .isEqualTo(new Scope.Around(card(HWLOC).id(), 2));
+
+        keys(ALT, KeyCode.LEFT);
+        keys(ALT, KeyCode.LEFT);
+        assertThat(labels()).hasSize(2);
+        keys(ALT, KeyCode.RIGHT);
+        assertThat(labels()).contains("libpmix.so.2");
+    }
+
+    @Test
+    void aSymbolIsFoundWithThoseWhoUseIt() {
+        open("mixed-ucx");
+        search("ucm_set_global");
+
+        assertThat(labels()).containsExactly("libucm.so.0", "libucs.so.0");
+    }
+
+    @Test
+    void f2StepsThroughTheFindings() {
+        open("hwloc-gpu");
+        keys(KeyCode.F2);
+
+        assertThat(navigator().selection())
+                .isEqualTo(new Selection.OfFinding(
+                        navigator().analysis().findings().get(1)));
+    }
+
+    @Test
+    void theContextMenuAsksWhoNeedsThis() {
+        open("hwloc-gpu");
+        Point2D card = at(HWLOC);
+        clickOn(card, MouseButton.SECONDARY);
+        // The headless toolkit does not follow the click with this, as GTK does.
+        interact(() -> canvas().fireEvent(new ContextMenuEvent(
+                ContextMenuEvent.CONTEXT_MENU_REQUESTED, 0, 0, card.getX(), card.getY(), false, null)));
+        clickOn(lookup(".context-menu .label").lookup("Who needs this").queryLabeled());
+        settle();
+
+        assertThat(labels()).contains("solver", "libmpi.so.40").doesNotContain("libcudart.so.11.0");
+    }
+
+    @Test
+    void thePathBetweenTwoNodesIsShown() {
+        open("hwloc-gpu");
+        search("solver");
+        keys(CONTROL, KeyCode.P);
+        search("libOpenCL");
+        keys(CONTROL, SHIFT, KeyCode.P);
+
+        assertThat(labels())
+                .contains("solver", "libmpi.so.40", HWLOC, "libOpenCL.so.1")
+                .doesNotContain("mpirun");
+    }
+
+    @Test
+    void aProgramInTheListShowsTheGraphAsItSeesIt() {
+        open("mixed-ucx");
+        click("Programs (2)");
+        click("ucx_info");
+
+        assertThat(labels()).contains("ucx_info", "libucs.so.0").doesNotContain("ucc_info");
+    }
+
+    @Test
+    void aFilterKeepsOneMark() {
+        open("overlinked-cudart/after");
+        click("Filter");
+        click("Marked optional GPU");
+
+        assertThat(sketch().links()).extracting(Link::status).contains(Status.OPTIONAL_GPU);
+        assertThat(labels()).doesNotContain("libhwloc.so.15");
+    }
+
+    @Test
+    void aFoldOpensInPlaceAndClosesAgain() {
+        open("overlinked-cudart/after");
+        Point2D before = at("Open MPI rcache");
+        doubleClickOn(before);
+        settle();
+        assertThat(labels()).contains("mca_rcache_gpusm.so", "mca_rcache_rgpusm.so");
+        assertThat(Fx.get(() -> canvas().onScreen(navigator().selection().anchor()))
+                        .orElseThrow()
+                        .distance(before))
+                .isLessThan(1);
+
+        keys(CONTROL, SHIFT, KeyCode.ENTER);
+        assertThat(labels()).contains("Open MPI rcache");
+    }
+
+    @Test
+    void theOverviewUnfoldsAnInstall() {
+        open("hwloc-gpu");
+        keys(CONTROL, KeyCode.I);
+        clickOn(at("/opt/openmpi"));
+        keys(SHIFT, KeyCode.ENTER);
+
+        assertThat(sketch().cards())
+                .filteredOn(Card::folded)
+                .extracting(Card::label)
+                .contains("/opt/openmpi/bin", "/opt/openmpi/lib");
+    }
+
+    @Test
+    void theSelectedNodeStaysPutWhenTheLayoutChanges() {
+        open("hwloc-gpu");
+        Point2D before = at(HWLOC);
+        clickOn(before);
+        click("_View");
+        click("Layout");
+        moveTo("Layered");
+        click("Radial");
+
+        assertThat(navigator().view().layout()).isEqualTo(Layout.RADIAL);
+        assertThat(at(HWLOC).distance(before)).isLessThan(1);
+    }
+
+    @Test
+    void aCardIsDraggedAndThePaperIsPannedZoomedAndFitted() {
+        open("hwloc-gpu");
+        Point2D start = at(HWLOC);
+        Point2D other = at("libcudart.so.11.0");
+        drag(start).dropBy(0, 30);
+        assertThat(at(HWLOC).distance(start.add(0, 30))).isLessThan(2);
+        assertThat(at("libcudart.so.11.0")).isEqualTo(other);
+
+        drag(Fx.get(() -> canvas().localToScreen(5, 5))).dropBy(300, 0);
+        assertThat(at("libcudart.so.11.0").distance(other.add(300, 0))).isLessThan(2);
+        assertThat(lookup(".minimap").query().isVisible()).isTrue();
+
+        type(KeyCode.DIGIT0, KeyCode.EQUALS);
+        assertThat(canvas().viewport().get().scale()).isCloseTo(DiagramKeys.ZOOM_STEP, within(0.001));
+        type(KeyCode.F);
+        assertThat(lookup(".minimap").query().isVisible()).isFalse();
+    }
+
+    @Test
+    void theTreeAndTheTablesShareTheSelection() {
+        open("overlinked-cudart/after");
+        search("mca_btl_smcuda");
+        keys(CONTROL, KeyCode.DIGIT2);
+        keys(CONTROL, KeyCode.C);
+        assertThat(clipboard()).startsWith("plugin mca_btl_smcuda.so => /opt/openmpi/lib/openmpi/");
+
+        keys(CONTROL, KeyCode.DIGIT4);
+        keys(CONTROL, KeyCode.C);
+        assertThat(clipboard()).contains("Open MPI\tbtl\tsmcuda\tfile\tfails\t", "libcuda.so.1");
+
+        keys(CONTROL, KeyCode.DIGIT3);
+        click("Name");
+        click("libpmix.so.2");
+        assertThat(navigator().selectedNode()).contains("/opt/openmpi/lib/libpmix.so.2.13.6");
+        keys(KeyCode.ENTER);
+        assertThat(labels()).contains("libpmix.so.2");
+    }
+}

@@ -1,0 +1,100 @@
+package ldscope.desktop;
+
+import static javafx.scene.input.KeyCode.CONTROL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import ldscope.diagnosis.Severity;
+import ldscope.diagram.Delta;
+import org.junit.jupiter.api.Test;
+
+class WhatIfWindowTest extends WindowRobot {
+    private boolean broken() {
+        return navigator().analysis().reaches(Severity.ERROR);
+    }
+
+    @Test
+    void aFixIsTriedShownCopiedAndUndone() {
+        open("mixed-ucx");
+        click("Try this fix");
+        assertThat(shownText()).contains("are loadable", "Findings that go");
+        assertThat(sketch().cardOf("/opt/hpcx/ucx/lib/libucm.so.0.0.0")
+                        .orElseThrow()
+                        .delta())
+                .isEqualTo(Delta.ADDED);
+        assertThat(sketch().cardOf("/usr/lib/x86_64-linux-gnu/libucm.so.0.0.0")
+                        .orElseThrow()
+                        .delta())
+                .isEqualTo(Delta.REMOVED);
+
+        click("Copy as shell");
+        assertThat(clipboard()).isEqualTo("export LD_LIBRARY_PATH=/opt/hpcx/ucx/lib\n");
+        keys(CONTROL, KeyCode.Z);
+        assertThat(broken()).isTrue();
+    }
+
+    @Test
+    void aWhatIfOpensAsAComparison() {
+        open("mixed-ucx");
+        click("Try this fix");
+        click("Compare");
+
+        assertThat(listWindows())
+                .anyMatch(other ->
+                        other instanceof Stage stage && stage.getTitle().contains("↔"));
+    }
+
+    @Test
+    void theOrderOfTheSearchPathDecides() {
+        open("mixed-ucx");
+        keys(CONTROL, KeyCode.DIGIT6);
+        enter("Add to LD_LIBRARY_PATH", "/opt/hpcx/ucx/lib");
+        enter("Add to LD_LIBRARY_PATH", "/usr/lib/x86_64-linux-gnu");
+        assertThat(broken()).isTrue();
+
+        click("Move up /opt/hpcx/ucx/lib");
+        assertThat(broken()).isFalse();
+    }
+
+    @Test
+    void aPreloadOrAnEnvFileApplies() throws IOException {
+        open("mixed-ucx");
+        keys(CONTROL, KeyCode.DIGIT6);
+        enter("Add to LD_PRELOAD", "/opt/hpcx/ucx/lib/libucm.so.0");
+        assertThat(broken()).isFalse();
+
+        click("Reset");
+        chosenFiles.add(
+                Files.writeString(folder.resolve("job.env"), "export LD_LIBRARY_PATH=\"/opt/hpcx/ucx/lib\"\r\n"));
+        click("Env file…");
+        assertThat(navigator().analysis().environment()).containsOnlyKeys("LD_LIBRARY_PATH");
+        assertThat(broken()).isFalse();
+    }
+
+    @Test
+    void anMcaVariableSwitchesAPluginOffAndAMisspeltOneIsRefused() {
+        open("overlinked-cudart/after");
+        keys(CONTROL, KeyCode.DIGIT6);
+        enter("Add to MCA and other variables", "OMPI_MAC_btl=^smcuda");
+        assertThat(shownText()).contains("no loader or plugin host reads OMPI_MAC_btl");
+
+        enter("Add to MCA and other variables", "export OMPI_MCA_btl='^smcuda'");
+        keys(CONTROL, KeyCode.DIGIT4);
+        assertThat(shownText()).contains("excluded");
+    }
+
+    @Test
+    void takingTheGpuOrALibraryAwayShowsWhatFails() {
+        open("romio-cuda/gpu-node");
+        keys(CONTROL, KeyCode.DIGIT6);
+        click("No GPU driver or toolkit");
+        assertThat(shownText()).contains("will not start", "Findings that appear");
+
+        click("Undo");
+        enter("Add to Hidden", "libhwloc.so.15");
+        assertThat(navigator().analysis().findings().get(0).subject()).isEqualTo("libhwloc.so.15");
+    }
+}

@@ -1,0 +1,145 @@
+package ldscope.desktop;
+
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.control.Labeled;
+import javafx.scene.control.TextInputControl;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import javafx.stage.Window;
+import ldscope.diagram.Card;
+import ldscope.diagram.Sketch;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.testfx.api.FxRobot;
+import org.testfx.api.FxToolkit;
+import org.testfx.util.WaitForAsyncUtils;
+
+/** Opens the real window for each test, and drives it as a user would. Only the file dialogs are stood in for. */
+abstract class WindowRobot extends FxRobot implements FileDialogs {
+    /** What the file dialogs will answer. */
+    final Deque<Path> chosenFiles = new ArrayDeque<>();
+
+    @TempDir
+    Path folder;
+
+    MainWindow window;
+
+    @BeforeEach
+    void openWindow() throws TimeoutException {
+        FxToolkit.registerPrimaryStage();
+        window = Fx.get(() -> new MainWindow(new Stage(), this, folder.resolve("settings.json"), Optional.empty()));
+        settle();
+    }
+
+    @AfterEach
+    void closeWindows() throws Throwable {
+        Fx.run(() -> List.copyOf(Window.getWindows()).forEach(Window::hide));
+        WaitForAsyncUtils.checkException();
+    }
+
+    @Override
+    public Optional<Path> folder(String title) {
+        return Optional.ofNullable(chosenFiles.poll());
+    }
+
+    @Override
+    public Optional<Path> file(String title) {
+        return folder(title);
+    }
+
+    @Override
+    public Optional<Path> newFile(String title, String suggestedName) {
+        return folder(title);
+    }
+
+    void open(String sample) {
+        Fx.run(() -> window.open(Examination.of(Target.of("sample-sysroots/" + sample))));
+        settle();
+    }
+
+    void settle() {
+        Fx.settle(window);
+        WaitForAsyncUtils.waitForFxEvents();
+    }
+
+    void keys(KeyCode... together) {
+        push(together);
+        settle();
+    }
+
+    /** Clicks what has this text or this accessible name. */
+    void click(String name) {
+        clickOn(find(node -> name.equals(node.getAccessibleText())
+                || (node instanceof Labeled labeled && name.equals(labeled.getText()))));
+        settle();
+    }
+
+    /** Fills in the field with this accessible name, and presses Enter. */
+    void enter(String name, String text) {
+        TextInputControl field = (TextInputControl) find(node -> name.equals(node.getAccessibleText()));
+        clickOn(field);
+        interact(() -> field.setText(text));
+        keys(KeyCode.ENTER);
+    }
+
+    private Node find(Predicate<Node> test) {
+        return lookup((Node node) -> test.test(node) && isShown(node)).query();
+    }
+
+    private static boolean isShown(Node node) {
+        return node == null || (node.isVisible() && isShown(node.getParent()));
+    }
+
+    /** All the text that can be seen. */
+    String shownText() {
+        return Fx.get(() -> String.join(
+                "\n",
+                lookup((Node node) -> node instanceof Labeled && isShown(node)).queryAllAs(Labeled.class).stream()
+                        .map(Labeled::getText)
+                        .filter(Objects::nonNull)
+                        .toList()));
+    }
+
+    String clipboard() {
+        return Fx.get(() -> Clipboard.getSystemClipboard().getString());
+    }
+
+    DiagramPane canvas() {
+        return window.bench().orElseThrow().canvas;
+    }
+
+    Navigator navigator() {
+        return window.bench().orElseThrow().session.navigator();
+    }
+
+    Sketch sketch() {
+        return Fx.get(() -> canvas().diagram().get().sketch());
+    }
+
+    List<String> labels() {
+        return sketch().cards().stream().map(Card::label).toList();
+    }
+
+    Card card(String label) {
+        return sketch().cards().stream()
+                .filter(card -> card.label().equals(label))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(label + " is not among " + labels()));
+    }
+
+    Point2D at(String label) {
+        String id = card(label).id();
+        return Fx.get(() -> canvas().onScreen(id).orElseThrow());
+    }
+}
