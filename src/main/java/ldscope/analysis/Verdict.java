@@ -79,14 +79,11 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
     }
 
     private static List<String> notChecked(Analysis analysis) {
-        List<String> limits = new ArrayList<>(List.of(
-                "whether the GPU and its kernel driver work",
-                "static TLS space",
-                "what a scheduler adds to the environment"));
-        limits.add("libraries that a program opens by a name it computes");
+        List<String> limits = new ArrayList<>(
+                List.of("the GPU's kernel driver", "static TLS", "what a scheduler adds", "other dlopen calls"));
         if (!analysis.source().machine().cpu().isKnown()
                 && analysis.scenario().hwcaps().isEmpty()) {
-            limits.add("glibc-hwcaps folders, as the CPU is not known (--hwcaps)");
+            limits.add("glibc-hwcaps (no CPU given)");
         }
         return limits;
     }

@@ -11,10 +11,10 @@ import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
 import ldscope.source.EnvFile;
 import ldscope.source.Source;
-import ldscope.source.Sources;
 import ldscope.source.TypedFile;
 import ldscope.sysroot.Refusal;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what is examined, and under which conditions. */
@@ -97,8 +97,11 @@ final class Examined {
             description = "Add a site's GPU libraries and families. LDSCOPE_CATALOGUE names one to add always.")
     private List<Path> catalogues = new ArrayList<>();
 
+    @Mixin
+    RemoteOptions remote = new RemoteOptions();
+
     Source open(List<String> paths, Console console) {
-        return Sources.open(Optional.ofNullable(root), paths, console.progress());
+        return remote.open(Optional.ofNullable(root), paths, console.progress());
     }
 
     Analysis analyse(List<String> paths, Console console) {

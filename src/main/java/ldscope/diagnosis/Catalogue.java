@@ -116,6 +116,11 @@ public final class Catalogue {
         return first(library, "family");
     }
 
+    /** The successive or rival versions of one library that this is among. */
+    public Optional<Group> generations(String library) {
+        return first(library, "generations");
+    }
+
     /** Libraries such as libc, which nearly everything needs and which explain nothing. */
     public boolean isRuntime(String library) {
         return first(library, "runtime").isPresent();

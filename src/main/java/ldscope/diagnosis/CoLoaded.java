@@ -82,7 +82,7 @@ final class CoLoaded implements DiagnosticRule {
                 && later.elf().hasVersionDefinitions()
                 && Collections.disjoint(
                         earlier.elf().versionDefinitions(), later.elf().versionDefinitions())
-                && evidence.catalogue.first(later.name(), "generations").isEmpty();
+                && evidence.catalogue.generations(later.name()).isEmpty();
         String both = earlier.name().equals(later.name())
                 ? "Two builds of " + later.name()
                 : earlier.name() + " and " + later.name();

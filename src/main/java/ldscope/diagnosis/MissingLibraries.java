@@ -10,7 +10,6 @@ import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
 /** Names that no file answers to. GPU libraries that only plugins want are left to {@link OptionalGpu}. */
@@ -81,7 +80,8 @@ final class MissingLibraries implements DiagnosticRule {
                     .map(use -> use.request().by().path())
                     .distinct()
                     .toList();
-            finding.detail(Words.subjects(askers.stream().map(PosixPath::name).toList(), "use")
+            finding.detail(Words.subjects(
+                            worst.stream().map(use -> use.request().by().name()).toList(), "use")
                     + " no symbol of it: the dependency is unused.");
             finding.fix(new Fix(
                     "Drop the unused dependency",
@@ -95,8 +95,8 @@ final class MissingLibraries implements DiagnosticRule {
         }
         gpu.flatMap(group -> evidence.cures.rebuild(request.by())).ifPresent(finding::fix);
         if (copies.isEmpty() && request.kind() != Request.Kind.PRELOAD && request.kind() != Request.Kind.DLOPEN) {
-            finding.fix(Fix.advice("Install "
-                    + gpu.map(group -> Words.the(group.name()) + " that has ").orElse("the package that has ") + name));
+            finding.fix(Fix.advice("Install the package that has " + name
+                    + gpu.map(group -> ", from " + Words.the(group.name())).orElse("")));
         }
         return finding.build();
     }

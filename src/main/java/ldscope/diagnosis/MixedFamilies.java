@@ -20,6 +20,7 @@ import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
+import ldscope.loader.Status;
 import ldscope.plugin.Component;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
@@ -37,7 +38,7 @@ final class MixedFamilies implements DiagnosticRule {
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
         Map<String, List<Use>> leftovers = new LinkedHashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {
-            if (!opening.happens()) {
+            if (!opening.happens() || opening.load().status() == Status.UNKNOWN) {
                 continue;
             }
             Optional<Plugin> plugin = opening.plugin();

@@ -33,7 +33,7 @@ final class Rivalries {
             }
             RootFile file = node.file().orElseThrow();
             String name = evidence.catalogue
-                    .first(node.label(), "generations")
+                    .generations(node.label())
                     .map(Catalogue.Group::name)
                     .orElse(Soname.stem(node.label()));
             groups.computeIfAbsent(name, unused -> new ArrayList<>(1)).add(file);

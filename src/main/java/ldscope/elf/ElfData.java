@@ -126,10 +126,14 @@ public final class ElfData {
     public Bytes relocations() throws IOException {
         if (relocations == null) {
             DynamicSegment dynamic = elf.dynamic();
-            relocations = mapping.read(
-                    dynamic.value(DynamicSegment.DT_RELA),
-                    dynamic.value(DynamicSegment.DT_RELASZ),
-                    "a relocation table");
+            try {
+                relocations = mapping.read(
+                        dynamic.value(DynamicSegment.DT_RELA),
+                        dynamic.value(DynamicSegment.DT_RELASZ),
+                        "a relocation table");
+            } catch (Malformed e) {
+                throw new IOException(e.getMessage(), e);
+            }
         }
         return relocations;
     }

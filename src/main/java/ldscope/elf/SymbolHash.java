@@ -71,12 +71,9 @@ sealed interface SymbolHash {
         }
 
         private static long endOfChain(Mapping mapping, long address) throws IOException {
-            for (long from = address; from - address < Limits.TABLE_BYTES; from += 256) {
-                Bytes part = mapping.readAtMost(from, 256, WHAT);
-                for (int at = 0; at + 4 <= part.length(); at += 4) {
-                    if ((part.i32(at) & 1) != 0) {
-                        return from + at + 4;
-                    }
+            for (long at = address; at - address < Limits.TABLE_BYTES; at += 4) {
+                if ((mapping.read(at, 4, WHAT).i32(0) & 1) != 0) {
+                    return at + 4;
                 }
             }
             throw new Malformed(WHAT + " has a chain with no end");

@@ -35,6 +35,12 @@ final class Binder {
     }
 
     void bind() {
+        if (load.process().startup().status == Status.UNKNOWN) {
+            load.status = load.status.worst(Status.UNKNOWN);
+        }
+        if (load.status == Status.UNKNOWN) {
+            return;
+        }
         boolean complete = true;
         for (Request request : load.requests) {
             complete &= request.isOptional() || request.outcome() instanceof Outcome.Provided;

@@ -27,6 +27,10 @@ public final class LoadedObject {
     @Nullable
     List<Stage> plan;
 
+    /** An unseen place that may hold the file which would really be loaded, or the one that brought it. */
+    @Nullable
+    Step doubt;
+
     /** Its place in the global scope, if it has one. */
     int globalRank = Integer.MAX_VALUE;
 

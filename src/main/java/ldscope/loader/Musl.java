@@ -95,7 +95,7 @@ final class Musl implements Dialect {
     }
 
     private static String withOrigin(String list, String origin) {
-        return list.replace("${ORIGIN}", "$ORIGIN").replace("$ORIGIN", origin);
+        return list.replace("${ORIGIN}", "$ORIGIN").replace("$ORIGIN", origin.equals("/") ? "" : origin);
     }
 
     @Override

@@ -11,6 +11,6 @@ public sealed interface Outcome {
     /** The search stopped at a file that cannot be loaded. */
     record Rejected(Step step) implements Outcome {}
 
-    /** Nothing was found, but not every place could be seen. */
+    /** It would have failed, but not every place on the way could be seen. */
     record Unknown(Step step) implements Outcome {}
 }

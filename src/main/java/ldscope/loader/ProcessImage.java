@@ -210,8 +210,19 @@ public final class ProcessImage {
                     known.file());
             request = new Request(by, kind, name, search, new Outcome.Provided(known, step), null);
         } else {
+            Outcome outcome = open(load, by, kind, search);
             Step doubt = search.firstReached(Step.Result.UNKNOWN);
-            request = new Request(by, kind, name, search, open(load, by, kind, search, doubt), doubt);
+            // A failure counts only if neither this search nor the one that found the requester passed an unseen place.
+            if (doubt == null && !(outcome instanceof Outcome.Provided)) {
+                doubt = by.doubt;
+            }
+            request = new Request(
+                    by,
+                    kind,
+                    name,
+                    search,
+                    doubt == null || outcome instanceof Outcome.Provided ? outcome : new Outcome.Unknown(doubt),
+                    doubt);
         }
         // The interpreter is mapped first, but takes its place when something asks for it.
         if (request.outcome() instanceof Outcome.Provided provided
@@ -220,6 +231,7 @@ public final class ProcessImage {
                 && provided.object().load() == load
                 && kind != Request.Kind.INTERPRETER) {
             provided.object().firstRequest = request;
+            provided.object().doubt = request.doubt().orElse(by.doubt);
         }
         return record(load, request);
     }
@@ -230,10 +242,10 @@ public final class ProcessImage {
         return request;
     }
 
-    private Outcome open(Load load, LoadedObject by, Request.Kind kind, Search search, @Nullable Step doubt) {
+    private Outcome open(Load load, LoadedObject by, Request.Kind kind, Search search) {
         Step step = search.decisive();
         if (step == null) {
-            return doubt != null ? new Outcome.Unknown(doubt) : new Outcome.NotFound(dialect.notFound(search));
+            return new Outcome.NotFound(dialect.notFound(search));
         }
         RootFile file = step.file();
         if (step.result() == Step.Result.REJECTED || file == null || !(file.reading() instanceof ElfFile elf)) {

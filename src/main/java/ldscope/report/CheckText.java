@@ -2,8 +2,10 @@ package ldscope.report;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
@@ -33,7 +35,7 @@ public final class CheckText {
                     .forEach(finding -> out.line(Style.FAINT, "ignored " + finding.key() + ": " + finding.message()));
         }
         if (!analysis.reaches(Severity.ERROR)) {
-            out.line().line(Style.FAINT, "Not checked: " + String.join("; ", verdict.notChecked()) + ".");
+            out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
         }
         analysis.source().caveats().forEach(caveat -> out.line(Style.FAINT, caveat));
     }
@@ -49,9 +51,10 @@ public final class CheckText {
 
     public static void findings(List<Finding> findings, boolean verbose, Terminal out) {
         Map<Kind, List<Finding>> notes = new EnumMap<>(Kind.class);
+        Set<Fix> shown = new HashSet<>();
         for (Finding finding : findings) {
             if (verbose || finding.severity() != Severity.NOTE) {
-                finding(finding, out.line());
+                finding(finding, shown, out.line());
             } else {
                 notes.computeIfAbsent(finding.kind(), kind -> new ArrayList<>()).add(finding);
             }
@@ -71,7 +74,7 @@ public final class CheckText {
         }
     }
 
-    private static void finding(Finding finding, Terminal out) {
+    private static void finding(Finding finding, Set<Fix> shown, Terminal out) {
         out.text(Style.of(finding.severity()), finding.severity().id())
                 .text(Style.FAINT, " [" + finding.kind().id() + "] ")
                 .line(Style.STRONG, finding.message());
@@ -85,7 +88,11 @@ public final class CheckText {
         }
         finding.details().forEach(detail -> out.line("  " + detail));
         finding.quote().ifPresent(quote -> out.line(Style.FAINT, "  > " + quote));
-        finding.fixes().forEach(fix -> fix(fix, "  ", out));
+        List<Fix> fresh = finding.fixes().stream().filter(shown::add).toList();
+        if (fresh.size() < finding.fixes().size()) {
+            out.text("  ").text(Style.GOOD, "Fix:").line(" as above");
+        }
+        fresh.forEach(fix -> fix(fix, "  ", out));
     }
 
     private static void fix(Fix fix, String indent, Terminal out) {

@@ -88,6 +88,7 @@ public final class RootFile implements Lookup {
             throw new IOException("larger than the limit of " + (WHOLE_FILE_LIMIT >> 20) + " MiB");
         }
         try (Content content = tree.open(path)) {
+            content.use(0, content.size());
             return content.read(0, (int) Math.min(content.size(), WHOLE_FILE_LIMIT));
         }
     }

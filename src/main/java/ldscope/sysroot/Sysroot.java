@@ -88,7 +88,12 @@ public final class Sysroot {
 
     /** The sorted names in a folder; none if it is absent or unknown. */
     public List<String> names(String folder) {
-        return lookup(folder) instanceof Folder found ? found.names().orElse(List.of()) : List.of();
+        if (!(lookup(folder) instanceof Folder found)) {
+            return List.of();
+        }
+        List<String> names = new ArrayList<>(found.names().orElse(List.of()));
+        names.removeIf(name -> hidden.test(PosixPath.join(found.path(), name)));
+        return names;
     }
 
     /** The lines of a text file; none if it is absent or unreadable, which is how its real readers see it too. */

@@ -1,0 +1,103 @@
+package ldscope;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the table in docs/architecture.md. */
+class ArchitectureTest {
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importUrl(Main.class.getProtectionDomain().getCodeSource().getLocation());
+
+    /** What each package stands on directly. It may also use whatever those may. */
+    private static final Map<String, List<String>> LAYERS = Map.ofEntries(
+            Map.entry("elf", List.of()),
+            Map.entry("sysroot", List.of("elf")),
+            Map.entry("source", List.of("sysroot")),
+            Map.entry("loader", List.of("sysroot")),
+            Map.entry("plugin", List.of("loader")),
+            Map.entry("graph", List.of("plugin")),
+            Map.entry("diagnosis", List.of("graph")),
+            Map.entry("paste", List.of("diagnosis")),
+            Map.entry("analysis", List.of("diagnosis", "source")),
+            Map.entry("compare", List.of("analysis")),
+            Map.entry("report", List.of("compare", "paste")),
+            Map.entry("drawing", List.of()),
+            Map.entry("diagram", List.of("compare", "drawing")),
+            Map.entry("cli", List.of("report", "diagram")),
+            Map.entry("desktop", List.of("report", "diagram")));
+
+    private static Stream<String> reach(String layer) {
+        return Stream.concat(Stream.of(layer), LAYERS.get(layer).stream().flatMap(ArchitectureTest::reach));
+    }
+
+    private static String[] packages(Stream<String> layers) {
+        return layers.map(layer -> "ldscope." + layer).toArray(String[]::new);
+    }
+
+    @Test
+    void everyPackageIsInTheTable() {
+        classes()
+                .that()
+                .resideOutsideOfPackage("ldscope")
+                .should()
+                .resideInAnyPackage(packages(LAYERS.keySet().stream()))
+                .check(CODE);
+    }
+
+    @Test
+    void aPackageKnowsOnlyThoseBelowIt() {
+        for (String layer : LAYERS.keySet()) {
+            String[] forbidden = packages(
+                    LAYERS.keySet().stream().filter(other -> reach(layer).noneMatch(other::equals)));
+            noClasses()
+                    .that()
+                    .resideInAPackage("ldscope." + layer)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(forbidden)
+                    .check(CODE);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "javafx.., ldscope.desktop",
+        "picocli.., ldscope.cli",
+        "net.fornwall.jelf.., ldscope.elf",
+        "org.eclipse.elk.., ldscope.diagram",
+        "org.apache.commons.compress.., ldscope.source"
+    })
+    void aLibraryStaysInItsPackage(String library, String home) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(home)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CODE);
+    }
+
+    @Test
+    void theAnalysisNeverTouchesTheHost() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(reach("diagnosis")))
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Path.class, Files.class, java.io.File.class, ProcessBuilder.class)
+                .check(CODE);
+    }
+}
