@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import ldscope.analysis.Scenario;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import org.junit.jupiter.api.Test;
@@ -108,6 +109,7 @@ class BadInputTest {
     }
 
     private static void use(Source source) {
+        ContractTest.answer(source, Scenario.AS_IS);
         Redaction.of(source, Progress.NONE);
     }
 
