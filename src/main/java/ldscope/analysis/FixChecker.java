@@ -43,6 +43,11 @@ final class FixChecker {
                         .ifPresent(fixes::add);
             }
         }
+        // Of the fixes that cannot get the program running, one is enough, and it comes last.
+        Optional<Fix> partial =
+                fixes.stream().filter(fix -> fix.check() == Fix.Check.PARTIAL).findFirst();
+        fixes.removeIf(fix -> fix.check() == Fix.Check.PARTIAL);
+        partial.ifPresent(fixes::add);
         return finding.withFixes(fixes);
     }
 
@@ -58,7 +63,7 @@ final class FixChecker {
                     || (left.key().equals(finding.key())
                             && (sameProgram || finding.programs().isEmpty()))) {
                 return Optional.empty();
-            } else if (left.severity() == Severity.ERROR && sameProgram) {
+            } else if (finding.severity() == Severity.ERROR && sameProgram) {
                 check = Fix.Check.PARTIAL;
             }
         }

@@ -40,6 +40,9 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         if (judged.isEmpty()) {
             return analysis.findings().isEmpty() ? "No programs or libraries were found" : "Nothing here can be loaded";
         }
+        if (judged.get(0).isStray() && !analysis.reaches(Severity.WARNING)) {
+            return Words.count(judged.size(), "library") + " and no program; nothing is at fault";
+        }
         boolean linking = analysis.scenario().linkTime();
         boolean executables =
                 judged.stream().allMatch(program -> program.image().isExecutable());

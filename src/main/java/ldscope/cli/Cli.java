@@ -1,5 +1,7 @@
 package ldscope.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -68,6 +70,9 @@ public final class Cli {
     /** Building a command's model is a good part of a short run, so only the one in use is built. */
     private static int execute(String[] args, WindowOpener window, Console console) {
         boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        if (!named && args.length > 0 && args[0].matches("[a-z]+") && !Files.exists(Path.of(args[0]))) {
+            throw new Refusal(args[0] + ": no such file, folder or command; see 'ldscope --help'");
+        }
         Subcommand command = named ? command(args[0]) : new OpenCommand(window);
         CommandLine line = new CommandLine(command).setCommandName(named ? "ldscope " + args[0] : "ldscope");
         line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);

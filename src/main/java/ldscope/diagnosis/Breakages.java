@@ -13,8 +13,7 @@ record Breakages(Evidence evidence, List<Breakage> all) {
         return Collections.min(
                 all,
                 Comparator.comparing((Breakage breakage) -> evidence.stake(breakage.opening()))
-                        .thenComparing(Breakage::deferred)
-                        .thenComparing(breakage -> breakage.blamed().isEmpty()));
+                        .thenComparing(Breakage::deferred));
     }
 
     Stake stake() {

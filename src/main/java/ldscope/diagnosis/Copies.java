@@ -51,12 +51,9 @@ final class Copies {
     List<Copy> insteadOf(Request request) {
         List<Copy> found = new ArrayList<>();
         for (Step loser : request.losers()) {
-            consider(
-                    PosixPath.parent(
-                            PosixPath.absolute(loser.path(), facts.conditions().cwd())),
-                    loser.file(),
-                    request,
-                    found);
+            sysroot.folder(PosixPath.parent(
+                            PosixPath.absolute(loser.path(), facts.conditions().cwd())))
+                    .ifPresent(folder -> consider(folder.path(), loser.file(), request, found));
         }
         String name = PosixPath.name(request.name());
         for (Folder folder : folders(request)) {

@@ -34,7 +34,8 @@ final class Cures {
         if (winner.filter(step -> step.rule() == Rule.RPATH).isPresent()
                 && first.by().load().process().glibc().isPresent()) {
             finding.detail("RPATH comes before LD_LIBRARY_PATH, so no variable can change this.");
-        } else {
+        } else if (winner.filter(step -> step.rule() == Rule.LD_LIBRARY_PATH).isEmpty()
+                || !Installs.prefixOf(folder + "/").equals(Installs.SYSTEM)) {
             List<String> list = new ArrayList<>(List.of(folder));
             list.addAll(without(facts.conditions().variable(LD_LIBRARY_PATH), folder));
             finding.fix(Fix.of(

@@ -8,6 +8,7 @@ public final class Diagnosis {
     /** A rule that names a deeper cause comes before those that would report its symptoms. */
     private static final List<DiagnosticRule> RULES = List.of(
             new GpuStubs(),
+            new OtherReleases(),
             new MixedFamilies(),
             new MissingLibraries(),
             new BadFiles(),

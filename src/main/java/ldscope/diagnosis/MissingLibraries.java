@@ -75,7 +75,8 @@ final class MissingLibraries implements DiagnosticRule {
             relatives(evidence, finding, request);
         }
         Evidence.quote(finding, telling.opening(), telling.load().message(request));
-        if (worst.stream().allMatch(use -> UnusedDependencies.bindsWithout(use.request()))) {
+        boolean unused = worst.stream().allMatch(use -> UnusedDependencies.bindsWithout(use.request()));
+        if (unused) {
             List<String> askers = worst.stream()
                     .map(use -> use.request().by().path())
                     .distinct()
@@ -94,7 +95,10 @@ final class MissingLibraries implements DiagnosticRule {
             finding.fix(Fix.advice("Take it out of LD_PRELOAD or /etc/ld.so.preload"));
         }
         gpu.flatMap(group -> evidence.cures.rebuild(request.by())).ifPresent(finding::fix);
-        if (copies.isEmpty() && request.kind() != Request.Kind.PRELOAD && request.kind() != Request.Kind.DLOPEN) {
+        if (copies.isEmpty()
+                && !unused
+                && request.kind() != Request.Kind.PRELOAD
+                && request.kind() != Request.Kind.DLOPEN) {
             finding.fix(Fix.advice("Install the package that has " + name
                     + gpu.map(group -> ", from " + Words.the(group.name())).orElse("")));
         }

@@ -9,11 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import ldscope.graph.Edge;
 import ldscope.graph.Installs;
 import ldscope.graph.Opening;
@@ -27,7 +25,7 @@ import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
-/** Libraries that ship together but come from different installs, and plugins left over from another release. */
+/** Libraries that ship together but come from different installs. */
 final class MixedFamilies implements DiagnosticRule {
     /** @param home a member from the install that most of the family comes from */
     private record Mix(String family, LoadedObject home, List<LoadedObject> members, List<Use> foreign) {}
@@ -36,17 +34,17 @@ final class MixedFamilies implements DiagnosticRule {
     public List<Finding> apply(Evidence evidence) {
         Map<RootFile, Optional<String>> families = new HashMap<>();
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
-        Map<String, List<Use>> leftovers = new LinkedHashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {
-            if (!opening.happens() || opening.load().status() == Status.UNKNOWN) {
+            if (!opening.happens()
+                    || evidence.isExplained(opening.load())
+                    || opening.load().status() == Status.UNKNOWN) {
                 continue;
             }
             Optional<Plugin> plugin = opening.plugin();
-            if (plugin.isPresent() && isOfAnotherRelease(plugin.get())) {
-                evidence.explain(opening.load());
-                leftovers
-                        .computeIfAbsent(plugin.get().host().path(), host -> new ArrayList<>())
-                        .add(new Use(opening, opening.load().requests().get(0)));
+            // A component from elsewhere brings its own helpers, and the cause is the plugin path.
+            if (plugin.filter(versioned -> !versioned.component().version().isEmpty()
+                            && !install(versioned.file().orElseThrow()).equals(install(versioned.host())))
+                    .isPresent()) {
                 continue;
             }
             for (LoadedObject object : opening.load().objects()) {
@@ -63,15 +61,12 @@ final class MixedFamilies implements DiagnosticRule {
                 .forEach(process -> process.forEach((family, members) -> mix(evidence, family, members)
                         .ifPresent(mix -> {
                             Set<String> installs = mix.members().stream()
-                                    .map(MixedFamilies::install)
+                                    .map(object -> install(object))
                                     .collect(Collectors.toCollection(TreeSet::new));
                             mixes.computeIfAbsent(family + installs, key -> new ArrayList<>())
                                     .add(mix);
                         })));
-        return Stream.concat(
-                        mixes.values().stream().map(same -> finding(evidence, same)),
-                        leftovers.values().stream().map(uses -> leftovers(evidence, uses)))
-                .toList();
+        return mixes.values().stream().map(same -> finding(evidence, same)).toList();
     }
 
     private record Member(LoadedObject object, Opening opening) {}
@@ -155,7 +150,7 @@ final class MixedFamilies implements DiagnosticRule {
                         + " undefined";
         Map<String, List<String>> byInstall = mix.members().stream()
                 .collect(Collectors.groupingBy(
-                        MixedFamilies::install,
+                        object -> install(object),
                         LinkedHashMap::new,
                         Collectors.mapping(LoadedObject::name, Collectors.toList())));
         Finding.Builder finding = Finding.of(
@@ -198,13 +193,19 @@ final class MixedFamilies implements DiagnosticRule {
             Evidence evidence, Finding.Builder finding, Mix mix, Request request, Breakages breakages) {
         Optional<Copies.Copy> own = evidence.copies.insteadOf(request).stream()
                 .filter(copy -> Installs.prefixOf(copy.file().path()).equals(install(mix.home())))
-                .findFirst();
+                .findFirst()
+                .or(() -> evidence.copies.insteadOf(request).stream()
+                        .filter(copy -> !breakages.all().isEmpty() && breakages.areMetBy(copy.elf()))
+                        .findFirst());
         if (own.isPresent() && request.kind() != Request.Kind.DLOPEN) {
             boolean cures = breakages.all().stream()
                             .anyMatch(breakage -> breakage.blamed().isPresent())
                     && breakages.areMetBy(own.get().elf());
-            finding.detail(
-                    "The matching copy is " + own.get().file().path() + (cures ? ", which has what is missing." : "."));
+            finding.detail((Installs.prefixOf(own.get().file().path()).equals(install(mix.home()))
+                            ? "The matching copy is "
+                            : "Another copy is ")
+                    + own.get().file().path()
+                    + (cures ? ", which has what is missing." : "."));
             finding.rival(request.provider().orElseThrow().path(), own.get().file());
             evidence.cures.toFind(finding, request, own.get().folder());
         } else {
@@ -213,51 +214,13 @@ final class MixedFamilies implements DiagnosticRule {
         }
     }
 
-    /** Hosts check only the MCA version, which has not changed in ten years. */
-    private static boolean isOfAnotherRelease(Plugin plugin) {
-        return !plugin.component().version().isEmpty()
-                && !plugin.hostVersion().isEmpty()
-                && !series(plugin.component().version()).equals(series(plugin.hostVersion()));
-    }
-
-    private static String series(String version) {
-        return version.substring(0, version.lastIndexOf('.'));
-    }
-
-    private static Finding leftovers(Evidence evidence, List<Use> uses) {
-        List<Plugin> plugins =
-                uses.stream().map(use -> use.plugin().orElseThrow()).toList();
-        Plugin first = plugins.get(0);
-        List<String> paths = plugins.stream()
-                .map(plugin -> plugin.file().orElseThrow().path())
-                .distinct()
-                .toList();
-        String message = first.component().system() + " " + first.hostVersion() + " opens "
-                + Words.count(paths.size(), "component") + " of another release";
-        Finding.Builder finding =
-                Finding.of(Kind.MIXED_FAMILY, Severity.WARNING, PosixPath.name(paths.get(0)), message);
-        plugins.stream()
-                .collect(Collectors.groupingBy(
-                        plugin -> plugin.component().version(),
-                        TreeMap::new,
-                        Collectors.mapping(plugin -> plugin.file().orElseThrow().name(), Collectors.toList())))
-                .forEach((version, names) -> finding.detail("From " + version + ": " + Words.list(names) + "."));
-        paths.forEach(finding::file);
-        plugins.stream()
-                .flatMap(plugin -> plugin.complaint().stream())
-                .findFirst()
-                .ifPresent(finding::quote);
-        finding.fix(new Fix(
-                "Move them out of " + PosixPath.parent(paths.get(0)),
-                paths.stream().<Change>map(Change.Hide::new).toList(),
-                Fix.Check.NOT_TRIED));
-        return evidence.blame(finding, uses).build();
-    }
-
     private static String install(LoadedObject object) {
+        return install(object.file());
+    }
+
+    private static String install(RootFile file) {
         record Install(String prefix) {}
-        return object.file()
-                .derived(Install.class, file -> new Install(Installs.prefixOf(file.path())))
+        return file.derived(Install.class, unused -> new Install(Installs.prefixOf(file.path())))
                 .prefix();
     }
 }

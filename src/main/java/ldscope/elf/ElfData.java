@@ -66,7 +66,9 @@ public final class ElfData {
         int start = 0;
         for (int at = 0; at < chunk.length; at++) {
             byte b = chunk[at];
-            if (b < ' ' && b >= 0 && b != '\n') {
+            // Code may abut the first string. It ends in a byte that, before plain text, is no part of UTF-8.
+            boolean endsCode = (b & 0xc0) == 0xc0 && at + 1 < chunk.length && chunk[at + 1] >= 0;
+            if (endsCode || (b < ' ' && b >= 0 && b != '\n')) {
                 if (b == 0 && at - start >= 3 && at - start <= LONGEST_STRING && couldName(chunk, start, at)) {
                     content.use(offset + start, at - start);
                     found.add(new String(chunk, start, at - start, UTF_8));

@@ -47,9 +47,11 @@ final class Binder {
         }
         for (LoadedObject object : load.objects) {
             List<Reference> aborting = dialect.checksVersions() ? checkVersions(object) : List.of();
+            // glibc relocates dependencies first, so the last object's error is the one that it prints.
+            int place = dialect.messages() == Messages.GLIBC ? 0 : load.undefinedSymbols.size();
             if (complete) {
-                report(object, unbound(object));
-                report(object, aborting);
+                report(object, aborting, place);
+                report(object, unbound(object), place);
             }
         }
     }
@@ -79,10 +81,10 @@ final class Binder {
         return aborting;
     }
 
-    private void report(LoadedObject object, List<Reference> undefined) {
+    private void report(LoadedObject object, List<Reference> undefined, int place) {
         for (Reference reference : undefined) {
             boolean deferred = lazy && reference.isLazy() && !object.elf().bindsNow();
-            load.undefinedSymbols.add(new UndefinedSymbol(object, reference, deferred));
+            load.undefinedSymbols.add(place++, new UndefinedSymbol(object, reference, deferred));
             load.status = load.status.worst(deferred ? Status.FAILS_LATER : Status.FAILS);
         }
     }

@@ -50,9 +50,7 @@ final class CacheStage implements Stage {
                 return step.as(Step.Result.OMITTED, "in a default folder, and the requester has DF_1_NODEFLIB");
             }
         }
-        return step.result() == Step.Result.ABSENT
-                ? step.as(Step.Result.ABSENT, "listed, but gone: the cache is stale")
-                : step;
+        return step.result() == Step.Result.ABSENT ? step.as(Step.Result.ABSENT, "listed, but the file is gone") : step;
     }
 
     @Override

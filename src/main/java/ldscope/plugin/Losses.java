@@ -62,6 +62,8 @@ final class Losses {
 
     static Loss offPath(Host host, Optional<Setting> path, Optional<String> stop, String home, List<Offer> lost) {
         List<Cure> cures = new ArrayList<>();
+        path.filter(setting -> setting.file().isEmpty())
+                .ifPresent(setting -> cures.add(new Cure("Go back to the default", Map.of(PATH_VARIABLE, ""))));
         path.ifPresent(setting -> cures.add(
                 new Cure("Put the install's own folder first", Map.of(PATH_VARIABLE, home + ":" + setting.value()))));
         stop.filter(reason -> reason.contains("symlink"))

@@ -4,8 +4,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import ldscope.elf.Bytes;
 import ldscope.elf.ElfData;
+import ldscope.elf.Reference;
+import ldscope.elf.SymbolTable;
+import ldscope.sysroot.Glob;
 import ldscope.sysroot.RootFile;
 
 /**
@@ -28,9 +32,36 @@ record McaStruct(long address, String project, String version, String framework,
 
     /** The components that are built into a library, without the frameworks' own placeholders. */
     static List<McaStruct> builtInto(RootFile library) {
-        return in(library).stream()
-                .filter(struct -> !struct.name.isEmpty() && !struct.name.equals("base"))
-                .toList();
+        record BuiltIn(List<McaStruct> structs) {}
+        return library.derived(
+                        BuiltIn.class,
+                        file -> new BuiltIn(Stream.concat(in(file).stream(), constant(file).stream())
+                                .filter(struct -> !struct.name.isEmpty()
+                                        && !struct.name.equals("base")
+                                        && !struct.name.startsWith("base_"))
+                                .toList()))
+                .structs();
+    }
+
+    /** A component with no functions lies among the constants, and shows only by its symbol and its framework's. */
+    private static List<McaStruct> constant(RootFile library) {
+        List<McaStruct> found = new ArrayList<>();
+        List<McaStruct> known = in(library);
+        SymbolTable symbols = library.elf().orElseThrow().symbols();
+        for (Reference export : known.isEmpty() ? List.<Reference>of() : symbols.strongExports()) {
+            String symbol = export.name();
+            String[] parts = Glob.matches("mca_*_*_component", symbol)
+                    ? symbol.substring(0, symbol.lastIndexOf('_')).split("_", 3)
+                    : new String[0];
+            McaStruct any = known.get(0);
+            if (parts.length == 3
+                    && symbols.exports(Reference.to(any.project + "_" + parts[1] + "_base_framework"))
+                    && known.stream()
+                            .noneMatch(struct -> struct.framework.equals(parts[1]) && !struct.name.equals("base"))) {
+                found.add(new McaStruct(0, any.project, any.version, parts[1], parts[2]));
+            }
+        }
+        return found;
     }
 
     private static List<McaStruct> scan(ElfData data) throws IOException {

@@ -66,7 +66,12 @@ final class Pmix implements PluginSystem {
     }
 
     static InstallDirs dirs(Host host, LoadedObject library) {
-        return InstallDirs.of(host, library, "PMIX_", "pmix");
+        InstallDirs dirs = InstallDirs.of(host, library, "PMIX_", "pmix");
+        // Open MPI passes its own prefix on to the copy that it bundles.
+        return host.variable("OPAL_PREFIX")
+                .filter(prefix -> library.name().startsWith("mca_"))
+                .map(dirs::withPrefix)
+                .orElse(dirs);
     }
 
     static McaParameters parameters(Host host, InstallDirs dirs) {

@@ -132,8 +132,13 @@ public final class Why {
         }
         if (!definers.isEmpty() || !symbols.isEmpty()) {
             out.line().line(definers.isEmpty() ? "No examined file defines " + name + "." : "Defined in:");
-            definers.forEach(
-                    path -> out.line("  " + path + (analysis.graph().node(path).isPresent() ? "" : " (not loaded)")));
+            definers.forEach(path -> out.line("  " + path
+                    + (symbols.isEmpty()
+                                    || symbols.stream()
+                                            .flatMap(use -> use.in().load().scope().stream())
+                                            .anyMatch(object -> object.path().equals(path))
+                            ? ""
+                            : " (not loaded there)")));
         }
     }
 

@@ -11,6 +11,7 @@ import static ldscope.testing.Root.SYSTEM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.BeforeEach;
@@ -117,13 +118,37 @@ class PluginCasesTest {
     }
 
     @Test
+    void aCopiedInstallThatLoadsTheOriginalsPluginsIsOneFinding() {
+        for (String prefix : List.of("/opt/ompi", "/old")) {
+            root.library(prefix + "/lib/libmca_common_sm.so.40");
+            root.put(
+                    prefix + "/lib/openmpi/mca_btl_sm.so",
+                    component("opal", "4.1.6", "btl", "sm")
+                            .needs("libmca_common_sm.so.40")
+                            .rpath("$ORIGIN/.."));
+        }
+        assertThat(verified(onlyAlarm(openMpi("/old").analyse("/opt/ompi"), "warning plugin-path")))
+                .containsExactly("export OPAL_PREFIX=/opt/ompi");
+    }
+
+    @Test
+    void anotherInstallsComponentsAreNeverOfferedForRemoval() {
+        openMpi("/opt/ompi")
+                .put("/old/lib/openmpi/mca_btl_old.so", component("opal", "3.1.4", "btl", "old"))
+                .env("OMPI_MCA_mca_base_component_path", "/old/lib/openmpi");
+        assertThat(onlyAlarm(root.analyse("/opt/ompi"), "warning mixed-family").fixes())
+                .extracting(Fix::text)
+                .containsExactly("Take /old/lib/openmpi off the plugin path");
+    }
+
+    @Test
     void aMissingFolderEarlyInThePathEndsTheSearch() {
         openMpi("/opt/ompi")
                 .put(COMPONENTS + "mca_btl_tcp.so", component("opal", "4.1.6", "btl", "tcp"))
                 .env("OMPI_MCA_mca_base_component_path", "/gone:SYSTEM_DEFAULT");
         Finding finding = onlyAlarm(root.analyse("/opt/ompi"), "warning plugin-path");
         assertThat(text(finding)).contains("/gone does not exist, which ends the search");
-        assertThat(verified(finding)).hasSize(1);
+        assertThat(verified(finding)).first().isEqualTo("unset OMPI_MCA_mca_base_component_path");
     }
 
     @Test
