@@ -15,13 +15,16 @@ final class CaptureRules {
             "ld(64)?[-.].*so.*|mca_pmix_.*|lib(open-pal|open-rte|mpi|oshmem|pmix|prrte|uc[cmst]|uct_\\w+|ucx_perftest|hwloc"
                     + "|fabric|ibverbs|nccl|mca_common_cuda|cudart)[-.].*");
 
+    /** The strings of a larger file are read only if it is a host: most of it is GPU kernels. */
+    static final int LARGEST_SCANNED = 128 << 20;
+
     /** Files that hold component structs. */
     static final Pattern COMPONENTS =
             Pattern.compile("((pmix_|prte_)?mca|hwloc)_.*|lib(open-pal|open-rte|mpi|oshmem|pmix|prrte|hwloc)[-.].*");
 
     /** Libraries that are opened by a computed name. */
     static final Pattern PLUGIN = Pattern.compile(
-            "(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_.*|lib(.*-rdmav\\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\\.so[.\\d]*");
+            "(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_(?!signal).*|lib(.*-rdmav\\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\\.so[.\\d]*");
 
     static final List<String> SYSTEM_FILES =
             words("/etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*");
@@ -40,7 +43,7 @@ final class CaptureRules {
     static final List<String> SETTINGS = words("""
             mca-params.conf openmpi-mca-params.conf openmpi-mca-params-override.conf pmix-mca-params.conf
             prte-mca-params.conf ucx.conf ucx/ucx.conf libibverbs.d/*""");
-    static final List<String> LAUNCHERS = words("mpirun mpiexec prterun prted orterun");
+    static final List<String> LAUNCHERS = words("mpirun prterun prted");
 
     /** The folder that holds a file's install prefix, and its siblings. */
     static final Pattern BESIDE = Pattern.compile("(.*)/[^/]+/(lib|lib64|libexec|bin|sbin)/.*");

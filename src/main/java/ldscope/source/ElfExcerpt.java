@@ -37,7 +37,8 @@ record ElfExcerpt(Excerpt content, Optional<ElfFile> elf, List<String> strings, 
         boolean isHost = isKnownAs(CaptureRules.HOST, name, elf);
         boolean opensLibraries =
                 elf.symbols().imports().stream().map(Reference::name).anyMatch("dlvsym"::equals);
-        List<String> strings = isHost || opensLibraries ? data.strings() : List.of();
+        List<String> strings =
+                isHost || (opensLibraries && file.size() <= CaptureRules.LARGEST_SCANNED) ? data.strings() : List.of();
         return new ElfExcerpt(recorder.excerpt(), Optional.of(elf), strings, isHost);
     }
 

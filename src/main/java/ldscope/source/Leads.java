@@ -80,7 +80,7 @@ final class Leads {
                 capture.search(origin);
             }
             if (file.isHost()) {
-                fromHost(origin, file.strings());
+                fromHost(origin, file.strings(), elf.soname().orElse("").startsWith("libopen-pal"));
             }
         }
         file.strings().stream().filter(LIBRARY.asMatchPredicate()).forEach(capture::want);
@@ -99,7 +99,7 @@ final class Leads {
             case "HOME" -> Stream.of("", ".openmpi", ".pmix", ".prte").forEach(below -> probe(join(value, below)));
             case "LD_LIBRARY_PATH", "LD_RUN_PATH" ->
                 expand(value.replace(';', ':'), "/").forEach(capture::search);
-            case "PATH" -> Stream.of(value.split(":", -1)).forEach(this::launchersIn);
+            case "PATH" -> {}
             default ->
                 Stream.of(value.replace("~/", env.getOrDefault("HOME", "") + "/")
                                 .split("[\\s:,;\"'@+]+"))
@@ -119,7 +119,7 @@ final class Leads {
         }
     }
 
-    private void fromHost(String origin, List<String> strings) {
+    private void fromHost(String origin, List<String> strings, boolean hasLaunchers) {
         Set<String> bases = new HashSet<>(List.of(origin, parent(origin), cwd));
         Set<String> tails = new HashSet<>(List.of("", "lib", "etc"));
         env.keySet().stream()
@@ -140,9 +140,13 @@ final class Leads {
             }
         }
         for (String base : bases) {
-            capture.realFolder(base).ifPresent(real -> tails.forEach(tail -> probe(join(real, tail))));
+            capture.realFolder(base).ifPresent(real -> {
+                tails.forEach(tail -> probe(join(real, tail)));
+                if (hasLaunchers) {
+                    CaptureRules.LAUNCHERS.forEach(program -> capture.read(join(real, "bin/" + program)));
+                }
+            });
         }
-        launchersIn(join(parent(origin), "bin"));
     }
 
     /** Looks for plugin folders and parameter files where a host's own paths may lead. */
@@ -151,10 +155,6 @@ final class Leads {
             CaptureRules.PLUGIN_FOLDERS.forEach(name -> capture.search(join(real, name)));
             CaptureRules.SETTINGS.forEach(name -> capture.glob(join(real, name)).forEach(capture::read));
         });
-    }
-
-    private void launchersIn(String folder) {
-        CaptureRules.LAUNCHERS.forEach(program -> capture.read(join(folder, program)));
     }
 
     /** Every value that each element of a search path may have. */

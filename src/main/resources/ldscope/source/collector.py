@@ -49,7 +49,7 @@ HOST = re.compile(
 COMPONENTS = re.compile(r"((pmix_|prte_)?mca|hwloc)_.*|lib(open-pal|open-rte|mpi|oshmem|pmix|prrte|hwloc)[-.].*")
 # Libraries that are opened by a computed name.
 PLUGIN = re.compile(
-    r"(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_.*|lib(.*-rdmav\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\.so[.\d]*"
+    r"(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_(?!signal).*|lib(.*-rdmav\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\.so[.\d]*"
 )
 
 SYSTEM_FILES = "/etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*".split()
@@ -63,7 +63,7 @@ CPU_FOLDERS = "tls x86_64 haswell xeon_phi avx512_1 i686 sse2 aarch64 atomics po
 PLUGIN_FOLDERS = "components openmpi openmpi3 openmpi40 pmix prte ucx ucc hwloc libfabric libibverbs".split()
 SETTINGS = """mca-params.conf openmpi-mca-params.conf openmpi-mca-params-override.conf pmix-mca-params.conf
     prte-mca-params.conf ucx.conf ucx/ucx.conf libibverbs.d/*""".split()
-LAUNCHERS = "mpirun mpiexec prterun prted orterun".split()
+LAUNCHERS = "mpirun prterun prted".split()
 
 # The folder that holds a file's install prefix; those of them that are never listed; and how much is taken of the rest.
 BESIDE = re.compile(r"(.*)/[^/]+/(lib|lib64|libexec|bin|sbin)/.*")
@@ -77,7 +77,7 @@ GNU_HASH, VERSYM, VERDEF, VERNEED = 0x6FFFFEF5, 0x6FFFFFF0, 0x6FFFFFFC, 0x6FFFFF
 RELACOUNT, RELCOUNT, MIPS_SYMTABNO = 0x6FFFFFF9, 0x6FFFFFFA, 0x70000011
 # A path, a library name, a list of modules or the C library's version.
 STRING = re.compile(rb"(?<![\n -\xff])(?:[/:]|\${|lib|PLUGIN_PATH|ld[ -~]*release version )[\n -\xff]{0,4096}(?=\0)")
-LARGEST_TABLE, LARGEST_TEXT = 256 << 20, 64 << 20
+LARGEST_TABLE, LARGEST_TEXT, LARGEST_SCANNED = 256 << 20, 64 << 20, 128 << 20
 
 
 def text(raw: bytes) -> str:
@@ -158,7 +158,7 @@ class Elf:
             if components and flags & (PF_W | PF_X) == PF_W:
                 self.keep(offset, size)
         self.is_host = any(HOST.fullmatch(known_as) for known_as in (name, self.soname))
-        if self.is_host or b"dlvsym\0" in names:
+        if self.is_host or (b"dlvsym\0" in names and self.size <= LARGEST_SCANNED):
             self.read_strings(b"" if self.is_host else b".so")
 
     def read_hash(self, tags: Dict[int, int]) -> int:
@@ -405,9 +405,7 @@ class Capture:
         elif name in ("LD_LIBRARY_PATH", "LD_RUN_PATH"):
             for folder in self.expand(value.replace(";", ":"), "/"):
                 self.search(folder)
-        elif name == "PATH":
-            self.queue += [join(folder, program) for folder in value.split(":") for program in LAUNCHERS]
-        else:
+        elif name != "PATH":
             for word in re.split(r"""[\s:,;"'@+]+""", value.replace("~/", self.env.get("HOME", "") + "/")):
                 if name.endswith("param_files") or name == "include":
                     for path in self.tree.glob(word):
@@ -492,7 +490,7 @@ class Capture:
         for base in {origin, dirname(origin), self.tree.cwd, *moved, *named, *(dirname(path) for path in named)}:
             for tail in set(tails) if self.tree.find(base, "folder") else []:
                 self.probe(join(base, tail))
-        self.queue += [join(dirname(origin), "bin", program) for program in LAUNCHERS]
+                self.queue += [join(base, "bin", name) for name in LAUNCHERS if elf.soname.startswith("libopen-pal")]
 
     def add_digests(self) -> None:
         """Only where two files could be taken for each other, as a digest means reading them whole."""

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.analysis.Scenario;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
@@ -93,6 +94,7 @@ class BadInputTest {
 
     private void survive(String name, Mutator mutator) throws IOException {
         int refused = 0;
+        Map<String, Integer> faults = new HashMap<>();
         for (int seed = 0; seed < ROUNDS; seed++) {
             Path file = Files.write(folder.resolve(name), mutator.mutant(new Random(seed * 7919L)));
             try {
@@ -100,9 +102,13 @@ class BadInputTest {
             } catch (Refusal expected) {
                 refused++;
             } catch (RuntimeException | Error e) {
-                throw new AssertionError("seed " + seed, e);
+                faults.putIfAbsent(
+                        e.getClass() + " at "
+                                + Stream.of(e.getStackTrace()).limit(5).toList(),
+                        seed);
             }
         }
+        assertThat(faults).as("each kind of fault, with its first seed").isEmpty();
         assertThat(refused)
                 .as("mutants that reach the reader, and that pass it")
                 .isBetween(ROUNDS / 20, ROUNDS - ROUNDS / 20);
