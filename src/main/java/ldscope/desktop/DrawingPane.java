@@ -1,6 +1,7 @@
 package ldscope.desktop;
 
 import java.util.List;
+import javafx.animation.AnimationTimer;
 import javafx.animation.Transition;
 import javafx.beans.Observable;
 import javafx.beans.property.ObjectProperty;
@@ -33,6 +34,16 @@ final class DrawingPane extends Region {
     private final Sheet sheet = new Sheet();
     private final Rectangle clip = new Rectangle();
     private @Nullable Transition glide;
+    private boolean stale;
+
+    /** Paints once a frame, however many events arrive. */
+    private final AnimationTimer nextFrame = new AnimationTimer() {
+        @Override
+        public void handle(long now) {
+            stop();
+            paint();
+        }
+    };
 
     DrawingPane(ObservableValue<Theme> theme) {
         this.theme = theme;
@@ -41,8 +52,10 @@ final class DrawingPane extends Region {
         getChildren().addAll(sheet, canvas);
         setClip(clip);
         for (Observable input : List.of(drawing, viewport, lit, theme)) {
-            // Layout happens once a frame, however many events arrive.
-            input.addListener(changed -> requestLayout());
+            input.addListener(changed -> {
+                stale = true;
+                nextFrame.start();
+            });
         }
     }
 
@@ -87,9 +100,12 @@ final class DrawingPane extends Region {
     void glideTo(Viewport target) {
         Viewport start = viewport.get();
         jumpTo(start);
+        if (start.equals(target)) {
+            return;
+        }
         glide = new Transition() {
             {
-                setCycleDuration(Duration.millis(180));
+                setCycleDuration(Duration.millis(130));
                 setOnFinished(event -> DrawingPane.this.jumpTo(target));
             }
 
@@ -103,11 +119,19 @@ final class DrawingPane extends Region {
 
     /** Whether nothing is still moving or being painted. */
     boolean settled() {
-        return glide == null && !isNeedsLayout() && sheet.settled();
+        return glide == null && !stale && sheet.settled();
     }
 
     @Override
     protected void layoutChildren() {
+        if (canvas.getWidth() != getWidth() || canvas.getHeight() != getHeight()) {
+            paint();
+        }
+    }
+
+    private void paint() {
+        stale = false;
+
         clip.setWidth(getWidth());
         clip.setHeight(getHeight());
         canvas.setWidth(getWidth());

@@ -64,10 +64,13 @@ final class Latest {
     private void deliver(long ticket, Runnable outcome) {
         ui.execute(() -> {
             if (ticket == newest) {
-                outcome.run();
-                // The outcome may have started another job.
-                if (ticket == newest) {
-                    running.set(false);
+                try {
+                    outcome.run();
+                } finally {
+                    // The outcome may have started another job.
+                    if (ticket == newest) {
+                        running.set(false);
+                    }
                 }
             }
         });

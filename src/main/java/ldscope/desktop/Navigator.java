@@ -39,7 +39,7 @@ final class Navigator {
         this.shown = new SimpleObjectProperty<>(new Shown(first, view, Diagram.EMPTY));
         this.layout = new Latest("layout", ui);
         this.onFailure = onFailure;
-        layOut();
+        layOut(first);
     }
 
     private static Selection opening(Pictures pictures, View view) {
@@ -96,9 +96,10 @@ final class Navigator {
 
     /** Shows the same view of another analysis, as after a what-if or a reload. */
     void replace(Pictures next) {
+        // First, so that the layout runs while the panes fill.
+        layOut(next);
         pictures.set(next);
         history.set(history.get().map(place -> new Place(place.view(), carriedOver(place.selection(), next))));
-        layOut();
     }
 
     private static Selection carriedOver(Selection selection, Pictures next) {
@@ -211,12 +212,11 @@ final class Navigator {
         boolean moved = !next.current().view().equals(view());
         history.set(next);
         if (moved) {
-            layOut();
+            layOut(pictures.get());
         }
     }
 
-    private void layOut() {
-        Pictures source = pictures.get();
+    private void layOut(Pictures source) {
         View view = view();
         layout.start(
                 () -> source.diagram(view),

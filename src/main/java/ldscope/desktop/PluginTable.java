@@ -42,7 +42,7 @@ final class PluginTable {
                 .toList();
     }
 
-    private static String path(Plugin plugin) {
+    static String path(Plugin plugin) {
         return plugin.file().map(RootFile::path).orElse(plugin.host().path());
     }
 }

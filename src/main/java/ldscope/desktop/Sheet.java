@@ -4,7 +4,9 @@ import java.awt.Color;
 import java.awt.image.BufferedImage;
 import javafx.animation.PauseTransition;
 import javafx.application.Platform;
+import javafx.scene.Scene;
 import javafx.scene.image.ImageView;
+import javafx.stage.Window;
 import javafx.util.Duration;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
@@ -47,7 +49,11 @@ final class Sheet extends ImageView {
     }
 
     void show(Drawing drawing, Theme theme, Box visible, double scale) {
-        double density = getScene().getWindow().getRenderScaleX();
+        double density = sceneProperty()
+                .flatMap(Scene::windowProperty)
+                .map(Window::getRenderScaleX)
+                .orElse(1.0)
+                .getValue();
         Order order = new Order(drawing, theme, visible, scale * density);
         wanted = order;
         int width = (int) Math.max(1, Math.round(visible.width() * order.scale()));

@@ -9,15 +9,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
 import ldscope.diagnosis.Change;
-import ldscope.diagnosis.Finding;
 import ldscope.diagram.Pictures;
 
 /** What is pretended about the open source, with undo. Each step resolves again in the background. Needs no toolkit. */
@@ -147,20 +147,10 @@ final class WhatIf {
                 .collect(joining("\n", "", "\n"));
     }
 
-    List<Finding> cured() {
-        return onlyIn(baseline(), navigator.analysis());
-    }
-
-    List<Finding> caused() {
-        return onlyIn(navigator.analysis(), baseline());
-    }
-
-    private static List<Finding> onlyIn(Analysis one, Analysis other) {
-        Set<String> shared = other.findings().stream()
-                .map(finding -> finding.severity() + finding.key())
-                .collect(Collectors.toSet());
-        return one.findings().stream()
-                .filter(finding -> !shared.contains(finding.severity() + finding.key()))
+    /** What the pretence changes, most consequential first, less the variables that it sets itself. */
+    List<Difference> consequences() {
+        return Comparison.of(baseline(), navigator.analysis()).differences().stream()
+                .filter(difference -> difference.topic() != Difference.Topic.VARIABLE)
                 .toList();
     }
 

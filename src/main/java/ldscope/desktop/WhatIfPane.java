@@ -12,8 +12,10 @@ import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import ldscope.analysis.Verdict;
+import ldscope.compare.Difference;
 import ldscope.diagnosis.Change;
 import ldscope.graph.Node;
+import ldscope.plugin.Plugin;
 import ldscope.source.Source;
 import ldscope.source.Variables;
 import ldscope.sysroot.PosixPath;
@@ -51,11 +53,22 @@ final class WhatIfPane extends ScrollPane {
                 small(commands.undo, "Undo"),
                 small(commands.redo, "Redo"),
                 small(commands.reset, "Reset"),
-                small(commands.loadEnvFile, "Env file…"),
-                small(commands.copyAsShell, "Copy as shell"),
-                small(commands.compare, "Compare"));
+                small(commands.loadEnvFile, "Env file…"));
+        FlowPane results =
+                new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare"));
 
-        VBox page = new VBox(8, steps, new VBox(), withoutGpu, searchPath, preloads, variables, hidden, outcome);
+        VBox page = new VBox(
+                8,
+                steps,
+                new VBox(),
+                withoutGpu,
+                searchPath,
+                preloads,
+                variables,
+                hidden,
+                new VBox(),
+                results,
+                outcome);
         page.getStyleClass().add("page");
         setContent(page);
         setFitToWidth(true);
@@ -96,15 +109,23 @@ final class WhatIfPane extends ScrollPane {
         facts.heading("Outcome");
         if (whatIf.active().getValue()) {
             facts.text(Verdict.of(session.navigator().analysis()).headline(), "strong");
-            facts.text(
-                    whatIf.cured().isEmpty() && whatIf.caused().isEmpty() ? "No finding appears or goes." : "",
-                    "aside");
+            List<Difference> consequences = whatIf.consequences();
+            facts.text(consequences.isEmpty() ? "Everything resolves as before." : "", "aside");
             facts.list(
-                    "Findings that appear",
-                    whatIf.caused(),
-                    (list, finding) -> FindingFacts.link(list, finding, session));
+                    "Changes",
+                    consequences,
+                    (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
+            List<Plugin> failing = PluginTable.plugins(session.navigator().analysis()).stream()
+                    .filter(plugin -> plugin.state() == Plugin.State.FAILS)
+                    .toList();
             facts.list(
-                    "Findings that go", whatIf.cured(), (list, finding) -> list.text("✓ " + finding.message(), "fine"));
+                    "Plugins that do not load",
+                    failing,
+                    (list, plugin) -> list.link(
+                            plugin.component().system() + " "
+                                    + plugin.component().label(),
+                            plugin.reason(),
+                            () -> session.navigator().reveal(new Selection.OfNode(PluginTable.path(plugin)))));
         } else {
             facts.text("Change something above, and the graph resolves again. Nothing on disk is touched.", "aside");
         }

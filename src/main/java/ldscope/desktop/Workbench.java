@@ -113,7 +113,7 @@ final class Workbench extends BorderPane {
         SplitPane.setResizableWithParent(sidebar, false);
         SplitPane.setResizableWithParent(details, false);
         boolean roomy = width >= 1500;
-        columns.setDividerPositions((roomy ? 290 : 260) / width, 1 - (roomy ? 360 : 320) / width);
+        columns.setDividerPositions((roomy ? 276 : 260) / width, 1 - (roomy ? 340 : 320) / width);
         return columns;
     }
 }

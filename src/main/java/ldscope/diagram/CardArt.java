@@ -43,7 +43,12 @@ final class CardArt {
             shapes.add(outline(card.form(), box.moved(3.5, 3.5), fill, Pen.solid(Ink.BORDER, 1)));
         }
         shapes.add(outline(card.form(), box, fill, pen(card)));
-        shapes.addAll(text(card.label(), face(card), missing ? card.status().ink() : Ink.TEXT, card.caption(), box));
+        shapes.addAll(text(
+                card.label(),
+                face(card),
+                missing ? card.status().ink() : card.delta() == Delta.REMOVED ? Ink.MUTED : Ink.TEXT,
+                card.caption(),
+                box));
         shapes.addAll(ghosts(card, box));
         Point corner = new Point(box.right() - 3, box.y() + 1);
         shapes.addAll(card.hasQuietCopy() ? Badges.quietCopy(corner.plus(-4, -3)) : Badges.of(card.alarm(), corner));
@@ -85,7 +90,7 @@ final class CardArt {
         } else if (card.alarm() != Alarm.NONE) {
             return Pen.solid(card.alarm().ink(), 2);
         } else if (card.delta() != Delta.SAME) {
-            return Pen.solid(card.delta().ink(), 1.6);
+            return Pen.solid(card.delta().lineInk(), 1.6);
         }
         return Pen.solid(Ink.RESOLVED, 1);
     }

@@ -27,6 +27,11 @@ public enum Delta {
         return glyph;
     }
 
+    /** The colour of its border or line. What has gone fades, so as not to look like an error. */
+    Ink lineInk() {
+        return this == REMOVED ? Ink.BORDER : ink;
+    }
+
     Ink ink() {
         return ink;
     }

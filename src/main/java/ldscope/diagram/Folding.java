@@ -54,7 +54,21 @@ final class Folding {
                 merged.merge(Link.id(from, to), link.between(from, to), Link::merged);
             }
         }
-        return List.copyOf(merged.values());
+        return merged.values().stream()
+                .filter(link -> !leadsBackToHost(link, merged))
+                .toList();
+    }
+
+    /** Thinning cannot see these, since only folding makes them. */
+    private boolean leadsBackToHost(Link link, Map<String, Link> merged) {
+        Link opening = merged.get(Link.id(link.to(), link.from()));
+        boolean fromFold = !cardOf.containsKey(link.from());
+        return fromFold
+                && opening != null
+                && opening.kind() == Link.Kind.PLUGIN
+                && link.kind() == Link.Kind.NEEDED
+                && !link.remarkable()
+                && !link.onChain();
     }
 
     private void fold(List<Card> nodes, int level) {

@@ -44,6 +44,12 @@ public record Link(
         return from + '\0' + to;
     }
 
+    /** Links are hashed by the million as edges of a graph, where their ends tell them apart. */
+    @Override
+    public int hashCode() {
+        return 31 * from.hashCode() + to.hashCode();
+    }
+
     public String id() {
         return id(from, to);
     }

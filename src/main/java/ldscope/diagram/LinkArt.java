@@ -121,7 +121,7 @@ final class LinkArt {
             return link.status().pen();
         }
         Pen pen = link.delta() != Delta.SAME
-                ? Pen.solid(link.delta().ink(), 1.6)
+                ? Pen.solid(link.delta().lineInk(), 1.6)
                 : link.onChain() ? Pen.solid(Ink.CHAIN, 1.8) : Status.RESOLVED.pen();
         return link.kind() == Link.Kind.INFERRED ? Pen.dashed(pen.ink(), pen.width(), 4.0, 3.0) : pen;
     }

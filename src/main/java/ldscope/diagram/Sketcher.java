@@ -56,6 +56,9 @@ final class Sketcher {
         Map<String, Alarm> below = alarmsOutOfSight(whole);
         Map<List<String>, Long> namesakes =
                 folding.cards().stream().collect(groupingBy(card -> List.of(card.label(), card.prefix()), counting()));
+        Map<String, Long> perPrefix = folding.cards().stream()
+                .filter(card -> !card.prefix().isEmpty())
+                .collect(groupingBy(Card::prefix, counting()));
         List<Card> cards = new ArrayList<>();
         for (Card card : folding.cards()) {
             Alarm worst = card.members().stream()
@@ -64,20 +67,26 @@ final class Sketcher {
             cards.add(card.withAlarm(worst)
                     .withCaption(caption(
                             card,
-                            prefixes.size() > 1,
+                            !isUsual(card.prefix(), perPrefix),
                             namesakes.getOrDefault(List.of(card.label(), card.prefix()), 0L) > 1)));
         }
         return new Sketch(cards, folding.links(), tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
     }
 
-    /** A card's install where there are several, or its folder where even that does not tell it from another. */
-    private static String caption(Card card, boolean mixedInstalls, boolean hasNamesake) {
+    /** Where nearly all is from one install, captioning only the rest makes them stand out. */
+    private static boolean isUsual(String prefix, Map<String, Long> cardsPerPrefix) {
+        long all = cardsPerPrefix.values().stream().mapToLong(Long::longValue).sum();
+        return cardsPerPrefix.getOrDefault(prefix, 0L) >= (all < 10 ? all : 0.8 * all);
+    }
+
+    /** A card's install where that is worth telling, or its folder where even that does not tell it from another. */
+    private static String caption(Card card, boolean unusualInstall, boolean hasNamesake) {
         if (!card.caption().isEmpty()) {
             return card.caption();
         } else if (hasNamesake) {
             return Legible.shortened(PosixPath.parent(card.id()), CAPTION_LENGTH + 6);
         }
-        return mixedInstalls ? place(card.prefix()) : "";
+        return unusualInstall ? place(card.prefix()) : "";
     }
 
     private boolean touchesFocus(Link link) {

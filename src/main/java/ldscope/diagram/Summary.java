@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,7 @@ final class Summary {
     private static final Kin CONTEXT = new Kin("context", MAX_CARDS);
 
     private final Atlas atlas;
+    private final Map<String, Slot> slots = new HashMap<>();
     private Choice choice;
     private double maxWidth = MAX_WIDTH;
 
@@ -248,7 +250,7 @@ final class Summary {
         Map<String, Integer> layerOf =
                 Wiring.layers(Wiring.of(folding.cards().stream().map(Card::id).toList(), folding.links()));
         Collection<List<Slot>> layers = folding.cards().stream()
-                .map(Slot::of)
+                .map(card -> slots.computeIfAbsent(card.id() + card.label(), key -> Slot.of(card)))
                 .collect(groupingBy(slot -> layerOf.getOrDefault(slot.id(), 0)))
                 .values();
         return new Size(

@@ -31,8 +31,11 @@ final class FrameBenchmark {
 
     public static void main(String[] args) {
         Platform.startup(() -> {});
-        new FrameBenchmark().run();
-        System.exit(0);
+        try {
+            new FrameBenchmark().run();
+        } finally {
+            Platform.exit();
+        }
     }
 
     private void run() {

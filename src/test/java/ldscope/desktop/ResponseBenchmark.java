@@ -30,8 +30,11 @@ final class ResponseBenchmark {
 
     public static void main(String[] args) {
         Platform.startup(() -> {});
-        new ResponseBenchmark(Path.of(args[0])).run(args[1]);
-        System.exit(0);
+        try {
+            new ResponseBenchmark(Path.of(args[0])).run(args[1]);
+        } finally {
+            Platform.exit();
+        }
     }
 
     private void run(String path) {

@@ -117,7 +117,7 @@ class SessionTest {
         whatIf.add(List.of(CURE));
         settle();
         assertThat(broken()).isFalse();
-        assertThat(whatIf.cured()).contains(whatIf.baseline().findings().get(0));
+        assertThat(whatIf.consequences().get(0).message()).contains("libucm");
         assertThat(whatIf.asShell()).isEqualTo("export LD_LIBRARY_PATH=/opt/hpcx/ucx/lib\n");
 
         whatIf.undo();

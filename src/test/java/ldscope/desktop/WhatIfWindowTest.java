@@ -20,7 +20,7 @@ class WhatIfWindowTest extends WindowRobot {
     void aFixIsTriedShownCopiedAndUndone() {
         open("mixed-ucx");
         click("Try this fix");
-        assertThat(shownText()).contains("are loadable", "Findings that go");
+        assertThat(shownText()).contains("are loadable", "Changes (");
         assertThat(sketch().cardOf("/opt/hpcx/ucx/lib/libucm.so.0.0.0")
                         .orElseThrow()
                         .delta())
@@ -91,7 +91,7 @@ class WhatIfWindowTest extends WindowRobot {
         open("romio-cuda/gpu-node");
         keys(CONTROL, KeyCode.DIGIT6);
         click("No GPU driver or toolkit");
-        assertThat(shownText()).contains("will not start", "Findings that appear");
+        assertThat(shownText()).contains("will not start", "Changes (");
 
         click("Undo");
         enter("Add to Hidden", "libhwloc.so.15");
