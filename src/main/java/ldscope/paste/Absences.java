@@ -2,6 +2,7 @@ package ldscope.paste;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import ldscope.diagnosis.Catalogue;
@@ -24,8 +25,11 @@ final class Absences {
 
     static List<Finding> in(List<Passage> passages, Catalogue catalogue) {
         List<Finding> findings = new ArrayList<>();
+        Map<String, List<Sighting<Clue.Resolved>>> found =
+                Sighting.of(passages, Clue.Resolved.class, clue -> Soname.stem(clue.name()));
         Sighting.of(passages, Missing.class, Missing::name)
-                .forEach((name, seen) -> findings.add(missing(name, seen, catalogue.gpu(name))));
+                .forEach((name, seen) -> findings.add(
+                        missing(name, seen, catalogue.gpu(name), found.getOrDefault(Soname.stem(name), List.of()))));
         Sighting.of(passages, Rejected.class, Rejected::file)
                 .forEach((file, seen) -> findings.add(rejected(file, seen)));
         Sighting.of(passages, Unopened.class, Unopened::reason).forEach((reason, seen) -> {
@@ -42,7 +46,11 @@ final class Absences {
         return findings;
     }
 
-    private static Finding missing(String name, List<Sighting<Missing>> seen, Optional<Catalogue.Group> gpu) {
+    private static Finding missing(
+            String name,
+            List<Sighting<Missing>> seen,
+            Optional<Catalogue.Group> gpu,
+            List<Sighting<Clue.Resolved>> sameStem) {
         Finding.Builder finding;
         String subjects = Words.list(Sighting.subjects(seen));
         if (onlyPreloads(seen)) {
@@ -98,7 +106,7 @@ final class Absences {
         } else if (!Sighting.onlyPlugins(seen)) {
             finding.detail(repeats(seen) + "The text does not say which file asks for it.");
         }
-        otherMajor(name, seen).ifPresent(finding::detail);
+        otherCopy(name, seen.get(0).passage(), sameStem).ifPresent(finding::detail);
         if (!Sighting.onlyPlugins(seen)) {
             boolean linking =
                     seen.stream().allMatch(sighting -> sighting.passage().origin() == Origin.LINKER);
@@ -113,15 +121,15 @@ final class Absences {
     /** ldd prints a missing name again for each file that asks for it. */
     private static String repeats(List<Sighting<Missing>> seen) {
         Passage first = seen.get(0).passage();
-        long times = seen.stream()
-                .filter(sighting -> sighting.passage().clues() == first.clues())
-                .count();
+        long times =
+                seen.stream().filter(sighting -> sighting.passage() == first).count();
         return times > 1 ? "ldd lists it " + times + " times, once for each file that needs it. " : "";
     }
 
-    private static Optional<String> otherMajor(String name, List<Sighting<Missing>> seen) {
-        return seen.get(0).passage().all(Clue.Resolved.class).stream()
-                .filter(found -> Soname.stem(found.name()).equals(Soname.stem(name)))
+    private static Optional<String> otherCopy(String name, Passage passage, List<Sighting<Clue.Resolved>> sameStem) {
+        return sameStem.stream()
+                .filter(sighting -> sighting.passage() == passage)
+                .map(Sighting::clue)
                 .findFirst()
                 .map(found -> found.name().equals(name)
                         ? "A later request finds it at " + found.path() + ", but a real run stops at the first miss."

@@ -106,9 +106,13 @@ final class ErrorMessages {
 
     /** The messages by where they start in the text. */
     static SortedMap<Integer, Passage> in(String text) {
+        return in(text, FORMS);
+    }
+
+    private static SortedMap<Integer, Passage> in(String text, List<Form> forms) {
         SortedMap<Integer, Passage> found = new TreeMap<>();
         BitSet taken = new BitSet();
-        for (Form form : FORMS) {
+        for (Form form : forms) {
             Matcher m = form.pattern().matcher(text.contains(form.hint()) ? text : "");
             while (m.find()) {
                 if (taken.get(m.start(), m.end()).isEmpty()) {
@@ -131,7 +135,13 @@ final class ErrorMessages {
 
     private static Clue pluginReason(Matcher m) {
         String reason = oneLine(m.group("reason"));
-        return in(reason).values().stream()
+        return in(
+                        reason,
+                        FORMS.stream()
+                                .filter(form -> form.origin() == Origin.LOADER)
+                                .toList())
+                .values()
+                .stream()
                 .map(quoted -> quoted.clues().get(0))
                 .findFirst()
                 .orElse(new Unopened(reason));

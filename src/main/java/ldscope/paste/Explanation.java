@@ -26,8 +26,8 @@ import ldscope.sysroot.Refusal;
  * @param snapshotCommand the line that makes that snapshot
  */
 public record Explanation(String reading, List<Finding> findings, List<String> unsettled, String snapshotCommand) {
-    /** Room for {@code ldd} over every file of a large system. */
-    public static final int LIMIT = 8 << 20;
+    /** Some 25,000 lines, and thirty times what a tracker takes in one comment. */
+    public static final int LIMIT = 2 << 20;
 
     /** @throws Refusal if the text is too long, or holds nothing that it can read */
     public static Explanation of(String text, Catalogue catalogue) {

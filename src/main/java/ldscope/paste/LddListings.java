@@ -1,5 +1,7 @@
 package ldscope.paste;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -19,18 +21,25 @@ import org.jspecify.annotations.Nullable;
 final class LddListings {
     private static final String ADDRESS = "\\(0x\\p{XDigit}++\\)";
     private static final Pattern PART = Phrase.of("(?m)"
-            + "(?:^|(?<=[$#%>❯➜]\\h|[$#%]))(?:(?:\\w++=\\S*+|sudo|env|srun|-\\S++)\\h){0,8}+"
-            + "(?:/usr/bin/)?ldd\\h(?<arguments>[^\\n|]{1,4096}+)"
+            + "(?<![\\w.-])(?<command>ldd)\\h"
             + "|^<heading>:$"
             + "|<name> => (?:(?<missing>not found)|(?<spaced>/(?:(?!=>)[^\\n()]){1,512}?)\\h" + ADDRESS
             + "|(?=\\S{0,255}?/)<path>|" + ADDRESS + ")"
             + "|<direct>\\h" + ADDRESS
             + "|undefined symbol: <symbol>(?:, version <version>)? \\((?!ignored|fatal)<in>\\)");
-    private static final Pattern WHICH = Pattern.compile("[\"']|`(?:which )?|\\$\\((?:which|command -v) |\\)|\\d?>.*");
+    /** What may stand before a command on its line: a prompt, variables, a launcher. Anything else is prose. */
+    private static final Pattern BEFORE_COMMAND =
+            Pattern.compile("(?:.*[$#%>❯➜] ?)??(?:(?:\\w++=\\S*+|sudo|env|srun|-\\S++) ){0,8}+(?:/usr/bin/)?");
+
+    private static final int LONGEST_PROMPT = 256;
+
+    /** What a shell line holds around the names of the files. */
+    private static final Pattern SHELL_SYNTAX =
+            Pattern.compile("[\"']|`(?:which )?|\\$\\((?:which|command -v) |\\)|(?:\\d?>|\\|).*");
 
     private final SortedMap<Integer, Passage> found = new TreeMap<>();
     private final Set<String> resolved = new HashSet<>();
-    private List<String> arguments = List.of();
+    private Set<String> arguments = Set.of();
     private List<Clue> clues = new ArrayList<>();
     private @Nullable String subject;
     private int start;
@@ -40,22 +49,36 @@ final class LddListings {
     /** The listings by where they start in the text. */
     static SortedMap<Integer, Passage> in(String text) {
         LddListings listings = new LddListings();
+        int lineEnd = 0;
         for (Matcher m = PART.matcher(text); m.find(); ) {
-            listings.read(m);
+            if (m.group("command") == null) {
+                listings.read(m);
+            } else if (m.start() >= lineEnd) {
+                lineEnd = text.indexOf('\n', m.end()) < 0 ? text.length() : text.indexOf('\n', m.end());
+                String before = text.substring(
+                        Math.max(text.lastIndexOf('\n', m.start()) + 1, m.start() - LONGEST_PROMPT), m.start());
+                if (BEFORE_COMMAND.matcher(before).matches()) {
+                    listings.command(text.substring(m.end(), lineEnd));
+                }
+            }
         }
         listings.begin(null);
         return listings.found;
     }
 
+    private void command(String rest) {
+        arguments = Arrays.stream(SHELL_SYNTAX.matcher(rest).replaceAll("").split(" "))
+                .filter(word -> !word.isEmpty() && !word.startsWith("-"))
+                .collect(toSet());
+        // "ldd says:" is prose, and several arguments get a heading each.
+        begin(
+                arguments.size() == 1 && !rest.endsWith(":")
+                        ? arguments.iterator().next()
+                        : null);
+    }
+
     private void read(Matcher m) {
-        if (m.group("arguments") != null) {
-            arguments = Arrays.stream(
-                            WHICH.matcher(m.group("arguments")).replaceAll("").split(" "))
-                    .filter(word -> !word.isEmpty() && !word.startsWith("-"))
-                    .toList();
-            // "ldd says:" is prose, and several arguments get a heading each.
-            begin(arguments.size() == 1 && !arguments.get(0).endsWith(":") ? arguments.get(0) : null);
-        } else if (m.group("heading") != null) {
+        if (m.group("heading") != null) {
             String heading = m.group("heading");
             begin(heading.contains("/") || heading.contains(".so") || arguments.contains(heading) ? heading : null);
         } else if (m.group("symbol") != null) {

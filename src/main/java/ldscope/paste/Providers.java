@@ -170,6 +170,6 @@ final class Providers {
     }
 
     private String generation(String name) {
-        return Soname.stem(name);
+        return catalogue.generations(name).map(Catalogue.Group::name).orElse(Soname.stem(name));
     }
 }

@@ -81,7 +81,8 @@ class ExplanationTest {
                 LDD.replaceAll(" \\(0x\\w+\\)", ""),
                 LDD.replace("\n", "\n\n"),
                 "Here is my output:\n```console\n" + LDD + "```\nAny idea?",
-                "```" + LDD.strip() + "```");
+                "```" + LDD.strip() + "```",
+                "when I run ldd on it I get " + LDD.replace("\n", " "));
     }
 
     @ParameterizedTest
@@ -151,6 +152,8 @@ class ExplanationTest {
                         keys(
                                 "libhwloc.so.5 => /usr/lib/libhwloc.so.5 (0x1)\nlibhwloc.so.15 => /usr/lib/libhwloc.so.15 (0x1)"))
                 .containsExactly("warning co-loaded:libhwloc.so.5");
+        assertThat(keys("libnl.so.1 => /lib/libnl.so.1 (0x1)\nlibnl-3.so.200 => /lib/libnl-3.so.200 (0x1)"))
+                .containsExactly("warning co-loaded:libnl.so.1");
     }
 
     @Test
@@ -212,7 +215,7 @@ class ExplanationTest {
     void textPastTheLimitIsRefused() {
         assertThatThrownBy(() -> explain("x".repeat(Explanation.LIMIT + 1)))
                 .isInstanceOf(Refusal.class)
-                .hasMessageContaining("8 MiB");
+                .hasMessageContaining("2 MiB");
     }
 
     /** -Dfuzz.seconds=600 makes a long run of it. */
