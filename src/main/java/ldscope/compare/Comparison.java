@@ -1,17 +1,21 @@
 package ldscope.compare;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Difference.Direction;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
+import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.sysroot.PosixPath;
 
@@ -111,6 +115,7 @@ public final class Comparison {
             for (End end : List.of(cause.left(), cause.right())) {
                 if (cause.topic() != Topic.DEPENDENCY) {
                     end.edges().forEach(edge -> told.add(edge.from()));
+                    told.addAll(broughtBy(end.nodes()));
                 }
                 end.nodes().stream()
                         .filter(node -> cause.topic() != Topic.DEPENDENCY
@@ -120,6 +125,22 @@ public final class Comparison {
         }
         List.copyOf(told).forEach(node -> matching.counterpart(node).ifPresent(told::add));
         return told;
+    }
+
+    /** What these nodes bring with them that the other side has no counterpart of. */
+    private Set<Node> broughtBy(List<Node> nodes) {
+        Set<Node> brought = new HashSet<>();
+        Deque<Node> pending = new ArrayDeque<>(nodes);
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            Stream.of(matching.left(), matching.right())
+                    .flatMap(side -> side.requests(node).values().stream())
+                    .flatMap(List::stream)
+                    .map(Edge::to)
+                    .filter(next -> matching.counterpart(next).isEmpty() && brought.add(next))
+                    .forEach(pending::push);
+        }
+        return brought;
     }
 
     private List<Difference> variables() {

@@ -26,6 +26,7 @@ import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.graph.Use;
+import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
@@ -57,12 +58,19 @@ final class Consequences {
         for (Matching.Pair pair : matching.pairs()) {
             Optional<Program> left = matching.left().program(pair.left());
             Optional<Program> right = matching.right().program(pair.right());
-            if (left.isPresent()
-                    && right.isPresent()
-                    && left.get().status() != right.get().status()) {
+            if (left.isPresent() && right.isPresent() && status(left.get()) != status(right.get())) {
                 fates.add(new Fate(left.get(), right.get()));
             }
         }
+    }
+
+    /** A library that nothing examined loads may get its symbols from its host, so only its requests count. */
+    private static Status status(Program program) {
+        return program.isStray()
+                ? program.image().startup().requests().stream()
+                        .map(Request::status)
+                        .reduce(Status.OK, Status::worst)
+                : program.status();
     }
 
     /** The causes with their consequences, and then the consequences that have none. */
@@ -71,7 +79,7 @@ final class Consequences {
         // Findings that mark a cause's own edges are claimed first; only then those that merely name its files.
         List<Difference> claimed =
                 causes.stream().map(cause -> claim(cause, Consequences::marks)).toList();
-        claimed.forEach(cause -> explained.add(claim(cause, Consequences::names)));
+        claimed.forEach(cause -> explained.add(claim(cause, this::names)));
         explained.addAll(FindingChanges.of(gone, appeared));
         explained.sort(Comparator.comparing(cause -> cause.severity().orElse(Severity.NOTE)));
         explained.replaceAll(this::withEffects);
@@ -120,11 +128,16 @@ final class Consequences {
         return edges(cause).anyMatch(finding.edges()::contains);
     }
 
-    private static boolean names(Finding finding, Difference cause) {
+    private boolean names(Finding finding, Difference cause) {
         return edges(cause)
                 .anyMatch(edge -> Side.stem(edge.name()).equals(Side.stem(finding.subject()))
                         || (cause.topic() == Topic.PROVIDER
-                                && finding.files().contains(edge.to().id())));
+                                && Stream.concat(Stream.of(edge.to()), matching.counterpart(edge.to()).stream())
+                                        .anyMatch(node -> involves(finding, node))));
+    }
+
+    private static boolean involves(Finding finding, Node node) {
+        return finding.files().contains(node.id()) || finding.edges().stream().anyMatch(edge -> edge.to() == node);
     }
 
     private static Stream<Edge> edges(Difference cause) {
@@ -144,13 +157,16 @@ final class Consequences {
             cause.left().findings().forEach(finding -> details.add(FindingChanges.sentence("gone", finding)));
             cause.right().findings().forEach(finding -> details.add(FindingChanges.sentence("new", finding)));
         }
-        boolean serious =
-                cause.severity().filter(severity -> severity != Severity.NOTE).isPresent();
+        boolean serious = cause.harm().isPresent() || cause.cures();
+        if (!loading && serious && cause.topic() != Topic.FINDING) {
+            effects.add(FindingChanges.summary(
+                    cause.left().findings(), cause.right().findings()));
+        }
         return new Difference(
                 loading ? Topic.LOADING : serious ? Topic.FINDING : cause.topic(),
                 cause.direction(),
                 cause.subject(),
-                loading ? cause.message() + ": " + String.join("; ", effects) : cause.message(),
+                effects.isEmpty() ? cause.message() : cause.message() + ": " + String.join("; ", effects),
                 details,
                 cause.left(),
                 cause.right());

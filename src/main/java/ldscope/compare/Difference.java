@@ -135,10 +135,23 @@ public record Difference(
     }
 
     /** The worst finding that appears or goes with it. */
-    public Optional<Severity> severity() {
+    Optional<Severity> severity() {
         return Stream.concat(left.findings.stream(), right.findings.stream())
                 .map(Finding::severity)
                 .min(Comparator.naturalOrder());
+    }
+
+    /** The worst error or warning that appears with it. */
+    public Optional<Severity> harm() {
+        return right.findings.stream()
+                .map(Finding::severity)
+                .filter(it -> it != Severity.NOTE)
+                .min(Comparator.naturalOrder());
+    }
+
+    /** Whether an error or a warning goes with it. */
+    public boolean cures() {
+        return left.findings.stream().anyMatch(finding -> finding.severity() != Severity.NOTE);
     }
 
     private int gravity() {

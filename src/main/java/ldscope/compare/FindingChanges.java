@@ -1,5 +1,7 @@
 package ldscope.compare;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -7,6 +9,7 @@ import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
 
 /** Findings that appear or go although every request is answered alike, as when a parameter file differs. */
 final class FindingChanges {
@@ -33,6 +36,22 @@ final class FindingChanges {
         return (fate.equals("new") ? "new " + severity : severity + " gone") + ": " + finding.message();
     }
 
+    /** Such as "2 new warnings, 1 error gone". */
+    static String summary(List<Finding> gone, List<Finding> appeared) {
+        List<String> parts = new ArrayList<>();
+        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING)) {
+            long more = appeared.stream()
+                    .filter(finding -> finding.severity() == severity)
+                    .count();
+            long fewer = gone.stream()
+                    .filter(finding -> finding.severity() == severity)
+                    .count();
+            parts.add(more == 0 ? "" : Words.count(more, "new " + severity.id()));
+            parts.add(fewer == 0 ? "" : Words.count(fewer, severity.id()) + " gone");
+        }
+        return parts.stream().filter(part -> !part.isEmpty()).collect(joining(", "));
+    }
+
     /** A line for each error and warning, and one for all the notes. */
     private static List<Difference> lines(
             List<Finding> findings, String fate, BiFunction<String, Finding, Difference> line) {
@@ -41,7 +60,14 @@ final class FindingChanges {
         for (Finding finding : findings) {
             (finding.severity() == Severity.NOTE ? notes : serious).add(line.apply(sentence(fate, finding), finding));
         }
-        String counted = fate.equals("new") ? notes.size() + " new notes" : notes.size() + " notes gone";
+        List<String> kinds = findings.stream()
+                .filter(finding -> finding.severity() == Severity.NOTE)
+                .map(finding -> finding.kind().id())
+                .toList();
+        String counted = notes.size()
+                + (fate.equals("new") ? " new " : " ")
+                + Words.list(kinds)
+                + (fate.equals("new") ? " notes" : " notes gone");
         serious.addAll(Difference.fold(notes, 1, subjects -> counted + ", on " + subjects));
         return serious;
     }

@@ -22,7 +22,10 @@ public final class Releases {
             }
         };
         for (Program program : analysis.programs()) {
-            program.image().glibc().ifPresent(glibc -> note.accept("glibc", "2." + glibc.minor()));
+            // Without an interpreter to read it from, the version is only assumed.
+            if (program.image().program().elf().interpreter().isPresent()) {
+                program.image().glibc().ifPresent(glibc -> note.accept("glibc", "2." + glibc.minor()));
+            }
             for (Plugin plugin : program.plugins()) {
                 note.accept(plugin.component().system(), plugin.component().version());
             }

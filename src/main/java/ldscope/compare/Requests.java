@@ -116,7 +116,8 @@ final class Requests {
         String verb = edge.kind() == Edge.Kind.PRELOAD
                 ? "preloads"
                 : edge.kind() == Edge.Kind.DLOPEN ? "opens" : askers.size() == 1 ? "needs" : "need";
-        String asked = "needed by " + (askers.size() <= 2 ? who : askers.size() + " files");
+        String asked = (edge.kind() == Edge.Kind.INFERRED ? "opened by " : "needed by ")
+                + (askers.size() <= 2 ? who : askers.size() + " files");
         boolean renamed = !left.isEmpty() && !PosixPath.name(left.get(0).name()).equals(name);
         String message =
                 switch (fate) {

@@ -43,7 +43,9 @@ final class Side {
                             .anyMatch(use -> use.plugin().orElseThrow().state().isTried());
             if (opened) {
                 requests.computeIfAbsent(edge.from(), from -> new LinkedHashMap<>())
-                        .computeIfAbsent(stem(edge.name()), stem -> new ArrayList<>())
+                        .computeIfAbsent(
+                                (edge.kind() == Edge.Kind.INFERRED ? "inferred " : "") + stem(edge.name()),
+                                stem -> new ArrayList<>())
                         .add(edge);
             }
         }
@@ -110,6 +112,10 @@ final class Side {
     }
 
     boolean hasFile(String path) {
-        return analysis.source().sysroot().file(path).isPresent();
+        return analysis.source()
+                .sysroot()
+                .file(path)
+                .filter(file -> file.path().equals(path))
+                .isPresent();
     }
 }

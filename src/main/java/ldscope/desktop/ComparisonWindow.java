@@ -2,7 +2,6 @@ package ldscope.desktop;
 
 import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +24,6 @@ import javafx.stage.Window;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
-import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
@@ -70,7 +68,8 @@ final class ComparisonWindow {
         rows.setOrientation(Orientation.VERTICAL);
         rows.setDividerPositions(0.62);
         SplitPane columns = new SplitPane(differences, rows);
-        columns.setDividerPositions(0.2);
+        columns.setDividerPositions(0.18);
+        differences.setMinWidth(280);
         SplitPane.setResizableWithParent(differences, false);
         BorderPane page = new BorderPane(columns);
         Look.dress(stage, new StackPane(page, notices), theme);
@@ -138,21 +137,12 @@ final class ComparisonWindow {
                 notices::complain);
     }
 
-    /** The leading differences stay in one picture, so that going from one to the next moves nothing. */
     private void draw() {
         boolean context = !differencesOnly.isSelected();
         Set<String> open = Set.copyOf(unfolded);
         Optional<Difference> wanted = chosen;
         pictures.ifPresent(now -> drawing.start(
-                () -> {
-                    List<Difference> leading = now.leading();
-                    return now.pair(
-                            wanted.filter(one -> !leading.contains(one))
-                                    .map(List::of)
-                                    .orElse(leading),
-                            context,
-                            open);
-                },
+                () -> now.showing(wanted, context, open),
                 pair -> {
                     graphs.show(now.comparison(), pair);
                     wanted.ifPresent(difference -> {
@@ -241,11 +231,7 @@ final class ComparisonWindow {
     }
 
     private static Rows.Row row(Difference difference) {
-        String style = difference.right().findings().stream()
-                .map(Finding::severity)
-                .min(Comparator.naturalOrder())
-                .map(Severity::id)
-                .orElse(difference.left().findings().isEmpty() ? "note" : "fine");
+        String style = difference.harm().map(Severity::id).orElse(difference.cures() ? "fine" : "note");
         return new Rows.Row(
                 difference.direction().glyph() + " " + difference.direction().id() + " · "
                         + difference.topic().heading().toLowerCase(Locale.ROOT),

@@ -68,7 +68,7 @@ final class PairInspector extends ScrollPane implements Copyable {
 
     private static Facts side(Difference.End end) {
         Facts facts = end.edges().isEmpty()
-                ? new Facts().text(end.value().isEmpty() ? "Not on this side." : end.value(), "aside")
+                ? new Facts().text(end.value().isEmpty() ? "This side has nothing in its place." : end.value(), "aside")
                 : edges(end.edges().subList(0, 1));
         end.findings().forEach(finding -> facts.heading("Only on this side").add(FindingCard.of(finding)));
         return facts;

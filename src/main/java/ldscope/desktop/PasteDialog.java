@@ -30,6 +30,7 @@ final class PasteDialog extends Dialog<Void> {
     private PasteDialog(Window owner, String pasted) {
         Look.adopt(this, owner);
         setTitle("Pasted output");
+        getDialogPane().getStyleClass().add("wide");
         text.getStyleClass().add("mono");
         text.setPromptText("Paste ldd output, or loader, linker or MCA errors");
         text.setAccessibleText("Pasted text");

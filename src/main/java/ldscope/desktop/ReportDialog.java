@@ -74,6 +74,7 @@ final class ReportDialog extends Dialog<Void> {
         this.write = write;
         Look.adopt(this, owner);
         setTitle("Bug report");
+        getDialogPane().getStyleClass().add("wide");
         text.setEditable(false);
         text.setWrapText(true);
         text.getStyleClass().add("mono");

@@ -37,6 +37,7 @@ public final class PairPictures {
 
     private static final int LARGE_GRAPH = 12;
     private static final int MOST_LEADING = 10;
+    private static final double HALF_A_WINDOW = 760;
     private static final int DIFFERENCES_ON_POSTER = 3;
 
     /** Two diagrams that cover the same area. */
@@ -80,6 +81,20 @@ public final class PairPictures {
      */
     public Pair pair(List<Difference> differences, boolean context, Set<String> unfolded) {
         return split(sketch(differences, context, unfolded));
+    }
+
+    /** The leading differences stay in one picture if it is narrow, so that going from one to the next moves nothing. */
+    public Pair showing(Optional<Difference> chosen, boolean context, Set<String> unfolded) {
+        List<Difference> leading = leading();
+        if (chosen.map(leading::contains).orElse(true)) {
+            Pair together = pair(leading, context, unfolded);
+            if (context
+                    || leading.size() <= 1
+                    || together.right().drawing().bounds().width() <= HALF_A_WINDOW) {
+                return together;
+            }
+        }
+        return pair(chosen.stream().toList(), context, unfolded);
     }
 
     /** A view that names nodes of the right side. */

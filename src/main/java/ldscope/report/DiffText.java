@@ -1,13 +1,11 @@
 package ldscope.report;
 
-import java.util.Comparator;
 import java.util.List;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
-import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
 
@@ -73,13 +71,12 @@ public final class DiffText {
     }
 
     private static void line(Difference difference, boolean verbose, Terminal out) {
-        Style style = difference.right().findings().stream()
-                .map(Finding::severity)
-                .min(Comparator.naturalOrder())
-                .map(Style::of)
-                .orElse(difference.left().findings().isEmpty() ? Style.PLAIN : Style.GOOD);
+        Style style = difference.harm().map(Style::of).orElse(difference.cures() ? Style.GOOD : Style.PLAIN);
         out.text("  ").text(style, difference.direction().glyph()).line(" " + difference.message());
-        if (verbose) {
+        // Where findings are all that a cause changes, they are the point of its line.
+        if (verbose
+                || (difference.topic() == Difference.Topic.FINDING
+                        && (difference.harm().isPresent() || difference.cures()))) {
             difference.details().forEach(detail -> out.line(Style.FAINT, "      " + detail));
         }
     }

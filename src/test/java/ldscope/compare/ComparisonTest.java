@@ -151,7 +151,7 @@ class ComparisonTest {
                 .singleElement()
                 .asString()
                 .contains("libmpi.so.40")
-                .endsWith("come from /opt/openmpi on both sides, so the right one does not use its own");
+                .contains("come from /opt/openmpi on both sides, so the right one does not use its own");
     }
 
     @Test
