@@ -1,11 +1,13 @@
 package ldscope.desktop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import javafx.application.Platform;
 import javafx.collections.ListChangeListener;
 import javafx.stage.Stage;
@@ -19,8 +21,6 @@ import ldscope.source.Source;
 
 /** The way into the window. */
 public final class Desktop {
-    /** Held, since the log manager keeps loggers only weakly. */
-    private static final Logger TOOLKIT_LOG = Logger.getLogger("javafx");
 
     private Desktop() {}
 
@@ -38,26 +38,37 @@ public final class Desktop {
         List<Examination> examinations = targets(root, paths).stream()
                 .map(target -> Examination.of(target, scenario, view))
                 .toList();
-        // JavaFX warns about being on the class path, which is nothing that a user can act on.
-        TOOLKIT_LOG.setLevel(Level.SEVERE);
-        System.setProperty("java.awt.headless", "true");
-        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
-        try {
-            Platform.startup(() -> {
-                Window.getWindows().addListener((ListChangeListener<Window>) change -> {
-                    if (change.getList().isEmpty()) {
-                        closed.complete(Optional.empty());
-                    }
-                });
-                show(examinations, theme);
-            });
-        } catch (RuntimeException | UnsatisfiedLinkError e) {
-            boolean named = !System.getenv().getOrDefault("DISPLAY", "").isEmpty();
-            return Optional.of(
-                    named ? "the display or GTK 3 cannot be opened (" + e.getMessage() + ")" : "DISPLAY is not set");
+        if (System.getProperty("os.name").equals("Linux")
+                && System.getenv().getOrDefault("DISPLAY", "").isEmpty()) {
+            return Optional.of("DISPLAY is not set");
         }
+        System.setProperty("java.awt.headless", "true");
+        // JavaFX prints a warning about the class path, and stack traces where it cannot start.
+        PrintStream err = System.err;
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        try {
+            Platform.startup(() -> {});
+        } catch (RuntimeException | LinkageError e) {
+            return Optional.of("the display or GTK 3 cannot be opened (" + e.getMessage() + ")");
+        } finally {
+            System.setErr(err);
+        }
+        CompletableFuture<Optional<String>> closed = CompletableFuture.runAsync(
+                        () -> show(examinations, theme), Platform::runLater)
+                .thenCompose(shown -> lastWindowClosed())
+                .exceptionally(failure -> Optional.of("JavaFX failed (" + failure.getCause() + ")"));
         Layout.warmUp();
         return closed.join();
+    }
+
+    private static CompletableFuture<Optional<String>> lastWindowClosed() {
+        CompletableFuture<Optional<String>> closed = new CompletableFuture<>();
+        Platform.runLater(() -> Window.getWindows().addListener((ListChangeListener<Window>) change -> {
+            if (change.getList().isEmpty()) {
+                closed.complete(Optional.empty());
+            }
+        }));
+        return closed;
     }
 
     private static List<Target> targets(Optional<String> root, List<String> paths) {

@@ -1,6 +1,9 @@
 package ldscope.diagram;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +31,9 @@ final class ElkLayout {
     /** Wide enough for a link's glyph and arrowhead. */
     static final double LAYER_GAP = 48;
 
+    /** A narrower picture gets wider gaps, in which the lines are easier to tell apart. */
+    private static final double USUAL_WIDTH = 820;
+
     static {
         LayoutMetaDataService.getInstance();
     }
@@ -35,12 +41,17 @@ final class ElkLayout {
     private ElkLayout() {}
 
     static synchronized Placement place(List<Slot> slots, List<Link> links) {
-        ElkNode graph = graph();
+        // ELK's own layering trades width for shorter links, and width is what a screen lacks. It reads ours from x.
+        Map<String, Integer> layerOf =
+                Wiring.layers(Wiring.of(slots.stream().map(Slot::id).toList(), links));
+        Collection<List<Slot>> layers = slots.stream()
+                .collect(groupingBy(slot -> layerOf.getOrDefault(slot.id(), 0)))
+                .values();
+        double spare = (USUAL_WIDTH - width(layers, 0)) / Math.max(1, layers.size() - 1);
+        ElkNode graph = graph(Math.max(LAYER_GAP, Math.min(spare, 2 * LAYER_GAP)));
         Map<String, ElkNode> nodes = new LinkedHashMap<>();
         slots.forEach(slot -> nodes.put(slot.id(), node(slot, graph)));
-        // ELK's own layering trades width for shorter links, and width is what a screen lacks. It reads ours from x.
-        Map<String, Integer> layers = Wiring.layers(Wiring.of(nodes.keySet(), links));
-        nodes.forEach((id, node) -> node.setX(10_000.0 * layers.getOrDefault(id, 0)));
+        nodes.forEach((id, node) -> node.setX(10_000.0 * layerOf.getOrDefault(id, 0)));
         Map<String, ElkEdge> edges = new LinkedHashMap<>();
         for (Link link : links) {
             ElkEdge edge = ElkGraphUtil.createSimpleEdge(nodes.get(link.from()), nodes.get(link.to()));
@@ -65,7 +76,14 @@ final class ElkLayout {
         return new Placement(boxes, routes, true);
     }
 
-    private static ElkNode graph() {
+    static double width(Collection<List<Slot>> layers, double gap) {
+        return layers.stream()
+                .mapToDouble(
+                        layer -> layer.stream().mapToDouble(Slot::width).max().orElse(0) + gap)
+                .sum();
+    }
+
+    private static ElkNode graph(double layerGap) {
         ElkNode graph = ElkGraphUtil.createGraph();
         graph.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
         graph.setProperty(LayeredOptions.CYCLE_BREAKING_STRATEGY, CycleBreakingStrategy.INTERACTIVE);
@@ -74,7 +92,7 @@ final class ElkLayout {
         graph.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
         graph.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
         graph.setProperty(LayeredOptions.SEPARATE_CONNECTED_COMPONENTS, false);
-        graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, LAYER_GAP);
+        graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, layerGap);
         graph.setProperty(LayeredOptions.SPACING_EDGE_EDGE_BETWEEN_LAYERS, 4.0);
         graph.setProperty(LayeredOptions.SPACING_NODE_NODE, 16.0);
         graph.setProperty(LayeredOptions.SPACING_EDGE_NODE, 12.0);

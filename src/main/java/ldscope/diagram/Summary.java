@@ -26,7 +26,7 @@ final class Summary {
     private static final int MAX_SPAN = 48;
 
     /** Beside an error, whatever else is drawn competes with its cause, so it gets less room. */
-    private static final double MAX_WIDTH_WITH_ERROR = 960;
+    private static final double MAX_WIDTH_WITH_ERROR = 880;
 
     /** Candidates tried in each step. */
     private static final int MAX_TRIES = 60;
@@ -260,9 +260,6 @@ final class Summary {
                                 Math.abs(layerOf.getOrDefault(link.to(), 0) - layerOf.getOrDefault(link.from(), 0)))
                         .sum(),
                 layers.stream().mapToInt(List::size).max().orElse(0),
-                layers.stream()
-                        .mapToDouble(layer ->
-                                layer.stream().mapToDouble(Slot::width).max().orElse(0) + ElkLayout.LAYER_GAP)
-                        .sum());
+                ElkLayout.width(layers, ElkLayout.LAYER_GAP));
     }
 }

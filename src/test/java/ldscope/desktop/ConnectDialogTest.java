@@ -14,9 +14,11 @@ import javafx.stage.Stage;
 import ldscope.testing.Needs;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.testfx.framework.junit5.ApplicationTest;
 
+@ExtendWith(NeedsToolkit.class)
 class ConnectDialogTest extends ApplicationTest {
     private ConnectDialog dialog;
 

@@ -20,12 +20,14 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Sketch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
 import org.testfx.util.WaitForAsyncUtils;
 
 /** Opens the real window for each test, and drives it as a user would. Only the file dialogs are stood in for. */
+@ExtendWith(NeedsToolkit.class)
 abstract class WindowRobot extends FxRobot implements FileDialogs {
     /** What the file dialogs will answer. */
     final Deque<Path> chosenFiles = new ArrayDeque<>();
