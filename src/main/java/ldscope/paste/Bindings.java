@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -22,7 +24,7 @@ final class Bindings {
     private Bindings() {}
 
     /** @param explained files whose undefined symbols another finding accounts for */
-    static List<Finding> in(List<Passage> passages, Set<String> explained) {
+    static List<Finding> in(List<Passage> passages, Set<String> explained, Catalogue catalogue) {
         // The symbols of a missing library are undefined too, under ldd -r and for the linker, and are no second cause.
         Set<String> lacking = passages.stream()
                 .flatMap(passage -> passage.all(Missing.class).stream())
@@ -35,7 +37,7 @@ final class Bindings {
         List<Finding> findings = new ArrayList<>();
         Sighting.of(complete, Unbound.class, Bindings::file).forEach((file, seen) -> {
             if (!explained.contains(file) && !lacking.contains(file)) {
-                findings.add(unbound(file, seen));
+                findings.add(unbound(file, seen, catalogue));
             }
         });
         Sighting.of(passages, MissingVersion.class, MissingVersion::provider)
@@ -47,7 +49,7 @@ final class Bindings {
         return Objects.requireNonNullElse(clue.in(), "");
     }
 
-    private static Finding unbound(String file, List<Sighting<Unbound>> seen) {
+    private static Finding unbound(String file, List<Sighting<Unbound>> seen, Catalogue catalogue) {
         List<String> symbols = seen.stream()
                 .map(sighting -> sighting.clue().symbol())
                 .distinct()
@@ -65,6 +67,11 @@ final class Bindings {
             finding = Finding.of(Kind.UNDEFINED_SYMBOL, Severity.ERROR, symbols.get(0), message)
                     .detail(
                             "The text does not say which library should. Often an older copy of that one comes first in the search.");
+            Optional<Catalogue.Group> family = catalogue.family(file);
+            if (family.isPresent()) {
+                finding.detail("It is part of " + family.get().name()
+                        + ", whose libraries must all come from one install; ldd on it shows whether they do.");
+            }
         }
         return Sighting.cite(file.isEmpty() ? finding : finding.file(file), seen)
                 .build();

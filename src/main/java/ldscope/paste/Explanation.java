@@ -45,7 +45,7 @@ public record Explanation(String reading, List<Finding> findings, List<String> u
         Providers providers = new Providers(passages, catalogue);
         List<Finding> findings = new ArrayList<>(providers.findings());
         findings.addAll(Absences.in(passages, catalogue));
-        findings.addAll(Bindings.in(passages, providers.explained()));
+        findings.addAll(Bindings.in(passages, providers.explained(), catalogue));
         findings.sort(Comparator.comparing(Finding::severity).thenComparing(Finding::kind));
         return new Explanation(
                 reading(passages), List.copyOf(findings), unsettled(findings), snapshotCommand(passages));

@@ -41,8 +41,10 @@ record Passage(Origin origin, @Nullable String subject, List<Clue> clues, String
 
     /** Gives a finding this passage's subject and message. */
     void cite(Finding.Builder finding) {
-        if (subject != null) {
+        if (subject != null && !isAboutPlugin()) {
             finding.program(subject);
+        } else if (subject != null && subject.contains("/")) {
+            finding.file(subject);
         }
         if (!quote.isEmpty()) {
             finding.quote(quote);

@@ -28,12 +28,23 @@ final class Providers {
     private final List<Passage> passages;
     private final Catalogue catalogue;
     private final Map<String, List<Sighting<Unbound>>> unbound;
+    private final Map<String, List<String>> unboundFiles;
     private final Set<String> explained = new HashSet<>();
 
     Providers(List<Passage> passages, Catalogue catalogue) {
         this.passages = passages;
         this.catalogue = catalogue;
         this.unbound = Sighting.of(passages, Unbound.class, Bindings::file);
+        this.unboundFiles = unbound.keySet().stream().collect(groupingBy(Providers::identity));
+    }
+
+    /** The linker, the loader and ldd each name one library by a different link. */
+    private static String identity(String path) {
+        return install(path) + " " + Soname.stem(path);
+    }
+
+    private static String install(String path) {
+        return Installs.prefixOf(PosixPath.normalize(path));
     }
 
     List<Finding> findings() {
@@ -91,8 +102,7 @@ final class Providers {
             catalogue
                     .family(found.name())
                     .ifPresent(family -> families.computeIfAbsent(family.name(), unused -> new LinkedHashMap<>())
-                            .computeIfAbsent(
-                                    Installs.prefixOf(PosixPath.normalize(found.path())), unused -> new ArrayList<>())
+                            .computeIfAbsent(install(found.path()), unused -> new ArrayList<>())
                             .add(found));
         }
         return families.entrySet().stream()
@@ -103,9 +113,8 @@ final class Providers {
     /** The libraries whose install the text shows; a relative path could be in any. A stub has its own finding. */
     private static List<Resolved> members(Passage passage) {
         String subject = passage.subject();
-        Stream<Resolved> itself = subject != null && subject.contains(".so")
-                ? Stream.of(new Resolved(PosixPath.name(subject), subject))
-                : Stream.empty();
+        Stream<Resolved> itself =
+                subject != null ? Stream.of(new Resolved(PosixPath.name(subject), subject)) : Stream.empty();
         return Stream.concat(itself, passage.all(Resolved.class).stream())
                 .filter(found -> found.path().startsWith("/") && !found.path().contains("/stubs/"))
                 .toList();
@@ -115,8 +124,8 @@ final class Providers {
         List<Resolved> members =
                 installs.values().stream().flatMap(List::stream).toList();
         List<String> failing = members.stream()
-                .map(Resolved::path)
-                .filter(unbound::containsKey)
+                .flatMap(member -> unboundFiles.getOrDefault(identity(member.path()), List.of()).stream())
+                .distinct()
                 .toList();
         explained.addAll(failing);
         // The first install is the one that was asked for first, so the odd one out is the last.

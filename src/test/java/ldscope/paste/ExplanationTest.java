@@ -135,6 +135,15 @@ class ExplanationTest {
     }
 
     @Test
+    void aLinkErrorAndAListingOfItsLibraryAreOneError() {
+        assertThat(keys("""
+                ld: /opt/ucx/lib/libucs.so: undefined reference to `ucm_set_global_opts'
+                $ ldd /opt/ucx/lib/libucs.so.0
+                    libucm.so.0 => /usr/lib64/libucm.so.0 (0x1)
+                """)).containsExactly("error mixed-family:libucm.so.0");
+    }
+
+    @Test
     void theSymbolsOfAMissingLibraryAreNoSecondCause() {
         assertThat(keys("\tlibx.so.1 => not found\nundefined symbol: x\t(./prog)\n"))
                 .containsExactly("error not-found:libx.so.1");
