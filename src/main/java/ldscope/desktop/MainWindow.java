@@ -41,7 +41,7 @@ final class MainWindow {
         window = new Surroundings(stage, theme, notices, dialogs, new Job("scan", Platform::runLater));
         files = new FileCommands(window, settings, this::open);
         start = new StartPage(target -> open(Examination.of(target)), files.waysToOpen());
- start.opacityProperty().bind(window.job().running().map(scanning -> scanning ? 0 : 1));
+        start.opacityProperty().bind(window.job().running().map(scanning -> scanning ? 0 : 1));
 
         StackPane root = new StackPane(frame, new ProgressCard(window.job()), notices);
         StackPane.setAlignment(notices, Pos.BOTTOM_CENTER);

@@ -7,14 +7,15 @@ import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 
@@ -25,6 +26,11 @@ import ldscope.sysroot.PosixPath;
 public final class Aliases implements UnaryOperator<String> {
     private static final Pattern HOME_FOLDER = Pattern.compile("/(?:home\\w*|[Uu]sers)/([^/:;,\"'\\x00-\\x20]+)");
 
+    private static final Pattern WORD_START = Pattern.compile("(?<!\\p{Alnum})[^/]");
+
+    /** Only whole words are replaced, and none in a library's name: a cache is sorted by those. */
+    private static final Pattern GOES_ON = Pattern.compile("\\p{Alnum}|[\\w.+-]{0,255}\\.so\\b");
+
     /** These identify nobody, and the rules of the analysis go by them. */
     private static final Set<String> ORDINARY = Set.of(("root localhost usr local lib lib64 bin sbin etc opt home share"
                     + " tmp var ld so conf cache include driver mca params mpi ompi openmpi mpich pmix prte ucx ucc hwloc"
@@ -34,7 +40,8 @@ public final class Aliases implements UnaryOperator<String> {
     /** Names and aliases with one character a byte, since names in files need not be UTF-8. */
     private final Map<String, String> aliases = new HashMap<>();
 
-    private final Pattern names;
+    private final Set<String> taken = new HashSet<>(ORDINARY);
+    private final Set<Integer> lengths = new TreeSet<>(Comparator.reverseOrder());
 
     /** @param texts where to look for the names of other people's home folders */
     public static Aliases of(Machine machine, Collection<String> texts) {
@@ -51,13 +58,7 @@ public final class Aliases implements UnaryOperator<String> {
 
     private Aliases(Map<String, Character> kinds) {
         kinds.forEach((name, kind) -> aliases.put(bytewise(name), unusedAlias(bytewise(name), kind)));
-        String any = aliases.keySet().stream()
-                .sorted(Comparator.comparing(String::length).reversed())
-                .map(Pattern::quote)
-                .collect(Collectors.joining("|"));
-        // Whole words, and none in a library's name: a cache is sorted by those.
-        names = Pattern.compile("(?<!\\p{Alnum})(?:" + (any.isEmpty() ? "(?!)" : any) + ")(?!\\p{Alnum})"
-                + "(?![\\w.+-]{0,255}\\.so\\b)");
+        aliases.keySet().forEach(name -> lengths.add(name.length()));
     }
 
     private String unusedAlias(String name, char kind) {
@@ -69,7 +70,7 @@ public final class Aliases implements UnaryOperator<String> {
             if (digits.length() >= name.length()) {
                 // Short names have few aliases; when they run out, the first letter varies too.
                 String alias = (round < 100 ? kind : digits.charAt(0)) + digits.substring(1, name.length());
-                if (round > 10_000 || (!aliases.containsValue(alias) && !ORDINARY.contains(alias))) {
+                if (round > 10_000 || taken.add(alias)) {
                     return alias;
                 }
                 digits.setLength(0);
@@ -83,9 +84,21 @@ public final class Aliases implements UnaryOperator<String> {
     }
 
     byte[] apply(byte[] text) {
-        return names.matcher(new String(text, ISO_8859_1))
-                .replaceAll(name -> Matcher.quoteReplacement(aliases.get(name.group())))
-                .getBytes(ISO_8859_1);
+        String chars = new String(text, ISO_8859_1);
+        StringBuilder redacted = new StringBuilder(chars);
+        Matcher goesOn = GOES_ON.matcher(chars);
+        for (Matcher word = WORD_START.matcher(chars); word.find(); ) {
+            for (int length : lengths) {
+                int end = word.start() + length;
+                String alias = end > text.length ? null : aliases.get(chars.substring(word.start(), end));
+                if (alias != null && !goesOn.region(end, text.length).lookingAt()) {
+                    redacted.replace(word.start(), end, alias);
+                    word.useTransparentBounds(true).region(end, text.length);
+                    break;
+                }
+            }
+        }
+        return redacted.toString().getBytes(ISO_8859_1);
     }
 
     private static String bytewise(String name) {

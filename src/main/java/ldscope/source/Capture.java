@@ -51,7 +51,7 @@ final class Capture {
         this.tree = new RecordingTree(source.sysroot().tree(), progress);
         this.root = new Sysroot(tree);
         this.cwd = source.machine().cwd();
-        this.leads = new Leads(this, source.machine());
+        this.leads = new Leads(this, source.machine().env());
     }
 
     static StoredTree of(Source source, Progress progress) {

@@ -27,7 +27,7 @@ final class CaptureRules {
             "(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_(?!signal).*|lib(.*-rdmav\\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\\.so[.\\d]*");
 
     static final List<String> SYSTEM_FILES =
-            words("/etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*");
+            words("ucx.conf /etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*");
     static final List<String> SYSTEM_FOLDERS = words("""
             /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /lib/*-linux-* /usr/lib/*-linux-*
             /usr/local/nvidia/lib64 /.singularity.d/libs /usr/lib/wsl/lib /run/opengl-driver/lib /usr/lib64/nvidia

@@ -26,6 +26,7 @@ final class Layers {
     /** Whiteouts hide what lower layers hold, wherever in this one they stand. */
     void addLayer(List<Member> members) throws Budget.Exceeded {
         for (Member member : members) {
+            budget.entry(member.path(), "");
             String name = PosixPath.name(member.path());
             if (name.equals(OPAQUE)) {
                 tree.below(PosixPath.parent(member.path())).clear();
@@ -55,8 +56,7 @@ final class Layers {
         }
     }
 
-    private void put(String path, Stored stored) throws Budget.Exceeded {
-        budget.entry(path, "");
+    private void put(String path, Stored stored) {
         if (!(stored.entry() instanceof Entry.Folder)) {
             remove(path);
         }
@@ -80,6 +80,7 @@ final class Layers {
             if (entry instanceof Entry.Link && new Sysroot(tree).lookup(next) instanceof Folder target) {
                 next = target.path();
             } else if (!(entry instanceof Entry.Folder)) {
+                budget.entry(next, "");
                 put(next, Stored.LISTED_FOLDER);
             }
             folder = next;

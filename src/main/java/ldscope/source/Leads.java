@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.ElfFile;
-import ldscope.sysroot.Machine;
 
 /** The folders and libraries that a variable, a configuration file or an ELF file could lead a {@link Capture} to. */
 final class Leads {
@@ -26,13 +25,11 @@ final class Leads {
 
     private final Capture capture;
     private final Map<String, String> env;
-    private final String cwd;
     private final Set<String> probed = new HashSet<>();
 
-    Leads(Capture capture, Machine machine) {
+    Leads(Capture capture, Map<String, String> env) {
         this.capture = capture;
-        this.env = machine.env();
-        this.cwd = machine.cwd();
+        this.env = env;
     }
 
     void fromMachine() {
@@ -96,7 +93,10 @@ final class Leads {
 
     private void fromSetting(String name, String value) {
         switch (name) {
-            case "HOME" -> Stream.of("", ".openmpi", ".pmix", ".prte").forEach(below -> probe(join(value, below)));
+            case "HOME" -> {
+                capture.read(join(value, "ucx.conf"));
+                Stream.of(".openmpi", ".pmix", ".prte").forEach(below -> probe(join(value, below)));
+            }
             case "LD_LIBRARY_PATH", "LD_RUN_PATH" ->
                 expand(value.replace(';', ':'), "/").forEach(capture::search);
             case "PATH" -> {}
@@ -120,7 +120,7 @@ final class Leads {
     }
 
     private void fromHost(String origin, List<String> strings, boolean hasLaunchers) {
-        Set<String> bases = new HashSet<>(List.of(origin, parent(origin), cwd));
+        Set<String> bases = new HashSet<>(List.of(origin, parent(origin)));
         Set<String> tails = new HashSet<>(List.of("", "lib", "etc"));
         env.keySet().stream()
                 .filter(name -> name.endsWith("PREFIX"))

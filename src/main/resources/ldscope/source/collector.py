@@ -52,7 +52,7 @@ PLUGIN = re.compile(
     r"(((pmix_|prte_)?mca|hwloc|libuc[cmstx])_(?!signal).*|lib(.*-rdmav\d+|.*-fi|nccl-.*|cuda|ze_intel_gpu))\.so[.\d]*"
 )
 
-SYSTEM_FILES = "/etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*".split()
+SYSTEM_FILES = "ucx.conf /etc/ld.so.cache /etc/ld.so.conf /etc/ld.so.preload /etc/OpenCL/vendors/*".split()
 SYSTEM_FOLDERS = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/local/lib64 /lib/*-linux-* /usr/lib/*-linux-*
     /usr/local/nvidia/lib64 /.singularity.d/libs /usr/lib/wsl/lib /run/opengl-driver/lib /usr/lib64/nvidia
     /usr/lib/*-linux-*/nvidia/current""".split()
@@ -304,7 +304,7 @@ class Tree:
 
     def glob(self, pattern: str) -> List[str]:
         paths = ["/"]
-        for name in pattern.split("/"):
+        for name in join(self.cwd, pattern).split("/"):
             if "*" in name:
                 paths = [child for path in paths for child in self.list(path) if fnmatchcase(basename(child), name)]
             else:
@@ -400,7 +400,8 @@ class Capture:
 
     def setting(self, name: str, value: str) -> None:
         if name == "HOME":
-            for below in "", ".openmpi", ".pmix", ".prte":
+            self.queue.append(join(value, "ucx.conf"))
+            for below in ".openmpi", ".pmix", ".prte":
                 self.probe(join(value, below))
         elif name in ("LD_LIBRARY_PATH", "LD_RUN_PATH"):
             for folder in self.expand(value.replace(";", ":"), "/"):
@@ -487,7 +488,7 @@ class Capture:
                 self.queue.append(string)
         moved = [value for name, value in self.env.items() if name.endswith("PREFIX")]
         tails = ["", "lib", "etc"] + [string.partition("}/")[2] for string in elf.strings if string.startswith("${")]
-        for base in {origin, dirname(origin), self.tree.cwd, *moved, *named, *(dirname(path) for path in named)}:
+        for base in {origin, dirname(origin), *moved, *named, *(dirname(path) for path in named)}:
             for tail in set(tails) if self.tree.find(base, "folder") else []:
                 self.probe(join(base, tail))
                 self.queue += [join(base, "bin", name) for name in LAUNCHERS if elf.soname.startswith("libopen-pal")]
@@ -561,6 +562,10 @@ def describe_machine(root: str) -> Dict[str, Any]:
 
 
 def write_whole(target: str, content: bytes) -> None:
+    if os.path.exists(target) and not os.path.isfile(target):  # A pipe or a device is written to, never replaced.
+        with open(target, "wb") as file:
+            file.write(content)
+        return
     draft = "%s.%s.%d.part" % (target, socket.gethostname(), os.getpid())
     os.makedirs(os.path.dirname(target) or ".", exist_ok=True)
     try:
