@@ -17,7 +17,14 @@ final class EdgeFacts {
 
     static Facts of(Edge edge, Session session) {
         Navigator navigator = session.navigator();
-        Optional<String> program = navigator.view().filter().program();
+        Optional<String> program = navigator
+                .view()
+                .filter()
+                .program()
+                .or(() -> navigator.analysis().findings(edge).stream()
+                        .flatMap(finding -> finding.chain().stream().limit(1))
+                        .map(first -> first.from().id())
+                        .findFirst());
         Use use = edge.uses().stream()
                 .filter(one -> program.equals(Optional.of(one.program().path())))
                 .findFirst()

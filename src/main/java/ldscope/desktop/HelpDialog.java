@@ -5,6 +5,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
 import javafx.scene.layout.GridPane;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import ldscope.drawing.Theme;
@@ -19,7 +20,7 @@ final class HelpDialog {
             Enter, double click | Focus on a file, or unfold
             Shift+Enter | Add a file's neighbours
             Ctrl+Shift+Enter | Fold again
-            Ctrl+. Ctrl+, | Focus one step further, or less
+            Ctrl+period, Ctrl+comma | Focus one step further, or less
             Ctrl+U | Who needs this
             Ctrl+P, Ctrl+Shift+P | Path from here, to here
             Alt+← Alt+→ | Back, forward
@@ -35,7 +36,7 @@ final class HelpDialog {
             Ctrl+E | Export the picture
             Ctrl+S | Save a snapshot
             Ctrl+V | Explain pasted ldd output
-            Menu, Shift+F10 | More on the selection
+            F10, Menu | The menus, the selection's menu
             """.lines().toList();
 
     private HelpDialog() {}
@@ -54,12 +55,13 @@ final class HelpDialog {
                 "An arrow runs from a file to what it needs. A tint is an install. A badge on a box is the worst finding in it,"
                         + " or below it out of sight.";
         VBox content = new VBox(14, Controls.text(note), legend, keys);
-        content.setPrefWidth(900);
+        content.getStyleClass().add("page");
 
         Dialog<Void> dialog = new Dialog<>();
         Look.adopt(dialog, owner);
         dialog.setTitle("Legend and keys");
-        dialog.getDialogPane().setContent(content);
+        dialog.getDialogPane().setContent(new StackPane(content));
+        dialog.getDialogPane().setMinWidth(940);
         dialog.getDialogPane().getButtonTypes().add(ButtonType.CLOSE);
         dialog.show();
     }

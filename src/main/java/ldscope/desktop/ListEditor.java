@@ -44,6 +44,11 @@ final class ListEditor extends VBox {
         getChildren().addAll(Controls.text(name, "heading"), addition, complaint, rows);
     }
 
+    @Override
+    public void requestFocus() {
+        addition.requestFocus();
+    }
+
     void show(List<String> shown) {
         if (!shown.equals(lines)) {
             if (rows.isFocusWithin()) {

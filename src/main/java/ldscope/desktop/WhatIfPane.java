@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
+import javafx.scene.control.TextField;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 import ldscope.analysis.Verdict;
@@ -72,10 +74,28 @@ final class WhatIfPane extends ScrollPane {
         page.getStyleClass().add("page");
         setContent(page);
         setFitToWidth(true);
+        addEventFilter(KeyEvent.KEY_PRESSED, event -> passOn(event, commands.undo, commands.redo));
         whatIf.history().addListener((property, before, after) -> showInputs());
         session.navigator().pictures().addListener((property, before, after) -> showOutcome());
         showInputs();
         showOutcome();
+    }
+
+    @Override
+    public void requestFocus() {
+        searchPath.requestFocus();
+    }
+
+    /** A field keeps the undo keys to itself, even when nothing was typed into it. */
+    private static void passOn(KeyEvent event, Command... commands) {
+        if (event.getTarget() instanceof TextField field && field.getText().isEmpty()) {
+            for (Command command : commands) {
+                if (command.key().filter(key -> key.match(event)).isPresent()) {
+                    command.action().run();
+                    event.consume();
+                }
+            }
+        }
     }
 
     private static Button small(Command command, String text) {

@@ -7,6 +7,7 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
 import javafx.scene.control.ContextMenu;
+import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.SplitPane;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
@@ -54,22 +55,23 @@ final class Workbench extends BorderPane {
                 new Tab("Inspector", new Inspector(session, graphCommands)),
                 later("What if", () -> new WhatIfPane(session, whatIfCommands)));
         sidebar = new Sidebar(navigator, this::showGraph);
-        session.whatIf()
-                .history()
-                .addListener(
-                        (property, before, after) -> details.getSelectionModel().select(1));
+        session.whatIf().history().addListener((property, before, after) -> showDetails(1));
         navigator.shown().addListener((property, before, after) -> {
             if (!after.view().equals(before.view())) {
-                details.getSelectionModel().select(0);
+                showDetails(0);
             }
         });
         canvas.addEventHandler(MouseEvent.MOUSE_CLICKED, event -> {
             if (event.isStillSincePress() && !navigator.selection().equals(new Selection.Nothing())) {
-                details.getSelectionModel().select(0);
+                showDetails(0);
             }
         });
 
         ContextMenu menu = new ContextMenu(Menus.onSelection(this));
+        menu.getItems()
+                .forEach(item ->
+                        item.visibleProperty().bind(item.disableProperty().not()));
+        menu.getItems().removeIf(SeparatorMenuItem.class::isInstance);
         views.setOnContextMenuRequested(
                 event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
         setTop(new VerdictBar(
@@ -80,6 +82,14 @@ final class Workbench extends BorderPane {
     void showGraph() {
         views.getSelectionModel().select(0);
         canvas.requestFocus();
+    }
+
+    /** The focus would otherwise fall from the hidden tab onto some button. */
+    private void showDetails(int tab) {
+        if (details.isFocusWithin() && !details.getSelectionModel().isSelected(tab)) {
+            details.requestFocus();
+        }
+        details.getSelectionModel().select(tab);
     }
 
     /** A command for each tab, on Ctrl+1 and onwards. */

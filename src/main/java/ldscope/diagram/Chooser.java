@@ -41,7 +41,7 @@ final class Chooser {
         } else if (scope instanceof Scope.Nodes nodes) {
             choice = new Choice(atlas)
                     .addAlone(nodes.chain())
-                    .add(nodes.others(), new Kin("others", SIBLINGS, SIBLINGS));
+                    .add(nodes.others(), new Kin("others", SIBLINGS, SIBLINGS / 2));
             addChangedNeeds();
         } else if (scope instanceof Scope.Installs) {
             choice = new Choice(atlas).add(all, Kin.BY_PLACE);

@@ -20,16 +20,13 @@ import org.jungrapht.visualization.layout.model.LayoutModel;
 
 /** jungrapht's layouts, which spread a graph over the plane. They place points, so boxes are then nudged apart. */
 final class SpreadLayout {
-    private static final int STEPS = 120;
+    private static final int STEPS = 200;
     private static final double GAP = 9;
-
-    /** Not a path, so not a card. */
-    private static final String CENTRE = "\0";
 
     private SpreadLayout() {}
 
     static Placement force(List<Slot> slots, List<Link> links) {
-        LayoutModel<String> model = model(Wiring.of(ids(slots), links));
+        LayoutModel<String> model = model(Wiring.of(ids(slots), links), side(slots.size()));
         Random random = new Random(1);
         slots.forEach(
                 s -> model.set(s.id(), random.nextDouble(model.getWidth()), random.nextDouble(model.getHeight())));
@@ -39,6 +36,8 @@ final class SpreadLayout {
                 .randomSeed(1)
                 .prerelax(false)
                 .build();
+        // At full strength it presses boxes into a line along the walls.
+        algorithm.setRepulsionMultiplier(0.3);
         algorithm.visit(model);
         while (!slots.isEmpty() && !algorithm.done()) {
             Layout.stopIfCancelled();
@@ -50,8 +49,14 @@ final class SpreadLayout {
     /** Rings around the most linked card, by distance from it. */
     static Placement radial(List<Slot> slots, List<Link> links) {
         Graph<String, Link> tree = spanningTree(Wiring.of(ids(slots), links));
-        LayoutModel<String> model = model(tree);
-        RadialTreeLayoutAlgorithm.<String>builder().expandLayout(false).build().visit(model);
+        LayoutModel<String> model = model(tree, 20);
+        if (slots.size() > 1) {
+            RadialTreeLayoutAlgorithm.<String>builder()
+                    .horizontalVertexSpacing(10)
+                    .verticalVertexSpacing(10)
+                    .build()
+                    .visit(model);
+        }
         return separate(slots, model);
     }
 
@@ -60,28 +65,32 @@ final class SpreadLayout {
     }
 
     private static Graph<String, Link> spanningTree(Graph<String, Link> graph) {
-        Graph<String, Link> tree = Wiring.of(List.of(CENTRE), List.of());
+        Graph<String, Link> tree = Wiring.of(List.of(), List.of());
         List<String> roots = new ArrayList<>(graph.vertexSet());
         roots.sort(comparingDouble(card -> -graph.degreeOf(card)));
         Deque<Link> queue = new ArrayDeque<>();
         for (String root : roots) {
-            queue.add(Link.plain(CENTRE, root));
+            // Parts that are not joined hang from the centre too.
+            queue.add(Link.plain(roots.get(0), root));
             while (!queue.isEmpty()) {
                 Link link = queue.remove();
                 if (tree.addVertex(link.to())) {
-                    tree.addEdge(link.from(), link.to(), link);
+                    if (!link.to().equals(roots.get(0))) {
+                        tree.addEdge(link.from(), link.to(), link);
+                    }
                     Graphs.neighborListOf(graph, link.to()).forEach(next -> queue.add(Link.plain(link.to(), next)));
                 }
             }
         }
-        if (tree.outDegreeOf(CENTRE) <= 1) {
-            tree.removeVertex(CENTRE);
-        }
+
         return tree;
     }
 
-    private static LayoutModel<String> model(Graph<String, Link> graph) {
-        int side = 200 + (int) (130 * Math.sqrt(graph.vertexSet().size()));
+    private static int side(int boxes) {
+        return 150 + (int) (120 * Math.sqrt(boxes));
+    }
+
+    private static LayoutModel<String> model(Graph<String, Link> graph, int side) {
         return LayoutModel.<String>builder()
                 .graph(graph)
                 .size(side, side)
@@ -93,10 +102,19 @@ final class SpreadLayout {
     private static Placement separate(List<Slot> slots, LayoutModel<String> model) {
         Map<String, Box> boxes = new HashMap<>();
         Occupancy taken = new Occupancy();
+        // A tree layout resizes the model as it sees fit.
+        Box extent = slots.stream()
+                .map(slot -> model.apply(slot.id()))
+                .map(point -> new Box(point.x, point.y, 1, 1))
+                .reduce(Box::union)
+                .orElse(Box.EMPTY);
+        double scale = side(slots.size()) / Math.max(extent.width(), extent.height());
         for (Slot slot : slots) {
             Layout.stopIfCancelled();
             // Boxes are wide, so the picture is too.
-            Point wanted = new Point(1.4 * model.apply(slot.id()).x, model.apply(slot.id()).y);
+            Point wanted = new Point(
+                    1.4 * scale * (model.apply(slot.id()).x - extent.x()),
+                    scale * (model.apply(slot.id()).y - extent.y()));
             Box room;
             int step = 0;
             do {

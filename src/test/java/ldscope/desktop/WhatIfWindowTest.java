@@ -66,7 +66,8 @@ class WhatIfWindowTest extends WindowRobot {
         enter("Add to LD_PRELOAD", "/opt/hpcx/ucx/lib/libucm.so.0");
         assertThat(broken()).isFalse();
 
-        click("Reset");
+        keys(CONTROL, KeyCode.Z);
+        assertThat(broken()).isTrue();
         chosenFiles.add(
                 Files.writeString(folder.resolve("job.env"), "export LD_LIBRARY_PATH=\"/opt/hpcx/ucx/lib\"\r\n"));
         click("Env file…");

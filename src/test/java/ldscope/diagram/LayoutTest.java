@@ -37,6 +37,23 @@ class LayoutTest {
     }
 
     @ParameterizedTest
+    @EnumSource
+    void aWideShallowGraphWithLoosePartsHasFiniteBounds(Layout layout) {
+        List<Card> cards = IntStream.range(0, 700)
+                .mapToObj(i -> Card.plain("/" + i, Card.Form.LIBRARY, "lib"))
+                .toList();
+        List<Link> links = IntStream.range(10, 700)
+                .mapToObj(i -> Link.plain("/" + i, "/0"))
+                .toList();
+
+        assertThat(Diagram.of(new Sketch(cards, links, List.of(), ""), layout)
+                        .drawing()
+                        .bounds()
+                        .width())
+                .isBetween(500.0, 20_000.0);
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {30, 1000})
     void layersRunFromUsersOnTheLeftToWhatTheyNeed(int nodes) {
         Diagram diagram = Diagram.of(Sketches.system(nodes, 1), Layout.LAYERED);
