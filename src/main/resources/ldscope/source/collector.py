@@ -76,7 +76,7 @@ REL, RELSZ, PLTREL, JMPREL, RUNPATH, AUXILIARY, FILTER = 17, 18, 20, 23, 29, 0x7
 GNU_HASH, VERSYM, VERDEF, VERNEED = 0x6FFFFEF5, 0x6FFFFFF0, 0x6FFFFFFC, 0x6FFFFFFE
 RELACOUNT, RELCOUNT, MIPS_SYMTABNO = 0x6FFFFFF9, 0x6FFFFFFA, 0x70000011
 # A path, a library name, a list of modules or the C library's version.
-STRING = re.compile(rb"(?<![\n -\xff])(?:[/:]|\${|lib|PLUGIN_PATH|ld[ -~]*release version )[\n -\xff]{0,4096}(?=\0)")
+STRING = re.compile(rb"(?<![\n -\xbf])(?:[/:]|\${|lib|PLUGIN_PATH|ld[ -~]*release version )[\n -\xff]{0,4096}(?=\0)")
 LARGEST_TABLE, LARGEST_TEXT, LARGEST_SCANNED = 256 << 20, 64 << 20, 128 << 20
 
 
