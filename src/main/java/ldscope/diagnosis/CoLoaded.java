@@ -60,7 +60,11 @@ final class CoLoaded implements DiagnosticRule {
                 .map(meeting -> new Use(
                         meeting.opening(), meeting.later().firstRequest().orElseThrow()))
                 .toList();
-        Meeting meeting = meetings.get(uses.indexOf(evidence.telling(uses)));
+        Request telling = evidence.telling(uses).request();
+        Meeting meeting = meetings.stream()
+                .filter(one -> one.later().firstRequest().orElseThrow() == telling)
+                .findFirst()
+                .orElseThrow();
         LoadedObject earlier = meeting.earlier();
         LoadedObject later = meeting.later();
         if (earlier.file().sameContent(later.file()) || isIntended(earlier, later) || isIntended(later, earlier)) {

@@ -25,7 +25,7 @@ final class PluginChoices implements DiagnosticRule {
         for (Program program : evidence.facts.programs()) {
             for (Loss loss : program.losses()) {
                 // A launcher loses fewer components to one cause than a rank does.
-                String key = loss.subject() + loss.details() + loss.cures() + loss.deliberate();
+                String key = loss.subject() + loss.details() + loss.deliberate();
                 programs.computeIfAbsent(key, unused -> new ArrayList<>()).add(program);
                 widest.merge(key, loss, (a, b) -> b.files().size() > a.files().size() ? b : a);
             }

@@ -1,7 +1,6 @@
 package ldscope.loader;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,16 +13,23 @@ final class FolderList implements Stage {
     private final Rule rule;
     private final String owner;
     private final Places places;
-    private final List<Places.Place> ordered = new ArrayList<>();
+    private final List<Places.Place> ordered;
     private final Map<String, List<Step>> known = new ConcurrentHashMap<>();
 
     FolderList(Rule rule, String owner, List<String> folders, Places places) {
+        this(rule, owner, places, places.in(folders));
+    }
+
+    private FolderList(Rule rule, String owner, Places places, List<Places.Place> ordered) {
         this.rule = rule;
         this.owner = owner;
         this.places = places;
-        for (String folder : new LinkedHashSet<>(folders)) {
-            ordered.addAll(places.in(folder));
-        }
+        this.ordered = ordered;
+    }
+
+    /** The same folders, as another file's list. */
+    FolderList of(Rule otherRule, String otherOwner) {
+        return new FolderList(otherRule, otherOwner, places, ordered);
     }
 
     @Override

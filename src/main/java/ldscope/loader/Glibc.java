@@ -24,6 +24,7 @@ final class Glibc implements Dialect {
     private final Stage cache;
     private final Stage cacheOutsideDefaults;
     private final Map<String, Stage> ownPaths = new HashMap<>();
+    private final Map<String, FolderList> lists = new HashMap<>();
     private final Map<String, Stage> libraryPaths = new HashMap<>();
 
     /** @param secure whether the program is set-user-ID or set-group-ID */
@@ -81,7 +82,11 @@ final class Glibc implements Dialect {
     private Stage ownPath(Rule rule, LoadedObject owner, String list) {
         Stage stage = ownPaths.get(owner.openedAs());
         if (stage == null) {
-            stage = new FolderList(rule, owner.path(), folders(Tokens.split(list, ":"), owner), places);
+            // The files of one package share a list, which in a Spack store runs to hundreds of folders.
+            stage = lists.computeIfAbsent(
+                            list.indexOf('$') < 0 ? list : owner.openedAs() + '\0',
+                            key -> new FolderList(rule, "", folders(Tokens.split(list, ":"), owner), places))
+                    .of(rule, owner.path());
             ownPaths.put(owner.openedAs(), stage);
         }
         return stage;

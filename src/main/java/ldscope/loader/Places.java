@@ -52,8 +52,17 @@ final class Places {
         this.judge = judge;
     }
 
+    /** A folder that a list repeats is searched once. */
+    List<Place> in(List<String> folders) {
+        List<Place> ordered = new ArrayList<>(folders.size());
+        for (String folder : new LinkedHashSet<>(folders)) {
+            ordered.addAll(in(folder));
+        }
+        return ordered;
+    }
+
     /** The subdirectories that exist, then the folder itself whether or not it does. */
-    List<Place> in(String folder) {
+    private List<Place> in(String folder) {
         List<Place> places = byFolder.get(folder);
         if (places == null) {
             places = new ArrayList<>(1);

@@ -1,6 +1,7 @@
 package ldscope.loader;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import ldscope.sysroot.PosixPath;
@@ -47,14 +48,12 @@ final class Tokens {
 
     /** Splits at any of these characters, and keeps empty elements. An empty list has none. */
     static List<String> split(String list, String separators) {
-        List<String> elements = new ArrayList<>();
-        for (int start = 0, at = 0; !list.isEmpty() && at <= list.length(); at++) {
-            if (at == list.length() || separators.indexOf(list.charAt(at)) >= 0) {
-                elements.add(list.substring(start, at));
-                start = at + 1;
-            }
+        String uniform = list;
+        for (int i = 1; i < separators.length(); i++) {
+            uniform = uniform.replace(separators.charAt(i), separators.charAt(0));
         }
-        return elements;
+        return new ArrayList<>(
+                list.isEmpty() ? List.of() : Arrays.asList(uniform.split(separators.substring(0, 1), -1)));
     }
 
     /** Splits and drops empty elements. */

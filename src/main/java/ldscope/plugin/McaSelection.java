@@ -1,11 +1,12 @@
 package ldscope.plugin;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import ldscope.plugin.McaParameters.Setting;
@@ -18,8 +19,8 @@ final class McaSelection {
         Optional<Setting> noFiles =
                 parameters.get("mca_base_component_disable_dlopen").filter(Setting::isTrue);
         List<Offer> selected = new ArrayList<>();
-        Map<Setting, List<Offer>> excluded = new LinkedHashMap<>();
-        Map<Setting, Set<String>> unmet = new LinkedHashMap<>();
+        Map<Setting, List<Offer>> excluded = new TreeMap<>(Comparator.comparing(Setting::name));
+        Map<Setting, Set<String>> unmet = new TreeMap<>(Comparator.comparing(Setting::name));
         for (Offer offer : offers) {
             Optional<Setting> choice = parameters
                     .get(offer.component().framework())
