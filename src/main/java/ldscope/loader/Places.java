@@ -69,7 +69,7 @@ final class Places {
             Lookup found = lookup(folder);
             if (found instanceof Folder parent) {
                 for (String subdirectory : subdirectories) {
-                    if (parent.mayHold(subdirectory.split("/")[0])
+                    if (parent.mayHold(subdirectory.split("/", -1)[0])
                             && sysroot.lookup(parent, subdirectory) instanceof Folder below) {
                         places.add(new Place(PosixPath.join(folder, subdirectory), below, true));
                     }
