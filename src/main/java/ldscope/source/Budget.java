@@ -4,7 +4,8 @@ import java.io.IOException;
 
 /** What one snapshot or archive may make us hold or read. Each limit is far above real use. */
 final class Budget {
-    static final int ENTRIES = 2_000_000;
+    static final int ENTRIES = 1_000_000;
+    static final int DEPTH = 128;
     static final int PATH_LENGTH = 4096;
     static final long EXPANDED = 256L << 30;
 
@@ -30,6 +31,8 @@ final class Budget {
             throw new Exceeded("holds more entries", ENTRIES + "");
         } else if (Math.max(path.length(), linkTarget.length()) > PATH_LENGTH) {
             throw new Exceeded("holds a longer path", PATH_LENGTH + " characters");
+        } else if (path.length() > DEPTH && path.chars().filter(c -> c == '/').count() > DEPTH) {
+            throw new Exceeded("holds a deeper path", DEPTH + " folders");
         }
         keep(OVERHEAD + path.length() + linkTarget.length());
     }

@@ -89,7 +89,7 @@ public final class SnapshotReader {
     }
 
     private synchronized Sysroot sysroot(ZipFile zip) throws IOException {
-        try (Member tree = new Member(zip, SnapshotFormat.TREE, Budget.BYTES);
+        try (Member tree = new Member(zip, SnapshotFormat.TREE, Budget.BYTES / 8);
                 Member ranges = new Member(zip, SnapshotFormat.RANGES, Budget.BYTES)) {
             String key = tree.fingerprint() + " " + ranges.fingerprint();
             Sysroot known = trees.get(key);

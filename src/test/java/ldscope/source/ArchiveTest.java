@@ -155,9 +155,10 @@ class ArchiveTest {
         byte[] archive = Arrays.copyOf(header("././@LongLink", TarConstants.LF_GNUTYPE_LONGNAME, 1L << 30), 8 << 20);
 
         assertThatThrownBy(() -> open(archive)).hasMessageEndingWith("longer header than the limit of 4 MiB");
-        assertThatThrownBy(() ->
-                        open(new Tar().file("a/".repeat(2100) + "b", "").bytes()))
+        assertThatThrownBy(() -> open(new Tar().file("a".repeat(4097), "").bytes()))
                 .hasMessageEndingWith("longer path than the limit of 4096 characters");
+        assertThatThrownBy(() -> open(new Tar().file("a/".repeat(200) + "b", "").bytes()))
+                .hasMessageEndingWith("deeper path than the limit of 128 folders");
     }
 
     @Test
@@ -168,7 +169,7 @@ class ArchiveTest {
                         entries.entry("/a", "");
                     }
                 })
-                .hasMessage("holds more entries than the limit of 2000000");
+                .hasMessage("holds more entries than the limit of 1000000");
         assertThatThrownBy(() -> new Budget().keep(Budget.BYTES + 1))
                 .hasMessageContaining("link tables than the limit");
     }

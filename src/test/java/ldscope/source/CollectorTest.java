@@ -82,7 +82,7 @@ class CollectorTest {
     }
 
     @Test
-    void itKeepsNoMachineCode() throws Exception {
+    void neitherItNorJavaKeepsMachineCode() throws Exception {
         Path root = Fixtures.copyOf(MIXED_UCX, folder.resolve("root"));
         Path code = Files.writeString(
                 folder.resolve("code.c"),
@@ -99,10 +99,12 @@ class CollectorTest {
         String marker = "\u0090".repeat(16);
         assertThat(Files.readString(root.resolve("opt/libmpi.so"), ISO_8859_1)).contains(marker);
 
-        assertThat(Fixtures.members(collect(file(), Map.of(), "--root", root))
-                        .get("ranges.bin")
-                        .contains(marker))
-                .isFalse();
+        for (Path file : List.of(
+                collect(file(), Map.of(), "--root", root), Fixtures.snapshot(open(root), folder.resolve("java")))) {
+            assertThat(Fixtures.members(file).get("ranges.bin").contains(marker))
+                    .as("code in %s", file)
+                    .isFalse();
+        }
     }
 
     @Test

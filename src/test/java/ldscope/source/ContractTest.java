@@ -132,7 +132,7 @@ class ContractTest {
     void aWhatIfThatLeavesTheCapturedFoldersIsUnknown() throws Exception {
         Path root = Fixtures.copyOf(Fixtures.MIXED_UCX, folder.resolve("root"));
         Fixtures.copyOf(root.resolve("opt/hpcx/ucx/lib"), root.resolve("data/build/lib"));
-        Scenario elsewhere = setting("LD_LIBRARY_PATH", "/data/build/lib:/opt/hpcx/ucx/lib");
+        Scenario elsewhere = setting("LD_LIBRARY_PATH", "/data/build/lib");
         String program = "/opt/hpcx/ucx/bin/ucx_info";
         assertThat(status(open(root, program), elsewhere)).isEqualTo(Status.OK);
 
