@@ -13,10 +13,12 @@ import ldscope.analysis.Analysis;
 import ldscope.compare.Difference.Direction;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
+import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
 
 /** How the right of two analyses differs from the left. */
@@ -42,6 +44,7 @@ public final class Comparison {
         differences.addAll(dependencies(causes, Direction.REMOVED, " dependencies lost: "));
         differences.addAll(PluginChanges.of(matching, consequences.explainedPlugins()));
         differences.addAll(new FileChanges(matching, told(causes)).all());
+        differences.addAll(kernelDriver(causes));
         differences.addAll(variables());
         differences.sort(Difference.ORDER);
     }
@@ -141,6 +144,31 @@ public final class Comparison {
                     .forEach(pending::push);
         }
         return brought;
+    }
+
+    /** A driver that is loaded on one machine only, unless its libraries already tell so. Plain files cannot say. */
+    private List<Difference> kernelDriver(List<Difference> causes) {
+        String before = left.source().machine().gpuDriver().orElse("");
+        String after = right.source().machine().gpuDriver().orElse("");
+        boolean known = Stream.of(left, right)
+                .map(side -> side.source().kind())
+                .allMatch(kind -> kind == Source.Kind.SNAPSHOT || kind == Source.Kind.THIS_MACHINE);
+        boolean told = causes.stream()
+                .anyMatch(cause -> left.scenario()
+                        .catalogue()
+                        .gpu(cause.subject())
+                        .filter(Catalogue.Group::isDriver)
+                        .isPresent());
+        if (!known || told || before.isEmpty() == after.isEmpty()) {
+            return List.of();
+        }
+        String message = after.isEmpty() ? " is not loaded (it was " + before + ")" : " is now loaded (" + after + ")";
+        return List.of(Difference.of(
+                Topic.VERSION,
+                Releases.KERNEL_DRIVER,
+                "The " + Releases.KERNEL_DRIVER + message,
+                End.of(before),
+                End.of(after)));
     }
 
     private List<Difference> variables() {

@@ -1,6 +1,6 @@
 package ldscope.compare;
 
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,15 +11,15 @@ import java.util.function.Function;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
+import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.sysroot.Machine;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
 
 /** Many nodes, in groups that resolve alike. */
 public record Fleet(List<Group> groups) {
-    /** @param differences from the first group, without their nodes and edges, so that no analysis is kept alive */
+    /** Its differences are from the first group. They have no nodes or edges, so that no analysis is kept alive. */
     public record Group(List<String> nodes, String verdict, List<Difference> differences) {}
 
     /** All that an analysis takes from a source besides its files. */
@@ -41,38 +41,42 @@ public record Fleet(List<Group> groups) {
      */
     public static Fleet of(
             List<String> names, Function<String, Source> open, Function<Source, Scenario> scenario, Progress progress) {
-        Map<Outcome, Map<String, String>> groups = against(names.get(0), names, open, scenario, progress);
-        Map<String, String> largest = Collections.max(groups.values(), Comparator.comparing(Map::size));
-        if (!largest.containsKey(names.get(0))) {
-            groups = against(largest.keySet().iterator().next(), names, open, scenario, progress);
+        Function<Source, Analysis> analyse =
+                source -> Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
+        List<List<String>> singly = names.stream().map(List::of).toList();
+        Map<Outcome, List<String>> groups = againstFirst(singly, open, analyse, progress);
+        List<List<String>> bySize = groups.values().stream()
+                .sorted(Comparator.comparing(group -> -group.size()))
+                .toList();
+        if (!bySize.get(0).contains(names.get(0))) {
+            groups = againstFirst(bySize, open, analyse, progress);
         }
         return new Fleet(groups.entrySet().stream()
                 .map(group -> new Group(
-                        List.copyOf(group.getValue().values()), group.getKey().verdict, group.getKey().differences))
+                        group.getValue().stream().map(Fleet::nodeName).toList(),
+                        group.getKey().verdict,
+                        group.getKey().differences))
                 .sorted(Comparator.comparing((Group group) -> !group.differences.isEmpty())
                         .thenComparing(group -> -group.nodes.size()))
                 .toList());
     }
 
-    /** For each outcome, its sources' names and what their nodes are called. */
-    private static Map<Outcome, Map<String, String>> against(
-            String usual,
-            List<String> names,
+    /** Compares the first node of each batch with the very first, and joins the batches that come out alike. */
+    private static Map<Outcome, List<String>> againstFirst(
+            List<List<String>> batches,
             Function<String, Source> open,
-            Function<Source, Scenario> scenario,
+            Function<Source, Analysis> analyse,
             Progress progress) {
-        Function<Source, Analysis> analyse =
-                source -> Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
-        Analysis baseline = analyse.apply(open.apply(usual));
+        Analysis baseline = analyse.apply(open.apply(batches.get(0).get(0)));
         Map<Sysroot, Map<Setting, Outcome>> known = new WeakHashMap<>();
-        Map<Outcome, Map<String, String>> groups = new LinkedHashMap<>();
+        Map<Outcome, List<String>> groups = new LinkedHashMap<>();
         int done = 0;
-        for (String name : names) {
-            progress.report("Comparing nodes", done++, names.size());
-            Source source = open.apply(name);
+        for (List<String> batch : batches) {
+            progress.report("Comparing nodes", done++, batches.size());
+            Source source = open.apply(batch.get(0));
             Outcome outcome = known.computeIfAbsent(source.sysroot(), unused -> new HashMap<>())
                     .computeIfAbsent(Setting.of(source), unused -> outcome(baseline, analyse.apply(source)));
-            groups.computeIfAbsent(outcome, unused -> new LinkedHashMap<>()).put(name, nodeName(source));
+            groups.computeIfAbsent(outcome, unused -> new ArrayList<>()).addAll(batch);
         }
         return groups;
     }
@@ -92,9 +96,9 @@ public record Fleet(List<Group> groups) {
     }
 
     /** The collector names a snapshot after its host; any other source keeps the name that it was given. */
-    private static String nodeName(Source source) {
-        return source.kind() == Source.Kind.SNAPSHOT
-                ? PosixPath.name(source.name()).replaceFirst("\\.ldsnap$", "")
-                : source.name();
+    private static String nodeName(String source) {
+        return source.endsWith(Snapshots.SUFFIX)
+                ? source.substring(source.lastIndexOf('/') + 1, source.length() - Snapshots.SUFFIX.length())
+                : source;
     }
 }

@@ -11,6 +11,8 @@ import ldscope.plugin.Program;
 
 /** The release numbers that an analysis can tell: its C library's, its plugin hosts', and the GPU kernel driver's. */
 public final class Releases {
+    static final String KERNEL_DRIVER = "NVIDIA kernel driver";
+
     private Releases() {}
 
     /** By name. Where processes differ, each release is listed. */
@@ -30,7 +32,7 @@ public final class Releases {
                 note.accept(plugin.component().system(), plugin.component().version());
             }
         }
-        analysis.source().machine().gpuDriver().ifPresent(version -> note.accept("NVIDIA kernel driver", version));
+        analysis.source().machine().gpuDriver().ifPresent(version -> note.accept(KERNEL_DRIVER, version));
         Map<String, String> releases = new TreeMap<>();
         found.forEach((name, versions) -> releases.put(name, String.join(" and ", versions)));
         return releases;

@@ -93,9 +93,7 @@ final class Requests {
     }
 
     private boolean alike(Edge before, Edge after) {
-        return isFound(before) && isFound(after)
-                ? matching.samePlace(before.to(), after.to())
-                : isFound(before) == isFound(after);
+        return isFound(before) == isFound(after) && (!isFound(before) || matching.samePlace(before.to(), after.to()));
     }
 
     private void add(Fate fate, List<String> what, Request request) {

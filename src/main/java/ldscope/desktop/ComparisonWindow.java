@@ -93,7 +93,7 @@ final class ComparisonWindow {
                 Command.of(
                                 "Swap sides",
                                 () -> pictures.map(PairPictures::comparison)
-                                        .ifPresent(now -> compare(now.right(), now.left())))
+                                        .ifPresent(now -> compare(/* left= */ now.right(), /* right= */ now.left())))
                         .on("Shortcut+T"),
                 Command.of("Fit", graphs.left::fit),
                 Command.of("Bug report…", () -> pictures.ifPresent(now -> ReportDialog.show(stage, now.comparison())))

@@ -130,7 +130,7 @@ public final class PairPictures {
         return atlas.right().node(id);
     }
 
-    /** @param stacked left above right, for a narrow page */
+    /** Both sides under one title and legend. Stacked, the left is above the right, for a narrow page. */
     public Poster poster(Pair pair, boolean stacked) {
         Drawing left = headed("Left", comparison.left(), pair.left());
         Drawing right = headed("Right", comparison.right(), pair.right());

@@ -1,5 +1,7 @@
 package ldscope.diagram;
 
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +11,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageInputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
@@ -106,7 +112,7 @@ public final class TrackerPicture {
             double scale = (width - 0.5)
                     / Math.max(drawing.bounds().width(), drawing.bounds().height() / 3);
             try {
-                Raster.writePng(Raster.image(drawing, theme, drawing.bounds(), scale), png);
+                Raster.writePng(indexed(Raster.image(drawing, theme, drawing.bounds(), scale)), png);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -115,5 +121,14 @@ public final class TrackerPicture {
             }
         }
         return png.toByteArray();
+    }
+
+    /** In 256 colours, which makes a PNG a third the size. The JDK picks a palette only for a GIF. */
+    private static BufferedImage indexed(BufferedImage image) throws IOException {
+        ByteArrayOutputStream gif = new ByteArrayOutputStream();
+        try (ImageOutputStream out = new MemoryCacheImageOutputStream(gif)) {
+            ImageIO.write(image, "gif", out);
+        }
+        return ImageIO.read(new MemoryCacheImageInputStream(new ByteArrayInputStream(gif.toByteArray())));
     }
 }

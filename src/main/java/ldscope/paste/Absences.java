@@ -121,14 +121,15 @@ final class Absences {
     /** ldd prints a missing name again for each file that asks for it. */
     private static String repeats(List<Sighting<Missing>> seen) {
         Passage first = seen.get(0).passage();
-        long times =
-                seen.stream().filter(sighting -> sighting.passage() == first).count();
+        long times = seen.stream()
+                .filter(sighting -> sighting.passage().equals(first))
+                .count();
         return times > 1 ? "ldd lists it " + times + " times, once for each file that needs it. " : "";
     }
 
     private static Optional<String> otherCopy(String name, Passage passage, List<Sighting<Clue.Resolved>> sameStem) {
         return sameStem.stream()
-                .filter(sighting -> sighting.passage() == passage)
+                .filter(sighting -> sighting.passage().equals(passage))
                 .map(Sighting::clue)
                 .findFirst()
                 .map(found -> found.name().equals(name)

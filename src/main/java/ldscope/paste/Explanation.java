@@ -29,7 +29,7 @@ public record Explanation(String reading, List<Finding> findings, List<String> u
     /** Some 25,000 lines, and thirty times what a tracker takes in one comment. */
     public static final int LIMIT = 2 << 20;
 
-    /** @throws Refusal if the text is too long, or holds nothing that it can read */
+    /** Refuses text that is too long, or holds nothing that it can read. */
     public static Explanation of(String text, Catalogue catalogue) {
         requireWithinLimit(text.length());
         String plain = Decoration.strip(text);

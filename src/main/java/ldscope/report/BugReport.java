@@ -30,6 +30,7 @@ import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
@@ -42,12 +43,23 @@ import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
 /** Markdown for a tracker, and the PNG that it shows. What a maintainer needs first comes first; the rest is folded. */
-public record BugReport(String markdown, byte[] picture) {
+public final class BugReport {
     public static final String TEXT_FILE = "report.md";
     public static final String PICTURE_FILE = "graph.png";
 
     private static final int FINDINGS_IN_FULL = 4;
     private static final int DIFFERENCES_UNFOLDED = 10;
+
+    /** The notes that bring people to a tracker. Any other would only look like a fault in a clean report. */
+    private static final Set<Kind> ASKED_ABOUT = Set.of(Kind.OPTIONAL_GPU, Kind.HARD_GPU);
+
+    private final String markdown;
+    private final byte[] picture;
+
+    private BugReport(String markdown, byte[] picture) {
+        this.markdown = markdown;
+        this.picture = picture.clone();
+    }
 
     public static BugReport of(Analysis analysis, byte[] picture) {
         Verdict verdict = Verdict.of(analysis);
@@ -59,7 +71,11 @@ public record BugReport(String markdown, byte[] picture) {
         List<Finding> serious = analysis.findings().stream()
                 .filter(finding -> finding.severity() != Severity.NOTE)
                 .toList();
-        List<Finding> full = (serious.isEmpty() ? analysis.findings() : serious)
+        List<Finding> full = (serious.isEmpty()
+                        ? analysis.findings().stream()
+                                .filter(finding -> ASKED_ABOUT.contains(finding.kind()))
+                                .toList()
+                        : serious)
                 .stream().limit(FINDINGS_IN_FULL).toList();
         full.forEach(finding -> finding(finding, page));
         page.heading(3, "Versions and variables").list(versions(analysis));
@@ -137,6 +153,14 @@ public record BugReport(String markdown, byte[] picture) {
                                 .flatMap(difference -> difference.details().stream())
                                 .toList()));
         return new BugReport(signed(page), picture);
+    }
+
+    public String markdown() {
+        return markdown;
+    }
+
+    public byte[] picture() {
+        return picture.clone();
     }
 
     /** Makes the folder if need be. */

@@ -15,7 +15,7 @@ public final class DiffText {
 
     private DiffText() {}
 
-    /** @param verbose whether what a line sums up is printed under it */
+    /** When verbose, what a line sums up is printed under it. */
     public static void print(Comparison comparison, boolean verbose, Terminal out) {
         side("left  ", comparison, comparison.left(), out);
         side("right ", comparison, comparison.right(), out);

@@ -164,6 +164,20 @@ class ComparingCommandsTest {
     }
 
     @Test
+    void aHostileNameStaysTextInAReportAndInADiff() throws IOException {
+        Path root = Samples.copy("hwloc-gpu", scratch.resolve("root"));
+        Files.move(root.resolve("usr/local/cuda"), root.resolve("usr/local/cuda<img src=x>`\033[2J\n# a"));
+        run("report", root, "-o", scratch);
+        String report = Files.readString(scratch.resolve("report.md"));
+        String outsideCode = report.replaceAll("(?s)(?<!`)(`++).*?(?<!`)\\1(?!`)", "");
+        assertThat(report).contains("<img").doesNotContain("\033", "\n# a");
+        assertThat(outsideCode).doesNotContain("<img", "src=x>");
+        assertThat(run("diff", "sample-sysroots/hwloc-gpu", root, "--right-env", "LD_PRELOAD=\033[2J").out)
+                .contains("\\x1b[2J")
+                .doesNotContain("\033");
+    }
+
+    @Test
     void aReportThatCannotBeWrittenWholeLeavesTheEarlierOne() throws IOException {
         Path earlier = Files.writeString(scratch.resolve("report.md"), "earlier");
         Files.createDirectory(scratch.resolve("graph.png"));

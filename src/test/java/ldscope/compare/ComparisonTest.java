@@ -180,19 +180,24 @@ class ComparisonTest {
     }
 
     @Test
+    void aNodeWhoseKernelDriverIsNotLoadedDiffersThoughItsFilesDoNot() {
+        Source files = Samples.analyse("romio-cuda/gpu-node").source();
+        Function<Machine, Analysis> on = machine -> Analysis.run(
+                new Source("node", Source.Kind.SNAPSHOT, files.sysroot(), machine, files.paths(), List.of()),
+                Scenario.AS_IS,
+                Progress.NONE);
+        assertThat(messages(Comparison.of(on.apply(files.machine()), on.apply(Machine.BARE))))
+                .containsExactly("The NVIDIA kernel driver is not loaded (it was 550.54.15)");
+    }
+
+    @Test
     void manyNodesAreGroupedAndHeldAgainstTheLargestGroup() {
         Source gpu = Samples.analyse("romio-cuda/gpu-node").source();
         Source cpu = Samples.analyse("romio-cuda/cpu-node").source();
         Function<String, Source> open = name -> {
             Source files = name.startsWith("odd") ? cpu : gpu;
             Machine machine = files.machine().withEnv(Map.of("HOME", "/home/" + name));
-            return new Source(
-                    "nodes/" + name + ".ldsnap",
-                    Source.Kind.SNAPSHOT,
-                    files.sysroot(),
-                    machine,
-                    files.paths(),
-                    List.of());
+            return new Source(name, Source.Kind.SNAPSHOT, files.sysroot(), machine, files.paths(), List.of());
         };
         Fleet fleet =
                 Fleet.of(List.of("odd1", "n1", "n2", "odd2", "n3"), open, source -> Scenario.AS_IS, Progress.NONE);
