@@ -159,7 +159,7 @@ final class DrawingPane extends Region {
     private static Shape glow(Figure figure, double scale) {
         return figure.shapes().get(0) instanceof Shape.Curve line
                 ? new Shape.Curve(
-                        line.points(), Pen.solid(Ink.ACCENT, line.pen().width() + 5))
+                        line.points(), Pen.solid(Ink.ACCENT, 2 * line.pen().width() + 5))
                 : new Shape.Plate(figure.bounds().grown(Math.max(4, 4 / scale)), 9, Ink.ACCENT, null);
     }
 }

@@ -17,6 +17,7 @@ import ldscope.desktop.Navigator.Shown;
 import ldscope.diagram.Diagram;
 import ldscope.diagram.Scope;
 import ldscope.diagram.Sketch;
+import ldscope.diagram.View;
 import ldscope.drawing.Theme;
 
 /** The navigator's picture, with its legend and a line on what it leaves out. */
@@ -84,6 +85,8 @@ final class GraphPane extends BorderPane {
         Sketch sketch = shown.diagram().sketch();
         if (shown.pictures().atlas().cards().isEmpty()) {
             return "There is no dynamically linked program or library here.";
+        } else if (sketch.cards().isEmpty() && shown.view().filter().equals(View.Filter.NONE)) {
+            return "There is no file to draw in this view.";
         } else if (sketch.cards().isEmpty()) {
             return "Nothing in this view passes the filter. Filter ▸ Clear shows it all again.";
         }

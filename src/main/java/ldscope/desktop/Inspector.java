@@ -54,13 +54,22 @@ final class Inspector extends ScrollPane implements Copyable {
                     .graph()
                     .node(node.id())
                     .map(found -> NodeFacts.of(found, session, commands))
-                    .orElseGet(Inspector::gone);
+                    .orElseGet(() -> outsider(node.id()));
         } else if (selection instanceof Selection.OfFold fold) {
             return fold(fold.card());
         } else if (selection instanceof Selection.OfEdges edges) {
             return edges(edges);
         }
         return source(navigator.analysis());
+    }
+
+    /** A card that is no node is there for a finding's sake, or is left over from before a what-if. */
+    private Facts outsider(String path) {
+        return navigator.analysis().findings().stream()
+                .filter(finding -> finding.files().contains(path))
+                .findFirst()
+                .map(finding -> FindingFacts.of(finding, session))
+                .orElseGet(Inspector::gone);
     }
 
     private static Facts gone() {

@@ -1,5 +1,6 @@
 package ldscope.desktop;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +11,6 @@ import javafx.geometry.Pos;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.TextInputControl;
-import javafx.scene.input.DragEvent;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
@@ -47,7 +47,10 @@ final class MainWindow {
         StackPane.setAlignment(notices, Pos.BOTTOM_CENTER);
         root.setOnDragOver(event -> event.acceptTransferModes(
                 event.getDragboard().hasFiles() ? TransferMode.COPY_OR_MOVE : TransferMode.NONE));
-        root.setOnDragDropped(this::dropped);
+        root.setOnDragDropped(event -> {
+            openDropped(event.getDragboard().getFiles());
+            event.setDropCompleted(true);
+        });
         root.addEventHandler(KeyEvent.KEY_TYPED, event -> {
             if (event.getCharacter().equals("?") && !(event.getTarget() instanceof TextInputControl)) {
                 HelpDialog.show(stage, theme);
@@ -97,8 +100,8 @@ final class MainWindow {
                         this::failed);
     }
 
-    private void dropped(DragEvent event) {
-        List<Examination> dropped = event.getDragboard().getFiles().stream()
+    void openDropped(List<File> files) {
+        List<Examination> dropped = files.stream()
                 .map(file -> Examination.of(Target.of(file.toString())))
                 .toList();
         if (dropped.size() == 1) {
@@ -108,7 +111,6 @@ final class MainWindow {
         } else {
             window.notices().complain("Drop one file or folder to open it, or two to compare them.");
         }
-        event.setDropCompleted(true);
     }
 
     private void reload(Opened now) {

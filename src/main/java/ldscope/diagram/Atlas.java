@@ -180,7 +180,7 @@ public final class Atlas {
         }
         return new Atlas(
                 cards().stream()
-                        .map(card -> harmless.contains(card.id()) ? card.withoutGhosts() : card)
+                        .map(card -> harmless.contains(card.id()) ? card.withGhosts(List.of()) : card)
                         .toList(),
                 graph.edgeSet().stream()
                         .map(link -> link.status() == Status.DUPLICATED && harmless.contains(link.to())
@@ -195,7 +195,12 @@ public final class Atlas {
     Atlas since(Atlas before) {
         List<Card> allCards = new ArrayList<>();
         for (Card card : cards()) {
-            allCards.add(card.withDelta(delta(card, before)));
+            // The copy that won before is drawn as removed, which says more than a ghost.
+            List<Card.Ghost> ghosts = card.ghosts().stream()
+                    .filter(ghost -> !before.has(ghost.path())
+                            || before.users(ghost.path()).isEmpty())
+                    .toList();
+            allCards.add(card.withGhosts(ghosts).withDelta(delta(card, before)));
         }
         before.cards().stream()
                 .filter(card -> !has(card.id()))

@@ -32,9 +32,13 @@ import ldscope.sysroot.PosixPath;
 final class AtlasReader {
     private static final int MAX_GHOSTS = 2;
 
+    /** The middle of a longer chain is folded. */
+    private static final int MAX_CHAIN = 14;
+
     private final Analysis analysis;
     private final Map<String, Alarm> alarms = new HashMap<>();
     private final Map<String, Set<String>> rivals = new HashMap<>();
+    private final Map<String, Card> outsiders = new LinkedHashMap<>();
     private final Set<Edge> onChain = new HashSet<>();
     private final List<Trouble> troubles = new ArrayList<>();
 
@@ -70,12 +74,16 @@ final class AtlasReader {
     }
 
     static Trouble trouble(Finding finding) {
-        return new Trouble(
-                alarm(finding.severity()),
-                ends(finding.chain().stream()).toList(),
-                Stream.concat(ends(finding.edges().stream()), culprits(finding).stream())
-                        .distinct()
-                        .toList());
+        List<String> chain = new ArrayList<>(ends(finding.chain().stream()).toList());
+        List<String> others = new ArrayList<>(Stream.concat(ends(finding.edges().stream()), culprits(finding).stream())
+                .distinct()
+                .toList());
+        if (chain.size() > MAX_CHAIN) {
+            List<String> middle = chain.subList(2, chain.size() - 3);
+            others.addAll(middle);
+            middle.clear();
+        }
+        return new Trouble(alarm(finding.severity()), chain, others);
     }
 
     private static Stream<String> ends(Stream<Edge> edges) {
@@ -94,6 +102,11 @@ final class AtlasReader {
         finding.rivals()
                 .forEach(rival -> rivals.computeIfAbsent(rival.node(), node -> new LinkedHashSet<>())
                         .add(rival.path()));
+        if (finding.chain().isEmpty()
+                && culprits(finding).stream()
+                        .noneMatch(id -> analysis.graph().node(id).isPresent())) {
+            finding.files().forEach(path -> addOutsider(path, finding));
+        }
         if (finding.severity() != Severity.NOTE) {
             troubles.add(trouble(finding));
             onChain.addAll(finding.chain());
@@ -134,7 +147,31 @@ final class AtlasReader {
                                     ? node.label().startsWith("mca_")
                                     : catalogue.family(node.label()).isPresent()));
         }
+        for (Card card : outsiders.values()) {
+            cards.add(card);
+            traits.put(card.id(), new Traits("", true, false, false));
+        }
         return new Atlas(cards, links.values(), troubles, traits);
+    }
+
+    /** A file that no process got to, such as a damaged program, is no node; its finding still needs a card. */
+    private void addOutsider(String path, Finding finding) {
+        Status status =
+                finding.marks().stream().findFirst().map(AtlasReader::status).orElse(Status.RESOLVED);
+        outsiders.putIfAbsent(
+                path,
+                new Card(
+                        path,
+                        Card.Form.LIBRARY,
+                        List.of(path),
+                        PosixPath.name(path),
+                        finding.kind().id(),
+                        Installs.prefixOf(path),
+                        status,
+                        alarm(finding.severity()),
+                        Delta.SAME,
+                        List.of(),
+                        List.of(path, finding.message())));
     }
 
     private Predicate<String> examined() {

@@ -62,8 +62,8 @@ public record Card(
         return status == Status.DUPLICATED && alarm == Alarm.NONE && ghosts.isEmpty() && !folded();
     }
 
-    Card withoutGhosts() {
-        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, List.of(), hint);
+    Card withGhosts(List<Ghost> ghosts) {
+        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
     }
 
     public Card withId(String id) {

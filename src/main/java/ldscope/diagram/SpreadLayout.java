@@ -119,7 +119,9 @@ final class SpreadLayout {
             int step = 0;
             do {
                 double radius = 12 * Math.sqrt(step);
-                Point centre = wanted.plus(2 * radius * Math.cos(2.4 * step), radius * Math.sin(2.4 * step));
+                // Each box has a spiral of its own, or a pile would fill one and fly far out along it.
+                double angle = 2.4 * step + boxes.size();
+                Point centre = wanted.plus(2 * radius * Math.cos(angle), radius * Math.sin(angle));
                 room = Box.centredOn(centre, slot.width(), slot.fullHeight());
                 step += 1 + step / 16;
             } while (!taken.claim(room.grown(GAP)));

@@ -6,6 +6,7 @@ import static javafx.scene.input.KeyCode.SHIFT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
 import javafx.geometry.Point2D;
 import javafx.scene.input.ContextMenuEvent;
 import javafx.scene.input.KeyCode;
@@ -15,8 +16,11 @@ import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
 import ldscope.diagram.Scope;
 import ldscope.diagram.Status;
+import ldscope.diagram.View;
 import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
+import ldscope.testing.Elf;
+import ldscope.testing.Root;
 import org.junit.jupiter.api.Test;
 
 /** Finding one's way in the graph and in the other views. */
@@ -84,6 +88,23 @@ class ExploringWindowTest extends WindowRobot {
         assertThat(navigator().selection())
                 .isEqualTo(new Selection.OfFinding(
                         navigator().analysis().findings().get(1)));
+    }
+
+    @Test
+    void notesOfOneKindShareARowUntilItIsOpened() {
+        Root root = new Root(folder.resolve("root"));
+        for (String name : List.of("liba.so.1", "libb.so.1")) {
+            root.library("/opt/lib/" + name)
+                    .put(Root.SYSTEM + "/" + name, Elf.library(name).defines("other"));
+        }
+        root.put("/opt/bin/app", Elf.program().needs("liba.so.1", "libb.so.1").runpath("/opt/lib"));
+        Fx.run(() -> window.open(new Examination(progress -> root.analyse("/opt/bin/app"), pictures -> View.OPENING)));
+        settle();
+        assertThat(shownText()).doesNotContain("note · shadowed");
+
+        click("▸ 2 notes · shadowed");
+        click("○ note · shadowed");
+        assertThat(navigator().selection()).isInstanceOf(Selection.OfFinding.class);
     }
 
     @Test

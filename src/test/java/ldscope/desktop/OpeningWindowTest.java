@@ -3,6 +3,7 @@ package ldscope.desktop;
 import static javafx.scene.input.KeyCode.CONTROL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import javafx.scene.control.ListView;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
+import javafx.stage.Stage;
+import javafx.stage.Window;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
@@ -56,6 +59,18 @@ class OpeningWindowTest extends WindowRobot {
 
         assertThat(shownText()).contains("gone: no such file");
         assertThat(labels()).contains("libhwloc.so.15");
+    }
+
+    @Test
+    void twoDroppedFoldersOpenSideBySideInPlaceOfTheStartPage() {
+        Fx.run(() -> window.openDropped(List.of(
+                new File("sample-sysroots/romio-cuda/gpu-node"), new File("sample-sysroots/romio-cuda/cpu-node"))));
+        settle();
+
+        assertThat(listWindows())
+                .filteredOn(Window::isShowing)
+                .singleElement()
+                .matches(only -> ((Stage) only).getTitle().contains("gpu-node ↔"));
     }
 
     @Test
