@@ -18,7 +18,7 @@ import ldscope.elf.ElfFile;
 /** The folders and libraries that a variable, a configuration file or an ELF file could lead a {@link Capture} to. */
 final class Leads {
     private static final Pattern LIBRARY = Pattern.compile("lib[^/ ]*\\.so[.\\d]*");
-    private static final Pattern FOLDER_OR_FILE = Pattern.compile("/(?!proc|sys|dev)\\S+");
+    private static final Pattern FOLDER_OR_FILE = Pattern.compile("/(?!(proc|sys|dev)\\b).+");
     private static final Pattern CACHED_PATH = Pattern.compile("\0(/[^\0]+)");
     private static final Pattern QUOTED_LIBRARY = Pattern.compile("\"(lib[^\"]+)\"");
     private static final Pattern MUSL = Pattern.compile("(ld-musl-.*)\\.so\\.1");
@@ -101,16 +101,21 @@ final class Leads {
                 expand(value.replace(';', ':'), "/").forEach(capture::search);
             case "PATH" -> {}
             default ->
-                Stream.of(value.replace("~/", env.getOrDefault("HOME", "") + "/")
-                                .split("[\\s:,;\"'@+]+"))
-                        .forEach(word -> fromWord(name, word));
+                words(value.replace("~/", env.getOrDefault("HOME", "") + "/")).forEach(word -> fromWord(name, word));
         }
+    }
+
+    /** Some lists split at blanks and some do not. libfabric marks a path with {@code @} or {@code +}. */
+    private static Stream<String> words(String value) {
+        return Stream.of(value.split("[:,;]"))
+                .flatMap(item -> Stream.concat(Stream.of(item), Stream.of(item.split("\\s+"))))
+                .map(word -> word.replaceAll("^[\\s\"'@+]+|[\\s\"']{1,16}$", ""));
     }
 
     private void fromWord(String setting, String word) {
         if (setting.endsWith("param_files") || setting.equals("include")) {
             capture.glob(word).forEach(capture::readText);
-        } else if (word.startsWith("/") && capture.realFolder(word).isPresent()) {
+        } else if (word.contains("/") && capture.realFolder(word).isPresent()) {
             capture.search(word);
             CaptureRules.LIBRARY_FOLDERS.forEach(below -> capture.search(join(word, below)));
             probe(word);

@@ -117,7 +117,7 @@ class Elf:
         return struct.unpack(self.order + layout, self.keep(offset, struct.calcsize(self.order + layout)))
 
     def offset_of(self, address: int) -> int:
-        return [offset + address - start for offset, start, size, _ in self.loads if 0 <= address - start <= size][0]
+        return [offset + address - start for offset, start, size, _ in self.loads if 0 <= address - start < size][0]
 
     def read(self, name: str) -> None:
         header = self.keep(0, 64)
@@ -172,6 +172,8 @@ class Elf:
                 last += 1
             self.keep(at, chains + 4 * (last + 1 - first) - at)
             return last + 1
+        if HASH not in tags:
+            return 0
         size = 8 if self.wide and self.machine == EM_S390 else 4
         buckets, count = self.fields("QQ" if size == 8 else "II", self.offset_of(tags[HASH]))
         self.keep(self.offset_of(tags[HASH]), size * (2 + buckets + count))
@@ -184,9 +186,8 @@ class Elf:
             if tags.get(table) and tags.get(size):
                 layout = self.order + ("Q" if self.wide else "I") * (3 if RELA in (table, tags.get(PLTREL)) else 2)
                 skip = 0 if relative else tags.get(unnamed, 0) * struct.calcsize(layout)
-                for entry in struct.iter_unpack(
-                    layout, self.keep(self.offset_of(tags[table]) + skip, tags[size] - skip)
-                ):
+                entries = self.keep(self.offset_of(tags[table]) + skip, tags[size] - skip)
+                for entry in struct.iter_unpack(layout, entries):
                     count = max(count, (entry[1] >> (32 if self.wide else 8)) + 1)
         return count
 
@@ -378,10 +379,11 @@ class Capture:
             self.offered[stem(name)].append(path)
             if ("stem", stem(name)) in self.done or PLUGIN.fullmatch(name):
                 self.queue.append(path)
-            for below in (
-                self.tree.list(path) if name == "glibc-hwcaps" else [path] if name in CPU_FOLDERS + ["stubs"] else []
-            ):
-                self.search(below)
+            elif name == "glibc-hwcaps":
+                for level in self.tree.list(path):
+                    self.search(level)
+            if name in CPU_FOLDERS or name == "stubs":
+                self.search(path)
 
     def want(self, name: str) -> None:
         """Other versions of a library are read too, since they explain why it is missing."""
@@ -407,11 +409,12 @@ class Capture:
             for folder in self.expand(value.replace(";", ":"), "/"):
                 self.search(folder)
         elif name != "PATH":
-            for word in re.split(r"""[\s:,;"'@+]+""", value.replace("~/", self.env.get("HOME", "") + "/")):
+            items = re.split("[:,;]", value.replace("~/", self.env.get("HOME", "") + "/"))
+            for word in {word.strip(" \t\"'").lstrip("@+") for item in items for word in [item, *item.split()]}:
                 if name.endswith("param_files") or name == "include":
                     for path in self.tree.glob(word):
                         self.read(path, config=True)
-                elif word.startswith("/") and self.tree.find(word, "folder"):
+                elif "/" in word and self.tree.find(word, "folder"):
                     for below in [""] + LIBRARY_FOLDERS:
                         self.search(join(word, below))
                     self.probe(word)
@@ -480,7 +483,7 @@ class Capture:
             self.queue.append(join(dirname(dirname(path)), "etc", musl + ".path"))
 
     def follow_host(self, origin: str, elf: Elf) -> None:
-        named = [string for string in elf.strings if re.fullmatch(r"/(?!proc|sys|dev)\S+", string)]
+        named = [string for string in elf.strings if re.fullmatch(r"/(?!(proc|sys|dev)\b).+", string)]
         for string in named:
             if string.endswith("/") and "/lib" in string or basename(string) in PLUGIN_FOLDERS:
                 self.search(string)
@@ -499,9 +502,8 @@ class Capture:
         for real, elf in self.elves.items():
             for name in {basename(real), elf.soname} - {""}:
                 alike[elf.size, name].add(real)
-        for real in {
-            real for group in alike.values() if len({self.tree.inodes[r] for r in group}) > 1 for real in group
-        }:
+        rivals = [group for group in alike.values() if len({self.tree.inodes[real] for real in group}) > 1]
+        for real in {real for group in rivals for real in group}:
             digest = hashlib.sha256()
             with contextlib.suppress(OSError), self.tree.open(real) as file:
                 for block in iter(lambda: file.read(1 << 20), b""):
@@ -586,10 +588,10 @@ def main() -> None:
     options = parser.parse_args()
     root = os.path.realpath(options.root or "/")
     machine = describe_machine(root)
-    named = options.paths or (["/"] if options.root else [shutil.which("mpirun")])
+    named = options.paths or ["/" if options.root else shutil.which("mpirun") or ""]
     if not all(named):
         sys.exit("ldscope collector: no mpirun is on PATH, so name the program, library or folder to examine")
-    paths = [join(machine["cwd"], from_os(path)) for path in named]
+    paths = [join(machine["cwd"], from_os(os.path.expanduser(path))) for path in named]
     tree = Tree(root, machine["cwd"], options.pipe)
     for path in paths:
         if not tree.find(path, "file") and not tree.find(path, "folder"):

@@ -129,6 +129,19 @@ class ContractTest {
     }
 
     @Test
+    void aFolderThatAParameterFileNamesIsTakenWhateverItIsCalled() throws Exception {
+        Path root = Fixtures.copyOf(Path.of("sample-sysroots/mpirun-loses-cuda"), folder.resolve("root"));
+        String plugins = "/devel/my mpi@5+cuda";
+        Fixtures.copyOf(root.resolve("opt/openmpi/lib/openmpi"), Path.of(root + plugins));
+        Files.writeString(
+                root.resolve("opt/openmpi/etc/openmpi-mca-params.conf"), "mca_base_component_path = " + plugins);
+        String program = "/opt/solver/bin/solver";
+
+        assertThat(answer(open(root, program), Scenario.AS_IS)).contains(plugins + "/mca_accelerator_cuda.so");
+        assertAgree(open(root, program), snapshots(root, program));
+    }
+
+    @Test
     void aWhatIfThatLeavesTheCapturedFoldersIsUnknown() throws Exception {
         Path root = Fixtures.copyOf(Fixtures.MIXED_UCX, folder.resolve("root"));
         Fixtures.copyOf(root.resolve("opt/hpcx/ucx/lib"), root.resolve("data/build/lib"));
