@@ -3,7 +3,7 @@ package ldscope.graph;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class LinkGraph {
     private final Map<String, Node> nodes = new LinkedHashMap<>();
     private final List<Edge> edges = new ArrayList<>();
-    private final Map<Request, Edge> byRequest = new IdentityHashMap<>();
+    private final Map<Request, Edge> byRequest = new HashMap<>();
     private final List<Opening> openings = new ArrayList<>();
     private @Nullable Graph<Node, Edge> graph;
 
