@@ -3,9 +3,12 @@ package ldscope.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import ldscope.analysis.Analysis;
 import ldscope.report.CheckText;
+import ldscope.source.Source;
 import ldscope.source.Sources;
+import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,26 +52,47 @@ final class OpenCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        if (examined.root == null) {
-            paths.forEach(Sources::requireExists);
-        }
-        Optional<String> noWindow = window.open(new WindowOpener.Request(
-                Optional.ofNullable(examined.root), paths, examined::scenario, view::view, view.theme()));
+        List<Function<Progress, Analysis>> sides =
+                sources(console).stream().map(this::analysing).toList();
+        Optional<String> noWindow = window.open(new WindowOpener.Request(sides, view::view, view.theme()));
         if (noWindow.isEmpty()) {
             return Cli.CLEAN;
-        } else if (paths.isEmpty() && examined.root == null) {
+        } else if (sides.isEmpty()) {
             throw new Refusal("no window: " + noWindow.get() + ". Try 'ldscope check PATH' or 'ldscope --help'.");
         }
         int status = Cli.CLEAN;
-        for (List<String> side : examined.root == null && paths.size() == 2
-                ? paths.stream().map(List::of).toList()
-                : List.of(paths)) {
-            Analysis analysis = examined.analyse(side, console);
+        for (Function<Progress, Analysis> side : sides) {
+            Analysis analysis = side.apply(console.progress());
             CheckText.print(analysis, false, console.terminal());
             status = Math.max(status, failOn.status(analysis.findings()));
         }
         console.flush();
         console.complain("no window: " + noWindow.get() + ", so this is what 'ldscope check' prints");
         return status;
+    }
+
+    private List<Function<Progress, Source>> sources(Console console) {
+        if (examined.remote.isRemote()) {
+            // Before the window opens, since ssh may have something to ask on the terminal.
+            Source captured = examined.open(paths, console);
+            return List.of(progress -> captured);
+        }
+        Optional<String> root = Optional.ofNullable(examined.root);
+        if (root.isEmpty()) {
+            paths.forEach(Sources::requireExists);
+        }
+        List<List<String>> sides = root.isEmpty() && paths.size() <= 2
+                ? paths.stream().map(List::of).toList()
+                : List.of(paths);
+        return sides.stream()
+                .<Function<Progress, Source>>map(side -> progress -> Sources.open(root, side, progress))
+                .toList();
+    }
+
+    private Function<Progress, Analysis> analysing(Function<Progress, Source> opening) {
+        return progress -> {
+            Source source = opening.apply(progress);
+            return Analysis.run(source, examined.scenario(source), progress);
+        };
     }
 }

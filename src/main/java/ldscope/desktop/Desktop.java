@@ -12,12 +12,12 @@ import javafx.application.Platform;
 import javafx.collections.ListChangeListener;
 import javafx.stage.Stage;
 import javafx.stage.Window;
-import ldscope.analysis.Scenario;
+import ldscope.analysis.Analysis;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
-import ldscope.source.Source;
+import ldscope.sysroot.Progress;
 
 /** The way into the window. */
 public final class Desktop {
@@ -30,14 +30,9 @@ public final class Desktop {
      * @return why there is no window, if there cannot be one
      */
     public static Optional<String> open(
-            Optional<String> root,
-            List<String> paths,
-            Function<Source, Scenario> scenario,
-            Function<Pictures, View> view,
-            Optional<Theme> theme) {
-        List<Examination> examinations = targets(root, paths).stream()
-                .map(target -> Examination.of(target, scenario, view))
-                .toList();
+            List<Function<Progress, Analysis>> sides, Function<Pictures, View> view, Optional<Theme> theme) {
+        List<Examination> examinations =
+                sides.stream().map(side -> new Examination(side, view)).toList();
         if (System.getProperty("os.name").equals("Linux")
                 && System.getenv().getOrDefault("DISPLAY", "").isEmpty()) {
             return Optional.of("DISPLAY is not set");
@@ -69,13 +64,6 @@ public final class Desktop {
             }
         }));
         return closed;
-    }
-
-    private static List<Target> targets(Optional<String> root, List<String> paths) {
-        if (root.isEmpty() && paths.size() <= 2) {
-            return paths.stream().map(Target::of).toList();
-        }
-        return List.of(new Target(root.orElse(""), paths));
     }
 
     private static void show(List<Examination> examinations, Optional<Theme> theme) {

@@ -15,15 +15,11 @@ import ldscope.sysroot.Progress;
  */
 record Examination(Function<Progress, Analysis> run, Function<Pictures, View> view) {
     static Examination of(Target target) {
-        return of(target, source -> Scenario.AS_IS, pictures -> View.OPENING);
+        return of(target::open);
     }
 
-    static Examination of(Target target, Function<Source, Scenario> scenario, Function<Pictures, View> view) {
+    static Examination of(Function<Progress, Source> opening) {
         return new Examination(
-                progress -> {
-                    Source source = target.open(progress);
-                    return Analysis.run(source, scenario.apply(source), progress);
-                },
-                view);
+                progress -> Analysis.run(opening.apply(progress), Scenario.AS_IS, progress), pictures -> View.OPENING);
     }
 }

@@ -9,9 +9,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.control.Menu;
 import javafx.scene.input.Clipboard;
-import ldscope.analysis.Analysis;
-import ldscope.analysis.Scenario;
-import ldscope.diagram.View;
 
 /** The ways to name a source, to open it or to compare it with the open one. */
 final class FileCommands {
@@ -77,8 +74,7 @@ final class FileCommands {
             if (!connection.host().isBlank()) {
                 settings.update(old -> old.withHost(connection.host()));
             }
-            open.accept(new Examination(
-                    progress -> Analysis.run(connection.source(), Scenario.AS_IS, progress), pictures -> View.OPENING));
+            open.accept(Examination.of(progress -> connection.source()));
         });
     }
 
