@@ -178,6 +178,7 @@ final class Providers {
                 });
     }
 
+    /** What successive versions of one library share: mostly their stem. */
     private String generation(String name) {
         return catalogue.generations(name).map(Catalogue.Group::name).orElse(Soname.stem(name));
     }

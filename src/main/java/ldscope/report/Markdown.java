@@ -66,6 +66,10 @@ final class Markdown {
                         + "\n\n</details>");
     }
 
+    Markdown folded(String summary, List<String> items) {
+        return folded(summary, new Markdown().list(items));
+    }
+
     /** Blocks that would pass the size limit are left out whole, and counted. */
     String text() {
         StringBuilder text = new StringBuilder();

@@ -1,0 +1,159 @@
+package ldscope.report;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import ldscope.analysis.Analysis;
+import ldscope.compare.Comparison;
+import ldscope.compare.Releases;
+import ldscope.diagnosis.Catalogue;
+import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Status;
+import ldscope.source.Variables;
+import ldscope.sysroot.PosixPath;
+
+/** The parts that the report of one analysis and that of a comparison are put together from. */
+final class ReportSections {
+    private static final int MOST_NOTES_OF_A_KIND = 4;
+
+    private ReportSections() {}
+
+    static void finding(Finding finding, String where, Markdown page) {
+        String severity = finding.severity().id();
+        page.heading(
+                3,
+                severity.substring(0, 1).toUpperCase(Locale.ROOT) + severity.substring(1) + where + ": "
+                        + finding.message());
+        if (!finding.chain().isEmpty()) {
+            page.code("text", List.of(String.join(" → ", finding.chainLabels())));
+        }
+        List<String> details = new ArrayList<>(finding.details());
+        if (finding.programs().size() > 1) {
+            details.add("It affects "
+                    + Words.list(
+                            finding.programs().stream().map(PosixPath::name).toList()) + ".");
+        }
+        page.list(details).code("text", finding.quote().stream().toList());
+        for (Fix fix : finding.fixes()) {
+            page.labelled(fix.verified() ? "Fix (verified):" : "Fix:", fix.text())
+                    .code("sh", fix.changes().stream().map(Change::shell).toList());
+        }
+    }
+
+    /** A line each, but for notes of which there are many of one kind. */
+    static List<String> brief(List<Finding> findings) {
+        List<String> lines = new ArrayList<>();
+        findings.stream()
+                .collect(groupingBy(
+                        finding ->
+                                finding.severity().id() + ", " + finding.kind().id() + ": ",
+                        LinkedHashMap::new,
+                        toList()))
+                .forEach((label, alike) -> {
+                    if (alike.get(0).severity() == Severity.NOTE && alike.size() > MOST_NOTES_OF_A_KIND) {
+                        lines.add(label
+                                + Words.list(
+                                        alike.stream().map(Finding::subject).toList()));
+                    } else {
+                        alike.forEach(finding -> lines.add(label + finding.message()));
+                    }
+                });
+        return lines;
+    }
+
+    /** The releases, and the versions of the GPU libraries and family members that are loaded. */
+    static List<String> versions(Analysis analysis) {
+        List<String> versions = new ArrayList<>(releases(analysis));
+        Catalogue catalogue = analysis.scenario().catalogue();
+        Set<String> groups = new HashSet<>();
+        analysis.graph().nodes().stream()
+                .filter(node -> node.role() == Node.Role.LIBRARY)
+                .sorted(Comparator.comparing(node -> node.label().length()))
+                .filter(node -> catalogue
+                        .gpu(node.id())
+                        .or(() -> catalogue.family(node.id()))
+                        .filter(group -> groups.add(group.name() + node.install()))
+                        .isPresent())
+                .map(Node::id)
+                .sorted()
+                .forEach(versions::add);
+        return versions;
+    }
+
+    static List<String> releases(Analysis analysis) {
+        return Releases.of(analysis).entrySet().stream()
+                .map(release -> release.getKey() + " " + release.getValue())
+                .toList();
+    }
+
+    static void variables(Analysis analysis, Markdown page) {
+        List<String> lines = new ArrayList<>();
+        analysis.environment().forEach((name, value) -> {
+            if (!Comparison.PERSONAL.contains(name) && Variables.isRelevant(name)) {
+                lines.add(name + "=" + value);
+            }
+        });
+        if (lines.isEmpty()) {
+            page.paragraph("No loader or plugin variable is set.");
+        }
+        page.code("text", lines);
+    }
+
+    static Markdown searches(List<Edge> edges) {
+        Markdown page = new Markdown();
+        for (Edge edge : edges) {
+            page.paragraph(edge.from().label() + " asks for " + edge.name() + ", in "
+                    + PosixPath.name(edge.programs().get(0)) + ":");
+            page.code(
+                    "text",
+                    edge.request().trace().stream()
+                            .map(step -> step.source() + ": "
+                                    + (step.path() + " " + step.result().label()
+                                                    + (step.reason().isEmpty() ? "" : " (" + step.reason() + ")"))
+                                            .strip())
+                            .toList());
+        }
+        return page;
+    }
+
+    /** By the program that the worst finding starts from, or else the first. */
+    static Markdown loaded(Analysis analysis, List<Finding> findings) {
+        Optional<String> affected = findings.stream()
+                .flatMap(finding -> finding.chain().stream())
+                .map(edge -> edge.from().id())
+                .findFirst();
+        Markdown page = new Markdown();
+        analysis.programs().stream()
+                .filter(program -> affected.map(program.path()::equals).orElse(true))
+                .findFirst()
+                .ifPresent(program -> page.paragraph(program.path())
+                        .code(
+                                "text",
+                                program.image().startup().requests().stream()
+                                        .map(request -> request.name() + " => "
+                                                + request.provider()
+                                                        .map(LoadedObject::path)
+                                                        .orElse(
+                                                                request.status() == Status.UNKNOWN
+                                                                        ? "unknown"
+                                                                        : "not found"))
+                                        .distinct()
+                                        .toList()));
+        return page;
+    }
+}
