@@ -1,6 +1,5 @@
 package ldscope;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -11,7 +10,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Change;
@@ -23,6 +21,7 @@ import ldscope.loader.Status;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Needs;
+import ldscope.testing.Run;
 import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,8 +34,6 @@ class SampleSysrootsTest {
     private static final String SYSTEM = "usr/lib/x86_64-linux-gnu/";
     private static final String SOLVER = "/opt/solver/bin/solver";
     private static final String MPIRUN = "/opt/openmpi/bin/mpirun";
-
-    private record Run(int status, String output) {}
 
     @TempDir
     Path scratch;
@@ -142,11 +139,13 @@ class SampleSysrootsTest {
         assertThat(programs).isNotEmpty();
         for (Program program : programs) {
             Run run = run(root, Map.of(), program.path());
-            assertThat(run.status).as(program + ": " + run.output).isEqualTo(program.status() == Status.OK ? 0 : 127);
+            assertThat(run.status())
+                    .as(program + ": " + run.output())
+                    .isEqualTo(program.status() == Status.OK ? 0 : 127);
             program.image()
                     .startup()
                     .error()
-                    .ifPresent(error -> assertThat(run.output.strip()).endsWith(error));
+                    .ifPresent(error -> assertThat(run.output().strip()).endsWith(error));
         }
     }
 
@@ -180,14 +179,14 @@ class SampleSysrootsTest {
     @Test
     void eachVerifiedFixBringsCudaBackUnderMpirun() throws Exception {
         Path root = withRealLoader("mpirun-loses-cuda", "root");
-        assertThat(run(root, Map.of(), SOLVER).output).isEqualTo("CUDA support: 1\n");
-        assertThat(run(root, Map.of(), MPIRUN, SOLVER).output).isEqualTo("CUDA support: 0\n");
+        assertThat(run(root, Map.of(), SOLVER).output()).isEqualTo("CUDA support: 1\n");
+        assertThat(run(root, Map.of(), MPIRUN, SOLVER).output()).isEqualTo("CUDA support: 0\n");
         List<Fix> verified = Samples.analyse("mpirun-loses-cuda").findings().get(0).fixes().stream()
                 .filter(Fix::verified)
                 .toList();
         assertThat(verified).isNotEmpty();
         for (Fix fix : verified) {
-            assertThat(run(root, fix.env(), MPIRUN, SOLVER).output)
+            assertThat(run(root, fix.env(), MPIRUN, SOLVER).output())
                     .as(fix.command())
                     .isEqualTo("CUDA support: 1\n");
         }
@@ -198,16 +197,13 @@ class SampleSysrootsTest {
         requireGlibc();
         Needs.program("gcc");
         for (String folder : List.of("first", "second")) {
-            assertThat(exec(
-                                    Map.of(),
-                                    Needs.program("python3"),
-                                    Samples.path("build").toString(),
-                                    scratch.resolve(folder).toString())
-                            .status)
-                    .isZero();
+            Run.of(
+                            Needs.program("python3"),
+                            Samples.path("build").toString(),
+                            scratch.resolve(folder).toString())
+                    .succeeded();
         }
-        assertThat(exec(
-                        Map.of(),
+        assertThat(Run.of(
                         "diff",
                         "-r",
                         scratch.resolve("first").toString(),
@@ -236,8 +232,7 @@ class SampleSysrootsTest {
 
     private Path withRealLoader(String sample, String name) throws Exception {
         Path glibc = requireGlibc();
-        Needs.that(
-                exec(Map.of(), Needs.program("unshare"), "-r", "true").status == 0, "user namespaces are switched off");
+        Needs.that(Run.of(Needs.program("unshare"), "-r", "true").status() == 0, "user namespaces are switched off");
         Path root = Samples.copy(sample, scratch.resolve(name));
         for (String file : List.of("ld-linux-x86-64.so.2", "libc.so.6")) {
             Files.copy(glibc.resolve(file), root.resolve(SYSTEM + file), StandardCopyOption.REPLACE_EXISTING);
@@ -246,45 +241,30 @@ class SampleSysrootsTest {
     }
 
     /** Makes a fix's changes to files for real. Its variables are given to each run. */
-    private static void apply(Fix fix, Path root) throws Exception {
+    private static void apply(Fix fix, Path root) throws IOException {
         for (Change change : fix.changes()) {
             if (change instanceof Change.SetRunpath set) {
-                assertThat(exec(Map.of(), Needs.program("patchelf"), "--set-rpath", set.runpath(), root + set.file())
-                                .status)
-                        .isZero();
+                Run.of(Needs.program("patchelf"), "--set-rpath", set.runpath(), root + set.file())
+                        .succeeded();
             } else if (change instanceof Change.RemoveNeeded remove) {
-                assertThat(exec(
-                                        Map.of(),
-                                        Needs.program("patchelf"),
-                                        "--remove-needed",
-                                        remove.name(),
-                                        root + remove.file())
-                                .status)
-                        .isZero();
+                Run.of(Needs.program("patchelf"), "--remove-needed", remove.name(), root + remove.file())
+                        .succeeded();
             } else if (change instanceof Change.Ldconfig ldconfig) {
                 Files.writeString(
                         root.resolve("etc/ld.so.conf.d/00-first.conf"),
                         ldconfig.folder().orElse("") + "\n");
-                assertThat(exec(Map.of(), Needs.program("ldconfig"), "-r", root.toString()).status)
-                        .isZero();
+                Run.of(Needs.program("ldconfig"), "-r", root.toString()).succeeded();
             } else {
                 assertThat(change).isInstanceOf(Change.SetVariable.class);
             }
         }
     }
 
-    private static Run run(Path root, Map<String, String> env, String... command) throws Exception {
-        List<String> line = new ArrayList<>(List.of(Needs.program("unshare"), "-r", "--root=" + root, "--wd=/"));
+    private static Run run(Path root, Map<String, String> env, String... command) {
+        List<String> line = new ArrayList<>(List.of("env", "-i"));
+        env.forEach((name, value) -> line.add(name + "=" + value));
+        line.addAll(List.of(Needs.program("unshare"), "-r", "--root=" + root, "--wd=/"));
         line.addAll(List.of(command));
-        return exec(env, line.toArray(String[]::new));
-    }
-
-    private static Run exec(Map<String, String> env, String... command) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().keySet().retainAll(Set.of("PATH"));
-        builder.environment().putAll(env);
-        Process process = builder.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Run(process.waitFor(), output);
+        return Run.of(line);
     }
 }

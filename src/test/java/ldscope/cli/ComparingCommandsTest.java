@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import ldscope.testing.Samples;
@@ -24,35 +22,26 @@ class ComparingCommandsTest {
     private static final String GPU = "sample-sysroots/romio-cuda/gpu-node";
     private static final String CPU = "sample-sysroots/romio-cuda/cpu-node";
 
-    private record Result(int status, String out, String err) {
-        JsonNode json() throws IOException {
-            return new ObjectMapper().readTree(out);
-        }
-    }
-
     @TempDir
     Path scratch;
 
-    private static Result run(Object... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        String[] words = Arrays.stream(arguments).map(Object::toString).toArray(String[]::new);
-        int status = Cli.run(words, request -> Optional.of("no display"), new Console(out, err, false, false));
-        return new Result(status, out.toString(), err.toString());
+    private static JsonNode json(Invocation invocation) throws IOException {
+        return new ObjectMapper().readTree(invocation.out());
     }
 
     @Test
     void diffExitsWithOneOnlyIfThereIsADifference() {
-        assertThat(run("diff", GPU, GPU)).matches(result -> result.status == 0 && result.out.contains("No difference"));
-        assertThat(run("diff", GPU, CPU))
-                .matches(result -> result.status == 1 && result.out.contains("no longer start"));
-        assertThat(run("diff", GPU)).matches(result -> result.status == 2 && result.err.contains("name two things"));
+        assertThat(Invocation.of("diff", GPU, GPU))
+                .matches(result -> result.status() == 0 && result.out().contains("No difference"));
+        assertThat(Invocation.of("diff", GPU, CPU))
+                .matches(result -> result.status() == 1 && result.out().contains("no longer start"));
+        assertThat(Invocation.of("diff", GPU))
+                .matches(result -> result.status() == 2 && result.err().contains("name two things"));
     }
 
     @Test
     void diffPrintsItsChangesAsJson() throws IOException {
-        JsonNode changes = run("diff", GPU, GPU, "--right-without-gpu", "--format", "json")
-                .json()
+        JsonNode changes = json(Invocation.of("diff", GPU, GPU, "--right-without-gpu", "--format", "json"))
                 .get("changes");
         assertThat(changes).hasSize(1);
         assertThat(Stream.of("change", "subject", "left", "right")
@@ -64,38 +53,40 @@ class ComparingCommandsTest {
     @Test
     void eachSideTakesItsOwnVariables() throws IOException {
         Path env = Files.writeString(scratch.resolve("env"), "export LD_LIBRARY_PATH=/opt/hpcx/ucx/lib\n");
-        assertThat(run("diff", "sample-sysroots/mixed-ucx", "--left-env-file", env).out)
+        assertThat(Invocation.of("diff", "sample-sysroots/mixed-ucx", "--left-env-file", env)
+                        .out())
                 .contains("no longer start");
-        assertThat(run(
+        assertThat(Invocation.of(
                                 "diff",
                                 "sample-sysroots/mixed-ucx",
                                 "--left-env-file",
                                 env,
                                 "--right-env",
                                 "LD_LIBRARY_PATH=/opt/hpcx/ucx/lib")
-                        .status)
+                        .status())
                 .isZero();
     }
 
     @Test
     void diffDrawsBothSidesInOnePicture() throws IOException {
-        run("diff", GPU, CPU, "-o", scratch.resolve("both.svg"));
+        Invocation.of("diff", GPU, CPU, "-o", scratch.resolve("both.svg"));
         assertThat(Files.readString(scratch.resolve("both.svg")))
                 .contains("gpu-node", "cpu-node", "libcuda.so.1", "edge not-found", "changed");
     }
 
     @Test
     void manySnapshotsAreGroupedAndTheOddOnesNamed() throws IOException {
-        run("snapshot", "--root", GPU, "-o", scratch.resolve("node1.ldsnap"));
-        run("snapshot", "--root", CPU, "-o", scratch.resolve("node17.ldsnap"));
+        Invocation.of("snapshot", "--root", GPU, "-o", scratch.resolve("node1.ldsnap"));
+        Invocation.of("snapshot", "--root", CPU, "-o", scratch.resolve("node17.ldsnap"));
         Map<String, String> copies = Map.of("node2", "node1", "node3", "node1", "node42", "node17");
         for (Map.Entry<String, String> copy : copies.entrySet()) {
             Files.copy(scratch.resolve(copy.getValue() + ".ldsnap"), scratch.resolve(copy.getKey() + ".ldsnap"));
         }
         Stream<Path> nodes = Stream.of(17, 1, 2, 3, 42).map(number -> scratch.resolve("node" + number + ".ldsnap"));
-        Result result = run(Stream.concat(Stream.of("diff"), nodes).toArray());
-        assertThat(result.status).isEqualTo(1);
-        assertThat(result.out)
+        Invocation result =
+                Invocation.of(Stream.concat(Stream.of("diff"), nodes).toArray());
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.out())
                 .containsSubsequence(
                         "5 nodes resolve in 2 ways", "node1, node2 and node3", "node17 and node42", "libcuda.so.1");
     }
@@ -111,7 +102,7 @@ class ComparingCommandsTest {
             })
     void aReportIsSmallAndItsPictureWideEnough(String samples) throws IOException {
         Path folder = scratch.resolve("new/report");
-        run(Stream.concat(
+        Invocation.of(Stream.concat(
                         Stream.of("report", "-o", folder),
                         Arrays.stream(samples.split(" ")).map(Samples::path))
                 .toArray());
@@ -141,16 +132,16 @@ class ComparingCommandsTest {
             scratch,
             "--redact"
         };
-        run(Arrays.copyOf(arguments, arguments.length - 1));
+        Invocation.of(Arrays.copyOf(arguments, arguments.length - 1));
         assertThat(Files.readString(scratch.resolve("report.md")))
                 .contains("/home/alice/lib/libucm.so.0")
                 .doesNotContain("hunter2");
-        run(arguments);
+        Invocation.of(arguments);
         assertThat(Files.readString(scratch.resolve("report.md")))
                 .contains("ucm_set_global_opts", "Fix (verified)")
                 .containsPattern("/home/\\w{5}/lib/libucm")
                 .doesNotContain("alice");
-        run(
+        Invocation.of(
                 "diff",
                 root,
                 "--right-env",
@@ -167,12 +158,13 @@ class ComparingCommandsTest {
     void aHostileNameStaysTextInAReportAndInADiff() throws IOException {
         Path root = Samples.copy("hwloc-gpu", scratch.resolve("root"));
         Files.move(root.resolve("usr/local/cuda"), root.resolve("usr/local/cuda<img src=x>`\033[2J\n# a"));
-        run("report", root, "-o", scratch);
+        Invocation.of("report", root, "-o", scratch);
         String report = Files.readString(scratch.resolve("report.md"));
         String outsideCode = report.replaceAll("(?s)(?<!`)(`++).*?(?<!`)\\1(?!`)", "");
         assertThat(report).contains("<img").doesNotContain("\033", "\n# a");
         assertThat(outsideCode).doesNotContain("<img", "src=x>");
-        assertThat(run("diff", "sample-sysroots/hwloc-gpu", root, "--right-env", "LD_PRELOAD=\033[2J").out)
+        assertThat(Invocation.of("diff", "sample-sysroots/hwloc-gpu", root, "--right-env", "LD_PRELOAD=\033[2J")
+                        .out())
                 .contains("\\x1b[2J")
                 .doesNotContain("\033");
     }
@@ -181,20 +173,21 @@ class ComparingCommandsTest {
     void aReportThatCannotBeWrittenWholeLeavesTheEarlierOne() throws IOException {
         Path earlier = Files.writeString(scratch.resolve("report.md"), "earlier");
         Files.createDirectory(scratch.resolve("graph.png"));
-        assertThat(run("report", CPU, "-o", scratch))
-                .matches(result -> result.status == 2 && result.err.contains("graph.png"));
+        assertThat(Invocation.of("report", CPU, "-o", scratch))
+                .matches(result -> result.status() == 2 && result.err().contains("graph.png"));
         assertThat(earlier).hasContent("earlier");
-        assertThat(run("report", CPU, "-o", earlier).err).contains("not a folder");
+        assertThat(Invocation.of("report", CPU, "-o", earlier).err()).contains("not a folder");
     }
 
     @Test
     void explainPrintsTheSameFindingsAsCheck() throws IOException {
         Path pasted = Files.writeString(scratch.resolve("comment.txt"), "> libcudart.so.12 => not found\r\n");
-        Result result = run("explain", pasted, "--format", "json");
-        assertThat(result.status).isEqualTo(1);
-        assertThat(result.json().at("/findings/0/kind").asText()).isEqualTo("not-found");
-        assertThat(run("explain", pasted).out).contains("libcudart.so.12 is not found", "A snapshot would settle");
-        assertThat(run("explain", Files.writeString(pasted, "help")))
-                .matches(refused -> refused.status == 2 && refused.err.contains("nothing recognisable"));
+        Invocation result = Invocation.of("explain", pasted, "--format", "json");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(json(result).at("/findings/0/kind").asText()).isEqualTo("not-found");
+        assertThat(Invocation.of("explain", pasted).out())
+                .contains("libcudart.so.12 is not found", "A snapshot would settle");
+        assertThat(Invocation.of("explain", Files.writeString(pasted, "help")))
+                .matches(refused -> refused.status() == 2 && refused.err().contains("nothing recognisable"));
     }
 }
