@@ -39,8 +39,7 @@ import ldscope.graph.Node;
 /** Two analyses side by side: the list of differences drives both graphs and the inspector under them. */
 final class ComparisonWindow {
     final Stage stage = new Stage();
-    final Rows<Difference> differences =
-            new Rows<>("Differences", "Both sides resolve alike.", ComparisonWindow::row, this::choose);
+    final Rows<Difference> differences = new Rows<>("Differences", "", ComparisonWindow::row, this::choose);
     final CheckBox differencesOnly = new CheckBox("Differences only");
     final PairInspector inspector = new PairInspector();
     final PairPane graphs;
@@ -130,6 +129,7 @@ final class ComparisonWindow {
                     stage.setTitle(comparison.name(left) + " ↔ " + comparison.name(right) + " — ldscope");
                     tally.setText("Two sides compared: " + comparison.tally());
                     differences.getItems().setAll(comparison.differences());
+                    differences.setPlaceholder(Controls.text("Both sides resolve alike.", "remark"));
                     comparison.matching().ambiguities().stream().findFirst().ifPresent(notices::complain);
                     inspector.clear();
                     draw();

@@ -58,7 +58,7 @@ final class PairAtlas {
                     card.withDelta(delta(id)),
                     (one, other) -> Card.WORST_FIRST.compare(one, other) <= 0 ? one : other));
             half.links.forEach((id, link) -> links.merge(id, link.withDelta(delta(link)), Link::merged));
-            half.nodes.forEach((id, node) -> traits.putIfAbsent(id, half.atlas.traits(node.id())));
+
             half.atlas
                     .troubles()
                     .forEach(trouble -> troubles.add(
@@ -74,11 +74,7 @@ final class PairAtlas {
 
     /** The union's part with these ids. */
     Atlas only(Set<String> ids) {
-        return new Atlas(
-                ids.stream().filter(union::has).map(union::card).toList(),
-                union.graph().edgeSet(),
-                union.troubles(),
-                traits);
+        return new Atlas(ids.stream().map(union::card).toList(), union.graph().edgeSet(), union.troubles(), traits);
     }
 
     Half left() {
@@ -130,9 +126,10 @@ final class PairAtlas {
             this.analysis = analysis;
             this.atlas = Pictures.of(analysis).atlas();
             for (Card card : atlas.cards()) {
-                Node node = analysis.graph().node(card.id()).orElseThrow();
-                nodes.put(id(node), node);
-                cards.put(id(node), renamed(card, id(node), isHarmlessDuplicate(card)));
+                String id = shared(card.id());
+                analysis.graph().node(card.id()).ifPresent(node -> nodes.put(id, node));
+                cards.put(id, renamed(card, id, isHarmlessDuplicate(card)));
+                traits.putIfAbsent(id, atlas.traits(card.id()));
             }
             for (Link link : atlas.graph().edgeSet()) {
                 List<String> ends = ids(List.of(link.from(), link.to()));
@@ -158,10 +155,12 @@ final class PairAtlas {
         }
 
         private List<String> ids(List<String> own) {
-            return own.stream()
-                    .flatMap(node -> analysis.graph().node(node).stream())
-                    .map(PairAtlas.this::id)
-                    .toList();
+            return own.stream().map(this::shared).toList();
+        }
+
+        /** A card with no node, such as a damaged file's, has no counterpart and keeps its id. */
+        private String shared(String own) {
+            return analysis.graph().node(own).map(PairAtlas.this::id).orElse(own);
         }
 
         /** This side's part of a sketch of the union, with its own names, marks and badges. */

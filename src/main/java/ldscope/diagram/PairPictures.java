@@ -132,8 +132,11 @@ public final class PairPictures {
 
     /** Both sides under one title and legend. Stacked, the left is above the right, for a narrow page. */
     public Poster poster(Pair pair, boolean stacked) {
-        Drawing left = headed("Left", comparison.left(), pair.left());
-        Drawing right = headed("Right", comparison.right(), pair.right());
+        Box both = pair.left().drawing().bounds().union(pair.right().drawing().bounds());
+        Drawing left = headed(
+                "Left", comparison.left(), new Drawing(pair.left().drawing().figures(), both));
+        Drawing right = headed(
+                "Right", comparison.right(), new Drawing(pair.right().drawing().figures(), both));
         Box area = left.bounds();
         Point end = stacked ? new Point(area.width(), 0) : new Point(0, area.height());
         Drawing rule = Drawing.of(List.of(Figure.decoration(
@@ -164,8 +167,8 @@ public final class PairPictures {
                         .isPresent());
     }
 
-    private Drawing headed(String side, Analysis analysis, Diagram diagram) {
-        double width = Math.max(320, diagram.drawing().bounds().width());
+    private Drawing headed(String side, Analysis analysis, Drawing graph) {
+        double width = Math.max(320, graph.bounds().width());
         int characters = (int) (width / 8.5);
         Drawing name = Poster.text(
                 List.of(Legible.shortened(side + ": " + comparison.name(analysis), characters)),
@@ -177,7 +180,7 @@ public final class PairPictures {
                 Face.BODY,
                 analysis.reaches(Severity.ERROR) ? Ink.NOT_FOUND : Ink.MUTED,
                 width);
-        return name.above(verdict, 0).above(diagram.drawing(), 6);
+        return name.above(verdict, 0).above(graph, 6);
     }
 
     private Sketch sketch(List<Difference> differences, boolean context, Set<String> unfolded) {
@@ -193,7 +196,12 @@ public final class PairPictures {
                     .forEach(step -> ways.addAll(List.of(atlas.id(step.from()), atlas.id(step.to()))));
             end.edges().forEach(edge -> others.add(atlas.id(edge.from())));
             end.nodes().forEach(node -> others.add(atlas.id(node)));
-            if (end.edges().isEmpty() && end.nodes().size() == 1) {
+            end.findings().stream()
+                    .filter(finding -> finding.edges().isEmpty())
+                    .forEach(finding -> others.addAll(finding.files()));
+            if (end.edges().isEmpty()
+                    && end.nodes().size() == 1
+                    && atlas.union().has(atlas.id(end.nodes().get(0)))) {
                 ways.addAll(atlas.union().wayTo(atlas.id(end.nodes().get(0)), atlas.union()::isProgram));
             }
         });
@@ -208,6 +216,7 @@ public final class PairPictures {
             view = view.unfolding(card, true);
         }
         others.addAll(ways);
+        others.removeIf(id -> !whole.has(id));
         Sketch sketch = Sketcher.sketch(atlas.only(others), view);
         int hidden = whole.cards().size() - others.size();
         return new Sketch(

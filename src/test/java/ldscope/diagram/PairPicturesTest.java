@@ -2,12 +2,17 @@ package ldscope.diagram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import ldscope.compare.Comparison;
 import ldscope.diagram.PairPictures.Pair;
 import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -55,6 +60,17 @@ class PairPicturesTest {
                         .cards())
                 .extracting(Card::label)
                 .containsExactly("ompi_info", "libmpi.so.40", "libcuda.so.1");
+    }
+
+    @Test
+    void aDamagedFileThatNothingLoadsIsDrawnToo(@TempDir Path scratch) throws IOException {
+        Path root = Samples.copy("romio-cuda/gpu-node", scratch);
+        Path library = root.resolve("opt/openmpi/lib/libhwloc.so.15");
+        Files.write(library.resolveSibling("libcut.so.1"), Arrays.copyOf(Files.readAllBytes(library), 200));
+        PairPictures pictures =
+                new PairPictures(Comparison.of(Samples.analyse("romio-cuda/gpu-node"), Samples.analyse(root)));
+        assertThat(badged(pictures.pair(pictures.leading(), false, Set.of()).right()))
+                .containsExactly("+libcut.so.1");
     }
 
     @Test
