@@ -106,6 +106,11 @@ record Breakage(
         return blamed.flatMap(Request::provider);
     }
 
+    /** The provider at fault, or failing that the object that asks. */
+    LoadedObject culprit() {
+        return provider().orElse(asker);
+    }
+
     /** The symbol, or {@code version V}. */
     String what() {
         return symbol.map(Reference::toString).orElse("version " + version);

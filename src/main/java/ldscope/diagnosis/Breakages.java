@@ -53,8 +53,8 @@ record Breakages(Evidence evidence, List<Breakage> all) {
 
     /** Whether a file has all that the blamed provider lacks. */
     boolean areMetBy(ElfFile elf) {
-        return all.stream()
-                .filter(breakage -> breakage.blamed().isPresent())
-                .allMatch(breakage -> breakage.isMetBy(elf));
+        List<Breakage> blamed =
+                all.stream().filter(breakage -> breakage.blamed().isPresent()).toList();
+        return !blamed.isEmpty() && blamed.stream().allMatch(breakage -> breakage.isMetBy(elf));
     }
 }

@@ -71,8 +71,11 @@ public final class Catalogue {
     public Catalogue with(String fileName, List<String> lines) {
         List<Group> added = new ArrayList<>();
         for (int number = 1; number <= lines.size(); number++) {
-            String line =
-                    lines.get(number - 1).split("#", -1)[0].replace('\t', ' ').strip();
+            String line = lines.get(number - 1)
+                    .split("#", -1)[0]
+                    .replace('\t', ' ')
+                    .replace('\u00a0', ' ')
+                    .strip();
             String where = fileName + ", line " + number + ": ";
             if (line.startsWith("[") && line.endsWith("]")) {
                 String[] title = (line.substring(1, line.length() - 1).strip() + " ").split(" ", 2);
@@ -135,8 +138,10 @@ public final class Catalogue {
         return Optional.empty();
     }
 
-    List<Group> all(String type) {
-        return groups.stream().filter(group -> group.type().equals(type)).toList();
+    Optional<Group> familyOfPlugins(String system) {
+        return groups.stream()
+                .filter(group -> group.value("plugins").equals(system))
+                .findFirst();
     }
 
     private List<Group> matching(String stem) {

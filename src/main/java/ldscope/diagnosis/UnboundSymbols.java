@@ -20,8 +20,7 @@ final class UnboundSymbols implements DiagnosticRule {
             if (!evidence.isExplained(breakage)
                     && !evidence.isExplained(breakage.opening().load())) {
                 byCulprit
-                        .computeIfAbsent(
-                                breakage.provider().orElse(breakage.asker()).path(), path -> new ArrayList<>())
+                        .computeIfAbsent(breakage.culprit().path(), path -> new ArrayList<>())
                         .add(breakage);
             }
         }

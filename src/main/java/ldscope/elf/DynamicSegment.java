@@ -70,6 +70,16 @@ final class DynamicSegment {
         return has(tag) ? Optional.of(strings.string(value(tag))) : Optional.empty();
     }
 
+    Optional<String> searchPath(int tag, Bytes strings) {
+        Optional<String> list = string(tag, strings);
+        if (list.isPresent()
+                && list.get().length() > Limits.SEARCH_FOLDERS
+                && list.get().length() - list.get().replace(":", "").length() >= Limits.SEARCH_FOLDERS) {
+            throw new Malformed("a search path has more folders than the limit of " + Limits.SEARCH_FOLDERS);
+        }
+        return list;
+    }
+
     List<Dependency> dependencies(Bytes strings) {
         List<Dependency> found = new ArrayList<>();
         long spelled = 0;

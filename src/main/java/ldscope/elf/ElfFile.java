@@ -20,7 +20,7 @@ public final class ElfFile implements Reading {
     private static final int DF_1_PIE = 0x8000000;
 
     private final Ident ident;
-    private final Headers headers;
+    private final List<Segment> segments;
     private final Optional<String> interpreter;
     private final Notes notes;
     private final DynamicSegment dynamic;
@@ -34,7 +34,7 @@ public final class ElfFile implements Reading {
 
     ElfFile(
             Ident ident,
-            Headers headers,
+            List<Segment> segments,
             Optional<String> interpreter,
             Notes notes,
             DynamicSegment dynamic,
@@ -42,13 +42,13 @@ public final class ElfFile implements Reading {
             Versions versions,
             SymbolTable symbols) {
         this.ident = ident;
-        this.headers = headers;
+        this.segments = segments;
         this.interpreter = interpreter;
         this.notes = notes;
         this.dynamic = dynamic;
         this.soname = dynamic.string(DT_SONAME, strings);
-        this.rpath = dynamic.string(DT_RPATH, strings);
-        this.runpath = dynamic.string(DT_RUNPATH, strings);
+        this.rpath = dynamic.searchPath(DT_RPATH, strings);
+        this.runpath = dynamic.searchPath(DT_RUNPATH, strings);
         this.dependencies = dynamic.dependencies(strings);
         this.versions = versions;
         this.symbols = symbols;
@@ -59,13 +59,8 @@ public final class ElfFile implements Reading {
         return ident;
     }
 
-    /** {@code e_flags}, which holds the floating-point ABI on some machines. */
-    public int machineFlags() {
-        return headers.flags();
-    }
-
     public List<Segment> segments() {
-        return headers.segments();
+        return segments;
     }
 
     public Optional<String> interpreter() {

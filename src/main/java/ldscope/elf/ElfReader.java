@@ -2,6 +2,7 @@ package ldscope.elf;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Reads an ELF file through its program headers, as the loader does. */
@@ -25,11 +26,11 @@ final class ElfReader {
     }
 
     private static ElfFile read(Ranges ranges, Ident ident) throws IOException {
-        Headers headers = Headers.read(ranges, ident);
-        Mapping mapping = new Mapping(ranges, ident, headers.segments());
+        List<Segment> segments = Headers.segments(ranges, ident);
+        Mapping mapping = new Mapping(ranges, ident, segments);
         Optional<String> interpreter = Optional.empty();
         Segment dynamicSegment = null;
-        for (Segment segment : headers.segments()) {
+        for (Segment segment : segments) {
             if (segment.fileSize() == 0) {
                 continue;
             }
@@ -52,7 +53,7 @@ final class ElfReader {
         Versions versions = Versions.read(mapping, dynamic, strings);
         return new ElfFile(
                 ident,
-                headers,
+                segments,
                 interpreter,
                 notes,
                 dynamic,

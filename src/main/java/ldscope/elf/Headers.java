@@ -9,13 +9,15 @@ import net.fornwall.jelf.ElfException;
 import net.fornwall.jelf.ElfSegment;
 
 /** The ELF header and program headers, decoded by jelf. */
-record Headers(int flags, List<Segment> segments) {
-    static Headers read(Ranges ranges, Ident ident) throws IOException {
+final class Headers {
+    private Headers() {}
+
+    static List<Segment> segments(Ranges ranges, Ident ident) throws IOException {
         Window window = new Window(withoutSections(ranges, ident));
         try {
             var file = net.fornwall.jelf.ElfFile.from(window);
             if (file.e_phnum == 0) {
-                return new Headers(file.e_flags, List.of());
+                return List.of();
             }
             if (file.e_phentsize != (ident.is64Bit() ? 56 : 32)) {
                 throw new Malformed("ELF file's phentsize not the expected size");
@@ -34,7 +36,7 @@ record Headers(int flags, List<Segment> segments) {
                         unsigned(s.p_filesz, ident),
                         s.p_align));
             }
-            return new Headers(file.e_flags, List.copyOf(segments));
+            return List.copyOf(segments);
         } catch (ElfException e) {
             throw new Malformed("invalid ELF header");
         }

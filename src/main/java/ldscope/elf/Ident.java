@@ -13,7 +13,7 @@ public record Ident(
         int type,
         int machine,
         long fileVersion) {
-    public static final int ET_REL = 1;
+
     public static final int ET_EXEC = 2;
     public static final int ET_DYN = 3;
 

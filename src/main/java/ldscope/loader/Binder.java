@@ -27,9 +27,9 @@ final class Binder {
         volatile @Nullable Witness witness;
     }
 
-    Binder(Load load, Namespace namespace, boolean lazy) {
+    Binder(Load load, boolean lazy) {
         this.load = load;
-        this.namespace = namespace;
+        this.namespace = load.process().namespace;
         this.lazy = lazy;
         this.dialect = load.process().dialect;
     }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import ldscope.elf.ElfFile;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between the programs that follow {@code DT_NEEDED}. The walk itself is in {@link ProcessImage}. */
+/** What differs between the programs that follow {@code DT_NEEDED}. The walk itself is in {@link Walk}. */
 sealed interface Dialect permits Glibc, Musl, LinkEditor {
     /** The lists to try for this object's requests, in order. */
     List<Stage> plan(LoadedObject requester);

@@ -4,14 +4,13 @@ package ldscope.loader;
 public enum DlopenFlags {
     LAZY_LOCAL,
     LAZY_GLOBAL,
-    NOW_LOCAL,
-    NOW_GLOBAL;
+    NOW_LOCAL;
 
     boolean isLazy() {
-        return this == LAZY_LOCAL || this == LAZY_GLOBAL;
+        return this != NOW_LOCAL;
     }
 
-    public boolean isGlobal() {
-        return this == LAZY_GLOBAL || this == NOW_GLOBAL;
+    boolean isGlobal() {
+        return this == LAZY_GLOBAL;
     }
 }

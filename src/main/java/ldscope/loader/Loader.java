@@ -53,15 +53,15 @@ public final class Loader {
         boolean program = isProgram(file, elf);
         String interpreter =
                 linking.isPresent() ? "" : program ? elf.interpreter().orElse("") : usualInterpreter(elf);
-        // The kernel tells the loader a program's real path; a library's $ORIGIN is where it was opened.
+
         return new ProcessImage(
-                dialect(interpreter, elf.ident(), program && file.isPrivileged()),
-                conditions.patches(),
-                file,
-                elf,
-                path,
-                program,
-                interpreter);
+                        dialect(interpreter, elf.ident(), program && file.isPrivileged()),
+                        conditions.patches(),
+                        file,
+                        elf,
+                        path,
+                        program)
+                .start(interpreter);
     }
 
     private Dialect dialect(String interpreter, Ident target, boolean secure) {

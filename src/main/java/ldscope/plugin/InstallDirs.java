@@ -63,6 +63,16 @@ final class InstallDirs {
                 folder,
                 "pkglibdir",
                 "${libdir}/" + packageName));
+        if (compiled.fields().isEmpty()) {
+            // With no struct to say which string is which, the folder that holds the parameter file shows itself.
+            library.file().strings().stream()
+                    .filter(text -> text.startsWith("/")
+                            && host.sysroot()
+                                    .file(text + "/" + packageName + "-mca-params.conf")
+                                    .isPresent())
+                    .findFirst()
+                    .ifPresent(sysconfdir -> fields.put("sysconfdir", sysconfdir));
+        }
         fields.putAll(compiled.fields());
         for (String field : FIELDS) {
             host.variable(variables + field.toUpperCase(Locale.ROOT)).ifPresent(value -> fields.put(field, value));

@@ -12,6 +12,9 @@ import ldscope.sysroot.PosixPath;
  * parameter files to the ranks as an {@code OMPI_MCA_} variable, and distributions set PMIx's plugin path there.
  */
 final class Launcher {
+    /** Open MPI 5's. */
+    private static final String FIRST_LIBOPEN_PAL = "80";
+
     private static final String FIRST_PMIX = "4.2.4";
     private static final String LAST_PMIX = "6.1.0";
 
@@ -20,13 +23,15 @@ final class Launcher {
     private Launcher() {}
 
     static Optional<Forced> pathForRanks(Host host, InstallDirs openMpi) {
-        if (Soname.compareVersions(openMpi.version(), "5") < 0) {
+        if (Soname.compareVersions(Soname.version(host.object().name()), FIRST_LIBOPEN_PAL) < 0) {
             return Optional.empty();
         }
         return serverPmix(host, openMpi).flatMap(pmix -> {
             InstallDirs dirs = Pmix.dirs(host, pmix);
-            if (Soname.compareVersions(dirs.version(), FIRST_PMIX) < 0
-                    || Soname.compareVersions(dirs.version(), LAST_PMIX) > 0) {
+            boolean known = !dirs.version().isEmpty();
+            if (known
+                    && (Soname.compareVersions(dirs.version(), FIRST_PMIX) < 0
+                            || Soname.compareVersions(dirs.version(), LAST_PMIX) > 0)) {
                 return Optional.empty();
             }
             return Pmix.parameters(host, dirs)

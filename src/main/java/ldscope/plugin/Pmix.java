@@ -17,8 +17,9 @@ final class Pmix implements PluginSystem {
 
     @Override
     public Discovery discover(Host host) {
-        if (McaStruct.in(host.object().file()).stream()
-                .noneMatch(struct -> struct.project().equals("pmix"))) {
+        if (!host.stem().equals("libpmix")
+                && McaStruct.in(host.object().file()).stream()
+                        .noneMatch(struct -> struct.project().equals("pmix"))) {
             return Discovery.NOTHING;
         }
         InstallDirs dirs = dirs(host, host.object());

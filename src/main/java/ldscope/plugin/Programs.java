@@ -17,6 +17,7 @@ import ldscope.loader.Loader;
 import ldscope.loader.Outcome;
 import ldscope.loader.ProcessImage;
 import ldscope.loader.Status;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
@@ -55,7 +56,11 @@ public final class Programs {
             return program;
         }
         for (String name : program.isStray() ? List.<String>of() : dlopens) {
-            program.dlopens().add(image.dlopen(image.program(), name, DlopenFlags.NOW_LOCAL));
+            // People name a file as they would to any command; only failing that is a bare name searched for.
+            String inCwd = PosixPath.absolute(name, conditions.cwd());
+            program.dlopens()
+                    .add(image.dlopen(
+                            image.program(), sysroot.file(inCwd).isPresent() ? inCwd : name, DlopenFlags.NOW_LOCAL));
         }
         Map<String, LoadedObject> byStem = new HashMap<>();
         List<LoadedObject> objects = image.objects();

@@ -206,7 +206,7 @@ class LinkingCasesTest {
                                 .rpath("/conda/lib")
                                 .calls("d@GLIBCXX_3.4.30:libstdc++.so.6"));
         assertThat(alarms(root.analyse("/A.so", "/B.so"))).isEmpty();
-        Finding finding = onlyAlarm(root.dlopen("/A.so", "/B.so").analyse("/bin/python"), "error missing-version");
+        Finding finding = onlyAlarm(root.dlopen("A.so", "B.so").analyse("/bin/python"), "error missing-version");
         assertThat(text(finding))
                 .contains("when A.so asked for it first", "highest version that it offers is GLIBCXX_3.4.28");
         assertThat(verified(finding)).contains("export LD_LIBRARY_PATH=/conda/lib");
@@ -313,7 +313,11 @@ class LinkingCasesTest {
         Catalogue site = Catalogue.builtIn()
                 .with(
                         "site.ini",
-                        List.of("# ours", "", " [Family Site tools]\t", "Libraries = \"libone.so.1\", libtwo  # both"));
+                        List.of(
+                                "# ours",
+                                "",
+                                " [Family Site tools]\t",
+                                "Libraries =\u00a0 \"libone.so.1\", libtwo  # both"));
         Scenario scenario = new Scenario(
                 List.of(),
                 Optional.empty(),

@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import ldscope.testing.Elf;
@@ -100,6 +101,22 @@ class ElfReaderTest {
             assertThat(read(Arrays.copyOf(whole, length)))
                     .as("length " + length)
                     .isInstanceOf(Reading.Damaged.class);
+        }
+    }
+
+    @Test
+    void countsPastTheirLimitsAreDamage() throws IOException {
+        byte[] manyHeaders = ByteBuffer.wrap(sample().bytes())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putShort(56, (short) (Limits.PROGRAM_HEADERS + 1))
+                .array();
+        byte[] manyNeeds = Elf.unnamed()
+                .needs(Collections.nCopies(Limits.DYNAMIC_ENTRIES, "a").toArray(String[]::new))
+                .bytes();
+        byte[] manyFolders =
+                Elf.unnamed().rpath("a:".repeat(Limits.SEARCH_FOLDERS)).bytes();
+        for (byte[] bytes : List.of(manyHeaders, manyNeeds, manyFolders)) {
+            assertThat(((Reading.Damaged) read(bytes)).reason()).contains("than the limit of");
         }
     }
 

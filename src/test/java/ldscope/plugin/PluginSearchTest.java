@@ -122,6 +122,20 @@ class PluginSearchTest {
     }
 
     @Test
+    void aPmixWithNoStructIsReadByItsStrings() {
+        openMpi();
+        btl("/p/lib/openmpi", "smcuda");
+        root.put("/usr/lib/libpmix.so.2", library("libpmix.so.2").strings("/tmp", "/usr/pmix/share"))
+                .text("/usr/pmix/share/pmix-mca-params.conf", "mca_base_component_path = /usr/lib");
+        root.put("/p/bin/prterun", program().needs("libpmix.so.2"));
+        assertThat(start("libmpi.so.40").losses())
+                .singleElement()
+                .extracting(Loss::summary)
+                .asString()
+                .startsWith("Under mpirun");
+    }
+
+    @Test
     void pmixsPathParameterAddsToItsOwnFolder() {
         root.put("/p/lib/libpmix.so.2", library("libpmix.so.2").installedIn("pmix", "5.0.8", "/p"))
                 .env("PMIX_MCA_mca_base_component_path", "/more");

@@ -19,7 +19,7 @@ final class ElfWriter {
     private final Elf elf;
     private final Target target;
     private final int word;
-    private final ByteBuffer out = ByteBuffer.allocate(1 << 17);
+    private final ByteBuffer out;
     private final ByteArrayOutputStream strings = new ByteArrayOutputStream();
     private final List<long[]> dynamic = new ArrayList<>();
     private final List<long[]> segments = new ArrayList<>();
@@ -30,6 +30,7 @@ final class ElfWriter {
         this.elf = elf;
         this.target = elf.target;
         this.word = target.wide ? 8 : 4;
+        this.out = ByteBuffer.allocate((1 << 17) + 40 * elf.names.size());
         out.order(target.bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         strings.write(0);
         // The GNU hash table wants the definitions last.
@@ -54,7 +55,7 @@ final class ElfWriter {
                 .map(component -> component.pointers().stream().map(this::text).toList())
                 .toList();
         elf.names.forEach(name -> tag(name.getKey(), string(name.getValue())));
-        int data = 0x1000 * (2 + (out.position() + 120 * symbols.size() + strings.size()) / 0x1000);
+        int data = 0x1000 * (2 + (out.position() + 120 * symbols.size() + strings.size() + 0x400) / 0x1000);
         hash();
         symbolTable(data);
         versionTables();

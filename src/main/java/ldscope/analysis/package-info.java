@@ -1,0 +1,2 @@
+/** Runs the stages, and runs them again to check a fix. */
+package ldscope.analysis;

@@ -1,0 +1,2 @@
+/** Arguments in, output and exit status out. */
+package ldscope.cli;

@@ -1,0 +1,2 @@
+/** Facts to findings and proposed fixes, one rule a file. */
+package ldscope.diagnosis;

@@ -1,0 +1,2 @@
+/** Bytes to link facts. */
+package ldscope.elf;

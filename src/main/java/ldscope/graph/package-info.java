@@ -1,0 +1,2 @@
+/** Many processes merged into one graph. */
+package ldscope.graph;

@@ -1,0 +1,2 @@
+/** Analyses and comparisons as text, JSON and Markdown. */
+package ldscope.report;

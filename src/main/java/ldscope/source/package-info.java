@@ -1,0 +1,2 @@
+/** Opens folders, archives, images, snapshots and remote machines. */
+package ldscope.source;
