@@ -8,6 +8,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
 
 /** Something that the user can do, from a menu, a button or a key alike. */
 record Command(String name, Optional<KeyCombination> key, ObservableValue<Boolean> enabled, Runnable action) {
@@ -21,6 +22,14 @@ record Command(String name, Optional<KeyCombination> key, ObservableValue<Boolea
 
     Command when(ObservableValue<Boolean> condition) {
         return new Command(name, key, condition, action);
+    }
+
+    /** Runs on its key ahead of a control that would keep the key to itself. */
+    void takeIfItsKey(KeyEvent event) {
+        if (key.filter(keys -> keys.match(event)).isPresent()) {
+            event.consume();
+            action.run();
+        }
     }
 
     MenuItem menuItem() {

@@ -78,6 +78,10 @@ final class Controls {
         return spring;
     }
 
+    static String pasted() {
+        return Objects.requireNonNullElse(Clipboard.getSystemClipboard().getString(), "");
+    }
+
     static void copy(String text) {
         ClipboardContent content = new ClipboardContent();
         content.putString(text);

@@ -3,12 +3,10 @@ package ldscope.desktop;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.control.Menu;
-import javafx.scene.input.Clipboard;
 
 /** The ways to name a source, to open it or to compare it with the open one. */
 final class FileCommands {
@@ -64,9 +62,7 @@ final class FileCommands {
     }
 
     private void paste() {
-        PasteDialog.show(
-                window.stage(),
-                Objects.requireNonNullElse(Clipboard.getSystemClipboard().getString(), ""));
+        PasteDialog.show(window.stage(), Controls.pasted());
     }
 
     private void connect() {

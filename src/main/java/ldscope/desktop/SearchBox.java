@@ -20,6 +20,9 @@ final class SearchBox extends StackPane {
     private final Latest symbols = new Latest("search", Platform::runLater, false);
     private Search search;
 
+    /** Enter may come before the symbols do. */
+    private boolean openWhenFound;
+
     SearchBox(Navigator navigator, Runnable showGraph) {
         this.navigator = navigator;
         this.showGraph = showGraph;
@@ -69,13 +72,13 @@ final class SearchBox extends StackPane {
     }
 
     private void pressed(KeyEvent event) {
-        boolean any = !hits.getItems().isEmpty();
+
         if (event.getCode() == KeyCode.ESCAPE) {
             leave();
-        } else if (event.getCode() == KeyCode.ENTER && any) {
-            hits.getItems().get(0).go().accept(navigator);
-            showGraph.run();
-        } else if (event.getCode() == KeyCode.DOWN && any) {
+        } else if (event.getCode() == KeyCode.ENTER) {
+            openWhenFound = true;
+            openFirst();
+        } else if (event.getCode() == KeyCode.DOWN && !hits.getItems().isEmpty()) {
             hits.requestFocus();
             hits.getSelectionModel().selectFirst();
             hits.getItems().get(0).go().accept(navigator);
@@ -85,12 +88,27 @@ final class SearchBox extends StackPane {
         event.consume();
     }
 
+    private void openFirst() {
+        if (openWhenFound && !hits.getItems().isEmpty()) {
+            openWhenFound = false;
+            hits.getItems().get(0).go().accept(navigator);
+            showGraph.run();
+        }
+    }
+
     private void find() {
+        openWhenFound = false;
         String query = Typed.bare(field.getText());
         Search now = search;
         hits.getItems().setAll(query.isEmpty() ? List.of() : now.files(query));
-        symbols.start(() -> now.symbols(query), hits.getItems()::addAll, failure -> {
-            throw new IllegalStateException(failure);
-        });
+        symbols.start(
+                () -> now.symbols(query),
+                found -> {
+                    hits.getItems().addAll(found);
+                    openFirst();
+                },
+                failure -> {
+                    throw new IllegalStateException(failure);
+                });
     }
 }

@@ -10,10 +10,12 @@ record Session(Navigator navigator, WhatIf whatIf, Job resolving) {
     static Session of(Pictures pictures, View view, Executor ui, Consumer<Throwable> onFailure) {
         Navigator navigator = new Navigator(pictures, view, ui, onFailure);
         Job resolving = new Job("what-if", ui);
-        return new Session(navigator, new WhatIf(navigator, resolving, onFailure), resolving);
+        return new Session(navigator, new WhatIf(navigator, resolving, ui, onFailure), resolving);
     }
 
     boolean busy() {
-        return resolving.running().getValue() || navigator.busy().getValue();
+        return resolving.running().getValue()
+                || whatIf.comparing().getValue()
+                || navigator.busy().getValue();
     }
 }

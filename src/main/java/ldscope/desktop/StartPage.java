@@ -12,6 +12,8 @@ import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.image.ImageView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
@@ -43,6 +45,13 @@ final class StartPage extends ScrollPane {
                 "Name an install, program, root file system, archive, image or snapshot, or drop one here.");
         path.setAccessibleText("Path to open");
         path.setOnAction(event -> openTyped());
+        // Several lines are no path: they go to the command that the same key has elsewhere.
+        path.addEventFilter(
+                KeyEvent.KEY_PRESSED,
+                event -> otherWays.stream()
+                        .filter(way -> event.getCode() == KeyCode.V
+                                && Controls.pasted().strip().contains("\n"))
+                        .forEach(way -> way.takeIfItsKey(event)));
         HBox.setHgrow(path, Priority.ALWAYS);
         HBox typed = new HBox(8, path, Controls.button("Open", this::openTyped, Styles.ACCENT));
         FlowPane ways = new FlowPane(

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
@@ -30,15 +31,18 @@ final class WhatIf {
     private final ObjectProperty<History<Pretence>> history = new SimpleObjectProperty<>(History.of(Pretence.NONE));
     private final Navigator navigator;
     private final Job job;
+    private final Latest comparing;
+    private List<Difference> consequences = List.of();
     private final Consumer<Throwable> onFailure;
     private Pictures baseline;
 
     /** The history as of the analysis that is shown. */
     private History<Pretence> resolved = history.get();
 
-    WhatIf(Navigator navigator, Job job, Consumer<Throwable> onFailure) {
+    WhatIf(Navigator navigator, Job job, Executor ui, Consumer<Throwable> onFailure) {
         this.navigator = navigator;
         this.job = job;
+        this.comparing = new Latest("consequences", ui, false);
         this.onFailure = onFailure;
         this.baseline = navigator.pictures().getValue();
         job.running().addListener((property, before, running) -> {
@@ -149,9 +153,21 @@ final class WhatIf {
 
     /** What the pretence changes, most consequential first, less the variables that it sets itself. */
     List<Difference> consequences() {
-        return Comparison.of(baseline(), navigator.analysis()).differences().stream()
-                .filter(difference -> difference.topic() != Difference.Topic.VARIABLE)
-                .toList();
+        return consequences;
+    }
+
+    ObservableValue<Boolean> comparing() {
+        return comparing.running();
+    }
+
+    /** Apart from the resolution, so that the picture need not wait for it. */
+    private void compare(Analysis before, Analysis after) {
+        comparing.start(
+                () -> Comparison.of(before, after).differences().stream()
+                        .filter(difference -> difference.topic() != Difference.Topic.VARIABLE)
+                        .toList(),
+                found -> consequences = found,
+                onFailure);
     }
 
     private void pretend(Pretence next) {
@@ -173,6 +189,7 @@ final class WhatIf {
                         : before.changedTo(before.analysis().rerun(scenario, progress)),
                 pictures -> {
                     resolved = next;
+                    compare(before.analysis(), pictures.analysis());
                     navigator.replace(pictures);
                 },
                 onFailure);

@@ -76,7 +76,11 @@ final class WhatIfPane extends ScrollPane {
         setFitToWidth(true);
         addEventFilter(KeyEvent.KEY_PRESSED, event -> passOn(event, commands.undo, commands.redo));
         whatIf.history().addListener((property, before, after) -> showInputs());
-        session.navigator().pictures().addListener((property, before, after) -> showOutcome());
+        whatIf.comparing().addListener((property, before, comparing) -> {
+            if (!comparing) {
+                showOutcome();
+            }
+        });
         showInputs();
         showOutcome();
     }
@@ -90,10 +94,7 @@ final class WhatIfPane extends ScrollPane {
     private static void passOn(KeyEvent event, Command... commands) {
         if (event.getTarget() instanceof TextField field && field.getText().isEmpty()) {
             for (Command command : commands) {
-                if (command.key().filter(key -> key.match(event)).isPresent()) {
-                    command.action().run();
-                    event.consume();
-                }
+                command.takeIfItsKey(event);
             }
         }
     }

@@ -76,6 +76,8 @@ class ExploringWindowTest extends WindowRobot {
     void aSymbolIsFoundWithThoseWhoUseIt() {
         open("mixed-ucx");
         search("ucm_set_global");
+        Fx.await(() -> navigator().view().scope() instanceof Scope.Nodes);
+        settle();
 
         assertThat(labels()).containsExactly("libucm.so.0", "libucs.so.0");
     }

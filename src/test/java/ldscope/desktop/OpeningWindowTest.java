@@ -160,6 +160,24 @@ class OpeningWindowTest extends WindowRobot {
     }
 
     @Test
+    void theKeysActOnTheSourceThatWasOpenedLast() {
+        open("hwloc-gpu");
+        open("mixed-ucx");
+        keys(CONTROL, KeyCode.I);
+
+        assertThat(labels()).contains("/opt/hpcx/ucx");
+    }
+
+    @Test
+    void lddOutputPastedOnTheStartPageIsExplained() {
+        Fx.run(() -> Controls.copy("$ ldd app\n\tlibcudart.so.12 => not found\n"));
+        clickOn(".start .text-field");
+        keys(CONTROL, KeyCode.V);
+
+        assertThat(listWindows()).filteredOn(Window::isShowing).hasSize(2);
+    }
+
+    @Test
     void everyControlHasANameThatCanBeSpoken() {
         open("hwloc-gpu");
         for (KeyCode tab : new KeyCode[] {KeyCode.DIGIT2, KeyCode.DIGIT3, KeyCode.DIGIT4, KeyCode.DIGIT6}) {

@@ -49,7 +49,7 @@ final class ResponseBenchmark {
 
         record Focus(View view, int cards) {}
         List<Focus> near40 = pictures.atlas().cards().stream()
-                .limit(300)
+                .limit(150)
                 .flatMap(card -> IntStream.of(2, 3).mapToObj(depth -> View.of(new Scope.Around(card.id(), depth))))
                 .map(view -> new Focus(view, pictures.sketch(view).cards().size()))
                 .sorted(comparingInt(focus -> Math.abs(focus.cards() - 40)))
