@@ -34,7 +34,7 @@ final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
 
     private final Latest job = new Latest("connect", Platform::runLater);
     private final ComboBox<String> host = new ComboBox<>();
-    private final TextField path = field("connect-path", "The mpirun on its PATH");
+    private final TextField path = field("connect-path", "A program or folder; by default the mpirun on its PATH");
     private final TextField setup = field("connect-setup", "Optional, such as: module load openmpi");
     private final Label status = new Label();
 
@@ -106,9 +106,12 @@ final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
         job.start(
                 () -> remote.open(Optional.empty(), paths, this::report),
                 source -> setResult(new Connection(source, typed)),
-                failure -> say(
-                        failure instanceof Refusal ? String.valueOf(failure.getMessage()) : failure.toString(),
-                        "danger"));
+                this::fail);
+    }
+
+    private void fail(Throwable failure) {
+        say(failure instanceof Refusal ? String.valueOf(failure.getMessage()) : failure.toString(), "danger");
+        Platform.runLater(host::requestFocus);
     }
 
     private void report(String stage, long files, long total) {
