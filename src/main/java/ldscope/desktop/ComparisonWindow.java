@@ -16,6 +16,7 @@ import javafx.geometry.Pos;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.SplitPane;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.StackPane;
@@ -103,16 +104,21 @@ final class ComparisonWindow {
                                         .ifPresent(this::export))
                         .on("Shortcut+E"));
         buttons.forEach(command -> bar.getChildren().add(command.button(command.name(), Styles.SMALL)));
-        Stream.concat(
-                        buttons.stream(),
-                        Stream.of(
-                                Command.of("Next difference", this::next).on("F2"),
-                                Command.of("Copy", () -> Controls.copy(inspector.plainText()))
-                                        .on("Shortcut+C"),
-                                Command.of("Close", stage::close).on("Shortcut+W")))
-                .forEach(command -> command.key()
-                        .ifPresent(key -> stage.getScene().getAccelerators().put(key, command.action())));
+        buttons.forEach(this::bind);
+        bind(Command.of("Next difference", this::next).on("F2"));
+        bind(Command.of("Copy", () -> Controls.copy(inspector.plainText())).on("Shortcut+C"));
+        bind(Command.of("Close", stage::close).on("Shortcut+W"));
         return bar;
+    }
+
+    /** By a filter, since the list would take F2 for editing before an accelerator saw it. */
+    private void bind(Command command) {
+        stage.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (command.key().filter(key -> key.match(event)).isPresent()) {
+                event.consume();
+                command.action().run();
+            }
+        });
     }
 
     private void compare(Analysis left, Analysis right) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.util.List;
 import javafx.geometry.Point2D;
 import javafx.geometry.VerticalDirection;
+import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
@@ -73,6 +74,8 @@ class ComparisonWindowTest extends WindowRobot {
         click(compared.differences.getItems().get(1).message());
         assertThat(Fx.get(compared.graphs.right::selectedCard)).hasValue("/opt/openmpi/lib/openmpi/mca_io_romio341.so");
         assertThat(labels(compared.graphs.left)).doesNotContain("libhwloc.so.15");
+        keys(KeyCode.F2);
+        assertThat(Fx.get(compared.inspector::plainText)).startsWith("libmpi.so.40 no longer needs");
         click("Differences only");
         assertThat(labels(compared.graphs.left)).contains("libhwloc.so.15");
     }
