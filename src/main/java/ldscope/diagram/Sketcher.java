@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import ldscope.diagnosis.Words;
 import ldscope.drawing.Legible;
 import ldscope.graph.Installs;
 import ldscope.sysroot.PosixPath;
@@ -46,7 +47,13 @@ final class Sketcher {
 
     private Sketch sketch(Atlas whole) {
         List<Link> all = choice.links();
-        List<Link> links = view.showsAll() ? all : Thinning.thin(choice.nodes(), all, this::touchesFocus);
+        List<Link> links = view.showsAll()
+                ? all
+                : isStar()
+                        ? all.stream()
+                                .filter(link -> touchesFocus(link) || link.remarkable() || link.onChain())
+                                .toList()
+                        : Thinning.thin(choice.nodes(), all, this::touchesFocus);
         Folding folding = new Folding(atlas, choice, links, view.unfolded());
 
         Set<String> prefixes = choice.nodes().stream()
@@ -87,6 +94,11 @@ final class Sketcher {
             return Legible.shortened(PosixPath.parent(card.id()), CAPTION_LENGTH + 6);
         }
         return unusualInstall ? place(card.prefix()) : "";
+    }
+
+    /** One step around a node reads best as three columns, without the links between its neighbours. */
+    private boolean isStar() {
+        return view.scope() instanceof Scope.Around around && around.depth() == 1;
     }
 
     private boolean touchesFocus(Link link) {
@@ -151,7 +163,7 @@ final class Sketcher {
                     + (problems > 0 ? " (" + problems + " with a problem)" : ""));
         }
         if (impliedLinks > 0) {
-            parts.add(impliedLinks + (impliedLinks == 1 ? " arrow" : " arrows") + " that others imply");
+            parts.add(Words.count(impliedLinks, "arrow") + (isStar() ? " between neighbours" : " that others imply"));
         }
         return parts.isEmpty() ? "" : "Not shown: " + String.join(", and ", parts) + ".";
     }

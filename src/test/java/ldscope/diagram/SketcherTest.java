@@ -130,6 +130,14 @@ class SketcherTest {
     }
 
     @Test
+    void oneStepAroundANodeShowsOnlyItsOwnArrows() {
+        Sketch sketch = graph.sketch(around(PAL, 1));
+
+        assertThat(arrows(sketch)).containsExactlyInAnyOrder("app > libpal", "libmpi > libpal");
+        assertThat(sketch.omitted()).endsWith("1 arrow between neighbours.");
+    }
+
+    @Test
     void whoNeedsThisGoesAllTheWayUpAndNeverDown() {
         graph.chain("/opt/b/bin/other", "/opt/b/lib/x", "/opt/b/lib/y", MPI);
 
