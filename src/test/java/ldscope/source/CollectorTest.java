@@ -21,6 +21,7 @@ import ldscope.elf.Reading;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.RootFile;
 import ldscope.testing.Needs;
+import ldscope.testing.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,9 @@ class CollectorTest {
 
     @Test
     void itRunsOnPython36InTheCLocaleWhateverTheNames() throws Exception {
+        String python = Needs.program("python3.6");
+        // A version manager leaves a stand-in for each version that is not selected.
+        Needs.that(Run.of(python, "-V").status() == 0, python + " does not run");
         Path root = Fixtures.copyOf(MIXED_UCX, folder.resolve("root"));
         succeed(
                 "sh",
@@ -42,8 +46,7 @@ class CollectorTest {
                         + " cp hpcx/ucx/lib/libucs.so.0 \"$(printf \"$name\").so\"; done",
                 root);
 
-        Fixtures.Ended ended =
-                run(Map.of("LC_ALL", "C"), Needs.program("python3.6"), COLLECTOR, "--root", root, "-o", file());
+        Run ended = run(Map.of("LC_ALL", "C"), python, COLLECTOR, "--root", root, "-o", file());
         succeed("rm", "-r", root);
 
         assertThat(ended.status()).as(ended.output()).isZero();
@@ -150,7 +153,7 @@ class CollectorTest {
 
     @Test
     void itNeverCrawlsTheMachineUnasked() throws Exception {
-        Fixtures.Ended ended = run(
+        Run ended = run(
                 Map.of(),
                 Needs.program("python3"),
                 "-c",

@@ -1,8 +1,6 @@
 package ldscope.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +17,7 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Needs;
+import ldscope.testing.Run;
 
 /** What the tests of sources share. */
 final class Fixtures {
@@ -26,8 +25,6 @@ final class Fixtures {
     static final Path COLLECTOR =
             Path.of("src/main/resources/ldscope/source/collector.py").toAbsolutePath();
     static final Path VERSION_1 = Path.of("src/test/resources/ldscope/source/version-1.ldsnap");
-
-    record Ended(int status, String output) {}
 
     private Fixtures() {}
 
@@ -42,24 +39,19 @@ final class Fixtures {
 
     static Path collect(Path file, Map<String, String> env, Object... arguments) throws Exception {
         Stream<Object> start = Stream.of(Needs.program("python3"), COLLECTOR, "-o", file);
-        Ended ended = run(env, Stream.concat(start, Stream.of(arguments)).toArray());
-        assertThat(ended.status()).as(ended.output()).isZero();
+        run(env, Stream.concat(start, Stream.of(arguments)).toArray()).succeeded();
         return file;
     }
 
-    static void succeed(Object... command) throws Exception {
-        Ended ended = run(Map.of(), command);
-        assertThat(ended.status()).as(ended.output()).isZero();
+    static void succeed(Object... command) {
+        run(Map.of(), command).succeeded();
     }
 
-    static Ended run(Map<String, String> env, Object... command) throws Exception {
-        ProcessBuilder builder =
-                new ProcessBuilder(Stream.of(command).map(String::valueOf).toList()).redirectErrorStream(true);
-        builder.environment().putAll(env);
-        Process process = builder.start();
-        process.getOutputStream().close();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Ended(process.waitFor(), output);
+    static Run run(Map<String, String> env, Object... command) {
+        Stream<String> settings = env.entrySet().stream().map(Object::toString);
+        return Run.of(Stream.of(Stream.of("env"), settings, Stream.of(command))
+                .flatMap(words -> words.map(String::valueOf))
+                .toList());
     }
 
     static Path copyOf(Path root, Path copy) throws Exception {
