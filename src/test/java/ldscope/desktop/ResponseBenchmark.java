@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.stage.Stage;
 import ldscope.diagnosis.Change;
+import ldscope.diagram.Card;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Scope;
 import ldscope.diagram.View;
@@ -49,7 +50,8 @@ final class ResponseBenchmark {
 
         record Focus(View view, int cards) {}
         List<Focus> near40 = pictures.atlas().cards().stream()
-                .limit(150)
+                .filter(card -> card.form() == Card.Form.LIBRARY)
+                .limit(200)
                 .flatMap(card -> IntStream.of(2, 3).mapToObj(depth -> View.of(new Scope.Around(card.id(), depth))))
                 .map(view -> new Focus(view, pictures.sketch(view).cards().size()))
                 .sorted(comparingInt(focus -> Math.abs(focus.cards() - 40)))
