@@ -243,16 +243,16 @@ class SampleSysrootsTest {
     /** Makes a fix's changes to files for real. Its variables are given to each run. */
     private static void apply(Fix fix, Path root) throws IOException {
         for (Change change : fix.changes()) {
-            if (change instanceof Change.SetRunpath set) {
-                Run.of(Needs.program("patchelf"), "--set-rpath", set.runpath(), root + set.file())
+            if (change instanceof Change.SetSearchPath set) {
+                Needs.program("patchelf");
+                Run.of("bash", "-c", new Change.SetSearchPath(root + set.file(), set.list(), set.rpath()).shell())
                         .succeeded();
             } else if (change instanceof Change.RemoveNeeded remove) {
                 Run.of(Needs.program("patchelf"), "--remove-needed", remove.name(), root + remove.file())
                         .succeeded();
             } else if (change instanceof Change.Ldconfig ldconfig) {
-                Files.writeString(
-                        root.resolve("etc/ld.so.conf.d/00-first.conf"),
-                        ldconfig.folder().orElse("") + "\n");
+                Path conf = root.resolve("etc/ld.so.conf");
+                Files.writeString(conf, ldconfig.folder().orElse("") + "\n" + Files.readString(conf));
                 Run.of(Needs.program("ldconfig"), "-r", root.toString()).succeeded();
             } else {
                 assertThat(change).isInstanceOf(Change.SetVariable.class);

@@ -48,6 +48,11 @@ final class FixChecker {
                 fixes.stream().filter(fix -> fix.check() == Fix.Check.PARTIAL).findFirst();
         fixes.removeIf(fix -> fix.check() == Fix.Check.PARTIAL);
         partial.ifPresent(fixes::add);
+        if (fixes.isEmpty() && !finding.fixes().isEmpty()) {
+            fixes.add(
+                    Fix.advice(
+                            "Each change that was tried leaves this, or breaks something else. Rebuild against one set of libraries, or examine one program at a time"));
+        }
         return finding.withFixes(fixes);
     }
 

@@ -30,6 +30,7 @@ record World(Sysroot sysroot, Machine machine, Conditions conditions) {
                 .orElse(real.cwd());
         Map<String, String> env = new TreeMap<>(real.env());
         Map<String, String> runpaths = new HashMap<>();
+        Map<String, String> rpaths = new HashMap<>();
         Map<String, Set<String>> dropped = new HashMap<>();
         Set<String> hidden = new HashSet<>();
         List<String> cachedFirst = null;
@@ -38,8 +39,8 @@ record World(Sysroot sysroot, Machine machine, Conditions conditions) {
                 env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
             } else if (change instanceof Change.Hide hide) {
                 realPath(source.sysroot(), PosixPath.absolute(hide.path(), cwd)).ifPresent(hidden::add);
-            } else if (change instanceof Change.SetRunpath set) {
-                runpaths.put(set.file(), set.runpath());
+            } else if (change instanceof Change.SetSearchPath set) {
+                (set.rpath() ? rpaths : runpaths).put(set.file(), set.list());
             } else if (change instanceof Change.RemoveNeeded remove) {
                 dropped.computeIfAbsent(remove.file(), file -> new HashSet<>()).add(remove.name());
             } else if (change instanceof Change.Ldconfig ldconfig) {
@@ -53,7 +54,7 @@ record World(Sysroot sysroot, Machine machine, Conditions conditions) {
             sysroot = sysroot.hiding(gpuFiles(source, scenario.catalogue()));
             machine = new Machine(real.host(), real.env(), real.cwd(), real.cpu(), Optional.empty(), Set.of());
         }
-        Patches patches = new Patches(runpaths, dropped, Optional.ofNullable(cachedFirst));
+        Patches patches = new Patches(runpaths, rpaths, dropped, Optional.ofNullable(cachedFirst));
         return new World(
                 sysroot,
                 machine,

@@ -55,13 +55,18 @@ final class BadFiles implements DiagnosticRule {
         Use telling = evidence.telling(uses);
         Request request = telling.request();
         Step step = ((Outcome.Rejected) request.outcome()).step();
-        Stake stake = evidence.stake(telling.opening());
-        Severity severity = request.isOptional() ? stake.severity.atMost(Severity.WARNING) : stake.severity;
+        // The loader maps a truncated file without a word, and the process dies on touching it, plugin or not.
+        boolean truncated = step.reason().startsWith("truncated");
+        Stake stake = truncated && evidence.stake(telling.opening()) == Stake.PLUGIN
+                ? Stake.PROGRAM
+                : evidence.stake(telling.opening());
+        Severity severity =
+                request.isOptional() && !truncated ? stake.severity.atMost(Severity.WARNING) : stake.severity;
         Finding.Builder finding = Finding.of(
                 stake == Stake.PLUGIN ? Kind.PLUGIN_UNLOADABLE : Kind.BAD_FILE,
                 severity,
                 PosixPath.name(request.name()),
-                "The loader rejects " + path + ": " + step.reason());
+                (truncated ? "Loading crashes on " : "The loader rejects ") + path + ": " + step.reason());
         evidence.blame(finding.file(path), uses);
         Optional<Copies.Copy> good = step.rule() == Rule.PATH
                 ? Optional.empty()
@@ -81,10 +86,21 @@ final class BadFiles implements DiagnosticRule {
             finding.detail("From 2.41 on, glibc no longer makes the stack executable for a dlopen.");
             finding.fix(Fix.advice("If it does not run code on the stack, clear its flag: patchelf --clear-execstack "
                     + Shell.quote(path)));
+        } else if (request.name().equals("libc.so")) {
+            finding.detail("That is glibc's linker script. Only a library built for musl asks for libc.so.");
+            finding.fix(Fix.advice("Use a build of " + request.by().name() + " for glibc"));
         } else if (good.isEmpty()) {
-            finding.fix(Fix.advice("Replace it with a build that this loader accepts"));
+            finding.fix(
+                    Fix.advice(truncated ? "Install it again" : "Replace it with a build that this loader accepts"));
         }
-        Evidence.quote(finding, telling.opening(), telling.load().message(request));
+        if (truncated) {
+            finding.quote("Bus error");
+        } else if (step.file() == null
+                || !(step.file().reading() instanceof Reading.Damaged damaged
+                        && damaged.reason().equals(step.reason()))) {
+            // Other damage is told in our words; what the loader makes of it cannot be foreseen.
+            Evidence.quote(finding, telling.opening(), telling.load().message(request));
+        }
         return finding.build();
     }
 }

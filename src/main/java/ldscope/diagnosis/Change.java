@@ -1,7 +1,11 @@
 package ldscope.diagnosis;
 
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
+import ldscope.elf.ElfFile;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** One thing that could be different: a step of a fix, or of a what-if. */
 public sealed interface Change {
@@ -22,16 +26,26 @@ public sealed interface Change {
     record Hide(String path) implements Change {
         @Override
         public String shell() {
-            return "mv " + Shell.quote(path) + " "
+            return (path.startsWith("/etc/") || path.startsWith("/usr/") ? "sudo mv " : "mv ") + Shell.quote(path) + " "
                     + Shell.quote(PosixPath.join(PosixPath.parent(path), "." + PosixPath.name(path) + ".off"));
         }
     }
 
-    /** A RUNPATH in place of the file's own search path. */
-    record SetRunpath(String file, String runpath) implements Change {
+    /** A new search path for a file: an RPATH, which its dependencies inherit, or else a RUNPATH. */
+    record SetSearchPath(String file, String list, boolean rpath) implements Change {
+        /** Keeps the kind of path that the file has, since others may rely on it. */
+        static SetSearchPath of(RootFile file, List<String> folders) {
+            ElfFile elf = file.elf().orElseThrow();
+            return new SetSearchPath(
+                    file.path(),
+                    String.join(":", new LinkedHashSet<>(folders)),
+                    elf.rpath().isPresent() && elf.runpath().isEmpty());
+        }
+
         @Override
         public String shell() {
-            return "patchelf --set-rpath " + Shell.quote(runpath) + " " + Shell.quote(file);
+            return "patchelf " + (rpath ? "--force-rpath " : "") + "--set-rpath " + Shell.quote(list) + " "
+                    + Shell.quote(file);
         }
     }
 
@@ -46,8 +60,9 @@ public sealed interface Change {
     record Ldconfig(Optional<String> folder) implements Change {
         @Override
         public String shell() {
-            return folder.map(path ->
-                                    "echo " + Shell.quote(path) + " | sudo tee -a /etc/ld.so.conf.d/00-first.conf && ")
+            // A file in ld.so.conf.d would come first only if its name happened to sort first.
+            return folder.map(path -> "conf=$(cat /etc/ld.so.conf); printf '%s\\n' " + Shell.quote(path)
+                                    + " \"$conf\" | sudo tee /etc/ld.so.conf && ")
                             .orElse("")
                     + "sudo ldconfig";
         }

@@ -80,13 +80,17 @@ final class CoLoaded implements DiagnosticRule {
                         && asker.definerOf(reference).orElse(null) == earlier)
                 .map(Reference::name)
                 .toList();
+        // Python wheels each bring their own copy, and RTLD_LOCAL keeps one out of the other's sight.
+        boolean unseen = !later.load().scope().contains(earlier);
         // Symbol versions keep two majors apart, as they were made to.
-        boolean apart = captured.isEmpty()
+        boolean versioned = captured.isEmpty()
                 && earlier.elf().hasVersionDefinitions()
                 && later.elf().hasVersionDefinitions()
                 && Collections.disjoint(
                         earlier.elf().versionDefinitions(), later.elf().versionDefinitions())
                 && evidence.catalogue.generations(later.name()).isEmpty();
+        boolean apart = versioned
+                || (unseen && evidence.catalogue.generations(later.name()).isEmpty());
         String both = earlier.name().equals(later.name())
                 ? "Two builds of " + later.name()
                 : earlier.name() + " and " + later.name();
@@ -116,7 +120,8 @@ final class CoLoaded implements DiagnosticRule {
             finding.detail(asker.name() + " was built for " + later.name() + ", but binds " + Words.list(captured)
                     + " to " + earlier.path() + ", which comes first.");
         } else if (apart) {
-            finding.detail("Their symbol versions differ, so each caller gets its own.");
+            finding.detail((unseen ? "They are opened RTLD_LOCAL" : "Their symbol versions differ")
+                    + ", so each caller gets its own.");
         }
         if (!apart) {
             finding.fix(Fix.advice("Rebuild " + asker.name() + " against " + earlier.path()));

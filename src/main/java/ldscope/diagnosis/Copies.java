@@ -71,6 +71,7 @@ final class Copies {
                 && !Loader.isProgram(file, elf)
                 && elf.ident().sameTarget(request.by().elf().ident())
                 && !gpus.isStub(file)
+                && !folder.endsWith("/stubs")
                 && !isOtherMajor(elf, request.name())
                 && request.provider()
                         .filter(provider -> provider.file().sameContent(file))
@@ -81,10 +82,13 @@ final class Copies {
     }
 
     /** Someone may have linked one major to another's name already. */
-    private static boolean isOtherMajor(ElfFile elf, String name) {
+    static boolean isOtherMajor(ElfFile elf, String name) {
         String own = Soname.version(elf.soname().orElse("")).split("\\.")[0];
         String wanted = Soname.version(name).split("\\.")[0];
-        return !own.isEmpty() && !wanted.isEmpty() && !own.equals(wanted);
+        return !own.isEmpty()
+                && !wanted.isEmpty()
+                && !own.equals(wanted)
+                && Soname.stem(elf.soname().orElse("")).equals(Soname.stem(name));
     }
 
     /** The files nearby that have the same stem but cannot serve: other majors, stubs, other machines. */

@@ -51,17 +51,22 @@ final class Cures {
                         .orElse(folder.startsWith("/usr/") || folder.startsWith("/opt/"))) {
             finding.fix(Fix.of("Have the cache list that folder first", new Change.Ldconfig(Optional.of(folder))));
         }
-        LoadedObject owner = first.by();
-        if (!Installs.prefixOf(owner.path()).equals(Installs.SYSTEM) && first.kind() == Request.Kind.NEEDED) {
-            List<String> list =
-                    new ArrayList<>(List.of(folder.equals(PosixPath.parent(owner.path())) ? "$ORIGIN" : folder));
-            list.addAll(without(
-                    owner.runpath().or(owner::rpath).orElse(""),
-                    winner.map(step -> PosixPath.parent(step.path())).orElse("")));
-            finding.fix(Fix.of(
-                    "Give " + owner.name() + " a path to it",
-                    new Change.SetRunpath(owner.path(), String.join(":", list))));
+        pathTo(first, folder)
+                .ifPresent(change -> finding.fix(Fix.of("Give " + first.by().name() + " a path to it", change)));
+    }
+
+    /** The requester's own search path with this folder first, and without the one that won. A distribution's files are left alone. */
+    Optional<Change> pathTo(Request request, String folder) {
+        LoadedObject owner = request.by();
+        if (Installs.prefixOf(owner.path()).equals(Installs.SYSTEM) || request.kind() != Request.Kind.NEEDED) {
+            return Optional.empty();
         }
+        boolean beside = isSame(folder, PosixPath.parent(owner.openedAs()));
+        List<String> list = new ArrayList<>(List.of(beside ? "$ORIGIN" : folder));
+        list.addAll(without(
+                owner.runpath().or(owner::rpath).orElse(""),
+                winner(request).map(step -> PosixPath.parent(step.path())).orElse("")));
+        return Optional.of(Change.SetSearchPath.of(owner.file(), list));
     }
 
     /** Takes the entry that offered the wrong file out of its list. */
@@ -86,7 +91,8 @@ final class Cures {
                                     .toList();
                             finding.fix(Fix.of(
                                     "Take " + folder + " out of the " + step.source(),
-                                    new Change.SetRunpath(step.owner(), String.join(":", rest))));
+                                    Change.SetSearchPath.of(
+                                            facts.sysroot().file(step.owner()).orElseThrow(), rest)));
                         });
             }
         });

@@ -3,6 +3,7 @@ package ldscope.diagnosis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
@@ -11,7 +12,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.sysroot.PosixPath;
 
-/** Libraries that are found by luck: through the working directory, or because something else loaded them first. */
+/** Libraries that are found by luck: through the working directory, a link across majors, or another's having loaded them first. */
 final class FragilePaths implements DiagnosticRule {
     @Override
     public List<Finding> apply(Evidence evidence) {
@@ -54,6 +55,16 @@ final class FragilePaths implements DiagnosticRule {
                             asker.name() + " finds " + request.name() + " only because "
                                     + first.get().by().name() + " loads it first")
                     .detail("It depends on load order: in another program, or on its own, it would not be found.");
+        } else if (Copies.isOtherMajor(provided.object().elf(), request.name())) {
+            return Optional.of(Finding.of(
+                            Kind.FRAGILE_PATH,
+                            use.program().isStray() ? Severity.NOTE : Severity.WARNING,
+                            request.name(),
+                            request.name() + " is really " + provided.object().name() + ", another major version")
+                    .detail(provided.step().path()
+                            + " leads to a library whose interface differs, so it may crash although it loads.")
+                    .fix(Fix.advice("Install the real " + request.name() + ", or rebuild " + asker.name() + " against "
+                            + provided.object().name())));
         } else if (!provided.step().path().startsWith("/")) {
             finding = Finding.of(
                             Kind.FRAGILE_PATH,
@@ -65,18 +76,18 @@ final class FragilePaths implements DiagnosticRule {
         } else {
             return Optional.empty();
         }
-        String runpath = folder
-                + asker.runpath().or(asker::rpath).map(list -> ":" + list).orElse("");
+        List<String> list = Stream.concat(Stream.of(folder), asker.runpath().or(asker::rpath).stream())
+                .toList();
         return Optional.of(
                 request.name().contains("/")
                         ? finding
                         : finding.fix(Fix.of(
                                 "Give " + asker.name() + " its own path to it",
-                                new Change.SetRunpath(asker.path(), runpath))));
+                                Change.SetSearchPath.of(asker.file(), list))));
     }
 
     @Override
     public Severity worst() {
-        return Severity.NOTE;
+        return Severity.WARNING;
     }
 }

@@ -1,7 +1,9 @@
 package ldscope.diagnosis;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
@@ -10,17 +12,27 @@ import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
 /** Names that no file answers to. GPU libraries that only plugins want are left to {@link OptionalGpu}. */
 final class MissingLibraries implements DiagnosticRule {
+    private static final int MOST_PATCHED = 6;
+
     @Override
     public List<Finding> apply(Evidence evidence) {
         List<Finding> findings = new ArrayList<>();
         evidence.usesByName(edge -> edge.request().outcome() instanceof Outcome.NotFound
                         && edge.kind() != Edge.Kind.INFERRED
                         && edge.request().kind() != Request.Kind.AUXILIARY)
-                .forEach((name, uses) -> {
+                .forEach((name, all) -> {
+                    // With no loader there is no C library either, and that is one cause.
+                    List<Use> uses = all.stream()
+                            .filter(use -> !(evidence.catalogue.isRuntime(name) && lacksInterpreter(use)))
+                            .toList();
+                    if (uses.isEmpty()) {
+                        return;
+                    }
                     Optional<Catalogue.Group> gpu = evidence.catalogue.gpu(name);
                     Stake stake = evidence.stake(evidence.telling(uses).opening());
                     if (gpu.isEmpty()
@@ -38,13 +50,21 @@ final class MissingLibraries implements DiagnosticRule {
         return findings;
     }
 
+    private static boolean lacksInterpreter(Use use) {
+        Request first = use.program().image().startup().requests().get(0);
+        return first != use.request()
+                && first.kind() == Request.Kind.INTERPRETER
+                && first.provider().isEmpty();
+    }
+
     private static Finding finding(Evidence evidence, String name, List<Use> uses, Optional<Catalogue.Group> gpu) {
         Use telling = evidence.telling(uses);
         Request request = telling.request();
         Stake stake = evidence.stake(telling.opening());
-        List<Copies.Copy> copies = request.kind() == Request.Kind.NEEDED || request.kind() == Request.Kind.FILTER
-                ? evidence.copies.insteadOf(request)
-                : List.of();
+        List<Copies.Copy> copies =
+                (request.kind() == Request.Kind.NEEDED || request.kind() == Request.Kind.FILTER) && !name.contains("/")
+                        ? evidence.copies.insteadOf(request)
+                        : List.of();
         List<Use> worst = uses.stream()
                 .filter(use -> evidence.stake(use.opening()) == stake)
                 .toList();
@@ -71,6 +91,16 @@ final class MissingLibraries implements DiagnosticRule {
                                     copies.stream().map(Copies.Copy::folder).toList()) + ".")
                     .rival(name, copy.file());
             evidence.cures.toFind(finding, request, copy.folder());
+            eachItsOwn(evidence, worst).ifPresent(finding::fix);
+        } else if (request.kind() == Request.Kind.INTERPRETER) {
+            finding.detail(request.by().name() + " is built for "
+                    + request.by().elf().ident().describe() + ".");
+        } else if (name.contains("/")) {
+            finding.detail("A name with a slash is never searched for"
+                    + (name.startsWith("/") || name.startsWith("$")
+                            ? "."
+                            : ", and this one starts at the working directory."));
+            finding.fix(Fix.advice("Give it a SONAME and link again, or use patchelf --replace-needed"));
         } else if (request.kind() == Request.Kind.NEEDED) {
             relatives(evidence, finding, request);
         }
@@ -103,6 +133,23 @@ final class MissingLibraries implements DiagnosticRule {
                     + gpu.map(group -> ", from " + Words.the(group.name())).orElse("")));
         }
         return finding.build();
+    }
+
+    /** Where several files ask, each may have a copy of its own nearby. */
+    private static Optional<Fix> eachItsOwn(Evidence evidence, List<Use> uses) {
+        Map<RootFile, Request> askers = new LinkedHashMap<>();
+        uses.forEach(use -> askers.putIfAbsent(use.request().by().file(), use.request()));
+        if (askers.size() < 2 || askers.size() > MOST_PATCHED) {
+            return Optional.empty();
+        }
+        List<Change> changes = askers.values().stream()
+                .flatMap(request -> evidence.copies.insteadOf(request).stream()
+                        .limit(1)
+                        .flatMap(copy -> evidence.cures.pathTo(request, copy.folder()).stream()))
+                .toList();
+        return changes.size() < askers.size()
+                ? Optional.empty()
+                : Optional.of(new Fix("Give each a path to its nearest copy", changes, Fix.Check.NOT_TRIED));
     }
 
     /** A stray is usually an extension whose host loads the library first, or a GPU library on a node without one. */
@@ -139,7 +186,8 @@ final class MissingLibraries implements DiagnosticRule {
                     || (step.rule() == Rule.CACHE
                             && !step.path().isEmpty()
                             && !step.path().equals(step.owner()))
-                    || (step.result() == Step.Result.OMITTED && step.rule() == Rule.RUNPATH);
+                    || (step.result() == Step.Result.OMITTED
+                            && (step.rule() == Rule.RUNPATH || step.reason().contains("set-ID")));
             if (telling) {
                 finding.detail(step.describe() + ".");
             }
@@ -154,9 +202,9 @@ final class MissingLibraries implements DiagnosticRule {
                 finding.detail("There is only a link-time stub, " + relative.path() + ", which cannot drive a GPU.");
             } else if (elf.soname().equals(Optional.of(request.name()))
                     && elf.ident().sameTarget(request.by().elf().ident())) {
-                finding.detail(relative.path()
-                                + " is that library, but no link there has its name; ldconfig makes them.")
+                finding.detail(relative.path() + " is that library, but no link there has its name.")
                         .rival(request.name(), relative);
+                finding.fix(Fix.advice("Make the link: ldconfig -n " + Shell.quote(PosixPath.parent(relative.path()))));
             } else if (elf.ident().sameTarget(request.by().elf().ident())) {
                 otherMajors.add(relative.path());
             }

@@ -10,6 +10,7 @@ import ldscope.elf.Soname;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
+import ldscope.loader.Rule;
 
 /** Symbols and versions that the provider which won does not have. */
 final class UnboundSymbols implements DiagnosticRule {
@@ -111,6 +112,22 @@ final class UnboundSymbols implements DiagnosticRule {
                                     .rival(telling.asker().path(), copy.file());
                             evidence.cures.toFind(finding, request, copy.folder());
                         }));
+        telling.asker()
+                .firstRequest()
+                .filter(request -> Evidence.foundBy(telling.asker()).contains(Rule.LD_LIBRARY_PATH.label()))
+                .ifPresent(request -> {
+                    finding.detail(telling.asker().name() + " is "
+                            + telling.asker().path() + ", " + Evidence.foundBy(telling.asker()) + ".");
+                    evidence.cures.toAvoid(finding, request);
+                });
+        if (telling.blamed().isEmpty()
+                && telling.asker().firstRequest().isEmpty()
+                && !telling.opening().program().image().isExecutable()) {
+            finding.fix(Fix.advice(
+                    "If it is a plugin or an extension, its host supplies them: check that program, with --dlopen "
+                            + Shell.quote(telling.asker().path())));
+            return;
+        }
         hiddenDefiner(telling)
                 .ifPresentOrElse(
                         definer -> {

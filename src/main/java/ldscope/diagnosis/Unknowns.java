@@ -37,7 +37,9 @@ final class Unknowns implements DiagnosticRule {
             findings.add(evidence.blame(finding.detail(step.source() + " leads to " + step.reason() + "."), uses)
                     .build());
         });
-        List<Lookup.Unknown> unseen = evidence.facts.inventory().unseen();
+        List<Lookup.Unknown> unseen = evidence.facts.inventory().unseen().stream()
+                .filter(unknown -> !byPlace.containsKey(unknown.path()))
+                .toList();
         if (!unseen.isEmpty()) {
             Finding.Builder finding = Finding.of(
                     Kind.UNKNOWN,

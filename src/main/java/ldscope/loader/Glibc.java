@@ -67,6 +67,16 @@ final class Glibc implements Dialect {
         } else if (requester != program && program.runpath().isPresent()) {
             plan.add(new Stage.Omitted(Rule.RUNPATH, program.path(), "a RUNPATH is never inherited"));
         }
+        if (secure
+                && program.runpath()
+                        .or(program::rpath)
+                        .filter(list -> list.contains("ORIGIN"))
+                        .isPresent()) {
+            plan.add(new Stage.Omitted(
+                    program.runpath().isPresent() ? Rule.RUNPATH : Rule.RPATH,
+                    program.path(),
+                    "a set-ID program's $ORIGIN counts only inside the default folders"));
+        }
         boolean skipsDefaults = requester.elf().skipsDefaultFolders();
         plan.add(skipsDefaults ? cacheOutsideDefaults : cache);
         plan.add(skipsDefaults ? new Stage.Omitted(Rule.DEFAULT, "", "the requester has DF_1_NODEFLIB") : defaults);
@@ -153,6 +163,13 @@ final class Glibc implements Dialect {
         return new Search(
                 name,
                 name.indexOf('/') < 0 ? planOf(requester) : List.of(new Stage.Exact(places.open(Rule.PATH, "", name))));
+    }
+
+    /** The variable or the file that names a preload. */
+    String preloadSource(String name) {
+        return Tokens.words(conditions.variable("LD_PRELOAD"), " :").contains(name)
+                ? "LD_PRELOAD"
+                : build.preloadPath();
     }
 
     @Override

@@ -94,7 +94,8 @@ public final class LoadedObject {
 
     /** An object with both tags has no RPATH. */
     public Optional<String> rpath() {
-        return runpath().isPresent() ? Optional.empty() : elf.rpath();
+        String patched = patches.rpaths().get(path());
+        return runpath().isPresent() ? Optional.empty() : patched != null ? Optional.of(patched) : elf.rpath();
     }
 
     List<Dependency> dependencies() {

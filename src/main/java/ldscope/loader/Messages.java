@@ -8,9 +8,9 @@ enum Messages {
     GLIBC {
         @Override
         String of(Load load, Request request, String subject, String reason) {
-            if (request.kind() == Request.Kind.PRELOAD) {
-                return "ERROR: ld.so: object '" + request.name() + "' cannot be preloaded (" + reason.split(":")[0]
-                        + "): ignored.";
+            if (request.kind() == Request.Kind.PRELOAD && load.process().dialect instanceof Glibc glibc) {
+                return "ERROR: ld.so: object '" + request.name() + "' from " + glibc.preloadSource(request.name())
+                        + " cannot be preloaded (" + reason.split(":")[0] + "): ignored.";
             }
             return prefix(load, "error while loading shared libraries: ") + subject + ": " + reason;
         }

@@ -47,6 +47,26 @@ final class Losses {
                 List.of(new Cure("Take " + name + " out of " + setting.origin(), Map.of())));
     }
 
+    static Loss malformed(Setting setting) {
+        return new Loss(
+                setting.name(),
+                setting + " is refused: ^ may stand only once, at the start",
+                List.of(),
+                List.of(),
+                false,
+                List.of(new Cure("List either the components to use, or after one ^ those to leave out", Map.of())));
+    }
+
+    static Loss launcherGone(String prefix, String prterun) {
+        return new Loss(
+                "OPAL_PREFIX",
+                "OPAL_PREFIX=" + prefix + " makes mpirun execute " + prterun + ", which does not exist",
+                List.of(),
+                List.of(),
+                false,
+                List.of(new Cure("Let it use its own install", Map.of("OPAL_PREFIX", ""))));
+    }
+
     static Loss moved(Host host, String system, String variable, InstallDirs dirs, String prefix, List<Offer> lost) {
         boolean gone = host.sysroot().folder(dirs.get("pkglibdir")).isEmpty();
         return new Loss(

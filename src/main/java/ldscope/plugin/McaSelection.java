@@ -43,6 +43,12 @@ final class McaSelection {
         }
         List<Loss> losses = new ArrayList<>();
         excluded.forEach((setting, lost) -> losses.add(Losses.switchedOff(host, setting, lost)));
+        offers.stream()
+                .map(offer -> offer.component().framework())
+                .distinct()
+                .flatMap(framework -> parameters.get(framework).stream())
+                .filter(setting -> setting.value().lastIndexOf('^') > 0)
+                .forEach(setting -> losses.add(Losses.malformed(setting)));
         unmet.forEach((setting, names) -> names.forEach(name -> losses.add(Losses.askedForButAbsent(setting, name))));
         return new Discovery(selected, losses);
     }

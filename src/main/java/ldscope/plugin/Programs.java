@@ -25,6 +25,7 @@ import ldscope.sysroot.Sysroot;
 public final class Programs {
     private static final List<PluginSystem> SYSTEMS = List.of(
             new OpenMpi(),
+            new Mpirun(),
             new Pmix(),
             new Prrte(),
             new Ucx(),

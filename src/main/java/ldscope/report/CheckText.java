@@ -15,6 +15,7 @@ import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
+import ldscope.source.Source;
 
 /** {@code check} as text: the verdict, then the findings, worst first. */
 public final class CheckText {
@@ -36,6 +37,12 @@ public final class CheckText {
         }
         if (!analysis.reaches(Severity.ERROR)) {
             out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
+        }
+        if (analysis.source().kind() != Source.Kind.THIS_MACHINE
+                && analysis.findings().stream()
+                        .flatMap(finding -> finding.fixes().stream())
+                        .anyMatch(Fix::verified)) {
+            out.line().line(Style.FAINT, "The paths are those of the examined system: apply fixes there.");
         }
         analysis.source().caveats().forEach(caveat -> out.line(Style.FAINT, caveat));
     }

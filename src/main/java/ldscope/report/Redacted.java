@@ -78,8 +78,8 @@ public final class Redacted {
             return new Change.SetVariable(set.name(), alias.apply(set.value()));
         } else if (change instanceof Change.Hide hide) {
             return new Change.Hide(alias.apply(hide.path()));
-        } else if (change instanceof Change.SetRunpath set) {
-            return new Change.SetRunpath(alias.apply(set.file()), alias.apply(set.runpath()));
+        } else if (change instanceof Change.SetSearchPath set) {
+            return new Change.SetSearchPath(alias.apply(set.file()), alias.apply(set.list()), set.rpath());
         } else if (change instanceof Change.RemoveNeeded remove) {
             return new Change.RemoveNeeded(alias.apply(remove.file()), alias.apply(remove.name()));
         }

@@ -23,6 +23,7 @@ import ldscope.plugin.Program;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
+import ldscope.testing.Target;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,7 +134,7 @@ class LinkingCasesTest {
         assertThat(text(finding))
                 .contains("hides the real one, /usr/lib/libcuda.so.1", "RPATH comes before LD_LIBRARY_PATH");
         assertThat(verified(finding))
-                .contains("patchelf --set-rpath /opt/app/lib /opt/app/bin/app")
+                .contains("patchelf --force-rpath --set-rpath /opt/app/lib /opt/app/bin/app")
                 .noneMatch(command -> command.contains("LD_LIBRARY_PATH"));
     }
 
@@ -303,6 +304,68 @@ class LinkingCasesTest {
         Analysis analysis = root.analyse();
         assertThat(onlyAlarm(analysis, "warning bad-file").message()).contains("truncated");
         assertThat(analysis.programs()).extracting(Program::path).contains("/bin/app");
+    }
+
+    @Test
+    void nothingInAStubsFolderIsOfferedWhateverItsName() {
+        root.put("/opt/a/lib/stubs/libnew.so.1", library("libnew.so.1").defines("f"))
+                .put("/opt/a/bin/app", program().needs("libnew.so.1").calls("f"));
+        assertThat(onlyAlarm(root.analyse("/opt/a"), "error not-found").fixes())
+                .allMatch(fix -> fix.changes().isEmpty());
+    }
+
+    @Test
+    void aLinkAcrossMajorsLoadsAndIsARisk() {
+        root.library("/lib/libx.so.2")
+                .link("/lib/libx.so.1", "libx.so.2")
+                .put("/bin/app", program().needs("libx.so.1"));
+        assertThat(onlyAlarm(root.analyse(), "warning fragile-path").message())
+                .isEqualTo("libx.so.1 is really libx.so.2, another major version");
+    }
+
+    @Test
+    void twoProgramsThatNeedTheirOwnCopiesGetAPathEach() {
+        for (String name : List.of("a", "b")) {
+            root.put("/opt/" + name + "/lib/libx.so", library("libx.so").defines(name))
+                    .put("/opt/" + name + "/bin/app", program().needs("libx.so").reads(name));
+        }
+        assertThat(verified(onlyAlarm(root.analyse("/opt"), "error not-found")))
+                .containsExactly(
+                        "patchelf --set-rpath /opt/a/lib /opt/a/bin/app\npatchelf --set-rpath /opt/b/lib /opt/b/bin/app");
+    }
+
+    @Test
+    void setUserIdIsNamedAsTheCause() {
+        root.library("/opt/a/lib/libx.so")
+                .put("/opt/a/bin/app", program().needs("libx.so").runpath("$ORIGIN/../lib"))
+                .setUserId("/opt/a/bin/app");
+        assertThat(text(onlyAlarm(root.analyse("/opt/a/bin"), "error not-found")))
+                .contains("a set-ID program's $ORIGIN");
+    }
+
+    @Test
+    void aProgramForAnotherMachineIsOneFinding() {
+        root.put("/bin/app", program().target(Target.AARCH64).needs("libc.so.6"));
+        assertThat(text(onlyAlarm(root.analyse("/bin"), "error not-found"))).contains("built for AArch64");
+    }
+
+    @Test
+    void wheelsThatEachBringTheirOwnCopyRaiseNoAlarm() {
+        for (String wheel : List.of("a", "b")) {
+            root.put(
+                            "/lib/libgfortran-" + wheel + ".so.5",
+                            library("libgfortran-" + wheel + ".so.5").defines(numbered("gf_", 30)))
+                    .put(
+                            "/" + wheel + ".so",
+                            Elf.unnamed()
+                                    .needs("libgfortran-" + wheel + ".so.5")
+                                    .calls("gf_1"));
+        }
+        Analysis analysis =
+                root.put("/bin/python", program()).dlopen("/a.so", "/b.so").analyse("/bin/python");
+        assertThat(Findings.of(analysis, Kind.CO_LOADED))
+                .extracting(Finding::severity)
+                .containsExactly(Severity.NOTE);
     }
 
     @Test

@@ -11,6 +11,7 @@ import static ldscope.testing.Root.SYSTEM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import ldscope.testing.Root;
@@ -139,6 +140,34 @@ class PluginCasesTest {
         assertThat(onlyAlarm(root.analyse("/opt/ompi"), "warning mixed-family").fixes())
                 .extracting(Fix::text)
                 .containsExactly("Take /old/lib/openmpi off the plugin path");
+    }
+
+    @Test
+    void aTruncatedComponentTakesItsProcessDown() {
+        openMpi("/opt/ompi")
+                .put(
+                        COMPONENTS + "mca_btl_tcp.so",
+                        Arrays.copyOf(component("opal", "4.1.6", "btl", "tcp").bytes(), 2000));
+        assertThat(onlyAlarm(root.analyse("/opt/ompi"), "error bad-file").quote())
+                .contains("Bus error");
+    }
+
+    @Test
+    void aStalePrefixSendsMpirunToALauncherThatIsNotThere() {
+        root.put("/opt/ompi/bin/mpirun", program().installedIn("opal", "5.0.7", "/opt/ompi"))
+                .put("/opt/ompi/bin/prterun", program())
+                .env("OPAL_PREFIX", "/gone");
+        assertThat(verified(onlyAlarm(root.analyse("/opt/ompi"), "warning plugin-path")))
+                .containsExactly("unset OPAL_PREFIX");
+    }
+
+    @Test
+    void aSelectionThatMixesInclusionAndExclusionIsRefused() {
+        openMpi("/opt/ompi")
+                .put(COMPONENTS + "mca_btl_tcp.so", component("opal", "4.1.6", "btl", "tcp"))
+                .env("OMPI_MCA_btl", "tcp,^tcp");
+        assertThat(onlyAlarm(root.analyse("/opt/ompi"), "warning plugin-path").message())
+                .contains("^ may stand only once");
     }
 
     @Test
