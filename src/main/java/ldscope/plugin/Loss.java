@@ -18,6 +18,6 @@ public record Loss(
         List<String> files,
         boolean deliberate,
         List<Cure> cures) {
-    /** @param variables the environment change that does it; empty if it takes an edit or a rebuild */
+    /** A way to get them back; {@code variables} is empty if it takes an edit or a rebuild. */
     public record Cure(String text, Map<String, String> variables) {}
 }
