@@ -43,7 +43,7 @@ public final class Aliases implements UnaryOperator<String> {
     private final Set<String> taken = new HashSet<>(ORDINARY);
     private final Set<Integer> lengths = new TreeSet<>(Comparator.reverseOrder());
 
-    /** @param texts where to look for the names of other people's home folders */
+    /** For this machine's host and user, and the owners of any home folders that the texts name. */
     public static Aliases of(Machine machine, Collection<String> texts) {
         Map<String, Character> kinds = new TreeMap<>();
         for (String text : texts) {

@@ -25,10 +25,10 @@ public record Remote(Route route, Optional<String> setup, Duration timeout, bool
 
     public sealed interface Route {}
 
-    /** @param config a file to use in place of the user's {@code ~/.ssh/config} */
+    /** The system's ssh, with {@code config} in place of the user's {@code ~/.ssh/config}. */
     public record Ssh(String host, Optional<Path> config) implements Route {}
 
-    /** @param command shell code of the user's own, to which the word {@code sh} is added */
+    /** Shell code of the user's own, to which the word {@code sh} is added */
     public record Via(String command) implements Route {}
 
     /** The host, or the command. */
@@ -37,6 +37,8 @@ public record Remote(Route route, Optional<String> setup, Duration timeout, bool
     }
 
     /**
+     * Takes a snapshot there.
+     *
      * @param root a folder there to take as the root
      * @param paths files and folders there; with none, the {@code mpirun} on its PATH
      */

@@ -70,7 +70,7 @@ final class RemoteRun {
 
     private void watch(Process process) throws InterruptedException {
         long heard = System.nanoTime();
-        long size = 0;
+        int size = 0;
         while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
             if (answer.size() + complaints.size() > size) {
                 size = answer.size() + complaints.size();

@@ -15,6 +15,8 @@ public final class Sources {
     private Sources() {}
 
     /**
+     * Opens a folder, archive, image or snapshot, or this machine.
+     *
      * @param root the file system to look in; without it, this machine, or a lone path that is a root itself
      * @param paths files and folders inside the root
      */
