@@ -12,6 +12,8 @@ import ldscope.sysroot.Progress;
 /** The window, as far as the command line knows it. */
 public interface WindowOpener {
     /**
+     * What the window is to show.
+     *
      * @param sides what to examine: nothing for the start page, or two to open side by side
      * @param view the options' view of an analysis
      */

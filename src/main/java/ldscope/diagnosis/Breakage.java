@@ -60,8 +60,7 @@ record Breakage(
                             .or(() -> matters
                                     ? byCopy(
                                             undefined,
-                                            request -> copies.computeIfAbsent(request, evidence.copies::insteadOf),
-                                            evidence)
+                                            request -> copies.computeIfAbsent(request, evidence.copies::insteadOf))
                                     : Optional.empty());
                     all.add(new Breakage(
                             opening,
@@ -90,8 +89,7 @@ record Breakage(
     }
 
     /** Any other is laid on a library of which another copy defines it: first among those that the asker names. */
-    private static Optional<Request> byCopy(
-            UndefinedSymbol undefined, Function<Request, List<Copies.Copy>> copies, Evidence evidence) {
+    private static Optional<Request> byCopy(UndefinedSymbol undefined, Function<Request, List<Copies.Copy>> copies) {
         Stream<Request> indirect = undefined.in().load().scope().stream()
                 .filter(object -> object != undefined.in())
                 .flatMap(object -> object.firstRequest().stream());

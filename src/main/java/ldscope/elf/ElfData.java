@@ -29,7 +29,7 @@ public final class ElfData {
 
     /**
      * The NUL-terminated printable strings in the read-only segments that could name something, in file order: those
-     * that start with {@code /}, {@code lib}, {@code ${} or {@code :}, that hold {@code release version },
+     * that start with {@code /}, {@code lib}, a colon or a shell-style variable, that hold {@code release version },
      * and UCX's setting {@code PLUGIN_PATH}.
      */
     public List<String> strings() throws IOException {

@@ -1,7 +1,6 @@
 package ldscope.loader;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,15 +46,16 @@ final class CacheSource {
     }
 
     private static Optional<LdSoCache> read(RootFile file, Ident target) {
-        record Raw(Optional<ByteBuffer> bytes) {}
-        Raw raw = file.derived(Raw.class, cache -> {
+        record Parsed(Optional<LdSoCache> little, Optional<LdSoCache> big) {}
+        Parsed parsed = file.derived(Parsed.class, cache -> {
             try {
-                return new Raw(Optional.of(ByteBuffer.wrap(cache.bytes())));
+                byte[] bytes = cache.bytes();
+                return new Parsed(Optional.of(new LdSoCache(bytes, false)), Optional.of(new LdSoCache(bytes, true)));
             } catch (IOException e) {
-                return new Raw(Optional.empty());
+                return new Parsed(Optional.empty(), Optional.empty());
             }
         });
-        return raw.bytes().map(bytes -> new LdSoCache(bytes.array(), target.isBigEndian()));
+        return target.isBigEndian() ? parsed.big() : parsed.little();
     }
 
     private static Function<String, List<String>> rebuilt(

@@ -19,6 +19,8 @@ public final class LdSoCache {
     private static final int MOST_ENTRIES_PER_NAME = 1024;
 
     /**
+     * One line of the cache.
+     *
      * @param subdirectory the {@code glibc-hwcaps} name that it needs, if it is such an entry
      * @param hwcap for any other entry, the legacy capability bits that it needs
      */

@@ -30,7 +30,11 @@ public final class Loader {
         return new Loader(sysroot, conditions, Optional.empty());
     }
 
-    /** @param commandLine the libraries that are given to the linker together */
+    /**
+     * Searches as GNU ld does.
+     *
+     * @param commandLine the libraries that are given to the linker together
+     */
     public static Loader atLinkTime(Sysroot sysroot, Conditions conditions, List<RootFile> commandLine) {
         return new Loader(sysroot, conditions, Optional.of(commandLine));
     }

@@ -49,7 +49,11 @@ public final class Programs {
         this.loader = loader;
     }
 
-    /** @param dlopens opened first, in order, as a Python import opens an extension */
+    /**
+     * Goes on from start-up to all that the process opens later.
+     *
+     * @param dlopens opened first, in order, as a Python import opens an extension
+     */
     public Program run(ProcessImage image, boolean named, List<String> dlopens) {
         Program program = new Program(
                 image, named, new ArrayList<>(0), new ArrayList<>(0), new ArrayList<>(0), new ArrayList<>(0));

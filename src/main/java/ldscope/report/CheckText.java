@@ -21,7 +21,11 @@ import ldscope.source.Source;
 public final class CheckText {
     private CheckText() {}
 
-    /** @param verbose whether notes and ignored findings are printed in full, and not just counted */
+    /**
+     * Prints the whole report.
+     *
+     * @param verbose whether notes and ignored findings are printed in full, and not just counted
+     */
     public static void print(Analysis analysis, boolean verbose, Terminal out) {
         Verdict verdict = Verdict.of(analysis);
         Style style = analysis.reaches(Severity.WARNING)

@@ -31,7 +31,11 @@ public final class Tree {
 
     private Tree() {}
 
-    /** @param repeats whether requests that reuse a library are listed too */
+    /**
+     * Prints a tree for each program.
+     *
+     * @param repeats whether requests that reuse a library are listed too
+     */
     public static void text(Analysis analysis, boolean repeats, Terminal out) {
         CheckText.reading(analysis, out);
         for (Program program : analysis.programs()) {

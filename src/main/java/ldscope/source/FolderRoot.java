@@ -3,6 +3,7 @@ package ldscope.source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
@@ -15,8 +16,9 @@ final class FolderRoot {
 
     private FolderRoot() {}
 
-    static boolean holdsLoader(Path folder) {
-        return holdsLoader(new Sysroot(new FolderTree(folder)));
+    static Optional<Source> ifItHoldsLoader(String name, Path folder) {
+        Sysroot root = new Sysroot(new FolderTree(folder));
+        return holdsLoader(root) ? Optional.of(source(name, root)) : Optional.empty();
     }
 
     static boolean holdsLoader(Sysroot root) {
@@ -24,8 +26,7 @@ final class FolderRoot {
             for (String path : root.glob(pattern)) {
                 String name = PosixPath.name(path);
                 boolean loaderName = name.startsWith("ld-") || name.startsWith("ld.so") || name.startsWith("ld64.so");
-                // A lone /usr holds lib/ld-linux too, but is no root: a root has a usr or an etc of its own, or no
-                // share.
+                // /usr holds a lib/ld-linux too, but has a share and no usr of its own.
                 if (loaderName && root.file(path).flatMap(RootFile::elf).isPresent()) {
                     return root.folder("/usr").isPresent()
                             || root.folder("/share").isEmpty();
@@ -39,7 +40,10 @@ final class FolderRoot {
         if (!Files.isReadable(folder)) {
             throw new Refusal(name + ": permission denied");
         }
-        Sysroot root = new Sysroot(new FolderTree(folder));
+        return source(name, new Sysroot(new FolderTree(folder)));
+    }
+
+    private static Source source(String name, Sysroot root) {
         return new Source(name, Source.Kind.FOLDER, root, ProcFiles.machineOf(root), List.of("/"), List.of());
     }
 }

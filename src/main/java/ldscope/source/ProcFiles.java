@@ -23,6 +23,9 @@ final class ProcFiles {
 
     /** What a root's own copies of these files say, if it has any. */
     static Machine machineOf(Sysroot root) {
+        if (root.folder("/proc").isEmpty()) {
+            return Machine.BARE;
+        }
         return new Machine(
                 "", Map.of(), "/", cpu(root.lines(CPU)), gpuDriver(root.lines(NVIDIA)), modules(root.lines(MODULES)));
     }

@@ -21,8 +21,9 @@ public final class Sources {
      * @param paths files and folders inside the root
      */
     public static Source open(Optional<String> root, List<String> paths, Progress progress) {
-        if (root.isEmpty() && paths.size() == 1 && isRoot(hostPath(paths.get(0)))) {
-            return openRoot(paths.get(0), progress);
+        Optional<Source> lone = root.isEmpty() && paths.size() == 1 ? asRoot(paths.get(0), progress) : Optional.empty();
+        if (lone.isPresent()) {
+            return lone.get();
         }
         if (root.isEmpty() || isThisMachine(hostPath(root.get()))) {
             if (root.isEmpty() && paths.isEmpty()) {
@@ -46,9 +47,14 @@ public final class Sources {
         }
     }
 
-    private static boolean isRoot(Path path) {
-        return PackedRoots.isPacked(path)
-                || (Files.isDirectory(path) && !isThisMachine(path) && FolderRoot.holdsLoader(path));
+    private static Optional<Source> asRoot(String name, Progress progress) {
+        Path path = hostPath(name);
+        if (PackedRoots.isPacked(path)) {
+            return Optional.of(openRoot(name, progress));
+        }
+        return Files.isDirectory(path) && !isThisMachine(path)
+                ? FolderRoot.ifItHoldsLoader(name, path)
+                : Optional.empty();
     }
 
     private static Source openRoot(String name, Progress progress) {

@@ -9,6 +9,8 @@ public sealed interface Entry {
     record Folder() implements Entry {}
 
     /**
+     * A regular file.
+     *
      * @param identity equal for hard links to one file, and for nothing else
      * @param mode permission bits, with set-user-ID and set-group-ID
      */

@@ -27,7 +27,7 @@ public final class Elf {
     final List<String> strings = new ArrayList<>();
     final List<Component> components = new ArrayList<>();
 
-    record Component(String project, int[] version, String framework, String name, List<String> pointers) {}
+    record Component(String project, List<Integer> version, String framework, String name, List<String> pointers) {}
 
     private Elf() {}
 
@@ -152,7 +152,7 @@ public final class Elf {
     public Elf builtIn(String project, String version, String framework, String name, String... pointers) {
         components.add(new Component(
                 project,
-                Arrays.stream(version.split("\\.")).mapToInt(Integer::parseInt).toArray(),
+                Arrays.stream(version.split("\\.")).map(Integer::valueOf).toList(),
                 framework,
                 name,
                 List.of(pointers)));

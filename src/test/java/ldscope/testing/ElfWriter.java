@@ -222,7 +222,7 @@ final class ElfWriter {
                 .putInt(0)
                 .put(component.project().getBytes(UTF_8))
                 .position(start + 28);
-        Arrays.stream(component.version()).forEach(out::putInt);
+        component.version().forEach(out::putInt);
         out.put(component.framework().getBytes(UTF_8))
                 .position(start + 84)
                 .put(component.name().getBytes(UTF_8))
