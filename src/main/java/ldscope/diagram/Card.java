@@ -66,10 +66,6 @@ public record Card(
         return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
     }
 
-    public Card withId(String id) {
-        return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
-    }
-
     public Card withDelta(Delta delta) {
         return new Card(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint);
     }
