@@ -259,10 +259,10 @@ class LinkingCasesTest {
 
     @Test
     void aLibraryFoundThroughTheWorkingDirectoryLoadsWithANote() {
-        root.library("/work/libx.so")
+        root.library("/job/libx.so")
                 .put("/bin/app", program().needs("libx.so"))
                 .env("LD_LIBRARY_PATH", "/none:")
-                .cwd("/work");
+                .cwd("/job");
         assertThat(Findings.of(root.analyse("/bin/app"), Kind.FRAGILE_PATH))
                 .extracting(Finding::message)
                 .containsExactly("libx.so is found only from this working directory");

@@ -91,9 +91,9 @@ class GlibcSearchTest {
 
     @Test
     void aNameWithASlashIsOpenedFromTheWorkingDirectory() {
-        root.library("/work/sub/libx.so").library("/app/bin/sub/libx.so").cwd("/work");
+        root.library("/job/sub/libx.so").library("/app/bin/sub/libx.so").cwd("/job");
         assertThat(provider(start(program().needs("sub/libx.so")), "sub/libx.so"))
-                .isEqualTo("/work/sub/libx.so via path");
+                .isEqualTo("/job/sub/libx.so via path");
     }
 
     @Test
@@ -160,9 +160,9 @@ class GlibcSearchTest {
 
     @Test
     void anEmptyElementIsTheWorkingDirectory() {
-        root.library("/work/libx.so").cwd("/work");
+        root.library("/job/libx.so").cwd("/job");
         assertThat(provider(start(program().needs("libx.so").runpath("/none:")), "libx.so"))
-                .isEqualTo("/work/libx.so via runpath");
+                .isEqualTo("/job/libx.so via runpath");
     }
 
     @Test
