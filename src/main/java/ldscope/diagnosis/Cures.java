@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import ldscope.elf.Dependency;
+import ldscope.elf.ElfFile;
 import ldscope.graph.Installs;
 import ldscope.loader.LdSoConf;
 import ldscope.loader.LoadedObject;
@@ -64,7 +65,7 @@ final class Cures {
         boolean beside = isSame(folder, PosixPath.parent(owner.openedAs()));
         List<String> list = new ArrayList<>(List.of(beside ? "$ORIGIN" : folder));
         list.addAll(without(
-                owner.runpath().or(owner::rpath).orElse(""),
+                owner.searchPath().orElse(""),
                 winner(request).map(step -> PosixPath.parent(step.path())).orElse("")));
         return Optional.of(Change.SetSearchPath.of(owner.file(), list));
     }
@@ -80,22 +81,21 @@ final class Cures {
             } else if (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH) {
                 facts.sysroot()
                         .file(step.owner())
-                        .flatMap(RootFile::elf)
-                        .flatMap(elf -> elf.runpath().or(elf::rpath))
-                        .ifPresent(list -> {
-                            List<String> rest = Arrays.stream(list.split(":"))
-                                    .filter(element -> !isSame(
-                                            element.replace("${ORIGIN}", "$ORIGIN")
-                                                    .replace("$ORIGIN", PosixPath.parent(step.owner())),
-                                            folder))
-                                    .toList();
-                            finding.fix(Fix.of(
-                                    "Take " + folder + " out of the " + step.source(),
-                                    Change.SetSearchPath.of(
-                                            facts.sysroot().file(step.owner()).orElseThrow(), rest)));
-                        });
+                        .ifPresent(owner -> finding.fix(
+                                Fix.of("Take " + folder + " out of the " + step.source(), pathWithout(owner, folder))));
             }
         });
+    }
+
+    private Change pathWithout(RootFile owner, String folder) {
+        ElfFile elf = owner.elf().orElseThrow();
+        String origin = PosixPath.parent(owner.path());
+        List<String> rest = Arrays.stream(
+                        elf.runpath().or(elf::rpath).orElse("").split(":"))
+                .filter(element ->
+                        !isSame(element.replace("${ORIGIN}", "$ORIGIN").replace("$ORIGIN", origin), folder))
+                .toList();
+        return Change.SetSearchPath.of(owner, rest);
     }
 
     /** The {@code ld.so.conf} file that names a folder. */

@@ -71,6 +71,10 @@ final class Evidence {
         explained.add(edgeLoadOrBreakage);
     }
 
+    void explainEdgesOf(List<Use> uses) {
+        uses.forEach(use -> facts.graph().edgeOf(use.request()).ifPresent(explained::add));
+    }
+
     boolean isExplained(Object edgeLoadOrBreakage) {
         return explained.contains(edgeLoadOrBreakage);
     }
@@ -102,7 +106,7 @@ final class Evidence {
         return groups;
     }
 
-    /** The one to tell the story with: most at stake, then a launcher, which people know, then the shortest way. */
+    /** The one to tell the story with: most at stake, then a launcher, which people know, then any program. */
     Use telling(List<Use> uses) {
         return Collections.min(
                 uses,
@@ -111,7 +115,7 @@ final class Evidence {
                         .thenComparing(use -> !use.program().image().isExecutable()));
     }
 
-    static boolean isLauncher(Program program) {
+    private static boolean isLauncher(Program program) {
         return PosixPath.name(program.path()).startsWith("mpirun")
                 || program.path().endsWith("/orterun");
     }
@@ -163,7 +167,7 @@ final class Evidence {
         }
     }
 
-    /** Such as "through RPATH of libmpi.so.40", to end a sentence about how a file was found. */
+    /** Such as "found through RPATH of libmpi.so.40", to end a sentence about how a file was found. */
     static String foundBy(LoadedObject object) {
         return object.firstRequest()
                 .map(request -> request.outcome() instanceof Outcome.Provided provided

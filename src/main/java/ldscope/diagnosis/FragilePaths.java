@@ -76,8 +76,8 @@ final class FragilePaths implements DiagnosticRule {
         } else {
             return Optional.empty();
         }
-        List<String> list = Stream.concat(Stream.of(folder), asker.runpath().or(asker::rpath).stream())
-                .toList();
+        List<String> list =
+                Stream.concat(Stream.of(folder), asker.searchPath().stream()).toList();
         return Optional.of(
                 request.name().contains("/")
                         ? finding

@@ -86,11 +86,9 @@ final class GpuDrivers implements DiagnosticRule {
                 },
                 () -> finding.fix(Fix.advice(
                         "Install the " + kernel + " driver's libraries, or reboot if the driver was just upgraded")));
-        uses.forEach(use -> evidence.facts
-                .graph()
-                .edgeOf(use.request())
-                .filter(edge -> matching.isPresent())
-                .ifPresent(evidence::explain));
+        if (matching.isPresent()) {
+            evidence.explainEdgesOf(uses);
+        }
         return Optional.of(evidence.blame(finding, uses).build());
     }
 

@@ -24,8 +24,7 @@ final class GpuStubs implements DiagnosticRule {
                     if (!uses.get(0).program().image().isLinkTime()) {
                         findings.add(finding(evidence, name, uses));
                     }
-                    uses.forEach(
-                            use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(evidence::explain));
+                    evidence.explainEdgesOf(uses);
                 });
         return findings;
     }

@@ -75,7 +75,7 @@ final class MissingLibraries implements DiagnosticRule {
                 message(name, request, stake, worst));
         worst.forEach(use -> finding.file(use.request().by().path()));
         evidence.blame(finding, uses);
-        uses.forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(evidence::explain));
+        evidence.explainEdgesOf(uses);
         if (stake == Stake.STRAY) {
             finding.detail("No examined program loads " + request.by().name() + "; the one that does may load " + name
                     + " first.");

@@ -54,7 +54,7 @@ final class UnboundSymbols implements DiagnosticRule {
                 .flatMap(breakage -> breakage.use().stream())
                 .toList();
         if (stake == Stake.PROGRAM || stake == Stake.PLUGIN) {
-            uses.forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(edge -> evidence.explain(edge)));
+            evidence.explainEdgesOf(uses);
             if (!uses.isEmpty()) {
                 evidence.blame(finding, uses);
             }

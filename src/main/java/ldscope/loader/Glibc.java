@@ -68,10 +68,7 @@ final class Glibc implements Dialect {
             plan.add(new Stage.Omitted(Rule.RUNPATH, program.path(), "a RUNPATH is never inherited"));
         }
         if (secure
-                && program.runpath()
-                        .or(program::rpath)
-                        .filter(list -> list.contains("ORIGIN"))
-                        .isPresent()) {
+                && program.searchPath().filter(list -> list.contains("ORIGIN")).isPresent()) {
             plan.add(new Stage.Omitted(
                     program.runpath().isPresent() ? Rule.RUNPATH : Rule.RPATH,
                     program.path(),

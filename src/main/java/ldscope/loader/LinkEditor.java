@@ -68,7 +68,7 @@ final class LinkEditor implements Dialect {
     @Override
     public List<Stage> plan(LoadedObject requester) {
         List<Stage> plan = new ArrayList<>(before);
-        requester.runpath().or(requester::rpath).ifPresent(list -> {
+        requester.searchPath().ifPresent(list -> {
             String expanded =
                     Tokens.expand(list, Map.of("ORIGIN", Tokens.origin(requester, conditions.cwd()), "LIB", lib));
             List<String> folders = Tokens.split(expanded, ":").stream()

@@ -98,6 +98,11 @@ public final class LoadedObject {
         return runpath().isPresent() ? Optional.empty() : patched != null ? Optional.of(patched) : elf.rpath();
     }
 
+    /** Its RUNPATH or its RPATH, whichever counts. */
+    public Optional<String> searchPath() {
+        return runpath().or(this::rpath);
+    }
+
     List<Dependency> dependencies() {
         Set<String> dropped = patches.droppedNeeds().get(path());
         return dropped == null

@@ -74,8 +74,7 @@ final class Musl implements Dialect {
         List<Stage> plan = new ArrayList<>(List.of(libraryPath));
         for (LoadedObject ancestor = requester; ancestor != null; ancestor = ancestor.parent()) {
             LoadedObject owner = ancestor;
-            owner.runpath()
-                    .or(owner::rpath)
+            owner.searchPath()
                     .ifPresent(
                             list -> plan.add(ownPaths.computeIfAbsent(owner.openedAs(), path -> ownPath(owner, list))));
         }
