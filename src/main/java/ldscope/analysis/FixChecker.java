@@ -19,7 +19,6 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.fixes.Suspect;
-import ldscope.packages.Prefixes;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Program;
 import ldscope.source.Source;
@@ -49,7 +48,8 @@ final class FixChecker {
                 .filter(program -> program.imports().subject().isPresent()
                         && program.imports().failing().findAny().isPresent())
                 .collect(Collectors.groupingBy(
-                        module -> Prefixes.of(module.path()), Collectors.mapping(Program::path, Collectors.toList())))
+                        module -> facts.owners().installOf(module.path()),
+                        Collectors.mapping(Program::path, Collectors.toList())))
                 .values();
         this.progress = (stage, done, total) -> progress.report("Checking fixes", done, total);
         this.examined = new Testbed(source, scenario, survey, facts, findings);

@@ -48,7 +48,7 @@ final class Neighbours {
         List<String> covered = new ArrayList<>(examined);
         List<Install> found = new ArrayList<>();
         for (String file : scenario.linkTime() ? List.<String>of() : files) {
-            String prefix = Prefixes.of(file);
+            String prefix = facts.owners().installOf(file);
             List<String> folders = folders(prefix, file).stream()
                     .filter(folder -> !source.sysroot().lacks(folder))
                     .map(folder ->

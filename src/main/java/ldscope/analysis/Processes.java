@@ -46,7 +46,7 @@ final class Processes {
     private Program start(Launch launch, RootFile file) {
         Shared under = shared.computeIfAbsent(world.conditions().with(launch.env(), launch.cwd()), conditions -> {
             Loader loader = Loader.atRunTime(world.sysroot(), conditions);
-            return new Shared(loader, new Programs(world.sysroot(), conditions, loader));
+            return new Shared(loader, new Programs(world.sysroot(), conditions, loader, world.catalogue()));
         });
         if (launch.observation().isPresent()) {
             return under.programs().replay(launch, file, launch.observation().get());

@@ -36,7 +36,7 @@ final class Replays {
                             || scenario.platform().isPresent();
                     Map<Member, Observation> baselines = new HashMap<>();
                     if (whatIf) {
-                        World real = World.of(world.source(), Scenario.under(scenario.catalogue()));
+                        World real = World.of(world.source(), Scenario.under(scenario.knowledge()));
                         new Processes(real)
                                 .start(launches(run, real, List.of(), baselines))
                                 .forEach(program ->

@@ -44,7 +44,7 @@ final class Resolution {
         Loader loader = scenario.linkTime()
                 ? Loader.atLinkTime(world.sysroot(), world.conditions(), commandLine)
                 : Loader.atRunTime(world.sysroot(), world.conditions());
-        Programs opener = new Programs(world.sysroot(), world.conditions(), loader);
+        Programs opener = new Programs(world.sysroot(), world.conditions(), loader, world.catalogue());
         Hosting hosting = new Hosting(survey, world);
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
@@ -98,10 +98,10 @@ final class Resolution {
                 world.sysroot(),
                 world.machine(),
                 world.conditions(),
-                scenario.catalogue(),
+                scenario.knowledge(),
                 survey.inventory(),
                 List.copyOf(programs),
-                new LinkGraph(programs),
+                new LinkGraph(programs, owners::installOf),
                 owners);
     }
 

@@ -12,9 +12,9 @@ import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
-import ldscope.graph.Installs;
 import ldscope.loader.Outcome;
 import ldscope.loader.Status;
+import ldscope.packages.Prefixes;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
@@ -131,7 +131,7 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
         Knowledge catalogue = analysis.scenario().knowledge();
         return program.observation().isPresent()
                 && !catalogue.isLauncher(program.path())
-                && Installs.prefixOf(program.path()).equals(Installs.SYSTEM)
+                && analysis.owners().installOf(program.path()).equals(Prefixes.SYSTEM)
                 && program.steps().stream()
                         .allMatch(step -> catalogue.isRuntime(
                                 step.load().requests().get(0).by().name()));

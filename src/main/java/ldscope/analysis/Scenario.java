@@ -28,7 +28,7 @@ public record Scenario(
         boolean withoutGpu,
         boolean linkTime,
         List<String> ignored,
-        Catalogue catalogue,
+        @Internal Knowledge knowledge,
         boolean checksFixes) {
     public static final Scenario AS_IS = new Scenario(
             List.of(),
@@ -39,13 +39,14 @@ public record Scenario(
             false,
             false,
             List.of(),
-            Catalogue.builtIn(),
+            Knowledge.BUILT_IN,
             true);
 
     @Internal
     public Scenario {}
 
     /** @param dlopens opened in order after start-up, as a Python import opens an extension */
+    @SuppressWarnings("deprecation")
     public Scenario(
             List<Change> changes,
             Optional<String> cwd,
@@ -67,13 +68,13 @@ public record Scenario(
                 withoutGpu,
                 linkTime,
                 ignored,
-                catalogue,
+                catalogue.knowledge(),
                 checksFixes);
     }
 
     /** Where both front ends start: the source as it is, under the site's catalogue. */
     @Internal
-    public static Scenario under(Catalogue catalogue) {
+    public static Scenario under(Knowledge catalogue) {
         return AS_IS.but().catalogue(catalogue).build();
     }
 
@@ -86,9 +87,10 @@ public record Scenario(
         return workload.opened();
     }
 
-    @Internal
-    public Knowledge knowledge() {
-        return catalogue.knowledge();
+    /** @deprecated as {@link Catalogue} is */
+    @Deprecated
+    public Catalogue catalogue() {
+        return Catalogue.of(knowledge);
     }
 
     /** What a snapshot must hold for this to be asked of it. */
@@ -136,7 +138,7 @@ public record Scenario(
         private boolean withoutGpu;
         private boolean linkTime;
         private List<String> ignored;
-        private Catalogue catalogue;
+        private Knowledge catalogue;
         private boolean checksFixes;
 
         private Builder(Scenario like) {
@@ -148,7 +150,7 @@ public record Scenario(
             withoutGpu = like.withoutGpu;
             linkTime = like.linkTime;
             ignored = like.ignored;
-            catalogue = like.catalogue;
+            catalogue = like.knowledge;
             checksFixes = like.checksFixes;
         }
 
@@ -192,7 +194,7 @@ public record Scenario(
             return this;
         }
 
-        public Builder catalogue(Catalogue value) {
+        public Builder catalogue(Knowledge value) {
             catalogue = value;
             return this;
         }

@@ -20,7 +20,6 @@ import ldscope.elf.Soname;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.packages.InstalledPackage;
-import ldscope.packages.Manager;
 import ldscope.packages.Project;
 import ldscope.source.Source;
 
@@ -125,7 +124,7 @@ final class StackReader {
         Map<String, Map<Member, List<Node>>> holders = new TreeMap<>();
         for (Member member : members) {
             if (member.project().role() != role
-                    && member.packages().get(0).installed().manager() != Manager.DPKG) {
+                    && !member.packages().get(0).installed().manager().isOfSystem()) {
                 member.files().stream()
                         .filter(file -> file.role() == Node.Role.LIBRARY
                                 && analysis.owners().roleOf(file.label()) == role)

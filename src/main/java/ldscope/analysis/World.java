@@ -22,7 +22,7 @@ import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** A source as a scenario pretends it to be. */
-record World(Source source, Sysroot sysroot, Machine machine, Conditions conditions) {
+record World(Source source, Sysroot sysroot, Machine machine, Conditions conditions, Knowledge catalogue) {
     static World of(Source source, Scenario scenario) {
         Machine real = source.machine();
         String cwd = scenario.cwd()
@@ -72,7 +72,8 @@ record World(Source source, Sysroot sysroot, Machine machine, Conditions conditi
                         real.cpu(),
                         scenario.hwcaps(),
                         scenario.platform(),
-                        patches));
+                        patches),
+                scenario.knowledge());
     }
 
     /** An examined install keeps the GPU libraries that it ships. A whole root has no outside, so it keeps none. */

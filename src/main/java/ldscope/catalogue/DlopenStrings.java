@@ -13,24 +13,21 @@ public record DlopenStrings(List<String> libraries, List<String> folders) {
     public static final DlopenStrings NONE = new DlopenStrings(List.of(), List.of());
 
     private static final Reference DLOPEN = Reference.to("dlopen");
-    private static final Section RULES = IniFile.builtIn("capture.ini").stream()
-            .filter(section -> section.name().equals("dlopen"))
-            .findFirst()
-            .orElseThrow();
+
     private static final Predicate<String> LIBRARY =
-            Pattern.compile(RULES.value("opened-library")).asMatchPredicate();
+            Pattern.compile(CaptureRules.words("opened-library").get(0)).asMatchPredicate();
     private static final Predicate<String> FOLDER =
-            Pattern.compile(RULES.value("opened-folder")).asMatchPredicate();
+            Pattern.compile(CaptureRules.words("opened-folder").get(0)).asMatchPredicate();
 
     /** Where wheels keep libraries, as patterns below {@code site-packages}. */
-    public static final List<String> WHEEL_FOLDERS = RULES.words("wheel-folders");
+    public static final List<String> WHEEL_FOLDERS = CaptureRules.words("wheel-folders");
 
     public static boolean mayBeIn(ElfFile elf) {
         return elf.symbols().importNamed(DLOPEN).isPresent();
     }
 
     public static DlopenStrings in(ElfData data) throws IOException {
-        List<String> all = data.constants(Long.parseLong(RULES.value("largest-constants")), LIBRARY.or(FOLDER));
+        List<String> all = data.constants(CaptureRules.number("largest-constants"), LIBRARY.or(FOLDER));
         return new DlopenStrings(
                 all.stream().filter(LIBRARY).distinct().toList(),
                 all.stream().filter(LIBRARY.negate()).distinct().toList());

@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import ldscope.catalogue.Known.Family;
+import ldscope.catalogue.Known.Implementation;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.elf.Soname;
@@ -13,32 +15,31 @@ import ldscope.sysroot.RootFile;
 public final class Implementations {
     private final Knowledge catalogue;
     private final List<Marked> marked;
-    private final Map<RootFile, Optional<Section>> byFile = new HashMap<>();
+    private final Map<RootFile, Optional<Implementation>> byFile = new HashMap<>();
 
-    private record Marked(Section section, List<Reference> exports) {}
+    private record Marked(Implementation implementation, List<Reference> exports) {}
 
     public Implementations(Knowledge catalogue) {
         this.catalogue = catalogue;
-        this.marked = catalogue.all("implementation").stream()
-                .map(section -> new Marked(
-                        section,
-                        section.words("exports").stream().map(Reference::to).toList()))
+        this.marked = catalogue.all(Implementation.class).stream()
+                .map(known -> new Marked(
+                        known, known.exports().stream().map(Reference::to).toList()))
                 .toList();
     }
 
     /** The first section that names it, or else the first that lists one of its exports. */
-    public Optional<Section> of(RootFile library) {
+    public Optional<Implementation> of(RootFile library) {
         return byFile.computeIfAbsent(
                 library,
                 file -> file.elf()
                         .flatMap(elf -> named(elf.soname().orElse(file.name())).or(() -> exportedBy(elf))));
     }
 
-    private Optional<Section> named(String name) {
-        return catalogue.first(Soname.withoutHash(name), "implementation");
+    private Optional<Implementation> named(String name) {
+        return catalogue.first(Soname.withoutHash(name), Implementation.class);
     }
 
-    private Optional<Section> exportedBy(ElfFile elf) {
+    private Optional<Implementation> exportedBy(ElfFile elf) {
         // A program exports the variables that it has copies of.
         if (elf.soname().isEmpty() && elf.interpreter().isPresent()) {
             return Optional.empty();
@@ -46,7 +47,7 @@ public final class Implementations {
         for (Marked one : marked) {
             for (Reference symbol : one.exports()) {
                 if (elf.symbols().exports(symbol)) {
-                    return Optional.of(one.section());
+                    return Optional.of(one.implementation());
                 }
             }
         }
@@ -54,14 +55,14 @@ public final class Implementations {
     }
 
     /** As {@link Knowledge#family}, but a {@code libmpi} is of the family of the MPI that it is. */
-    public Optional<Section> family(RootFile library) {
-        Optional<Section> named =
+    public Optional<Family> family(RootFile library) {
+        Optional<Family> named =
                 catalogue.family(library.elf().flatMap(ElfFile::soname).orElse(library.name()));
         return of(library).flatMap(this::familyOf).or(() -> named);
     }
 
     /** The family of a library that is not there. A name that rivals share tells nothing, but what else its asker wants may. */
-    public Optional<Section> familyWanted(String name, ElfFile asker) {
+    public Optional<Family> familyWanted(String name, ElfFile asker) {
         if (!isShared(name)) {
             return catalogue.family(name);
         }
@@ -73,18 +74,19 @@ public final class Implementations {
                         || asker.dependencies().stream()
                                 .filter(needed -> !isShared(needed.name()))
                                 .flatMap(needed -> catalogue.family(needed.name()).stream())
-                                .anyMatch(family ->
-                                        family.name().equals(one.section().name())))
-                .flatMap(one -> familyOf(one.section()).stream())
+                                .anyMatch(family -> family.name()
+                                        .equals(one.implementation().name())))
+                .flatMap(one -> familyOf(one.implementation()).stream())
                 .findFirst();
     }
 
     private boolean isShared(String name) {
-        return catalogue.words("family", "shared").contains(Soname.stem(name));
+        return catalogue.all(Family.class).stream()
+                .anyMatch(family -> family.shared().contains(Soname.stem(name)));
     }
 
-    private Optional<Section> familyOf(Section implementation) {
-        return catalogue.all("family").stream()
+    private Optional<Family> familyOf(Implementation implementation) {
+        return catalogue.all(Family.class).stream()
                 .filter(family -> family.name().equals(implementation.name()))
                 .findFirst();
     }

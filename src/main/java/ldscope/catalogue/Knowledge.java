@@ -1,13 +1,13 @@
 package ldscope.catalogue;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
@@ -16,132 +16,174 @@ import ldscope.sysroot.PosixPath;
 
 /** The built-in catalogue with a site's files ahead of it, to look libraries up in by name or path. */
 public final class Knowledge {
-    public static final Knowledge BUILT_IN = new Knowledge(Stream.of("libraries.ini", "advice.ini")
-            .flatMap(file -> IniFile.builtIn(file).stream())
-            .toList());
-    private final List<Section> sections;
-    private final List<List<String>> patterns;
-    private final Map<String, List<Section>> byStem = new ConcurrentHashMap<>();
+    public static final Knowledge BUILT_IN = builtIn();
 
-    private Knowledge(List<Section> sections) {
-        this.sections = sections;
-        this.patterns = sections.stream().map(Section::stems).toList();
+    private record Entry(Section section, Known known) {}
+
+    private final List<Entry> entries;
+    private final Map<String, List<Known>> byStem = new ConcurrentHashMap<>();
+    private final Map<Class<?>, List<?>> byType = new ConcurrentHashMap<>();
+    private final List<String> warnings;
+
+    private Knowledge(List<Entry> entries, List<String> warnings) {
+        this.entries = entries;
+        this.warnings = warnings;
     }
-    /** With a site's file first. It may use the types and keys that the built-in one does. */
+
+    private static Knowledge builtIn() {
+        Function<Section, Entry> reader = section -> new Entry(section, Schema.read(section));
+        List<Entry> entries = IniFile.builtIn("libraries.ini", reader);
+        entries.addAll(IniFile.builtIn("advice.ini", reader));
+        return new Knowledge(entries, List.of());
+    }
+
+    /** With a site's file first. */
     public Knowledge with(String fileName, List<String> lines) {
-        Map<String, Set<String>> keys = new TreeMap<>();
-        for (Section section : Stream.of(BUILT_IN.sections, Projects.BUILT_IN, Messages.BUILT_IN)
-                .flatMap(List::stream)
-                .toList()) {
-            keys.computeIfAbsent(section.type(), type -> new TreeSet<>())
-                    .addAll(section.values().keySet());
+        Map<String, Set<String>> keys =
+                Schema.keys(BUILT_IN.entries.stream().map(Entry::section).toList());
+        List<Entry> all = new ArrayList<>();
+        List<String> odd = new ArrayList<>(warnings);
+        for (Section section : IniFile.read(fileName, lines, keys)) {
+            all.add(new Entry(section, Schema.read(section)));
+            section.oddValues.forEach(sentence -> odd.add(fileName + ": " + sentence));
         }
-        List<Section> all = IniFile.read(fileName, lines, keys);
-        all.addAll(sections);
-        return new Knowledge(all);
-    }
-    /** The driver or toolkit that a library belongs to. */
-    public Optional<Section> gpu(String library) {
-        return first(library, "driver").or(() -> first(library, "toolkit"));
-    }
-    /** The libraries that must come from one install along with this one. */
-    public Optional<Section> family(String library) {
-        return first(library, "family");
+        all.addAll(entries);
+        return new Knowledge(all, odd);
     }
 
-    public Optional<Section> familyOfPlugins(String system) {
-        return all("family").stream()
-                .filter(section -> section.value("plugins").equals(system))
+    /** What a site's files say that makes no sense, and was taken for something else. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    /** The driver or toolkit that a library belongs to. */
+    public Optional<Known.Gpu> gpu(String library) {
+        for (Known known : matching(library)) {
+            if (known instanceof Known.Gpu gpu && gpu.isDriver()) {
+                return Optional.of(gpu);
+            }
+        }
+        return first(library, Known.Gpu.class);
+    }
+
+    /** Whether only a node with a GPU has it. */
+    public boolean isGpuDriver(String library) {
+        return gpu(library).filter(Known.Gpu::isDriver).isPresent();
+    }
+
+    /** The libraries that must come from one install along with this one. */
+    public Optional<Known.Family> family(String library) {
+        return first(library, Known.Family.class);
+    }
+
+    public Optional<Known.Family> familyOfPlugins(String system) {
+        return all(Known.Family.class).stream()
+                .filter(family -> family.plugins().equals(system))
                 .findFirst();
     }
+
     /** The successive or rival versions of one library that this is among. */
-    public Optional<Section> generations(String library) {
-        return first(library, "generations");
+    public Optional<Known.Generations> generations(String library) {
+        return first(library, Known.Generations.class);
     }
+
     /** What those versions share: mostly their stem. */
     public String generation(String library) {
-        return generations(library).map(Section::name).orElse(Soname.stem(library));
+        return generations(library).map(Known.Generations::name).orElse(Soname.stem(library));
     }
+
     /** Libraries such as libc, which nearly everything needs and which explain nothing. */
     public boolean isRuntime(String library) {
-        return first(library, "runtime").isPresent();
+        return lists(library, Known.RuntimeLibraries.class);
     }
 
     public boolean isLauncher(String program) {
-        return first(program, "launchers").isPresent();
+        return lists(program, Known.Launchers.class);
     }
+
     /** Whether its place alone shows it to be a GPU library that is only for linking. */
     public boolean liesAmongStubs(String path, String name) {
         return PosixPath.parent(path).endsWith("/stubs") && gpu(name).isPresent();
     }
 
-    public Optional<Section> first(String library, String type) {
-        for (Section section : matching(library)) {
-            if (section.type().equals(type)) {
-                return Optional.of(section);
+    public boolean lists(String library, Class<? extends Known> type) {
+        return first(library, type).isPresent();
+    }
+
+    public <T extends Known> Optional<T> first(String library, Class<T> type) {
+        for (Known known : matching(library)) {
+            if (type.isInstance(known)) {
+                return Optional.of(type.cast(known));
             }
         }
         return Optional.empty();
     }
+
     /** Of several sections that have this name, the one that also has a library which the file needs; else the first. */
-    public Optional<Section> best(String library, ElfFile elf, String type) {
-        List<Section> rivals = matching(library).stream()
-                .filter(section -> section.type().equals(type))
-                .toList();
+    public <T extends Known> Optional<T> best(String library, ElfFile elf, Class<T> type) {
+        List<T> rivals = only(type, matching(library).stream());
         return rivals.stream()
-                .filter(section -> rivals.size() > 1
+                .filter(known -> rivals.size() > 1
                         && elf.dependencies().stream()
-                                .anyMatch(needed -> matching(needed.name()).contains(section)))
+                                .anyMatch(needed -> matching(needed.name()).contains(known)))
                 .findFirst()
                 .or(() -> rivals.stream().findFirst());
     }
 
-    public List<Section> all(String type) {
-        return sections.stream().filter(section -> section.type().equals(type)).toList();
+    /** A site's first. */
+    @SuppressWarnings("unchecked")
+    public <T extends Known> List<T> all(Class<T> type) {
+        return (List<T>) byType.computeIfAbsent(type, unread -> {
+            List<Known> further = type == Known.Title.class
+                    ? Titles.BUILT_IN
+                    : type == Known.Message.class || type == Known.Supplier.class ? ForPastes.BUILT_IN : List.of();
+            return only(type, Stream.concat(entries.stream().map(Entry::known), further.stream()));
+        });
     }
 
-    /** The words of one key, in all sections of a type. */
-    public List<String> words(String type, String key) {
-        return all(type).stream()
-                .flatMap(section -> section.words(key).stream())
-                .toList();
+    /** What people call packages. Each family, driver and toolkit is a project too. */
+    public List<Known.Title> titles() {
+        List<Known.Title> titles = new ArrayList<>(all(Known.Title.class));
+        all(Known.Family.class)
+                .forEach(family -> titles.add(Known.Title.of(family.name(), "stack", family.libraries())));
+        all(Known.Gpu.class).stream()
+                .sorted(Comparator.comparing(gpu -> !gpu.isDriver()))
+                .forEach(gpu -> titles.add(Known.Title.of(gpu.name(), "gpu", gpu.libraries())));
+        return titles;
     }
 
-    /** What people call packages, a site's first. */
-    public List<Section> projects() {
-        return Stream.concat(all("project").stream(), Projects.BUILT_IN.stream())
-                .toList();
+    /** The keys and values that a record was read from. */
+    public Map<String, String> linesOf(Known known) {
+        return entries.stream()
+                .filter(entry -> entry.known().equals(known))
+                .findFirst()
+                .orElseThrow()
+                .section()
+                .values;
     }
 
     /** Read only once an owner is asked for, which checking a healthy program never does. */
-    private static final class Projects {
-        static final List<Section> BUILT_IN = IniFile.builtIn("packages.ini");
+    private static final class Titles {
+        static final List<Known> BUILT_IN = IniFile.builtIn("packages.ini", Schema::read);
     }
 
-    /** The {@code message} or {@code supplier} sections, a site's first. */
-    public List<Section> forPastes(String type) {
-        return Stream.concat(sections.stream(), Messages.BUILT_IN.stream())
-                .filter(section -> section.type().equals(type))
-                .toList();
+    private static final class ForPastes {
+        static final List<Known> BUILT_IN = IniFile.builtIn("messages.ini", Schema::read);
     }
 
-    /** Read only for pasted text. */
-    private static final class Messages {
-        static final List<Section> BUILT_IN = IniFile.builtIn("messages.ini");
+    private static <T> List<T> only(Class<T> type, Stream<Known> all) {
+        return all.filter(type::isInstance).map(type::cast).toList();
     }
 
-    private List<Section> matching(String library) {
+    private List<Known> matching(String library) {
         return byStem.computeIfAbsent(Soname.stem(library), this::withStem);
     }
 
-    private List<Section> withStem(String stem) {
-        List<Section> matching = new ArrayList<>(0);
-        for (int i = 0; i < sections.size(); i++) {
-            for (String pattern : patterns.get(i)) {
-                if (Glob.matches(pattern, stem)) {
-                    matching.add(sections.get(i));
-                    break;
-                }
+    private List<Known> withStem(String stem) {
+        List<Known> matching = new ArrayList<>(0);
+        for (Entry entry : entries) {
+            if (Glob.matchesAny(entry.known().libraries(), stem)) {
+                matching.add(entry.known());
             }
         }
         return matching;

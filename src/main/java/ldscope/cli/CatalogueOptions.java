@@ -3,10 +3,12 @@ package ldscope.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import ldscope.diagnosis.Catalogue;
+import ldscope.catalogue.Knowledge;
 import ldscope.source.TypedFile;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The site's catalogue files. */
 final class CatalogueOptions {
@@ -17,21 +19,27 @@ final class CatalogueOptions {
             description = "Add a site's own libraries, advice and messages. LDSCOPE_CATALOGUE names one to add always.")
     private List<Path> named = new ArrayList<>();
 
-    private @Nullable Catalogue read;
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    private @Nullable Knowledge read;
 
     /** Only once, since a file may be a pipe. */
-    Catalogue read() {
+    Knowledge read() {
         if (read == null) {
             List<Path> files = new ArrayList<>(named);
             String site = System.getenv().getOrDefault("LDSCOPE_CATALOGUE", "");
             if (!site.isEmpty()) {
                 files.add(0, Path.of(site));
             }
-            Catalogue catalogue = Catalogue.builtIn();
+            Knowledge catalogue = Knowledge.BUILT_IN;
             for (Path file : files) {
                 catalogue = catalogue.with(
                         file.toString(), TypedFile.text(file).lines().toList());
             }
+            catalogue
+                    .warnings()
+                    .forEach(warning -> command.commandLine().getErr().println(Console.complaint(warning)));
             read = catalogue;
         }
         return read;

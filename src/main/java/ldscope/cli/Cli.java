@@ -58,7 +58,8 @@ public final class Cli {
             console.flush();
             return status;
         } catch (ParameterException e) {
-            console.complain(String.valueOf(e.getMessage()));
+            // picocli wraps what an option's own setter refuses in words about reflection.
+            console.complain(String.valueOf((e.getCause() instanceof Refusal refusal ? refusal : e).getMessage()));
             UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         } catch (Refusal e) {
@@ -95,6 +96,7 @@ public final class Cli {
         Subcommand command = named ? command(args[0]) : new OpenCommand(window);
         CommandLine line = new CommandLine(command).setCommandName(named ? "ldscope " + args[0] : "ldscope");
         line.setCaseInsensitiveEnumValuesAllowed(true)
+                .setErr(console.err())
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setStopAtPositional(command.endsOptionsAtFirstWord());

@@ -81,7 +81,11 @@ final class Console {
 
     /** One line on standard error. */
     void complain(String message) {
-        err().println("ldscope: " + Terminal.escape(message));
+        err().println(complaint(message));
+    }
+
+    static String complaint(String message) {
+        return "ldscope: " + Terminal.escape(message);
     }
 
     /** Writes what is not text to standard output. */

@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.catalogue.Knowledge;
 import ldscope.compare.Nodes;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
@@ -26,13 +26,13 @@ public interface WindowOpener {
             List<Function<Progress, Analysis>> sides,
             Function<Pictures, View> view,
             Optional<Theme> theme,
-            @Internal Catalogue catalogue,
+            @Internal Knowledge catalogue,
             @Internal Optional<Nodes> nodes) {
         @Internal
         public Request {}
 
         public Request(List<Function<Progress, Analysis>> sides, Function<Pictures, View> view, Optional<Theme> theme) {
-            this(sides, view, theme, Catalogue.builtIn(), Optional.empty());
+            this(sides, view, theme, Knowledge.BUILT_IN, Optional.empty());
         }
     }
 

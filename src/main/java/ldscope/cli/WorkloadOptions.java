@@ -6,7 +6,7 @@ import ldscope.analysis.Launches;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
-import ldscope.diagnosis.Catalogue;
+import ldscope.catalogue.Knowledge;
 import ldscope.plugin.Dlopen;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -55,7 +55,7 @@ final class WorkloadOptions {
         }
     }
 
-    Scenario over(Catalogue catalogue) {
+    Scenario over(Knowledge catalogue) {
         return Scenario.under(catalogue)
                 .but()
                 .workload(new Workload(steps, job == null ? Launches.NONE : TypedJob.of(job)))

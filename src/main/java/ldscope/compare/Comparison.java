@@ -16,7 +16,6 @@ import ldscope.analysis.Analysis;
 import ldscope.compare.Difference.Direction;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
@@ -191,12 +190,8 @@ public final class Comparison {
         boolean known = Stream.of(left, right)
                 .map(side -> side.source().kind())
                 .allMatch(kind -> kind == Source.Kind.SNAPSHOT || kind == Source.Kind.THIS_MACHINE);
-        boolean told = causes.stream()
-                .anyMatch(cause -> left.scenario()
-                        .catalogue()
-                        .gpu(cause.subject())
-                        .filter(Catalogue.Group::isDriver)
-                        .isPresent());
+        boolean told =
+                causes.stream().anyMatch(cause -> left.scenario().knowledge().isGpuDriver(cause.subject()));
         if (!known || told || before.isEmpty() == after.isEmpty()) {
             return List.of();
         }

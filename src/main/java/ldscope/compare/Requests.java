@@ -6,13 +6,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
-import ldscope.graph.Installs;
 import ldscope.graph.Node;
 import ldscope.loader.Outcome;
 import ldscope.loader.Rule;
@@ -67,7 +66,7 @@ final class Requests {
         if (request.left.isEmpty() || request.right.isEmpty()) {
             Edge edge = request.left.isEmpty() ? request.right.get(0) : request.left.get(0);
             boolean routine = isFound(edge)
-                    && matching.left().analysis().scenario().catalogue().isRuntime(edge.name());
+                    && matching.left().analysis().scenario().knowledge().isRuntime(edge.name());
             if (!routine && edge.kind() != Edge.Kind.PLUGIN && edge.kind() != Edge.Kind.INFERRED) {
                 add(request.left.isEmpty() ? Fate.GAINED : Fate.DROPPED, List.of(stem), request);
             }
@@ -164,10 +163,9 @@ final class Requests {
         if (now.id().equals(before.to().id())) {
             return subject + now.install() + " on both sides, so the right one does not use its own";
         }
-        UnaryOperator<String> place =
-                now.install().equals(before.to().install()) ? PosixPath::parent : Installs::prefixOf;
-        return subject + place.apply(now.id()) + through(right.get(0)) + " instead of "
-                + place.apply(before.to().id());
+        Function<Node, String> place =
+                now.install().equals(before.to().install()) ? node -> PosixPath.parent(node.id()) : Node::install;
+        return subject + place.apply(now) + through(right.get(0)) + " instead of " + place.apply(before.to());
     }
 
     private static String through(Edge edge) {

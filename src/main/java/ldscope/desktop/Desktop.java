@@ -16,11 +16,11 @@ import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.catalogue.Knowledge;
 import ldscope.compare.Nodes;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.SettingsFile;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
@@ -40,7 +40,7 @@ public final class Desktop {
      */
     public static Optional<String> open(
             List<Function<Progress, Analysis>> sides, Function<Pictures, View> view, Optional<Theme> theme) {
-        return open(sides, view, theme, Catalogue.builtIn(), Optional.empty());
+        return open(sides, view, theme, Knowledge.BUILT_IN, Optional.empty());
     }
 
     @Internal
@@ -48,7 +48,7 @@ public final class Desktop {
             List<Function<Progress, Analysis>> sides,
             Function<Pictures, View> view,
             Optional<Theme> theme,
-            Catalogue catalogue,
+            Knowledge catalogue,
             Optional<Nodes> nodes) {
         List<Examination> examinations =
                 sides.stream().map(side -> new Examination(side, view)).toList();
@@ -92,7 +92,7 @@ public final class Desktop {
     }
 
     private static void show(
-            List<Examination> examinations, Optional<Theme> theme, Catalogue catalogue, Optional<Nodes> nodes) {
+            List<Examination> examinations, Optional<Theme> theme, Knowledge catalogue, Optional<Nodes> nodes) {
         Stage stage = new Stage();
         MainWindow window =
                 new MainWindow(stage, new FileDialogs.Native(stage), SettingsFile.usualPlace(), theme, catalogue);

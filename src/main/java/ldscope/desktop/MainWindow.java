@@ -19,6 +19,7 @@ import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.catalogue.Knowledge;
 import ldscope.compare.Nodes;
 import ldscope.desktop.commands.FileCommands;
 import ldscope.desktop.commands.Surroundings;
@@ -35,7 +36,6 @@ import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.SettingsFile;
 import ldscope.desktop.state.Target;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
@@ -53,7 +53,7 @@ final class MainWindow {
     private final StartPage start;
     private @Nullable Opened opened;
 
-    MainWindow(Stage stage, FileDialogs dialogs, Path settingsFile, Optional<Theme> asked, Catalogue catalogue) {
+    MainWindow(Stage stage, FileDialogs dialogs, Path settingsFile, Optional<Theme> asked, Knowledge catalogue) {
         Notices notices = new Notices();
         settings = new SettingsFile(settingsFile, notices::complain);
         ObjectProperty<Theme> theme =

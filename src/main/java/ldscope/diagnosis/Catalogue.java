@@ -5,21 +5,23 @@ import java.util.Map;
 import java.util.Optional;
 import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
 
-/** What is known of libraries by name: which need a GPU, and which ship together. A site can add its own files. */
+/**
+ * What is known of libraries by name: which need a GPU, and which ship together. A site can add its own files.
+ *
+ * @deprecated it shows a small part of the catalogue, and ldscope itself does not use it. It keeps working.
+ */
+@Deprecated
 public final class Catalogue {
-    private static final Catalogue BUILT_IN = new Catalogue(Knowledge.BUILT_IN);
     /** One section of a catalogue file: {@code [TYPE NAME]} and its lines. */
     public record Group(String type, String name, Map<String, String> values) {
-        private static Group of(Section section) {
-            return new Group(section.type(), section.name(), section.values());
-        }
         /** Part of a GPU driver, so that only a node with a GPU has it. */
         public boolean isDriver() {
-            return new Section(type, name, values).isDriver();
+            return type.equals("driver");
         }
     }
+
+    private static final Catalogue BUILT_IN = new Catalogue(Knowledge.BUILT_IN);
 
     private final Knowledge knowledge;
 
@@ -30,27 +32,41 @@ public final class Catalogue {
     public static Catalogue builtIn() {
         return BUILT_IN;
     }
+
+    @Internal
+    public static Catalogue of(Knowledge knowledge) {
+        return knowledge == Knowledge.BUILT_IN ? BUILT_IN : new Catalogue(knowledge);
+    }
+
     /** This catalogue with a site's file ahead of it. Sections of one type and name are the same group. */
     public Catalogue with(String fileName, List<String> lines) {
         return new Catalogue(knowledge.with(fileName, lines));
     }
-    /** What ldscope's own code asks. */
+
     @Internal
     public Knowledge knowledge() {
         return knowledge;
     }
+
     /** The driver or toolkit that a library name or path belongs to. */
     public Optional<Group> gpu(String library) {
-        return knowledge.gpu(library).map(Group::of);
+        return knowledge
+                .gpu(library)
+                .map(gpu -> new Group(gpu.isDriver() ? "driver" : "toolkit", gpu.name(), knowledge.linesOf(gpu)));
     }
+
     /** The libraries that must come from one install along with this one. */
     public Optional<Group> family(String library) {
-        return knowledge.family(library).map(Group::of);
+        return knowledge.family(library).map(family -> new Group("family", family.name(), knowledge.linesOf(family)));
     }
+
     /** The successive or rival versions of one library that this is among. */
     public Optional<Group> generations(String library) {
-        return knowledge.generations(library).map(Group::of);
+        return knowledge
+                .generations(library)
+                .map(known -> new Group("generations", known.name(), knowledge.linesOf(known)));
     }
+
     /** Libraries such as libc, which nearly everything needs and which explain nothing. */
     public boolean isRuntime(String library) {
         return knowledge.isRuntime(library);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import ldscope.Internal;
 import ldscope.elf.ElfFile;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -38,8 +39,8 @@ public sealed interface Change {
         @Override
         public String shell() {
             return value.isEmpty()
-                    ? "unset " + Shell.quote(name)
-                    : "export " + Shell.quote(name) + "=" + Shell.quote(value);
+                    ? "unset " + Quoting.quote(name)
+                    : "export " + Quoting.quote(name) + "=" + Quoting.quote(value);
         }
     }
 
@@ -47,8 +48,8 @@ public sealed interface Change {
     record Hide(String path) implements Change {
         @Override
         public String shell() {
-            return (path.startsWith("/etc/") || path.startsWith("/usr/") ? "sudo mv " : "mv ") + Shell.quote(path) + " "
-                    + Shell.quote(PosixPath.join(PosixPath.parent(path), "." + PosixPath.name(path) + ".off"));
+            return (path.startsWith("/etc/") || path.startsWith("/usr/") ? "sudo mv " : "mv ") + Quoting.quote(path)
+                    + " " + Quoting.quote(PosixPath.join(PosixPath.parent(path), "." + PosixPath.name(path) + ".off"));
         }
     }
 
@@ -66,15 +67,15 @@ public sealed interface Change {
 
         @Override
         public String shell() {
-            return "patchelf " + (rpath ? "--force-rpath " : "") + "--set-rpath " + Shell.quote(list) + " "
-                    + Shell.quote(file);
+            return "patchelf " + (rpath ? "--force-rpath " : "") + "--set-rpath " + Quoting.quote(list) + " "
+                    + Quoting.quote(file);
         }
     }
 
     record RemoveNeeded(String file, String name) implements Change {
         @Override
         public String shell() {
-            return "patchelf --remove-needed " + Shell.quote(name) + " " + Shell.quote(file);
+            return "patchelf --remove-needed " + Quoting.quote(name) + " " + Quoting.quote(file);
         }
     }
 
@@ -83,7 +84,7 @@ public sealed interface Change {
         @Override
         public String shell() {
             // A file in ld.so.conf.d would come first only if its name happened to sort first.
-            return folder.map(path -> "conf=$(cat /etc/ld.so.conf); printf '%s\\n' " + Shell.quote(path)
+            return folder.map(path -> "conf=$(cat /etc/ld.so.conf); printf '%s\\n' " + Quoting.quote(path)
                                     + " \"$conf\" | sudo tee /etc/ld.so.conf && ")
                             .orElse("")
                     + "sudo ldconfig";
@@ -95,7 +96,8 @@ public sealed interface Change {
     record LinkFirst(String folder) implements Change {
         @Override
         public String shell() {
-            return "export LDFLAGS=" + Shell.quote("-L" + folder + " -Wl,-rpath-link," + folder + " ") + "\"$LDFLAGS\"";
+            return "export LDFLAGS=" + Quoting.quote("-L" + folder + " -Wl,-rpath-link," + folder + " ")
+                    + "\"$LDFLAGS\"";
         }
     }
 
@@ -104,7 +106,7 @@ public sealed interface Change {
     record LinkInterpreter(String name, String loader) implements Change {
         @Override
         public String shell() {
-            return "sudo ln -sfn " + Shell.quote(loader) + " " + Shell.quote(name);
+            return "sudo ln -sfn " + Quoting.quote(loader) + " " + Quoting.quote(name);
         }
     }
 }

@@ -114,7 +114,7 @@ public final class Diagnosis {
         Diagnosis diagnosis = new Diagnosis();
         diagnosis.passOverProbes(evidence);
         claims.forEach(diagnosis::decide);
-        diagnosis.findings.replaceAll(Diagnosis::graver);
+        diagnosis.findings.replaceAll(finding -> graver(evidence, finding));
         diagnosis.findings.removeIf(finding -> !finding.severity().isAtLeast(least));
         diagnosis.findings.sort(Finding.ORDER);
         return diagnosis.findings;
@@ -140,11 +140,11 @@ public final class Diagnosis {
     }
 
     /** A host carries on without a plugin, whatever the fault, unless a parameter insists on it. */
-    private static Finding graver(Finding finding) {
+    private static Finding graver(Evidence evidence, Finding finding) {
         return finding.edges().stream()
                 .flatMap(edge -> edge.uses().stream())
                 .filter(use -> !use.program().isStray())
-                .flatMap(use -> disabled(finding.kind(), use))
+                .flatMap(use -> disabled(evidence, finding.kind(), use))
                 .filter(Plugin::isVital)
                 .findFirst()
                 .map(plugin -> finding.ledBy(
@@ -155,7 +155,7 @@ public final class Diagnosis {
     }
 
     /** The plugin that does not open and has no stand-in, or that does not find the library it is named after. */
-    private static Stream<Plugin> disabled(Kind kind, Use use) {
+    private static Stream<Plugin> disabled(Evidence evidence, Kind kind, Use use) {
         List<Plugin> all = use.program().plugins();
         if (kind == Kind.PLUGIN_UNLOADABLE || kind == Kind.OPTIONAL_GPU) {
             return use.plugin().stream()
@@ -166,7 +166,7 @@ public final class Diagnosis {
         }
         return kind == Kind.NOT_FOUND
                         && use.opening().is(Dlopen.Cause.INFERRED)
-                        && OwnLibrary.bondOf(use.request()) == OwnLibrary.Bond.NAMESAKE
+                        && evidence.bondOf(use.request()) == OwnLibrary.Bond.NAMESAKE
                 ? all.stream()
                         .filter(plugin ->
                                 plugin.file().orElse(null) == use.request().by().file())

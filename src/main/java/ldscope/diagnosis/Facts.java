@@ -16,7 +16,7 @@ public record Facts(
         Sysroot sysroot,
         Machine machine,
         Conditions conditions,
-        Catalogue catalogue,
+        @Internal Knowledge knowledge,
         Inventory inventory,
         List<Program> programs,
         LinkGraph graph,
@@ -24,6 +24,8 @@ public record Facts(
     @Internal
     public Facts {}
 
+    /** @deprecated it takes a {@link Catalogue} */
+    @Deprecated
     public Facts(
             Sysroot sysroot,
             Machine machine,
@@ -36,21 +38,30 @@ public record Facts(
                 sysroot,
                 machine,
                 conditions,
-                catalogue,
+                catalogue.knowledge(),
                 inventory,
                 programs,
                 graph,
                 new Owners(sysroot, List.of("/"), catalogue.knowledge(), InstallDirs::versionOf));
     }
 
-    @Internal
-    public Knowledge knowledge() {
-        return catalogue.knowledge();
+    /** @deprecated as {@link Catalogue} is */
+    @Deprecated
+    public Catalogue catalogue() {
+        return Catalogue.of(knowledge);
     }
 
     /** With only these of its processes. */
     @Internal
     public Facts with(List<Program> some) {
-        return new Facts(sysroot, machine, conditions, catalogue, inventory, some, new LinkGraph(some), owners);
+        return new Facts(
+                sysroot,
+                machine,
+                conditions,
+                knowledge,
+                inventory,
+                some,
+                new LinkGraph(some, owners::installOf),
+                owners);
     }
 }

@@ -78,7 +78,7 @@ public record Fix(
                                 .toList());
     }
 
-    /** Each word of the command that comes from a sysroot must be {@linkplain Shell#quote quoted}. */
+    /** Each word of the command that comes from a sysroot must be {@linkplain Quoting#quote quoted}. */
     @Internal
     public static Fix running(String text, String command, Harm harm) {
         return new Fix(text, List.of(), Check.NOT_TRIED, harm, command, List.of(), "");

@@ -1,37 +1,16 @@
 package ldscope.diagnosis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import ldscope.shell.Quoting;
 
-import java.util.HexFormat;
-
-/** Keeps text from a sysroot text when it is pasted into a shell. */
+/** Keeps text from a sysroot text when it is pasted into a shell. ldscope's own code calls {@link Quoting}. */
 public final class Shell {
     private Shell() {}
 
     public static String quote(String word) {
-        if (!word.isEmpty()
-                && word.chars()
-                        .allMatch(c -> c < 128 && (Character.isLetterOrDigit(c) || "_@%+=:,./-".indexOf(c) >= 0))) {
-            return word;
-        } else if (word.chars().noneMatch(Shell::isUnprintable)) {
-            return "'" + word.replace("'", "'\\''") + "'";
-        }
-        // Inside plain quotes a control character would still reach the terminal.
-        StringBuilder quoted = new StringBuilder("$'");
-        word.codePoints().forEach(c -> {
-            if (isUnprintable(c) || c == '\'' || c == '\\') {
-                quoted.append("\\x")
-                        .append(HexFormat.ofDelimiter("\\x")
-                                .formatHex(Character.toString(c).getBytes(UTF_8)));
-            } else {
-                quoted.appendCodePoint(c);
-            }
-        });
-        return quoted.append('\'').toString();
+        return Quoting.quote(word);
     }
-
     /** Control characters, and those that reorder or break a line unseen. */
     public static boolean isUnprintable(int c) {
-        return Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+        return Quoting.isUnprintable(c);
     }
 }

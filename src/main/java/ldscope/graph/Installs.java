@@ -2,7 +2,12 @@ package ldscope.graph;
 
 import ldscope.packages.Prefixes;
 
-/** Which install a file belongs to, judged by its real path. */
+/**
+ * Which install a file belongs to, judged by its real path.
+ *
+ * @deprecated a path does not always tell; {@link Node#install} asks the file's owner. This keeps working.
+ */
+@Deprecated
 public final class Installs {
     /** The distribution's own files, whether or not {@code /usr} is merged. */
     public static final String SYSTEM = Prefixes.SYSTEM;

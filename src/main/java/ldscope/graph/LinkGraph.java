@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import ldscope.Internal;
 import ldscope.elf.Soname;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
+import ldscope.packages.Prefixes;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -36,9 +38,17 @@ public final class LinkGraph {
 
     private final List<Opening> openings = new ArrayList<>();
     private final List<Program> programs;
+    private final UnaryOperator<String> installs;
     private @Nullable Graph<Node, Edge> graph;
 
+    /** Its nodes know their installs by their paths alone. */
     public LinkGraph(List<Program> inAnyOrder) {
+        this(inAnyOrder, Prefixes::of);
+    }
+
+    @Internal
+    public LinkGraph(List<Program> inAnyOrder, UnaryOperator<String> installs) {
+        this.installs = installs;
         programs = inAnyOrder.stream()
                 .sorted(Comparator.comparing(Program::isStray).thenComparing(Program::path))
                 .toList();
@@ -188,7 +198,7 @@ public final class LinkGraph {
         if (file != null) {
             return node(file, Node.Role.LIBRARY);
         }
-        Node name = nodes.computeIfAbsent(request.name(), id -> new Node(id, Node.Role.UNKNOWN, null));
+        Node name = nodes.computeIfAbsent(request.name(), id -> new Node(id, Node.Role.UNKNOWN, null, installs));
         if (name.file().isEmpty() && !(request.outcome() instanceof Outcome.Unknown)) {
             name.role = Node.Role.MISSING;
         }
@@ -206,7 +216,7 @@ public final class LinkGraph {
     private Node node(RootFile file, Node.Role role) {
         Node node = nodes.get(file.path());
         if (node == null) {
-            node = new Node(file.path(), role, file);
+            node = new Node(file.path(), role, file, installs);
             nodes.put(file.path(), node);
         }
         return node;

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import ldscope.Internal;
 import ldscope.elf.ElfFile;
 import ldscope.plugin.Component;
@@ -28,12 +29,13 @@ public final class Node {
     private final String id;
     Role role;
     private final @Nullable RootFile file;
-    private @Nullable String install;
+    private final UnaryOperator<String> installs;
     final List<Edge> outgoing = new ArrayList<>();
 
     final List<Plugin> plugins = new ArrayList<>(0);
 
-    Node(String id, Role role, @Nullable RootFile file) {
+    Node(String id, Role role, @Nullable RootFile file, UnaryOperator<String> installs) {
+        this.installs = installs;
         this.id = id;
         this.role = role;
         this.file = file;
@@ -66,10 +68,7 @@ public final class Node {
 
     /** Its install prefix; empty if it is no file. */
     public String install() {
-        if (install == null) {
-            install = file == null ? "" : Installs.prefixOf(id);
-        }
-        return install;
+        return file == null ? "" : installs.apply(id);
     }
 
     /** What it is to its host, if it is a plugin. */

@@ -12,10 +12,11 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** A conda prefix. A record's own name, {@code NAME-VERSION-BUILD.json}, says all but which files it holds. */
-final class Conda {
+final class Conda implements PackageManager {
     private static final Pattern RECORD = Pattern.compile("(.+)-([^-]+)-[^-]+\\.json");
     private static final Pattern ACTION =
             Pattern.compile("#\\s*(update|install|create|remove|uninstall) specs:\\s*\\[(.*)");
@@ -29,9 +30,22 @@ final class Conda {
     /** A metapackage that needs more is a whole distribution, and stands for nothing in particular. */
     private static final int MOST_STOOD_FOR = 8;
 
-    private Conda() {}
+    @Override
+    public Scope scope() {
+        return Scope.ENVIRONMENT;
+    }
 
-    static Shelf read(Records records, String prefix) {
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        return prefixOf(records, path).stream().toList();
+    }
+
+    static Optional<String> prefixOf(Records records, String path) {
+        return records.above(path, "conda-meta");
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String prefix) {
         String folder = PosixPath.join(prefix, "conda-meta");
         Map<String, ListedPackage> packages = new TreeMap<>();
         for (String file : records.names(folder)) {
@@ -52,7 +66,7 @@ final class Conda {
         if (asked.isEmpty()) {
             asked = askedInRecords(records, folder);
         }
-        Set<String> requested = new HashSet<>(Shelf.meant(
+        Set<String> requested = new HashSet<>(DatabaseContents.meant(
                 asked,
                 () -> packages.values().stream()
                         .flatMap(listed -> listed.needs().stream())
@@ -63,11 +77,55 @@ final class Conda {
                     .filter(contents -> contents.isEmpty() && contents.needs().size() <= MOST_STOOD_FOR)
                     .ifPresent(contents -> requested.addAll(contents.needs()));
         }
-        return new Shelf(Manager.CONDA, prefix, List.copyOf(packages.values()), requested);
+        return new DatabaseContents(Manager.CONDA, prefix, List.copyOf(packages.values()), requested);
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        return command(records, "install", owner) + " --force-reinstall " + PackageManager.pinned(owner, "=");
+    }
+
+    @Override
+    public String update(Records records, InstalledPackage owner) {
+        return command(records, "update", owner) + " " + Quoting.quote(owner.name());
+    }
+
+    @Override
+    public String install(Records records, String name, InstalledPackage beside) {
+        return command(records, "install", beside) + " " + Quoting.quote(name);
+    }
+
+    /** mamba reinstalls the build that is there, whichever the spec asks for. */
+    @Override
+    public String exchange(Records records, InstalledPackage owner, String spec) {
+        String first = program(records, owner.prefix()).equals("conda") ? "" : install(records, spec, owner) + " && ";
+        return first + command(records, "install", owner) + " --force-reinstall " + Quoting.quote(spec);
+    }
+
+    /** pip removes and replaces conda's Python packages without telling conda. */
+    @Override
+    public boolean isSuperseded(Records records, List<String> files) {
+        return files.stream()
+                .anyMatch(path -> (path.endsWith("-info/METADATA") || path.endsWith("-info/PKG-INFO"))
+                        && records.sysroot.lacks(path));
+    }
+
+    @Override
+    public boolean linksFiles() {
+        return true;
+    }
+
+    @Override
+    public boolean namesSources() {
+        return false;
+    }
+
+    private static String command(Records records, String verb, InstalledPackage owner) {
+        return program(records, owner.prefix()) + " " + verb + " -p " + Quoting.quote(owner.prefix());
     }
 
     /** What manages the prefix. Where mamba or micromamba ever did, conda itself is often not installed. */
-    static String command(Records records, String prefix) {
+    private static String program(Records records, String prefix) {
         return records.lines(PosixPath.join(prefix, "conda-meta/history")).orElse(List.of()).stream()
                 .map(MAMBA::matcher)
                 .filter(Matcher::lookingAt)

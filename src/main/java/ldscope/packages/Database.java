@@ -25,30 +25,32 @@ final class Database {
 
     private record Entry(ListedPackage listed, String path) {}
 
+    private final Records records;
     private final Sysroot sysroot;
     private final Titles titles;
-    private final Shelf shelf;
+    private final DatabaseContents stored;
     private final Map<ListedPackage, InstalledPackage> installed = new LinkedHashMap<>();
     private final Map<String, List<ListedPackage>> byClue = new HashMap<>();
     private @Nullable Map<String, List<Entry>> byFileName;
     private int misses;
 
     /** @param featured the packages whose projects count as asked for */
-    Database(Sysroot sysroot, Titles titles, Shelf shelf, Set<String> featured) {
-        this.sysroot = sysroot;
+    Database(Records records, Titles titles, DatabaseContents stored, Set<String> featured) {
+        this.records = records;
+        this.sysroot = records.sysroot;
         this.titles = titles;
-        this.shelf = shelf;
-        Map<ListedPackage, Project> projects = Joining.of(shelf, titles, featured);
-        for (ListedPackage listed : shelf.packages()) {
+        this.stored = stored;
+        Map<ListedPackage, Project> projects = Joining.of(stored, titles, featured);
+        for (ListedPackage listed : stored.packages()) {
             Project project = Objects.requireNonNull(projects.get(listed));
             installed.put(
                     listed,
                     new InstalledPackage(
                             listed.name,
                             Optional.of(listed.version).filter(version -> !version.isEmpty()),
-                            shelf.manager(),
-                            shelf.prefix(),
-                            shelf.requested().contains(listed.name),
+                            stored.manager(),
+                            stored.prefix(),
+                            stored.requested().contains(listed.name),
                             project));
             for (String clue : new HashSet<>(List.of(project.title(), Titles.clue(listed.name)))) {
                 byClue.computeIfAbsent(clue, unused -> new ArrayList<>()).add(listed);
@@ -58,12 +60,15 @@ final class Database {
 
     /** The packages that its name suggests are read first, which mostly spares reading the rest. */
     synchronized Optional<InstalledPackage> owner(RootFile file) {
+        if (stored.manager().has(PackageManager.Scope.PREFIX)) {
+            return Optional.of(of(stored.packages().get(0)));
+        }
 
         Optional<InstalledPackage> owner = among(likely(file.path()).stream(), file);
         if (owner.isPresent()) {
             return owner;
         } else if (++misses <= MISSES_BEFORE_INDEX) {
-            return among(shelf.packages().stream().filter(listed -> listed.mayList.test(file.name())), file);
+            return among(stored.packages().stream().filter(listed -> listed.mayList.test(file.name())), file);
         }
         for (Entry entry : byFileName().getOrDefault(file.name(), List.of())) {
             if (isAt(entry.path(), file)) {
@@ -93,21 +98,12 @@ final class Database {
         return Objects.requireNonNull(installed.get(listed));
     }
 
-    /** The owner of a whole prefix. */
-    InstalledPackage only() {
-        return of(shelf.packages().get(0));
-    }
-
     List<String> specsOf(InstalledPackage owner) {
         return contentsOf(owner).flatMap(contents -> contents.specs().stream()).toList();
     }
 
-    List<String> filesOf(InstalledPackage owner) {
-        return contentsOf(owner).flatMap(contents -> contents.files().stream()).toList();
-    }
-
     private Stream<ListedPackage.Contents> contentsOf(InstalledPackage owner) {
-        return shelf.packages().stream()
+        return stored.packages().stream()
                 .filter(listed -> listed.name.equals(owner.name()))
                 .flatMap(listed -> listed.contents().stream());
     }
@@ -115,12 +111,16 @@ final class Database {
     /** The libraries and programs that it lists and that are known not to be there, of those paths that pass the test. */
     synchronized List<Listing> gone(Predicate<String> test) {
         List<Listing> gone = new ArrayList<>();
-        for (ListedPackage listed : shelf.packages()) {
+        for (ListedPackage listed : stored.packages()) {
             for (String path : listed.files()) {
-                // A wheel's scripts are listed where they would be, had it not been installed with --target.
-                boolean matters =
-                        Listing.isLibrary(path) || (shelf.manager() != Manager.WHEEL && Listing.isProgram(path));
-                if (matters && test.test(path) && sysroot.lacks(path)) {
+                // The scripts of a language's packages are listed where they would be, had those not gone to a folder
+                // of their own.
+                boolean matters = Listing.isLibrary(path)
+                        || (!stored.manager().has(PackageManager.Scope.MODULES) && Listing.isProgram(path));
+                if (matters
+                        && test.test(path)
+                        && sysroot.lacks(path)
+                        && !stored.tool().isSuperseded(records, listed.files())) {
                     gone.add(new Listing(of(listed), path));
                 }
             }
@@ -132,7 +132,7 @@ final class Database {
     synchronized List<Listing> withStem(String library, boolean thorough) {
         String start = "/" + Soname.stem(library) + ".so";
         List<Listing> found = new ArrayList<>();
-        for (ListedPackage listed : thorough ? shelf.packages() : likely("/" + library)) {
+        for (ListedPackage listed : thorough ? stored.packages() : likely("/" + library)) {
             for (String path : listed.files()) {
                 if (path.startsWith(start, path.lastIndexOf('/')) && Listing.isLibrary(path)) {
                     found.add(new Listing(of(listed), path));
@@ -145,7 +145,7 @@ final class Database {
     /** By the Python package that it lies in, else by what the catalogue knows of it, else by the first word of its name. */
     private List<ListedPackage> likely(String path) {
         Optional<String> top = SitePackages.topPackage(path);
-        List<Titles.Known> known = top.isPresent()
+        List<Titles.Entry> known = top.isPresent()
                 ? titles.ofPackage(top.get()).map(Titles.Match::project).stream()
                         .toList()
                 : Stream.concat(
@@ -154,7 +154,7 @@ final class Database {
                         .toList();
         Stream<String> clues = known.isEmpty()
                 ? Stream.of(Titles.clue(top.orElse(PosixPath.name(path)))).filter(clue -> clue.length() > 1)
-                : known.stream().map(Titles.Known::title);
+                : known.stream().map(Titles.Entry::title);
         return clues.flatMap(clue -> byClue.getOrDefault(clue, List.of()).stream())
                 .toList();
     }
@@ -169,7 +169,7 @@ final class Database {
     private Map<String, List<Entry>> byFileName() {
         if (byFileName == null) {
             byFileName = new HashMap<>();
-            for (ListedPackage listed : shelf.packages()) {
+            for (ListedPackage listed : stored.packages()) {
                 for (String path : listed.files()) {
                     byFileName
                             .computeIfAbsent(PosixPath.name(path), name -> new ArrayList<>(1))

@@ -1,5 +1,6 @@
 package ldscope.packages;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -7,17 +8,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
-import ldscope.sysroot.Sysroot;
 
 /** Finds the databases that may list a file, and reads each once. */
 final class Databases {
+    private record Place(Manager manager, String path) {}
+
     private final Records records;
     private final Titles titles;
     private final Extent extent;
-    private final Map<List<Object>, Database> opened = new HashMap<>();
+    private final Map<Place, Database> opened = new HashMap<>();
+    private final Map<String, List<Place>> byFolder = new HashMap<>();
 
     Databases(Records records, Titles titles, Extent extent) {
         this.records = records;
@@ -25,31 +28,27 @@ final class Databases {
         this.extent = extent;
     }
 
-    /** The nearer manager comes first: pip installs into the prefixes of conda and EasyBuild, though not into Spack's. */
+    /** Among the packages of an environment, one whose record cannot be read may still be told by its name. */
     Optional<InstalledPackage> owner(RootFile file) {
-        String path = file.path();
-        return spack(path)
-                .map(Database::only)
-                .or(() -> SitePackages.of(path).flatMap(site -> wheels(site).owner(file)))
-                .or(() -> conda(path).flatMap(database -> database.owner(file)))
-                .or(() -> wheelsBeside(path)
-                        .flatMap(database -> database.owner(file).stream())
-                        .findFirst())
-                .or(() -> conda(path).flatMap(database -> database.namesake(file)))
-                .or(() -> SitePackages.of(path).flatMap(site -> wheels(site).namesake(file)))
-                .or(() -> EasyBuild.prefixOf(records, path)
-                        .map(prefix -> open(Manager.EASYBUILD, prefix, () -> EasyBuild.read(prefix))
-                                .only()))
-                .or(() -> dpkg(path).flatMap(database -> database.owner(file)));
+        for (Place place : placesOver(file.path())) {
+            Optional<InstalledPackage> owner = open(place).owner(file);
+            if (owner.isPresent()) {
+                return owner;
+            }
+        }
+        return placesOver(file.path()).stream()
+                .filter(place -> !place.manager().isOfSystem() && PosixPath.isWithin(file.path(), place.path()))
+                .flatMap(place -> open(place).namesake(file).stream())
+                .findFirst();
     }
 
     /** Those that list files, of the databases that a path lies under. */
     List<Database> over(String path) {
-        return Stream.of(
-                        SitePackages.of(path).map(this::wheels),
-                        conda(path),
-                        extent.holdsSystem() ? dpkg(path) : Optional.<Database>empty())
-                .flatMap(Optional::stream)
+        return placesOver(path).stream()
+                .filter(place -> PosixPath.isWithin(path, place.path())
+                        && !place.manager().has(PackageManager.Scope.PREFIX)
+                        && (!place.manager().isOfSystem() || extent.holdsSystem()))
+                .map(this::open)
                 .toList();
     }
 
@@ -59,68 +58,36 @@ final class Databases {
                 .flatMap(path -> over(path).stream())
                 .distinct()
                 .flatMap(database -> database.gone(extent::scans).stream())
-                .filter(listing -> !isPipsDoing(listing))
                 .sorted(Comparator.comparing(Listing::path))
                 .toList();
     }
 
-    /** pip removes and replaces conda's Python packages without telling conda. */
-    private boolean isPipsDoing(Listing listing) {
-        if (listing.owner().manager() != Manager.CONDA) {
-            return false;
-        }
-        Database conda = conda(listing.path()).orElseThrow();
-        return conda.filesOf(listing.owner()).stream()
-                .anyMatch(path -> (path.endsWith("-info/METADATA") || path.endsWith("-info/PKG-INFO"))
-                        && records.sysroot.lacks(path));
+    private List<Place> placesOver(String path) {
+        return byFolder.computeIfAbsent(PosixPath.parent(path), folder -> {
+            List<Place> places = new ArrayList<>();
+            for (Manager manager : Manager.values()) {
+                manager.tool()
+                        .ifPresent(tool ->
+                                tool.placesOver(records, path).forEach(place -> places.add(new Place(manager, place))));
+            }
+            return places;
+        });
     }
 
-    private Optional<Database> spack(String path) {
-        return records.above(path, ".spack")
-                .filter(prefix -> Stream.of("json", "yaml")
-                        .anyMatch(type -> records.sysroot
-                                .file(prefix + "/.spack/spec." + type)
-                                .isPresent()))
-                .map(prefix -> open(Manager.SPACK, prefix, () -> Spack.read(records, prefix)));
-    }
-
-    private Optional<Database> conda(String path) {
-        return records.above(path, "conda-meta")
-                .map(prefix -> open(Manager.CONDA, prefix, () -> Conda.read(records, prefix)));
-    }
-
-    private Database wheels(String site) {
-        return open(Manager.WHEEL, site, () -> Wheels.read(records, site));
-    }
-
-    /** Wheels such as MKL's and MPICH's put their files into the environment's own {@code lib} and {@code bin}. */
-    private Stream<Database> wheelsBeside(String path) {
-        String prefix = Prefixes.of(path);
-        return prefix.equals(Prefixes.SYSTEM)
-                ? Stream.empty()
-                : records.sysroot.glob(prefix + "/lib/python3*/*-packages", Sysroot.PASSING_OVER).stream()
-                        .flatMap(site -> records.sysroot.folder(site).stream())
-                        .map(site -> wheels(site.path()));
-    }
-
-    private Optional<Database> dpkg(String path) {
-        return Dpkg.mayOwn(path) ? Optional.of(open(Manager.DPKG, "/", () -> Dpkg.read(records))) : Optional.empty();
-    }
-
-    private Database open(Manager manager, String place, Supplier<Shelf> reader) {
-        return opened.computeIfAbsent(List.of(manager, place), unread -> {
-            Shelf shelf = reader.get();
-            return new Database(records.sysroot, titles, shelf, featured(shelf));
+    private Database open(Place place) {
+        return opened.computeIfAbsent(place, unread -> {
+            DatabaseContents stored = place.manager().tool().orElseThrow().read(records, place.path());
+            return new Database(records, titles, stored, featured(stored));
         });
     }
 
     /** What was asked of a system means nothing to an install that borrows from it. To point at a package is to ask for it. */
-    private Set<String> featured(Shelf shelf) {
-        return switch (shelf.manager()) {
-            case DPKG -> extent.holdsSystem() ? shelf.requested() : Set.of();
-            case SPACK, EASYBUILD ->
-                extent.pointsInto(shelf.prefix()) ? Set.of(shelf.packages().get(0).name) : shelf.requested();
-            default -> shelf.requested();
+    private Set<String> featured(DatabaseContents stored) {
+        return switch (stored.tool().scope()) {
+            case SYSTEM -> extent.holdsSystem() ? stored.requested() : Set.of();
+            case PREFIX ->
+                extent.pointsInto(stored.prefix()) ? Set.of(stored.packages().get(0).name) : stored.requested();
+            case ENVIRONMENT, MODULES -> stored.requested();
         };
     }
 }

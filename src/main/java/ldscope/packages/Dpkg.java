@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
-import java.util.stream.Stream;
+import ldscope.shell.Quoting;
 
 /** The database of Debian and its kin. */
-final class Dpkg {
+final class Dpkg implements PackageManager {
     static final String FOLDER = "/var/lib/dpkg";
     private static final Set<String> BASE_SYSTEM = Set.of("required", "important", "standard");
 
@@ -31,19 +31,33 @@ final class Dpkg {
             "Pre-Depends",
             "Auto-Installed");
 
-    private Dpkg() {}
-
-    /** The top folders that packages put programs and libraries in. */
-    static boolean mayOwn(String path) {
-        return Stream.of("/usr/", "/lib", "/bin/", "/sbin/", "/opt/").anyMatch(path::startsWith);
+    @Override
+    public Scope scope() {
+        return Scope.SYSTEM;
     }
 
-    static Shelf read(Records records) {
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        return Prefixes.mayBePackaged(path) && records.sysroot.folder(FOLDER).isPresent() ? List.of("/") : List.of();
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        return "sudo apt-get install --reinstall " + Quoting.quote(owner.name());
+    }
+
+    @Override
+    public String install(Records records, String name, InstalledPackage beside) {
+        return "sudo apt-get install " + Quoting.quote(name);
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String place) {
         List<Map<String, String>> installed = paragraphs(records, FOLDER + "/status");
         installed.removeIf(fields -> !fields.getOrDefault("Status", "").endsWith(" installed"));
         List<ListedPackage> packages =
                 installed.stream().map(fields -> listed(records, fields)).toList();
-        return new Shelf(Manager.DPKG, Prefixes.SYSTEM, packages, requested(records, installed));
+        return new DatabaseContents(Manager.DPKG, Prefixes.SYSTEM, packages, requested(records, installed));
     }
 
     private static ListedPackage listed(Records records, Map<String, String> fields) {
@@ -104,7 +118,7 @@ final class Dpkg {
         }
         names.removeIf(name ->
                 automatic.contains(name) || (needed.contains(name) && (automatic.isEmpty() || name.startsWith("lib"))));
-        return Shelf.meant(names, () -> needed);
+        return DatabaseContents.meant(names, () -> needed);
     }
 
     /** The first line of each field that is needed. A paragraph begins at its {@code Package}. */

@@ -34,7 +34,8 @@ final class Extent {
     boolean holds(String path) {
         for (String install : installs) {
             if (install.equals(Prefixes.SYSTEM)
-                    ? Prefixes.of(path).equals(install)
+                    ? Prefixes.isInSystemFolders(PosixPath.parent(path))
+                            && SitePackages.of(path).isEmpty()
                     : PosixPath.isWithin(path, install)) {
                 return true;
             }

@@ -51,12 +51,12 @@ final class Inference {
 
     private Optional<Project> inSitePackages(RootFile file) {
         return SitePackages.topPackage(file.path()).map(top -> {
-            Optional<Titles.Known> project = titles.ofPackage(top).map(Titles.Match::project);
+            Optional<Titles.Entry> project = titles.ofPackage(top).map(Titles.Match::project);
             return new Project(
-                    project.map(Titles.Known::title).orElse(top),
+                    project.map(Titles.Entry::title).orElse(top),
                     "",
                     SitePackages.of(file.path()).orElseThrow(),
-                    project.map(Titles.Known::role).orElse(Project.Role.OTHER),
+                    project.map(Titles.Entry::role).orElse(Project.Role.OTHER),
                     false);
         });
     }
@@ -67,14 +67,14 @@ final class Inference {
                 file.elf().map(elf -> Records.scalars(elf.notes().packaging())).orElse(Map.of());
         return Optional.ofNullable(note.get("name")).map(name -> {
             // One source makes the compilers and each of their runtimes.
-            Optional<Titles.Known> project = titles.ofPackage(name)
+            Optional<Titles.Entry> project = titles.ofPackage(name)
                     .map(Titles.Match::project)
                     .or(() -> titles.ofFile(name(file)).stream().findFirst());
             return new Project(
-                    project.map(Titles.Known::title).orElse(name),
+                    project.map(Titles.Entry::title).orElse(name),
                     Dpkg.upstream(note.getOrDefault("version", "")),
                     Prefixes.of(file.path()),
-                    project.map(Titles.Known::role).orElse(Project.Role.OTHER),
+                    project.map(Titles.Entry::role).orElse(Project.Role.OTHER),
                     false);
         });
     }
@@ -88,22 +88,22 @@ final class Inference {
                 .orElseGet(() -> byName(file, prefix));
     }
 
-    private Optional<Titles.Known> byCatalogue(RootFile file, Prefix prefix) {
-        List<Titles.Known> named = titles.ofFile(name(file));
+    private Optional<Titles.Entry> byCatalogue(RootFile file, Prefix prefix) {
+        List<Titles.Entry> named = titles.ofFile(name(file));
         if (named.isEmpty()) {
             return titles.ofFolder(PosixPath.name(PosixPath.parent(file.path())))
                     .filter(project -> !PosixPath.parent(file.path()).equals(prefix.path));
         }
-        Titles.Known first = named.get(0);
+        Titles.Entry first = named.get(0);
         return Optional.of(first.role() == Project.Role.MPI ? mpi(file, prefix, named) : first);
     }
 
     /** Every MPI has a {@code libmpi}. Its exports tell Open MPI from MPICH, and only its surroundings tell MPICH from its offspring. */
-    private Titles.Known mpi(RootFile file, Prefix prefix, List<Titles.Known> named) {
-        Titles.Known first = named.get(0);
+    private Titles.Entry mpi(RootFile file, Prefix prefix, List<Titles.Entry> named) {
+        Titles.Entry first = named.get(0);
         boolean isAnyones =
-                name(file).startsWith("libmpi") && first.value("offspring-of").isEmpty();
-        Titles.Known itself = implementations
+                name(file).startsWith("libmpi") && first.offspringOf().isEmpty();
+        Titles.Entry itself = implementations
                 .of(file)
                 .or(() -> prefix.library("libmpi")
                         .filter(main -> !prefix.isShared())
@@ -111,24 +111,24 @@ final class Inference {
                 .filter(section -> isAnyones)
                 .flatMap(section -> titles.named(section.name()))
                 .orElse(first);
-        Stream<Titles.Known> around = Stream.concat(
+        Stream<Titles.Entry> around = Stream.concat(
                 namesake(prefix).stream(),
                 prefix.isShared()
                         ? Stream.empty()
                         : prefix.stems().stream().flatMap(stem -> titles.ofFile(stem).stream()));
-        return around.filter(project -> project.value("offspring-of").equals(itself.title()))
+        return around.filter(project -> project.offspringOf().equals(itself.title()))
                 .findFirst()
                 .orElse(itself);
     }
 
     /** The project that a prefix is named after. */
-    private Optional<Titles.Known> namesake(Prefix prefix) {
+    private Optional<Titles.Entry> namesake(Prefix prefix) {
         return prefix.isShared()
                 ? Optional.empty()
                 : titles.ofPackage(prefix.name.name()).map(Titles.Match::project);
     }
 
-    private Project known(Titles.Known project, Prefix prefix) {
+    private Project known(Titles.Entry project, Prefix prefix) {
         return known.computeIfAbsent(
                 List.of(project.title(), prefix.path),
                 key -> new Project(
@@ -198,7 +198,7 @@ final class Inference {
 
     private boolean isOfAStack(String library) {
         return titles.ofFile(library).stream()
-                .map(Titles.Known::role)
+                .map(Titles.Entry::role)
                 .anyMatch(role -> role.compareTo(Project.Role.BLAS) <= 0);
     }
 

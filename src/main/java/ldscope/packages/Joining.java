@@ -15,11 +15,7 @@ final class Joining {
         List<String> key() {
             String title = match.map(known -> known.project().title()).orElse(listed.source);
             return List.of(
-                    title,
-                    match.filter(known -> known.project().value("bundle").equals("yes"))
-                                    .isPresent()
-                            ? ""
-                            : listed.release);
+                    title, match.filter(known -> known.project().isBundle()).isPresent() ? "" : listed.release);
         }
 
         int rank() {
@@ -29,24 +25,24 @@ final class Joining {
 
     private Joining() {}
 
-    static Map<ListedPackage, Project> of(Shelf shelf, Titles titles, Set<String> requested) {
+    static Map<ListedPackage, Project> of(DatabaseContents stored, Titles titles, Set<String> requested) {
         Map<List<String>, List<Member>> groups = new HashMap<>();
-        for (ListedPackage listed : shelf.packages()) {
+        for (ListedPackage listed : stored.packages()) {
             Member member = new Member(listed, titles.ofPackage(listed.name).or(() -> titles.ofPackage(listed.source)));
             groups.computeIfAbsent(member.key(), key -> new ArrayList<>()).add(member);
         }
         Map<ListedPackage, Project> projects = new HashMap<>();
         for (List<Member> members : groups.values()) {
             Member first = Collections.min(members, Comparator.comparingInt(Member::rank));
-            Optional<Titles.Known> known = first.match().map(Titles.Match::project);
-            // Only conda's source is a guess, and no name that anyone would know.
-            String title = known.map(Titles.Known::title)
-                    .orElse(shelf.manager() == Manager.CONDA ? first.listed().name : first.listed().source);
+            Optional<Titles.Entry> known = first.match().map(Titles.Match::project);
+
+            String title = known.map(Titles.Entry::title)
+                    .orElse(stored.tool().namesSources() ? first.listed().source : first.listed().name);
             Project project = new Project(
                     title,
                     first.listed().release,
-                    shelf.prefix(),
-                    known.map(Titles.Known::role).orElse(Project.Role.OTHER),
+                    stored.prefix(),
+                    known.map(Titles.Entry::role).orElse(Project.Role.OTHER),
                     members.stream().anyMatch(member -> requested.contains(member.listed().name)));
             members.forEach(member -> projects.put(member.listed(), project));
         }

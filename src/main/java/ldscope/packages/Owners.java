@@ -22,6 +22,7 @@ public final class Owners {
 
     private final Records records;
     private final Extent extent;
+    private final InstallFinder installs;
     private final Knowledge catalogue;
     private final Function<RootFile, String> declared;
     private final Map<RootFile, InstalledPackage> byFile = new HashMap<>();
@@ -40,6 +41,7 @@ public final class Owners {
         this.extent = new Extent(sysroot, examined);
         this.catalogue = catalogue;
         this.declared = declared;
+        this.installs = new InstallFinder(records, file -> readers().databases().owner(file));
     }
 
     public synchronized InstalledPackage of(RootFile file) {
@@ -125,26 +127,43 @@ public final class Owners {
                 .findFirst();
     }
 
-    /** {@code conda}, {@code mamba} or {@code micromamba}, for a package of conda's. */
-    public synchronized String condaCommand(InstalledPackage owner) {
-        return Conda.command(records, owner.prefix());
+    public PackageCommands commands() {
+        return new PackageCommands(records);
+    }
+
+    /**
+     * The install that a file belongs to, by its real path: {@link Prefixes#SYSTEM}, or a prefix. The path alone mostly tells. Where
+     * one prefix lies inside another, the owner of the file decides.
+     */
+    public synchronized String installOf(String path) {
+        return installs.of(path);
+    }
+
+    /** The install of the files in a folder. */
+    public String installAt(String folder) {
+        return installOf(PosixPath.join(folder, "file"));
+    }
+
+    /** Whether two files are of one install.  */
+    public boolean isSameInstall(String one, String other) {
+        return installOf(one).equals(installOf(other));
     }
 
     /** Whether conda keeps the prefix of this file. It reads no database. */
     public boolean isInConda(RootFile file) {
-        return records.above(file.path(), "conda-meta").isPresent();
+        return Conda.prefixOf(records, file.path()).isPresent();
     }
 
     /** The project that a library of this name would belong to, if the catalogue knows it. */
     public synchronized Optional<String> titleOf(String library) {
-        return readers().titles().ofFile(library).stream().findFirst().map(Titles.Known::title);
+        return readers().titles().ofFile(library).stream().findFirst().map(Titles.Entry::title);
     }
 
     /** That project's part in a stack. */
     public synchronized Project.Role roleOf(String library) {
         return readers().titles().ofFile(library).stream()
                 .findFirst()
-                .map(Titles.Known::role)
+                .map(Titles.Entry::role)
                 .orElse(Project.Role.OTHER);
     }
 

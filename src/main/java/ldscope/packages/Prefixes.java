@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.sysroot.PosixPath;
 
-/** Which install a file belongs to, judged by its real path. */
+/** What a path alone tells of its install. Where the files are at hand, ask {@link Owners#installOf}. */
 public final class Prefixes {
     /** The distribution's own files, whether or not {@code /usr} is merged. */
     public static final String SYSTEM = "/usr";
@@ -26,20 +26,53 @@ public final class Prefixes {
             int end = path.indexOf('/', site.get().length() + 1);
             return end < 0 ? site.get() : path.substring(0, end);
         }
-        List<String> parts = Arrays.asList(PosixPath.parent(path).split("/"));
-        int top = parts.size() > 2 && parts.get(1).equals("usr") ? 2 : 1;
-        if (parts.size() > top && STANDARD.contains(parts.get(top))) {
-            return SYSTEM;
+        String folder = PosixPath.parent(path);
+        if (isInSystemFolders(folder)) {
+            return innermost(folder)
+                    .filter(prefix -> !isSystemPrefix(prefix) && !isMultiarch(folder))
+                    .orElse(SYSTEM);
         }
+        // /var/lib holds whole installs.
+        return innermost(folder).filter(prefix -> !prefix.equals("/var")).orElse(folder);
+    }
+
+    /** What lies above the last {@code lib} or {@code bin} in a path. CUDA keeps its libraries in {@code targets/ARCH/lib}. */
+    static Optional<String> innermost(String folder) {
+        List<String> parts = Arrays.asList(folder.split("/"));
         int end = parts.size() - 1;
         while (end > 1 && !isStandard(parts.get(end))) {
             end--;
         }
-        // /var/lib holds whole installs, and CUDA keeps its libraries in targets/ARCH/lib.
-        if (end <= 1 || (end == 2 && parts.get(1).equals("var"))) {
-            return PosixPath.parent(path);
-        }
-        return String.join("/", parts.subList(0, end > 3 && parts.get(end - 2).equals("targets") ? end - 2 : end));
+        return end <= 1
+                ? Optional.empty()
+                : Optional.of(String.join(
+                        "/", parts.subList(0, end > 3 && parts.get(end - 2).equals("targets") ? end - 2 : end)));
+    }
+
+    /** In or below {@code /lib}, {@code /usr/bin} and their like. */
+    static boolean isInSystemFolders(String folder) {
+        int start = folder.startsWith("/usr/") ? "/usr/".length() : Math.min(1, folder.length());
+        int end = folder.indexOf('/', start);
+        return STANDARD.contains(folder.substring(start, end < 0 ? folder.length() : end));
+    }
+
+    static boolean isSystemLibraryFolder(String folder) {
+        return folder.matches("(/usr)?/lib(32|64)?(/[^/]+-linux-[^/]+)?");
+    }
+
+    /** {@code /usr}, or a mere {@code /usr/lib}, as that of {@code /usr/lib/bin}. */
+    static boolean isSystemPrefix(String prefix) {
+        return prefix.equals(SYSTEM) || isSystemLibraryFolder(prefix);
+    }
+
+    /** Only a distribution puts a prefix below a folder such as {@code x86_64-linux-gnu}. */
+    static boolean isMultiarch(String folder) {
+        return folder.contains("-linux-");
+    }
+
+    /** The top folders that a distribution's packages put programs and libraries in. */
+    static boolean mayBePackaged(String path) {
+        return isInSystemFolders(PosixPath.parent(path)) || path.startsWith("/usr/") || path.startsWith("/opt/");
     }
 
     /** The environment around a Python package or a {@code site-packages}; any other prefix is its own. */

@@ -3,6 +3,7 @@ package ldscope.packages;
 import java.util.List;
 import java.util.Optional;
 import ldscope.catalogue.DlopenStrings;
+import ldscope.sysroot.Sysroot;
 
 /** The folders that Python packages are installed in, by their names alone. Debian calls them {@code dist-packages}. */
 public final class SitePackages {
@@ -38,5 +39,10 @@ public final class SitePackages {
         return of(path).stream()
                 .flatMap(site -> DlopenStrings.WHEEL_FOLDERS.stream().map(below -> site + "/" + below))
                 .toList();
+    }
+
+    /** The libraries and modules that the records in such a folder list, whoever installed them. */
+    public static List<String> listedObjects(Sysroot sysroot, String site) {
+        return Wheels.sharedObjects(sysroot, site);
     }
 }

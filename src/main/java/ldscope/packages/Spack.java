@@ -4,19 +4,40 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One of Spack's prefixes, which holds one package. */
-final class Spack {
+final class Spack implements PackageManager {
     private static final Pattern HASH = Pattern.compile("-[a-z2-7]{7,32}$");
 
-    private Spack() {}
+    @Override
+    public Scope scope() {
+        return Scope.PREFIX;
+    }
+
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        return records.above(path, ".spack").stream()
+                .filter(prefix -> Stream.of("json", "yaml")
+                        .anyMatch(type -> records.sysroot
+                                .file(prefix + "/.spack/spec." + type)
+                                .isPresent()))
+                .toList();
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        return "spack install --overwrite " + PackageManager.pinned(owner, "@");
+    }
 
     /** Old releases wrote YAML: then the folder's name serves. */
-    static Shelf read(Records records, String prefix) {
+    @Override
+    public DatabaseContents read(Records records, String prefix) {
         Map<String, String> node =
                 records.read(prefix + "/.spack/spec.json", Spack::firstNode).orElse(Map.of());
         PrefixName folder = PrefixName.of(HASH.matcher(prefix).replaceFirst(""));
@@ -26,7 +47,7 @@ final class Spack {
                 .flatMap(store -> records.remembered(store + "/.spack-db/index.json", Explicit.class, Spack::explicit))
                 .filter(asked -> asked.hashes().contains(node.getOrDefault("hash", "")))
                 .isPresent();
-        return Shelf.ofOne(
+        return DatabaseContents.ofOne(
                 Manager.SPACK,
                 prefix,
                 new ListedPackage(name, version, name.replaceFirst("^py-", ""), version, Optional::empty),

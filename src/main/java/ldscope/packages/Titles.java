@@ -9,47 +9,56 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.elf.Soname;
 import ldscope.sysroot.Glob;
 
 /** Looks projects up in the catalogue, by what a manager calls a package or by a file's name. */
 final class Titles {
     /** A project that the catalogue knows. The sections of one name are one project, and the first to set a key has its way. */
-    record Known(String title, List<Section> sections) {
+    record Entry(String title, List<Known.Title> sections) {
         Project.Role role() {
-            String role = value("role").toLowerCase(Locale.ROOT);
+            String role = first(Known.Title::role);
             return Arrays.stream(Project.Role.values())
                     .filter(known -> known.id().equals(role))
                     .findFirst()
-                    .orElse(role.isEmpty() ? Project.Role.OTHER : Project.Role.STACK);
+                    .orElse(Project.Role.OTHER);
         }
 
-        String value(String key) {
+        String offspringOf() {
+            return first(Known.Title::offspringOf);
+        }
+
+        boolean isBundle() {
+            return sections.stream().anyMatch(Known.Title::bundle);
+        }
+
+        List<String> all(Function<Known.Title, List<String>> key) {
             return sections.stream()
-                    .map(section -> section.value(key))
+                    .flatMap(section -> key.apply(section).stream())
+                    .toList();
+        }
+
+        private String first(Function<Known.Title, String> key) {
+            return sections.stream()
+                    .map(key)
                     .filter(value -> !value.isEmpty())
                     .findFirst()
                     .orElse("");
         }
-
-        List<String> words(String key) {
-            return sections.stream()
-                    .flatMap(section -> section.words(key).stream())
-                    .toList();
-        }
     }
 
     /** @param rank the pattern's place in the catalogue */
-    record Match(String pattern, int rank, Known project) {}
+    record Match(String pattern, int rank, Entry project) {}
 
     /** Most patterns are plain names, and a system has thousands of packages. */
     private static final class Patterns {
         private final Map<Character, List<Match>> byFirst = new HashMap<>();
         private int count;
 
-        void add(String pattern, Known project) {
+        void add(String pattern, Entry project) {
             byFirst.computeIfAbsent(
                             pattern.isEmpty() || Glob.isPattern(pattern.substring(0, 1)) ? '*' : pattern.charAt(0),
                             first -> new ArrayList<>())
@@ -69,40 +78,26 @@ final class Titles {
         }
     }
 
-    private final Map<String, Known> byTitle = new LinkedHashMap<>();
-    private final Map<String, List<Known>> ofFiles = new ConcurrentHashMap<>();
+    private final Map<String, Entry> byTitle = new LinkedHashMap<>();
+    private final Map<String, List<Entry>> ofFiles = new ConcurrentHashMap<>();
     private final Patterns packages = new Patterns();
     private final Patterns files = new Patterns();
     private final Patterns folders = new Patterns();
 
     Titles(Knowledge catalogue) {
-        for (Section section : catalogue.projects()) {
-            add(section);
-        }
-        for (String type : List.of("family", "driver", "toolkit")) {
-            for (Section section : catalogue.all(type)) {
-                add(new Section(
-                        type,
-                        section.name(),
-                        Map.of(
-                                "role",
-                                type.equals("family") ? "stack" : "gpu",
-                                "libraries",
-                                section.value("libraries"))));
-            }
-        }
+        catalogue.titles().forEach(this::add);
     }
 
-    private void add(Section section) {
-        Known project = byTitle.computeIfAbsent(section.name(), title -> new Known(title, new ArrayList<>()));
+    private void add(Known.Title section) {
+        Entry project = byTitle.computeIfAbsent(section.name(), title -> new Entry(title, new ArrayList<>()));
         project.sections().add(section);
-        for (String pattern : section.words("packages")) {
+        for (String pattern : section.packages()) {
             packages.add(plain(pattern), project);
         }
-        for (String pattern : section.words("libraries")) {
-            files.add(Soname.stem(pattern), project);
+        for (String pattern : section.files()) {
+            files.add(pattern, project);
         }
-        for (String pattern : section.words("folders")) {
+        for (String pattern : section.folders()) {
             folders.add(pattern, project);
         }
     }
@@ -112,7 +107,7 @@ final class Titles {
     }
 
     /** Several, where rivals use one name, as every MPI does {@code libmpi}. */
-    List<Known> ofFile(String name) {
+    List<Entry> ofFile(String name) {
         return ofFiles.computeIfAbsent(
                 name,
                 unused -> files.all(Soname.stem(Soname.withoutHash(name))).stream()
@@ -121,11 +116,11 @@ final class Titles {
                         .toList());
     }
 
-    Optional<Known> ofFolder(String name) {
+    Optional<Entry> ofFolder(String name) {
         return folders.all(name).stream().map(Match::project).findFirst();
     }
 
-    Optional<Known> named(String title) {
+    Optional<Entry> named(String title) {
         return Optional.ofNullable(byTitle.get(title));
     }
 

@@ -10,6 +10,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import ldscope.catalogue.Known;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 
@@ -18,16 +19,16 @@ final class VersionClues {
     private static final Pattern RELEASE =
             Pattern.compile("\\D{0,2}(\\d+\\.\\d+\\.\\d+)|ld.*release version (\\d+\\.\\d+)(?s:.*)");
 
-    private final Titles.Known project;
+    private final Titles.Entry project;
     private final Prefix prefix;
 
-    private VersionClues(Titles.Known project, Prefix prefix) {
+    private VersionClues(Titles.Entry project, Prefix prefix) {
         this.project = project;
         this.prefix = prefix;
     }
 
     /** Empty if there is no clue. */
-    static String of(Titles.Known project, Prefix prefix, boolean isNamedAfterIt, Function<RootFile, String> declared) {
+    static String of(Titles.Entry project, Prefix prefix, boolean isNamedAfterIt, Function<RootFile, String> declared) {
         VersionClues clues = new VersionClues(project, prefix);
         return clues.inNames()
                 .or(() ->
@@ -40,7 +41,7 @@ final class VersionClues {
     }
 
     private Optional<String> inNames() {
-        return project.words("version-in-name").stream()
+        return project.all(Known.Title::versionInName).stream()
                 .map(this::compiled)
                 .flatMap(pattern -> only(groups(pattern, prefix.libraryNames())).stream())
                 .findFirst();
@@ -56,14 +57,14 @@ final class VersionClues {
     }
 
     private Optional<String> inModules() {
-        return project.words("pkgconfig").stream()
+        return project.all(Known.Title::pkgconfig).stream()
                 .flatMap(name -> prefix.module(name).stream())
                 .map(module -> module.version().split("-(?=[A-Za-z])", 2)[0])
                 .findFirst();
     }
 
     private Optional<String> inFiles(Function<RootFile, Optional<String>> clue) {
-        return project.words("version-in-file").stream()
+        return project.all(Known.Title::versionInFile).stream()
                 .flatMap(stem -> prefix.library(stem).flatMap(clue).stream())
                 .findFirst();
     }
@@ -75,7 +76,8 @@ final class VersionClues {
 
     /** Such as {@code /src/ucx-1.22.0/src/ucs}, which its assertions name. */
     private Optional<String> inBuildPaths(RootFile library) {
-        String names = project.words("packages").stream().map(Pattern::quote).collect(Collectors.joining("|"));
+        String names =
+                project.all(Known.Title::packages).stream().map(Pattern::quote).collect(Collectors.joining("|"));
         Pattern path = Pattern.compile("(?i).*/(?:" + names + ")[-/]v?(\\d+\\.\\d+(?:\\.\\d+)?)(?:[-/].*)?");
         return only(groups(path, library.strings().stream()));
     }

@@ -8,20 +8,55 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import ldscope.Internal;
+import ldscope.shell.Quoting;
+import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Sysroot;
 
 /** Python's own record of what is installed in a {@code site-packages} folder. */
-@Internal
-public final class Wheels {
+final class Wheels implements PackageManager {
     private static final Pattern INFO = Pattern.compile("([^-]+)-([^-]+)\\.dist-info");
     /** These managers leave such a record too, but have their own. */
     private static final Set<String> OTHER_INSTALLERS = Set.of("conda", "debian", "dpkg");
 
-    private Wheels() {}
+    @Override
+    public Scope scope() {
+        return Scope.MODULES;
+    }
 
-    static Shelf read(Records records, String site) {
+    /** Wheels such as MKL's and MPICH's put their files into the environment's own {@code lib} and {@code bin}. */
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        Optional<String> own = SitePackages.of(path);
+        String prefix = Prefixes.of(path);
+        if (own.isPresent() || prefix.equals(Prefixes.SYSTEM)) {
+            return own.stream().toList();
+        }
+        return records.sysroot.glob(prefix + "/lib/python3*/*-packages", Sysroot.PASSING_OVER).stream()
+                .flatMap(site -> records.sysroot.folder(site).stream())
+                .map(Folder::path)
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        return pip(records, owner) + " install --force-reinstall --no-deps " + PackageManager.pinned(owner, "==");
+    }
+
+    @Override
+    public String update(Records records, InstalledPackage owner) {
+        return pip(records, owner) + " install --upgrade " + Quoting.quote(owner.name());
+    }
+
+    /** The pip on PATH may be that of another environment. */
+    private static String pip(Records records, InstalledPackage wheel) {
+        String python = Prefixes.environment(wheel.prefix()) + "/bin/python";
+        return Quoting.quote(records.sysroot.file(python).isPresent() ? python : "python3") + " -m pip";
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String site) {
         List<ListedPackage> packages = new ArrayList<>();
         Set<String> requested = new HashSet<>();
         for (String folder : records.names(site)) {
@@ -44,11 +79,10 @@ public final class Wheels {
                 }
             }
         }
-        return new Shelf(Manager.WHEEL, site, packages, requested);
+        return new DatabaseContents(Manager.WHEEL, site, packages, requested);
     }
 
-    /** The libraries and modules that the records in a folder list, whoever installed them. */
-    public static List<String> sharedObjects(Sysroot sysroot, String site) {
+    static List<String> sharedObjects(Sysroot sysroot, String site) {
         Records records = new Records(sysroot);
         return records.names(site).stream()
                 .filter(INFO.asMatchPredicate())

@@ -5,17 +5,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
-import ldscope.diagnosis.Shell;
 import ldscope.elf.Soname;
 import ldscope.packages.Prefixes;
-import ldscope.paste.Place.Keeper;
+import ldscope.paste.Place.Installer;
 import ldscope.paste.clues.Clue.Missing;
 import ldscope.paste.clues.Mention;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.Passage.Origin;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 
@@ -46,7 +45,7 @@ final class AbsenceCauses {
         Optional<String> copy = sameName();
         if (copy.isPresent()) {
             return List.of(Cause.likely("The text shows it at " + copy.get() + ", where the linker does not look.")
-                    .fix("Link with " + Shell.quote(option + PosixPath.parent(copy.get()))));
+                    .fix("Link with " + Quoting.quote(option + PosixPath.parent(copy.get()))));
         } else if (missing.neededBy() != null) {
             return List.of(Cause.likely("The linker does not look in -L folders for what a library needs, and "
                             + PosixPath.name(missing.neededBy()) + " has no path of its own to it.")
@@ -71,7 +70,8 @@ final class AbsenceCauses {
     /** Whether it usually has a prefix or a module of its own. */
     private boolean isInstalledApart() {
         return context.catalogue.gpu(name).isPresent()
-                || supplier.filter(known -> !known.value("modules").isEmpty()).isPresent();
+                || supplier.filter(known -> !known.section().modules().isEmpty())
+                        .isPresent();
     }
 
     private List<Cause> atRunTime() {
@@ -141,13 +141,13 @@ final class AbsenceCauses {
                                 "LD_LIBRARY_PATH names " + folder
                                         + ", which has it, so the variable did not reach this process: ssh, sudo and some launchers drop it.")
                         .fix("Export the variable and pass it on (mpirun -x, srun --export), or link with "
-                                + Shell.quote("-Wl,-rpath," + folder));
+                                + Quoting.quote("-Wl,-rpath," + folder));
             }
             Cause cause = Cause.likely("The text shows a copy in " + folder
                     + ", which is not on the path of the file that needs it, or not on that node.");
             return Place.of(copy)
                             .filter(place ->
-                                    place.is(Keeper.SYSTEM) || place.root().equals(Place.LOCAL))
+                                    place.is(Installer.SYSTEM) || place.root().equals(Place.LOCAL))
                             .isPresent()
                     ? cause.fix(LDCONFIG)
                     : cause.prepend("Put that folder on the path", folder);
@@ -208,20 +208,22 @@ final class AbsenceCauses {
 
     private Optional<Cause> ofModule() {
         return supplier.filter(known -> !major(name).isEmpty())
-                .flatMap(known -> context.commands.module(known.section().words("modules")))
+                .flatMap(known -> context.commands.module(known.section().modules()))
                 .map(module -> Cause.likely("It was built for " + release().orElse("another release")
                                 + ", and the module " + module + " does not supply " + name + ".")
                         .fix(sameRelease()));
     }
 
     private Optional<Cause> ofSupplier() {
-        return supplier.filter(known -> !known.value("absent").isEmpty() && !isOwnLibrary())
-                .filter(known -> known.value("conda").isEmpty() || ofPackages().isEmpty())
-                .map(known -> Cause.likely(known.value("absent")).fix(known.value("install")));
+        return supplier.filter(known -> !known.section().absent().isEmpty() && !isOwnLibrary())
+                .filter(known ->
+                        known.section().conda().isEmpty() || ofPackages().isEmpty())
+                .map(known -> Cause.likely(known.section().absent())
+                        .fix(known.section().install()));
     }
 
     private boolean isDriver() {
-        return context.catalogue.gpu(name).filter(Section::isDriver).isPresent();
+        return context.catalogue.isGpuDriver(name);
     }
 
     private Optional<Cause> ofDriver() {
@@ -260,7 +262,7 @@ final class AbsenceCauses {
     /** conda gives its own packages a path to the environment's libraries. Only its Python's may as well be pip's. */
     private Optional<Cause> ofPackages() {
         boolean inEnvironment =
-                context.home(passage).filter(home -> home.is(Keeper.CONDA)).isPresent()
+                context.home(passage).filter(home -> home.is(Installer.CONDA)).isPresent()
                         && (context.traceback.isEmpty()
                                 || (!major(name).isEmpty()
                                         && context.catalogue.gpu(name).isEmpty()));
@@ -278,7 +280,7 @@ final class AbsenceCauses {
     private Optional<Cause> ofSibling() {
         return Optional.ofNullable(passage.subject())
                 .filter(opened -> Place.of(opened)
-                                .filter(place -> !place.is(Keeper.SYSTEM))
+                                .filter(place -> !place.is(Installer.SYSTEM))
                                 .isPresent()
                         && opened.contains(".so")
                         && !isDriver()
@@ -293,7 +295,7 @@ final class AbsenceCauses {
     /** An install that the commands use, and that is named as this library or its supplier's modules are. */
     private Optional<Cause> ofPrefix() {
         List<String> names = new ArrayList<>(List.of(Names.project(name), Names.project(name) + "?"));
-        supplier.ifPresent(known -> names.addAll(known.section().words("modules")));
+        supplier.ifPresent(known -> names.addAll(known.section().modules()));
         return context.commands
                 .prefix(names)
                 .filter(prefix -> !prefix.equals(Prefixes.SYSTEM)
@@ -315,7 +317,7 @@ final class AbsenceCauses {
         }
         return context.home(passage).flatMap(home -> {
             String folder = home.root() + "/lib";
-            if (home.is(Keeper.CONDA)
+            if (home.is(Installer.CONDA)
                     && context.commands.leadingTo(folder + "/" + name).isEmpty()) {
                 return Optional.of(Cause.likelyIf(
                                 context.catalogue.gpu(name).isEmpty(),
@@ -326,7 +328,7 @@ final class AbsenceCauses {
                                 folder)
                         .fix("If not, install the package that has it into " + home.title()));
             }
-            return isOwnLibrary() && !home.is(Keeper.SYSTEM) && !home.root().equals(Place.LOCAL)
+            return isOwnLibrary() && !home.is(Installer.SYSTEM) && !home.root().equals(Place.LOCAL)
                     ? Optional.of(Cause.likely(
                                     "It belongs to the same install, whose programs have no RPATH to " + folder + ".")
                             .prepend("Put that folder on the path", folder))
@@ -347,7 +349,7 @@ final class AbsenceCauses {
                             && !passage.isAboutPlugin()
                             && !context.commands.installsFromSource());
         }
-        if (context.commands.usesSpack() || Place.liesIn(passage.subject(), Keeper.SPACK)) {
+        if (context.commands.usesSpack() || Place.liesIn(passage.subject(), Installer.SPACK)) {
             return Optional.of(
                             Cause.likely(
                                             "Spack's packages find their libraries by RPATH alone, and the build of this one left that folder out.")
@@ -396,7 +398,7 @@ final class AbsenceCauses {
     /** Where a library has a numbered name the linker records that, so it is the program's own code that asks. */
     private Optional<Cause> ofBareName() {
         boolean numbered = isDriver()
-                || supplier.filter(known -> known.value("sonames").contains(name + "."))
+                || supplier.filter(known -> known.section().sonames().contains(name + "."))
                         .isPresent()
                 || context.copies(name).stream().anyMatch(copy -> !major(copy).isEmpty());
         return Optional.of(Cause.likelyIf(

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -41,7 +41,7 @@ final class Absences {
     }
 
     private static Draft missing(String name, List<Mention<Missing>> seen, Context context) {
-        Optional<Section> gpu = context.catalogue.gpu(name);
+        Optional<Known.Gpu> gpu = context.catalogue.gpu(name);
         Impact impact = Mention.impact(seen);
         String subjects = Words.list(Mention.subjects(seen));
         if (onlyPreloads(seen)) {
@@ -80,13 +80,13 @@ final class Absences {
         return finding;
     }
 
-    private static Draft optionalGpu(String name, Section group, List<String> plugins, Knowledge catalogue) {
+    private static Draft optionalGpu(String name, Known.Gpu group, List<String> plugins, Knowledge catalogue) {
         Cause cause = Cause.likely(
                 group.isDriver()
                         ? "This node has no GPU driver."
                         : "This node lacks " + Words.the(group.name()) + ", or it is off the search path.");
         Optional<Fix> silence = catalogue
-                .first(plugins.stream().findFirst().orElse(""), "plugins")
+                .first(plugins.stream().findFirst().orElse(""), Known.Plugins.class)
                 .flatMap(Absences::silencing);
         return new Draft(
                         Kind.OPTIONAL_GPU,
@@ -97,7 +97,7 @@ final class Absences {
                 .detail("On a node without a GPU this is normal, and harmless.");
     }
 
-    private static String describe(Section group) {
+    private static String describe(Known.Gpu group) {
         return "It is a GPU library (" + group.name() + ")"
                 + (group.isDriver()
                         ? " that only a node with the driver has."
@@ -129,8 +129,8 @@ final class Absences {
                 .cite(seen);
     }
 
-    private static Optional<Fix> silencing(Section plugins) {
-        String[] setting = plugins.value("silence").split("=", 2);
+    private static Optional<Fix> silencing(Known.Plugins plugins) {
+        String[] setting = plugins.silence().split("=", 2);
         return setting.length < 2
                 ? Optional.empty()
                 : Optional.of(Fix.of(

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
-import ldscope.diagnosis.Shell;
+import ldscope.shell.Quoting;
 
 /** Why something in the text may have happened, and what would then cure it. */
 record Cause(Confidence confidence, String text, List<Fix> fixes) {
@@ -34,7 +34,7 @@ record Cause(Confidence confidence, String text, List<Fix> fixes) {
     Cause prepend(String text, String folder) {
         return fix(Fix.running(
                 text,
-                "export LD_LIBRARY_PATH=" + Shell.quote(folder) + "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
+                "export LD_LIBRARY_PATH=" + Quoting.quote(folder) + "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}",
                 Harm.VARIABLE));
     }
 

@@ -59,7 +59,7 @@ final class Context {
         intruder = passages.stream()
                 .flatMap(passage -> passage.all(Clue.Unversioned.class).stream())
                 .flatMap(clue -> Place.of(clue.provider()).stream())
-                .filter(place -> !place.is(Place.Keeper.SYSTEM))
+                .filter(place -> !place.is(Place.Installer.SYSTEM))
                 .findFirst();
         resolved = Mention.of(passages, Resolved.class, found -> Soname.stem(found.name()));
         LIBRARY.matcher(text.plain())

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import ldscope.Internal;
+import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
@@ -51,9 +52,15 @@ public record Explanation(
     }
 
     /** Refuses text that is too long, or holds nothing that it can read. */
+    @SuppressWarnings("deprecation")
     public static Explanation of(String text, Catalogue catalogue) {
+        return of(text, catalogue.knowledge());
+    }
+
+    @Internal
+    public static Explanation of(String text, Knowledge catalogue) {
         requireWithinLimit(text.length());
-        return new Paste(new PastedText(text), catalogue.knowledge()).explain();
+        return new Paste(new PastedText(text), catalogue).explain();
     }
 
     public static void requireWithinLimit(int length) {

@@ -9,15 +9,15 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.paste.clues.PastedText;
 import ldscope.paste.clues.Wording;
 import ldscope.paste.clues.Wording.Match;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.Refusal;
 
 /** A catalogue's {@code [message]}: how to tell it, what it means, and what to do. */
@@ -25,17 +25,17 @@ final class KnownMessage {
     private static final Pattern WITH_COMMAND = Pattern.compile("(.+): `([^`]+)`");
     private static final Pattern SETTING = Pattern.compile("unset (\\w+)|export (\\w+)=([\\w.,/-]+)");
 
-    private final Section section;
+    private final Known.Message section;
     private final List<Wording> patterns;
     private final Kind kind;
     private final Severity severity;
 
     /** Refuses a section that could never work, and says why. */
-    KnownMessage(Section section) {
+    KnownMessage(Known.Message section) {
         this.section = section;
-        patterns = section.lines("pattern").stream().map(Wording::new).toList();
-        kind = choice("kind", Kind.values(), Kind::id, Kind.KNOWN_MESSAGE);
-        severity = choice("severity", Severity.values(), Severity::id, Severity.ERROR);
+        patterns = section.patterns().stream().map(Wording::new).toList();
+        kind = choice("kind", section.kind(), Kind.values(), Kind::id, Kind.KNOWN_MESSAGE);
+        severity = choice("severity", section.severity(), Severity.values(), Severity::id, Severity.ERROR);
         if (patterns.isEmpty()) {
             throw refusal("it has no pattern");
         }
@@ -43,11 +43,17 @@ final class KnownMessage {
             throw refusal("a pattern has no word of its own");
         }
         if (Arrays.stream(Confidence.values())
-                .allMatch(confidence -> section.value(confidence.id()).isEmpty())) {
+                .allMatch(confidence -> said(confidence).isEmpty())) {
             throw refusal("it has no cause: give certain, likely or possible");
         }
-        Stream.of("says", "subject", "certain", "likely", "possible", "fix")
-                .flatMap(key -> new Wording(section.value(key)).names().stream())
+        Stream.of(
+                        List.of(section.says(), section.subject()),
+                        section.certain(),
+                        section.likely(),
+                        section.possible(),
+                        section.fixes())
+                .flatMap(List::stream)
+                .flatMap(line -> new Wording(line).names().stream())
                 .filter(name ->
                         !patterns.stream().allMatch(pattern -> pattern.names().contains(name)))
                 .findFirst()
@@ -56,8 +62,8 @@ final class KnownMessage {
                 });
     }
 
-    private <T> T choice(String key, T[] choices, Function<T, String> id, T usual) {
-        String value = section.value(key).toLowerCase(Locale.ROOT);
+    private <T> T choice(String key, String typed, T[] choices, Function<T, String> id, T usual) {
+        String value = typed.toLowerCase(Locale.ROOT);
         return value.isEmpty()
                 ? usual
                 : Arrays.stream(choices)
@@ -73,39 +79,38 @@ final class KnownMessage {
 
     /** Without a headline of its own, it only adds causes to the loader's message in which it stands. */
     boolean standsAlone() {
-        return !section.value("says").isEmpty();
+        return !section.says().isEmpty();
     }
 
     /** Whether it is mostly the echo of another failure. */
     boolean follows() {
-        return section.says("follows");
+        return section.follows();
     }
 
     List<Match> in(PastedText text) {
         List<Match> matches =
                 patterns.stream().flatMap(pattern -> pattern.in(text).stream()).toList();
         return matches.isEmpty()
-                        || holds(text, "unless")
-                        || !(section.value("with").isEmpty() || holds(text, "with"))
+                        || holds(text, section.unless())
+                        || !(section.with().isEmpty() || holds(text, section.with()))
                 ? List.of()
                 : matches;
     }
 
-    private boolean holds(PastedText text, String key) {
-        return section.lines(key).stream()
-                .anyMatch(line -> !new Wording(line).in(text).isEmpty());
+    private static boolean holds(PastedText text, List<String> lines) {
+        return lines.stream().anyMatch(line -> !new Wording(line).in(text).isEmpty());
     }
 
     /** The first cause carries the fixes. */
     List<Cause> causes(Match match) {
         List<Cause> causes = new ArrayList<>();
         for (Confidence confidence : Confidence.values()) {
-            for (String text : section.lines(confidence.id())) {
+            for (String text : said(confidence)) {
                 causes.add(new Cause(
                         confidence,
                         match.fill(text),
                         causes.isEmpty()
-                                ? section.lines("fix").stream()
+                                ? section.fixes().stream()
                                         .map(template -> fix(template, match))
                                         .toList()
                                 : List.of()));
@@ -121,7 +126,7 @@ final class KnownMessage {
         }
         Matcher setting = SETTING.matcher(parts.group(2));
         if (!setting.matches()) {
-            return Fix.running(match.fill(parts.group(1)), match.fill(parts.group(2), Shell::quote), Harm.REBUILD);
+            return Fix.running(match.fill(parts.group(1)), match.fill(parts.group(2), Quoting::quote), Harm.REBUILD);
         }
         return Fix.setting(
                 match.fill(parts.group(1)),
@@ -130,9 +135,17 @@ final class KnownMessage {
 
     Draft draft(Match match) {
 
-        String subject = section.value("subject").isEmpty() ? section.name() : match.fill(section.value("subject"));
-        return new Draft(kind, severity, subject, match.fill(section.value("says")))
+        String subject = section.subject().isEmpty() ? section.name() : match.fill(section.subject());
+        return new Draft(kind, severity, subject, match.fill(section.says()))
                 .causes(causes(match))
                 .quote(match.quote());
+    }
+
+    private List<String> said(Confidence confidence) {
+        return switch (confidence) {
+            case CERTAIN -> section.certain();
+            case LIKELY -> section.likely();
+            case POSSIBLE -> section.possible();
+        };
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.PastedText;
 import ldscope.paste.clues.Span;
@@ -21,7 +21,7 @@ final class KnownMessages {
     private final TreeMap<Integer, List<Cause>> remarks = new TreeMap<>();
 
     KnownMessages(PastedText text, Knowledge catalogue) {
-        for (Section section : catalogue.forPastes("message")) {
+        for (Known.Message section : catalogue.all(Known.Message.class)) {
             KnownMessage message = new KnownMessage(section);
             for (Match match : message.in(text)) {
                 Span span = match.span();

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
@@ -127,9 +127,9 @@ final class LoadedFiles {
     /** That is as meant for a program that was built in the environment, which a listing does not tell. */
     private void borrowed(Passage passage) {
         Optional<Place> home = Place.of(passage.subject())
-                .filter(place -> passage.origin() == Origin.LDD && !place.is(Place.Keeper.CONDA));
+                .filter(place -> passage.origin() == Origin.LDD && !place.is(Place.Installer.CONDA));
         members(passage)
-                .filter(found -> home.isPresent() && Place.liesIn(found.clue().path(), Place.Keeper.CONDA))
+                .filter(found -> home.isPresent() && Place.liesIn(found.clue().path(), Place.Installer.CONDA))
                 .findFirst()
                 .ifPresent(found -> {
                     String path = found.clue().path();
@@ -174,11 +174,11 @@ final class LoadedFiles {
     private Optional<String> family(String library) {
         return catalogue
                 .family(library)
-                .map(Section::name)
+                .map(Known.Family::name)
                 .or(() -> Optional.of(library)
                         .filter(catalogue::isRuntime)
                         .flatMap(name -> context.suppliers.ofLibrary(name))
-                        .filter(supplier -> supplier.section().says("with-loader"))
+                        .filter(supplier -> supplier.section().withLoader())
                         .map(Supplier::name));
     }
 
@@ -246,10 +246,10 @@ final class LoadedFiles {
                         List.of(passage),
                         Resolved.class,
                         found -> catalogue
-                                .first(found.name(), "implementation")
+                                .first(found.name(), Known.Implementation.class)
                                 .filter(known ->
-                                        catalogue.generations(found.name()).isEmpty() && !known.says("fatal"))
-                                .map(known -> known.value("of"))
+                                        catalogue.generations(found.name()).isEmpty() && !known.fatal())
+                                .map(Known.Implementation::of)
                                 .orElse(catalogue.generation(found.name())))
                 .values()
                 .forEach(copies -> {

@@ -7,12 +7,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.diagnosis.Shell;
 import ldscope.paste.clues.Clue.Missing;
 import ldscope.paste.clues.Clue.Unbound;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.Passage.Origin;
 import ldscope.paste.clues.Wording.Match;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /**
@@ -80,11 +80,11 @@ public record NextStep(String command, String withoutJava) {
     /** A bare name was found on PATH. */
     private static String argument(String program) {
         if (program.startsWith("~/")) {
-            return "~/" + Shell.quote(program.substring(2));
+            return "~/" + Quoting.quote(program.substring(2));
         }
         return program.contains("/") || program.contains(".so")
-                ? Shell.quote(program.startsWith("-") ? "./" + program : program)
-                : "\"$(command -v " + Shell.quote(program) + ")\"";
+                ? Quoting.quote(program.startsWith("-") ? "./" + program : program)
+                : "\"$(command -v " + Quoting.quote(program) + ")\"";
     }
 
     private static NextStep run(String command) {

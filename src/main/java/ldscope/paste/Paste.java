@@ -8,12 +8,12 @@ import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.Words;
 import ldscope.paste.clues.Clues;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.Passage.Origin;
 import ldscope.paste.clues.PastedText;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.Refusal;
 
 /** Has one paste read, and then runs the judges over its clues. */
@@ -108,7 +108,7 @@ final class Paste {
                 .map(Passage::subject)
                 .filter(subject -> subject != null && subject.startsWith("/"))
                 .findFirst()
-                .map(Shell::quote)
+                .map(Quoting::quote)
                 .orElse("PROGRAM");
         return "ldscope snapshot " + examined + " -o problem.ldsnap";
     }

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title how a sentence names it
  */
-record Place(Keeper keeper, String root, String title) {
-    enum Keeper {
+record Place(Installer installer, String root, String title) {
+    enum Installer {
         SYSTEM,
         CONDA,
         PYTHON,
@@ -25,28 +25,28 @@ record Place(Keeper keeper, String root, String title) {
         OTHER
     }
 
-    private record Layout(Keeper keeper, Pattern root, String title) {
-        Layout(Keeper keeper, String root, String title) {
-            this(keeper, Pattern.compile(root + "(?=/)"), title);
+    private record Layout(Installer installer, Pattern root, String title) {
+        Layout(Installer installer, String root, String title) {
+            this(installer, Pattern.compile(root + "(?=/)"), title);
         }
     }
 
     /** The first that fits has it. Each title is completed by the first group. */
     private static final List<Layout> LAYOUTS = List.of(
-            new Layout(Keeper.CONDA, "(.*?/envs/[^/]++)", "the conda environment "),
+            new Layout(Installer.CONDA, "(.*?/envs/[^/]++)", "the conda environment "),
             new Layout(
-                    Keeper.CONDA,
+                    Installer.CONDA,
                     "(.*?/\\.?(?:(?:ana|mini)?conda|miniforge|mambaforge|micromamba)\\d?)",
                     "the conda environment "),
-            new Layout(Keeper.SPACK, ".*/([^/]+)-[a-z2-7]{32}", "Spack's "),
-            new Layout(Keeper.HOST, "(/\\.singularity\\.d/libs)", "the host's libraries in "));
+            new Layout(Installer.SPACK, ".*/([^/]+)-[a-z2-7]{32}", "Spack's "),
+            new Layout(Installer.HOST, "(/\\.singularity\\.d/libs)", "the host's libraries in "));
 
     private static final Pattern PYTHON_PACKAGE =
             Pattern.compile("(?:site|dist)-packages/(?:[^/]+\\.egg/)?([A-Za-z_]\\w*+)");
     private static final Pattern HWCAPS = Pattern.compile("/glibc-hwcaps/|/(?:tls|haswell|power\\d++)/[^/]++$");
 
     static final String LOCAL = "/usr/local";
-    static final Place SYSTEM = new Place(Keeper.SYSTEM, Prefixes.SYSTEM, "the system");
+    static final Place SYSTEM = new Place(Installer.SYSTEM, Prefixes.SYSTEM, "the system");
 
     /** Empty for a relative path, which could be in any. */
     static Optional<Place> of(@Nullable String spelled) {
@@ -57,7 +57,7 @@ record Place(Keeper keeper, String root, String title) {
         for (Layout layout : LAYOUTS) {
             Matcher m = layout.root.matcher(path);
             if (m.lookingAt()) {
-                return Optional.of(new Place(layout.keeper, m.group(), layout.title + m.group(1)));
+                return Optional.of(new Place(layout.installer, m.group(), layout.title + m.group(1)));
             }
         }
         String merged = path.replaceFirst("^(?=/lib(?:64)?/)", Prefixes.SYSTEM);
@@ -67,16 +67,16 @@ record Place(Keeper keeper, String root, String title) {
         if (root.equals(Prefixes.SYSTEM)) {
             return Optional.of(SYSTEM);
         } else if (!isPackage || root.equals(LOCAL)) {
-            return Optional.of(new Place(Keeper.OTHER, root, root));
+            return Optional.of(new Place(Installer.OTHER, root, root));
         }
         return Optional.of(
                 root.endsWith("/.local")
-                        ? new Place(Keeper.USER, root, "the user's Python packages in " + root)
-                        : new Place(Keeper.PYTHON, root, "the Python environment " + root));
+                        ? new Place(Installer.USER, root, "the user's Python packages in " + root)
+                        : new Place(Installer.PYTHON, root, "the Python environment " + root));
     }
 
-    static boolean liesIn(@Nullable String path, Keeper keeper) {
-        return of(path).filter(place -> place.is(keeper)).isPresent();
+    static boolean liesIn(@Nullable String path, Installer installer) {
+        return of(path).filter(place -> place.is(installer)).isPresent();
     }
 
     /** The top package, if the path is among a Python's installed packages. */
@@ -93,7 +93,7 @@ record Place(Keeper keeper, String root, String title) {
                 : Optional.empty();
     }
 
-    boolean is(Keeper other) {
-        return keeper == other;
+    boolean is(Installer other) {
+        return installer == other;
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.elf.Soname;
 import ldscope.sysroot.Glob;
 
@@ -18,14 +18,14 @@ final class SupplierIndex {
     private final List<Entry> tools;
 
     SupplierIndex(Knowledge catalogue) {
-        List<Section> sections = catalogue.forPastes("supplier");
-        libraries = entries(sections, Section::stems);
-        symbols = entries(sections, section -> section.words("symbols"));
-        tags = entries(sections, section -> section.words("tags"));
-        tools = entries(sections, section -> section.words("tools"));
+        List<Known.Supplier> sections = catalogue.all(Known.Supplier.class);
+        libraries = entries(sections, Known.Supplier::files);
+        symbols = entries(sections, Known.Supplier::symbols);
+        tags = entries(sections, Known.Supplier::tags);
+        tools = entries(sections, Known.Supplier::tools);
     }
 
-    private static List<Entry> entries(List<Section> sections, Function<Section, List<String>> patterns) {
+    private static List<Entry> entries(List<Known.Supplier> sections, Function<Known.Supplier, List<String>> patterns) {
         return sections.stream()
                 .flatMap(section ->
                         patterns.apply(section).stream().map(pattern -> new Entry(pattern, new Supplier(section))))

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Words;
-import ldscope.paste.Place.Keeper;
+import ldscope.paste.Place.Installer;
 import ldscope.paste.clues.Clue.NotExported;
 import ldscope.paste.clues.Clue.Unbound;
 import ldscope.paste.clues.Mention;
@@ -61,7 +61,7 @@ final class SymbolCauses {
     /** Its file, if a listing in the text shows one. */
     Optional<String> providerPath() {
         return named().map(Stream::of)
-                .orElseGet(() -> supplier.stream().flatMap(known -> known.section().stems().stream()))
+                .orElseGet(() -> supplier.stream().flatMap(known -> known.section().files().stream()))
                 .flatMap(library -> context.resolved(library).stream())
                 .map(found -> found.clue().path())
                 .filter(path -> !PosixPath.name(path).equals(user))
@@ -118,16 +118,16 @@ final class SymbolCauses {
         return supplier.filter(known -> clue.version() == null
                         && isLibrary()
                         && !isSuppliersOwn()
-                        && !known.value("linked-by").isEmpty())
-                .filter(known -> known.value("always").isEmpty() || known.alwaysHas(clue.symbol()))
+                        && !known.section().linkedBy().isEmpty())
+                .filter(known -> known.section().always().isEmpty() || known.alwaysHas(clue.symbol()))
                 .map(known -> Cause.likely(
-                                known.value("always").isEmpty()
+                                known.section().always().isEmpty()
                                         ? "The symbol has no version, so " + user + " was linked without "
                                                 + known.name()
                                                 + ", or with an older one than it was compiled for, and nothing else in the process supplies it."
                                         : "Every release of " + known.name() + " has this symbol, so " + user
                                                 + " was linked without it, and nothing else in the process supplies it.")
-                        .fix("Link it, or the program, with " + known.value("linked-by") + ", after the object files")
+                        .fix("Link it, or the program, with " + known.section().linkedBy() + ", after the object files")
                         .fix("Until then, name " + known.name() + " in LD_PRELOAD"));
     }
 
@@ -143,12 +143,16 @@ final class SymbolCauses {
     private boolean isSuppliersOwn() {
         return supplier.isPresent()
                 && (supplier.equals(context.suppliers.ofLibrary(user))
-                        || context.catalogue.family(user).map(Section::name).equals(supplier.map(Supplier::name)));
+                        || context.catalogue
+                                .family(user)
+                                .map(Known.Family::name)
+                                .equals(supplier.map(Supplier::name)));
     }
 
     private Optional<Cause> ofSupplier() {
-        return supplier.filter(known -> !known.value("lacking").isEmpty() && !isSuppliersOwn())
-                .map(known -> Cause.likely(known.value("lacking")).fix(known.value("repair")));
+        return supplier.filter(known -> !known.section().lacking().isEmpty() && !isSuppliersOwn())
+                .map(known -> Cause.likely(known.section().lacking())
+                        .fix(known.section().repair()));
     }
 
     private Optional<Cause> ofOwnProject() {
@@ -167,7 +171,7 @@ final class SymbolCauses {
     /** What lies in an environment's own lib, and not among Python's or R's packages, is conda's. */
     private Optional<Cause> ofEnvironment() {
         return Place.of(clue.in())
-                .filter(place -> place.is(Keeper.CONDA)
+                .filter(place -> place.is(Installer.CONDA)
                         && providerPath().isEmpty()
                         && clue.version() == null
                         && isIn(place.root() + "/lib"))
@@ -216,7 +220,7 @@ final class SymbolCauses {
                         .fix("If it came prebuilt, take another release of it"))
                 .filter(cause -> isLibrary()
                         && passage.subject() == null
-                        && (own || !(isCxx() || Place.liesIn(clue.in(), Keeper.CONDA))));
+                        && (own || !(isCxx() || Place.liesIn(clue.in(), Installer.CONDA))));
     }
 
     private Optional<Cause> ofDependency() {
@@ -233,7 +237,7 @@ final class SymbolCauses {
     }
 
     private boolean isPlugin() {
-        return context.catalogue.first(user, "plugins").isPresent();
+        return context.catalogue.lists(user, Known.Plugins.class);
     }
 
     private Stream<Cause> atLinkTime() {
@@ -244,7 +248,7 @@ final class SymbolCauses {
                         Cause.likelyIf(
                                         provider().isPresent(),
                                         "The link line lacks " + library + ", or has it before the files that use it.")
-                                .fix(supplier.map(known -> known.value("linked-by"))
+                                .fix(supplier.map(known -> known.section().linkedBy())
                                                 .filter(option -> !option.isEmpty())
                                                 .map(option -> "Link with " + option)
                                                 .orElse("Add its -l option")
@@ -254,7 +258,7 @@ final class SymbolCauses {
     }
 
     private Cause otherCopyLinked(String library) {
-        if (Place.liesIn(clue.in(), Keeper.SYSTEM)) {
+        if (Place.liesIn(clue.in(), Installer.SYSTEM)) {
             return Cause.likely("The system's libraries fit each other, so for " + user
                             + " the linker took another install's copy of " + library
                             + ", often a conda environment's.")
@@ -265,7 +269,7 @@ final class SymbolCauses {
                 .map(release ->
                         "a " + library + " older than the one that it was built with, " + release + "'s or later.")
                 .orElse("another copy of " + library + " than the one that it was built with.");
-        Optional<Place> environment = Place.of(clue.in()).filter(its -> its.is(Keeper.CONDA));
+        Optional<Place> environment = Place.of(clue.in()).filter(its -> its.is(Installer.CONDA));
         return Cause.likely("For " + user
                         + environment.map(its -> ", from " + its.title() + ",").orElse("") + " the linker found "
                         + found)
@@ -290,7 +294,7 @@ final class SymbolCauses {
                         "The plugin is of another release than the library that opens it: it is left over from an earlier install in the same prefix, or the search path brings another install's library.")
                 .fix("Try it with only that install on LD_LIBRARY_PATH")
                 .fix(
-                        Place.liesIn(in, Keeper.OTHER)
+                        Place.liesIn(in, Installer.OTHER)
                                 ? "If that changes nothing, empty " + PosixPath.parent(in)
                                         + " and install again, or install into an empty prefix"
                                 : "If that changes nothing, remove the plugins that no installed package owns, and install the package again");
@@ -311,7 +315,7 @@ final class SymbolCauses {
         }
         String library = provider().orElse("a library that it needs");
         return Optional.of(Cause.likely(
-                        other.get().is(Keeper.SYSTEM) && providerPath().isEmpty()
+                        other.get().is(Installer.SYSTEM) && providerPath().isEmpty()
                                 ? "A program of the system got " + user + " from "
                                         + place.get().title()
                                         + ", by LD_LIBRARY_PATH or LD_PRELOAD, and it does not fit the system's libraries."
@@ -348,7 +352,7 @@ final class SymbolCauses {
     }
 
     private boolean isSystems() {
-        return Place.liesIn(clue.in(), Keeper.SYSTEM)
+        return Place.liesIn(clue.in(), Installer.SYSTEM)
                 && Place.pythonPackage(clue.in()).isEmpty();
     }
 

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Shell;
-import ldscope.paste.Place.Keeper;
+import ldscope.paste.Place.Installer;
 import ldscope.paste.clues.PastedText;
+import ldscope.shell.Quoting;
 
 /**
  * What a Python traceback tells of the process that failed.
@@ -38,7 +38,7 @@ record Traceback(Optional<Place> environment, Optional<String> imported, Optiona
                 .or(() -> FRAME.matcher(text)
                         .results()
                         .flatMap(frame -> Place.of(frame.group(1)).stream())
-                        .filter(place -> place.is(Keeper.CONDA))
+                        .filter(place -> place.is(Installer.CONDA))
                         .findFirst());
         Optional<String> imported = installed
                 .flatMap(Place::pythonPackage)
@@ -57,12 +57,12 @@ record Traceback(Optional<Place> environment, Optional<String> imported, Optiona
                 .filter(path -> Place.pythonPackage(path).isPresent())
                 .reduce((outer, inner) -> inner);
         return last.flatMap(Place::of).flatMap(found -> {
-            boolean usersOwn = found.is(Keeper.USER);
+            boolean usersOwn = found.is(Installer.USER);
             return frames.stream()
                     .filter(path -> usersOwn || Place.pythonPackage(path).isPresent())
                     .flatMap(path -> Place.of(path).stream())
                     .findFirst()
-                    .filter(own -> own.is(Keeper.CONDA) && !own.equals(found))
+                    .filter(own -> own.is(Installer.CONDA) && !own.equals(found))
                     .map(own -> Cause.likely("The Python of " + own.title() + " took "
                                     + Place.pythonPackage(last.get()).orElseThrow() + " from " + found.title()
                                     + ", where it may have been installed for another Python.")
@@ -79,8 +79,8 @@ record Traceback(Optional<Place> environment, Optional<String> imported, Optiona
     /** The interpreter, by its path if the environment has its own. */
     String interpreter() {
         return environment
-                .filter(place -> place.is(Keeper.CONDA) || place.is(Keeper.PYTHON))
-                .map(place -> Shell.quote(place.root() + "/bin/python"))
+                .filter(place -> place.is(Installer.CONDA) || place.is(Installer.PYTHON))
+                .map(place -> Quoting.quote(place.root() + "/bin/python"))
                 .orElse("python3");
     }
 }

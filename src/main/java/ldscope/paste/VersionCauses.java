@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Shell;
-import ldscope.paste.Place.Keeper;
+import ldscope.paste.Place.Installer;
 import ldscope.paste.clues.Clue.MissingVersion;
 import ldscope.paste.clues.Clue.Unversioned;
 import ldscope.paste.clues.Mention;
 import ldscope.paste.clues.Passage;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** Why a library lacks a version, by what the tag means and whose copy it is. */
@@ -58,11 +58,11 @@ final class VersionCauses {
     }
 
     private boolean isLibc() {
-        return supplier.filter(known -> known.section().says("with-loader")).isPresent();
+        return supplier.filter(known -> known.section().withLoader()).isPresent();
     }
 
-    private static boolean is(Optional<Place> place, Keeper keeper) {
-        return place.filter(known -> known.is(keeper)).isPresent();
+    private static boolean is(Optional<Place> place, Installer installer) {
+        return place.filter(known -> known.is(installer)).isPresent();
     }
 
     private static String from(Optional<Place> place) {
@@ -74,7 +74,7 @@ final class VersionCauses {
         return Cause.certain(name + from(place) + " and " + user + from(usersPlace)
                         + " are of different releases, and work only with their own.")
                 .fix("Take both from one install: see what puts "
-                        + PosixPath.parent(is(place, Keeper.SYSTEM) ? asker : clue.provider())
+                        + PosixPath.parent(is(place, Installer.SYSTEM) ? asker : clue.provider())
                         + " on the search path");
     }
 
@@ -82,24 +82,24 @@ final class VersionCauses {
         if (Place.hwcaps(clue.provider()).isPresent()) {
             return Cause.likely("An older glibc in a hwcaps folder outranks the one that " + user + " was built with.")
                     .fix("Give it an RPATH to its own glibc, and keep the other out of its loader's ld.so.conf");
-        } else if (place.isPresent() && !is(place, Keeper.SYSTEM)) {
+        } else if (place.isPresent() && !is(place, Installer.SYSTEM)) {
             return Cause.likely("An older, private glibc" + from(place) + " comes before the system's"
-                            + (is(usersPlace, Keeper.HOST)
+                            + (is(usersPlace, Installer.HOST)
                                     ? ", and the host's " + user
                                             + ", which was bound into the container, needs a newer one."
                                     : "."))
                     .fix("Take " + PosixPath.parent(clue.provider())
                             + " off LD_LIBRARY_PATH: a glibc works only with its own loader");
-        } else if (is(usersPlace, Keeper.HOST)) {
+        } else if (is(usersPlace, Installer.HOST)) {
             return Cause.certain("The container is older than its host, whose " + user + " was bound into it.")
                     .fix("Use an image of a distribution at least as new as the host's");
         } else if (context.commands.entersAContainer() && context.suppliers.isSystemTool(asker)) {
             return Cause.likely("An image's own " + user
                             + " fits its glibc, so this one is the host's, which a bind mount shows in the container.")
                     .fix("Bind none of the host's /usr, /bin or /lib, and turn off mount hostfs");
-        } else if (is(context.home(passage), Keeper.SYSTEM)
+        } else if (is(context.home(passage), Installer.SYSTEM)
                 && usersPlace.isPresent()
-                && !is(usersPlace, Keeper.SYSTEM)) {
+                && !is(usersPlace, Installer.SYSTEM)) {
             return Cause.likely("A program of the system got " + user + from(usersPlace)
                             + ", which was built on a newer distribution.")
                     .fix("Take it off LD_LIBRARY_PATH or LD_PRELOAD");
@@ -112,15 +112,15 @@ final class VersionCauses {
     private Cause older() {
         String newer = since().map(release -> release + "'s").orElse("the one that " + user + " was built with");
         Place owner = place.orElse(Place.SYSTEM);
-        if (place.isEmpty() || (place.equals(usersPlace) && !is(place, Keeper.CONDA))) {
+        if (place.isEmpty() || (place.equals(usersPlace) && !is(place, Installer.CONDA))) {
             return Cause.likely(user + " was built with another release of " + name + " than this one.")
                     .fix("Run it with " + newer + ", or rebuild it against this one");
         }
-        return switch (owner.keeper()) {
+        return switch (owner.installer()) {
             case CONDA -> {
                 Cause cause = Cause.likely("The copy in " + owner.title() + " is older than " + newer
                         + ", and comes first in the search.");
-                if (is(context.home(passage), Keeper.SYSTEM)) {
+                if (is(context.home(passage), Installer.SYSTEM)) {
                     yield cause.fix("Take " + PosixPath.parent(clue.provider())
                             + " off LD_LIBRARY_PATH, which the environment's own programs do not need");
                 }
@@ -130,13 +130,13 @@ final class VersionCauses {
             }
             case SYSTEM ->
                 Cause.likely(user + " was built with a newer " + name + " than the system's, and "
-                                + (is(usersPlace, Keeper.CONDA)
+                                + (is(usersPlace, Installer.CONDA)
                                         ? "the system's was loaded before the environment's."
                                         : "has no path to that one."))
                         .fix(usersPlace
-                                .filter(its -> its.is(Keeper.CONDA))
+                                .filter(its -> its.is(Installer.CONDA))
                                 .map(its -> "Preload the environment's: LD_PRELOAD="
-                                        + Shell.quote(its.root() + "/lib/" + name))
+                                        + Quoting.quote(its.root() + "/lib/" + name))
                                 .orElse("Load the module that it was built with, or put the folder of that " + name
                                         + " on LD_LIBRARY_PATH"))
                         .fix("Or relink it with -Wl,-rpath to that folder, or rebuild it with the system's");
@@ -155,7 +155,7 @@ final class VersionCauses {
     static Cause of(Unversioned clue, Context context) {
         String user = PosixPath.name(clue.requiredBy());
         Optional<Place> place = Place.of(clue.provider());
-        if (place.isEmpty() || is(place, Keeper.SYSTEM) || place.equals(Place.of(clue.requiredBy()))) {
+        if (place.isEmpty() || is(place, Installer.SYSTEM) || place.equals(Place.of(clue.requiredBy()))) {
             return Cause.likely(user + " was built with another build of it, most often another distribution's.")
                     .fix("Get a build of " + user + " for this system, or build it here");
         }

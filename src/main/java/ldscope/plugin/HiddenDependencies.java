@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.elf.Soname;
@@ -23,7 +23,6 @@ import ldscope.sysroot.Sysroot;
 
 /** The libraries that an object opens itself, which {@code DT_NEEDED} does not show. */
 final class HiddenDependencies {
-    private static final List<Section> OPENERS = Knowledge.BUILT_IN.all("opener");
 
     /** Larger files are mostly GPU kernels, and reading them would take longer than all the rest. */
     private static final long LARGEST_SCANNED = 128L << 20;
@@ -41,15 +40,18 @@ final class HiddenDependencies {
     }
 
     private final Sysroot sysroot;
+    private final Knowledge catalogue;
     private final OwnLibraries own;
 
-    HiddenDependencies(Sysroot sysroot) {
+    HiddenDependencies(Sysroot sysroot, Knowledge catalogue) {
+        this.catalogue = catalogue;
         this.sysroot = sysroot;
-        this.own = new OwnLibraries(sysroot);
+        this.own = new OwnLibraries(sysroot, catalogue);
     }
 
     void open(LoadedObject object, Program program) {
-        Names names = object.file().derived(Names.class, file -> new Names(always(object), onDemand(object.elf())));
+        Names names = object.file()
+                .derived(catalogue, Names.class, file -> new Names(always(object), onDemand(object.elf())));
         for (String name : object.name().startsWith("libOpenCL.") ? vendors(object, program) : names.always()) {
             program.steps()
                     .add(new Program.Step(
@@ -73,20 +75,20 @@ final class HiddenDependencies {
                 .toList();
     }
 
-    private static List<String> always(LoadedObject object) {
-        return Knowledge.BUILT_IN
-                .first(object.name(), "opener")
-                .or(() -> OPENERS.stream()
+    private List<String> always(LoadedObject object) {
+        return catalogue
+                .first(object.name(), Known.Opener.class)
+                .or(() -> catalogue.all(Known.Opener.class).stream()
                         .filter(opener -> embeds(object, opener))
                         .findFirst())
-                .map(opener -> Stream.concat(opener.words("opens").stream(), held(object, opener.words("may-open")))
+                .map(opener -> Stream.concat(opener.opens().stream(), held(object, opener.mayOpen()))
                         .toList())
                 .orElse(List.of());
     }
 
     /** An import betrays a static copy without the file being read through. */
-    private static boolean embeds(LoadedObject object, Section opener) {
-        String symbol = opener.value("imports");
+    private static boolean embeds(LoadedObject object, Known.Opener opener) {
+        String symbol = opener.imports();
         return !symbol.isEmpty()
                 && object.elf().symbols().importNamed(Reference.to(symbol)).isPresent()
                 && object.file().size() <= LARGEST_SCANNED;

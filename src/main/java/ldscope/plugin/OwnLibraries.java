@@ -22,18 +22,20 @@ final class OwnLibraries {
     private static final Reference DLADDR = Reference.to("dladdr");
 
     private final Sysroot sysroot;
+    private final Knowledge catalogue;
     private final Set<Context> served = new HashSet<>();
 
     /** @param inherited the program's RPATH, if the opener has no search path of its own */
     private record Context(RootFile opener, String inherited) {}
 
-    OwnLibraries(Sysroot sysroot) {
+    OwnLibraries(Sysroot sysroot, Knowledge catalogue) {
+        this.catalogue = catalogue;
         this.sysroot = sysroot;
     }
 
     /** @param taken the stems that are known to be opened, and have been */
     void tryFrom(LoadedObject opener, Set<String> taken, Program program) {
-        if (!OwnLibrary.heldBy(opener.file()).libraries().isEmpty()) {
+        if (!OwnLibrary.heldBy(opener.file(), catalogue).libraries().isEmpty()) {
             tryFrom(opener, taken, program, new HashSet<>());
         }
     }
@@ -52,7 +54,7 @@ final class OwnLibraries {
             return;
         }
         List<LoadedObject> parts = new ArrayList<>();
-        for (OwnLibrary library : OwnLibrary.heldBy(opener.file()).libraries()) {
+        for (OwnLibrary library : OwnLibrary.heldBy(opener.file(), catalogue).libraries()) {
             if (taken.contains(library.stem()) || !above.add(library.stem())) {
                 continue;
             }
@@ -70,11 +72,11 @@ final class OwnLibraries {
     }
 
     /** A probe that fails is no fault. A GPU library's bare name is the linker's, and a path is one of several guesses. */
-    private static boolean isWorthDrawing(Load load) {
+    private boolean isWorthDrawing(Load load) {
         String name = load.requests().get(0).name();
         return load.status() == Status.OK
                 && !name.contains("/")
-                && !(name.endsWith(".so") && Knowledge.BUILT_IN.gpu(name).isPresent());
+                && !(name.endsWith(".so") && catalogue.gpu(name).isPresent());
     }
 
     /** The first spelling that leads to a file. */
@@ -86,7 +88,7 @@ final class OwnLibraries {
         }
         names.addAll(library.names());
         if (library.bond() != OwnLibrary.Bond.PROBE) {
-            names.addAll(existing(OwnLibrary.heldBy(opener.file()).folders(), library));
+            names.addAll(existing(OwnLibrary.heldBy(opener.file(), catalogue).folders(), library));
         }
         for (String name : names) {
             Load load = image.probe(opener, name, DlopenFlags.LAZY_LOCAL);

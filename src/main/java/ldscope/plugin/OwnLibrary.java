@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.DlopenStrings;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 import ldscope.elf.Dependency;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
@@ -39,23 +40,36 @@ public record OwnLibrary(String stem, List<String> names, Bond bond) {
     }
 
     /** Those of one file, and the folders among its strings. */
-    record Held(List<OwnLibrary> libraries, List<String> folders) {}
+    record Held(List<OwnLibrary> libraries, List<String> folders) {
+        static final Held NONE = new Held(List.of(), List.of());
+    }
 
-    static Held heldBy(RootFile opener) {
-        return opener.derived(Held.class, OwnLibrary::read);
+    static Held heldBy(RootFile opener, Knowledge catalogue) {
+        return strings(opener).libraries().isEmpty()
+                ? Held.NONE
+                : opener.derived(catalogue, Held.class, file -> read(file, catalogue));
+    }
+
+    private static DlopenStrings strings(RootFile opener) {
+        return opener.derived(
+                DlopenStrings.class,
+                file -> file.elf()
+                        .filter(DlopenStrings::mayBeIn)
+                        .flatMap(elf -> file.data(DlopenStrings::in))
+                        .orElse(DlopenStrings.NONE));
     }
 
     /** Reads a file's strings ahead of need, as a scan can on every core. */
     public static void readAhead(RootFile file) {
         if (file.elf().filter(DlopenStrings::mayBeIn).isPresent()) {
-            heldBy(file);
+            strings(file);
         }
     }
 
     /** What the opener's strings say of the name that this {@code dlopen} asks for. */
-    public static Bond bondOf(Request request) {
+    public static Bond bondOf(Request request, Knowledge catalogue) {
         String stem = Soname.stem(request.name());
-        return heldBy(request.by().file()).libraries().stream()
+        return heldBy(request.by().file(), catalogue).libraries().stream()
                 .filter(library -> library.stem().equals(stem))
                 .map(OwnLibrary::bond)
                 .findFirst()
@@ -67,12 +81,9 @@ public record OwnLibrary(String stem, List<String> names, Bond bond) {
         return Soname.stem(name).split("[_-]", 2)[0];
     }
 
-    private static Held read(RootFile file) {
+    private static Held read(RootFile file, Knowledge catalogue) {
         ElfFile elf = file.elf().orElseThrow();
-        if (!DlopenStrings.mayBeIn(elf)) {
-            return new Held(List.of(), List.of());
-        }
-        DlopenStrings strings = file.data(DlopenStrings::in).orElse(DlopenStrings.NONE);
+        DlopenStrings strings = strings(file);
         String own = elf.soname().orElse(file.name());
         Map<String, List<String>> byStem = new LinkedHashMap<>();
         strings.libraries()
@@ -80,10 +91,10 @@ public record OwnLibrary(String stem, List<String> names, Bond bond) {
                         .add(name));
         Stream.concat(Stream.of(own), elf.dependencies().stream().map(Dependency::name))
                 .forEach(name -> byStem.remove(Soname.stem(Soname.withoutHash(name))));
-        byStem.keySet().removeIf(Knowledge.BUILT_IN::isRuntime);
+        byStem.keySet().removeIf(catalogue::isRuntime);
         List<OwnLibrary> libraries = new ArrayList<>();
         byStem.forEach((stem, names) -> {
-            Bond bond = bond(own, elf, stem, byStem.size());
+            Bond bond = bond(own, elf, stem, byStem.size(), catalogue);
             List<String> spelt = spellings(names, bond == Bond.PART ? Soname.version(own) : "");
             boolean pinned = bond == Bond.NAMESAKE && byStem.size() == 1 && isItsOnlyFolder(strings.folders(), stem);
             libraries.add(new OwnLibrary(
@@ -105,11 +116,9 @@ public record OwnLibrary(String stem, List<String> names, Bond bond) {
     }
 
     /** Whether a node has a GPU, and so misses its libraries, is not for names to tell. */
-    private static Bond bond(String own, ElfFile elf, String stem, int held) {
-        Knowledge known = Knowledge.BUILT_IN;
+    private static Bond bond(String own, ElfFile elf, String stem, int held, Knowledge known) {
         String word = stem.substring("lib".length()).toLowerCase(Locale.ROOT);
-        if (known.first(stem, "optional").isPresent()
-                || known.first(stem, "driver").isPresent()) {
+        if (known.lists(stem, Known.NeverMissed.class) || known.isGpuDriver(stem)) {
             return Bond.PROBE;
         } else if (project(stem).equals(project(own)) && !project(stem).equals(stem)) {
             return Bond.PART;

@@ -51,6 +51,7 @@ public final class Programs {
     private final Sysroot sysroot;
     private final Conditions conditions;
     private final Loader loader;
+    final Knowledge catalogue;
     private final HiddenDependencies hidden;
     private final Map<String, Optional<Importer>> importers = new HashMap<>();
     private final Map<RootFile, Role> roles = new HashMap<>();
@@ -63,11 +64,18 @@ public final class Programs {
 
     private record Found(Discovery discovery, List<Unseen> unseen) {}
 
+    /** With the built-in catalogue alone. */
     public Programs(Sysroot sysroot, Conditions conditions, Loader loader) {
+        this(sysroot, conditions, loader, Knowledge.BUILT_IN);
+    }
+
+    @Internal
+    public Programs(Sysroot sysroot, Conditions conditions, Loader loader, Knowledge catalogue) {
+        this.catalogue = catalogue;
         this.sysroot = sysroot;
         this.conditions = conditions;
         this.loader = loader;
-        this.hidden = new HiddenDependencies(sysroot);
+        this.hidden = new HiddenDependencies(sysroot, catalogue);
     }
 
     /**
@@ -177,7 +185,7 @@ public final class Programs {
                 : importers.computeIfAbsent(
                         image.startedAs(),
                         path -> Interpreter.at(path, sysroot, conditions)
-                                .map(python -> new Importer(sysroot, conditions, Knowledge.BUILT_IN, python)));
+                                .map(python -> new Importer(sysroot, conditions, catalogue, python)));
     }
 
     private Role role(LoadedObject object) {

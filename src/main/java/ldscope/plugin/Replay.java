@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
 import ldscope.elf.Reading;
 import ldscope.elf.Soname;
 import ldscope.loader.DlopenFlags;
@@ -263,7 +261,7 @@ final class Replay {
     /** How much hangs on a step shows only in what the process did next. */
     private Dlopen.Cause cause(TracedLoad step, Load load) {
         String name = step.root().name();
-        boolean driver = Knowledge.BUILT_IN.gpu(name).filter(Section::isDriver).isPresent();
+        boolean driver = programs.catalogue.isGpuDriver(name);
         if (load.status() != Status.FAILS || step.result() == TracedLoad.Result.LOADED) {
             return driver && load.status() == Status.FAILS ? Dlopen.Cause.SURVIVED : Dlopen.Cause.OBSERVED;
         }

@@ -63,7 +63,8 @@ public final class Packages {
         List<String> labels = owners.stream()
                 .filter(owner ->
                         owner.manager() != Manager.INFERRED || owner.version().isPresent())
-                .map(owner -> owner.label() + " (" + (owner.manager() == Manager.DPKG ? "dpkg" : owner.prefix()) + ")")
+                .map(owner -> owner.label() + " ("
+                        + (owner.manager().isOfSystem() ? owner.manager().id() : owner.prefix()) + ")")
                 .distinct()
                 .toList();
         return labels.isEmpty()

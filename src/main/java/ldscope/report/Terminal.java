@@ -3,7 +3,7 @@ package ldscope.report;
 import java.io.PrintWriter;
 import java.util.HexFormat;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
+import ldscope.shell.Quoting;
 
 /** Text for a terminal. Whatever came from a sysroot is escaped here, so that it cannot move the cursor or recolour. */
 public final class Terminal {
@@ -70,7 +70,7 @@ public final class Terminal {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (!Shell.isUnprintable(c)) {
+            if (!Quoting.isUnprintable(c)) {
                 safe.append(c);
             } else {
                 safe.append(

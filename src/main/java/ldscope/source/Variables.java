@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import ldscope.Internal;
-import ldscope.source.snapshot.CaptureRules;
+import ldscope.catalogue.CaptureRules;
 import ldscope.sysroot.Glob;
 
 /** The variables that a loader or a plugin host reads. No other is kept, so no secret can reach an output. */
@@ -21,7 +21,7 @@ public final class Variables {
     public static boolean isRelevant(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return KEPT.contains(name)
-                || (matchesAny(KEPT, name) && !matchesAny(SECRET, lower) && !matchesAny(PER_JOB, lower));
+                || (Glob.matchesAny(KEPT, name) && !Glob.matchesAny(SECRET, lower) && !Glob.matchesAny(PER_JOB, lower));
     }
 
     /** Sorted by name, without empty values. */
@@ -46,14 +46,5 @@ public final class Variables {
             }
         }
         return all;
-    }
-
-    private static boolean matchesAny(List<String> patterns, String name) {
-        for (String pattern : patterns) {
-            if (Glob.matches(pattern, name)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -1,5 +1,8 @@
 package ldscope.sysroot;
 
+import java.util.List;
+import ldscope.Internal;
+
 /** Shell-style patterns over target names: {@code *} is any text, {@code ?} any one character. */
 public final class Glob {
     private Glob() {}
@@ -31,5 +34,15 @@ public final class Glob {
             p++;
         }
         return p == pattern.length();
+    }
+
+    @Internal
+    public static boolean matchesAny(List<String> patterns, String text) {
+        for (String pattern : patterns) {
+            if (matches(pattern, text)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

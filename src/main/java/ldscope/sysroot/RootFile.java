@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import ldscope.Internal;
 import ldscope.elf.Content;
 import ldscope.elf.ElfData;
 import ldscope.elf.ElfFile;
@@ -144,11 +145,21 @@ public final class RootFile implements Lookup {
 
     /** Computes a fact about this file once, for every analysis of its root. The type is the key. */
     public <T> T derived(Class<T> type, Function<RootFile, T> compute) {
+        return remembered(type, type, compute);
+    }
+
+    /** For a fact that also depends on something else, such as a catalogue. */
+    @Internal
+    public <T> T derived(Object under, Class<T> type, Function<RootFile, T> compute) {
+        return remembered(Map.entry(under, type), type, compute);
+    }
+
+    private <T> T remembered(Object key, Class<T> type, Function<RootFile, T> compute) {
         Map<Object, Object> facts = facts();
-        Object fact = facts.get(type);
+        Object fact = facts.get(key);
         if (fact == null) {
             Object computed = compute.apply(this);
-            fact = Objects.requireNonNullElse(facts.putIfAbsent(type, computed), computed);
+            fact = Objects.requireNonNullElse(facts.putIfAbsent(key, computed), computed);
         }
         return type.cast(fact);
     }

@@ -17,6 +17,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import javafx.stage.Stage;
 import javafx.stage.Window;
+import ldscope.catalogue.Knowledge;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.desktop.canvas.DiagramPane;
@@ -30,7 +31,6 @@ import ldscope.desktop.panes.DependencyTree;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.SideRow;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Delta;
 import ldscope.diagram.PictureFormat;
 import ldscope.drawing.Theme;
@@ -191,7 +191,7 @@ class ComparisonWindowTest extends WindowRobot {
         PasteDialog dialog = Fx.get(() -> PasteDialog.show(
                 window.surroundings().stage(),
                 "\tlibcudart.so.12 => not found",
-                Catalogue.builtIn(),
+                Knowledge.BUILT_IN,
                 window.surroundings().theme()));
         Fx.await(() -> dialog.answer().contains("A snapshot would settle"));
         assertThat(shownText()).contains("libcudart.so.12 is not found");

@@ -9,11 +9,11 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import javafx.application.Platform;
 import javafx.stage.Stage;
+import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.Target;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.Card;
 import ldscope.diagram.Pictures;
@@ -30,8 +30,7 @@ final class ResponseBenchmark {
     private ResponseBenchmark(Path settings) {
         window = Fx.get(() -> {
             Stage stage = new Stage();
-            return new MainWindow(
-                    stage, new FileDialogs.Native(stage), settings, Optional.empty(), Catalogue.builtIn());
+            return new MainWindow(stage, new FileDialogs.Native(stage), settings, Optional.empty(), Knowledge.BUILT_IN);
         });
     }
 

@@ -17,11 +17,11 @@ import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.Internal;
+import ldscope.catalogue.Knowledge;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Target;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Card;
 import ldscope.diagram.Sketch;
 import org.junit.jupiter.api.AfterEach;
@@ -48,7 +48,7 @@ public abstract class WindowRobot extends FxRobot implements FileDialogs {
     public void openWindow() throws TimeoutException {
         FxToolkit.registerPrimaryStage();
         window = Fx.get(() -> new MainWindow(
-                new Stage(), this, folder.resolve("settings.json"), Optional.empty(), Catalogue.builtIn()));
+                new Stage(), this, folder.resolve("settings.json"), Optional.empty(), Knowledge.BUILT_IN));
         settle();
     }
 

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Finding;
 import ldscope.paste.Arrow.Outcome;
@@ -222,11 +222,10 @@ class CausesTest {
     /** Each pattern, with its first choices and made-up words, must bring its own section to light. */
     @Test
     void everyBuiltInPatternCanMatch() {
-        for (Section section : Knowledge.BUILT_IN.forPastes("message")) {
-            for (String pattern : section.lines("pattern")) {
+        for (Known.Message section : Knowledge.BUILT_IN.all(Known.Message.class)) {
+            for (String pattern : section.patterns()) {
                 String text = Stream.concat(
-                                Stream.of(pattern),
-                                section.lines("with").stream().limit(1))
+                                Stream.of(pattern), section.with().stream().limit(1))
                         .map(CausesTest::example)
                         .collect(joining("\n"));
                 assertThat(new KnownMessage(section).in(new PastedText(text)))

@@ -64,7 +64,7 @@ class CoverageTest {
                 .with(
                         "site.ini",
                         List.of("[toolkit CUDA toolkit]", "libraries = libcudart", "places = /apps/gpu/*/libs"));
-        Scenario scenario = Scenario.under(site);
+        Scenario scenario = Scenario.under(site.knowledge());
         Analysis analysis =
                 Analysis.run(snapshot(byCollector, root, scenario.coverage(), "/opt/app"), scenario, Progress.NONE);
         assertThat(analysis.findings().get(0).files()).contains("/apps/gpu/12.4/libs/libcudart.so.12");

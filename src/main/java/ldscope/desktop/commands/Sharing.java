@@ -87,7 +87,7 @@ public final class Sharing {
         window.files()
                 .newFile(
                         "Save a snapshot",
-                        (redact ? "snapshot" : Export.stem(Install.of(source).name())) + Snapshots.SUFFIX)
+                        (redact ? "snapshot" : Export.stem(Install.nameOf(source))) + Snapshots.SUFFIX)
                 .ifPresent(chosen -> {
                     // A folder of nodes takes only files with the suffix. The chooser has asked about the name without
                     // it.
@@ -118,9 +118,9 @@ public final class Sharing {
         return shown.pictures()
                         .comparison()
                         .filter(both -> !shown.pictures().isWhatIf())
-                        .map(both -> Install.of(both.left().source()).name() + " vs ")
+                        .map(both -> Install.nameOf(both.left().source()) + " vs ")
                         .orElse("")
-                + Install.of(navigator.analysis().source()).name() + " "
+                + Install.nameOf(navigator.analysis().source()) + " "
                 + inFront.get()
                         .map(Pictured::subject)
                         .orElseGet(() -> shown.pictures().title(shown.view()))

@@ -4,12 +4,12 @@ import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.stage.Stage;
 import ldscope.analysis.Analysis;
+import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.controls.Notices;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Target;
-import ldscope.diagnosis.Catalogue;
 import ldscope.drawing.Theme;
 
 /** What a window offers to whatever it shows. The job is its one piece of long work, such as a scan or a save. */
@@ -19,7 +19,7 @@ public record Surroundings(
         Notices notices,
         FileDialogs files,
         Job job,
-        Catalogue catalogue,
+        Knowledge catalogue,
         Consumer<Examination> newWindow) {
     public Examination examination(Target target) {
         return Examination.of(target::open, catalogue);

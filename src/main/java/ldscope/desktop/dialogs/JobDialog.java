@@ -18,13 +18,13 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
+import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.KnownPaths;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.View;
 import ldscope.source.Sources;
 import ldscope.sysroot.Refusal;
@@ -38,7 +38,7 @@ public final class JobDialog extends Dialog<Examination> {
     private final PathField root = new PathField(KnownPaths.THIS_MACHINE);
     private final Label failure = Controls.optionalText("failure");
 
-    public JobDialog(Window owner, Catalogue catalogue) {
+    public JobDialog(Window owner, Knowledge catalogue) {
         Look.adopt(this, owner);
         setTitle("Open a job");
         line.getStyleClass().add("mono");
@@ -83,7 +83,7 @@ public final class JobDialog extends Dialog<Examination> {
         });
     }
 
-    private Examination examination(Catalogue catalogue) {
+    private Examination examination(Knowledge catalogue) {
         // A text field drops the line breaks of a pasted script, and leaves their backslashes.
         TypedJob job = TypedJob.of(line.getText().replaceAll(" \\\\(?= |-)", " "));
         Scenario scenario = Scenario.under(catalogue)

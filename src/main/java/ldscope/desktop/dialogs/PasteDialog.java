@@ -23,6 +23,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
+import ldscope.catalogue.Knowledge;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Look;
@@ -30,7 +31,6 @@ import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.inspector.FindingCard;
 import ldscope.desktop.state.Latest;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Diagram;
 import ldscope.diagram.Layout;
@@ -61,15 +61,15 @@ public final class PasteDialog extends Dialog<Void> {
     private final ScrollPane result = new ScrollPane();
     private final BorderPane answer = new BorderPane(result);
     private final Latest reading = new Latest("paste", Platform::runLater, true);
-    private final Catalogue catalogue;
+    private final Knowledge catalogue;
     private Page page = new Page();
     private Page next = new Page();
 
-    public static PasteDialog show(Window owner, String pasted, Catalogue catalogue, ObservableValue<Theme> theme) {
+    public static PasteDialog show(Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme) {
         return new PasteDialog(owner, pasted, catalogue, theme);
     }
 
-    private PasteDialog(Window owner, String pasted, Catalogue catalogue, ObservableValue<Theme> theme) {
+    private PasteDialog(Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme) {
         this.catalogue = catalogue;
         Look.adopt(this, owner);
         setTitle("Pasted text");

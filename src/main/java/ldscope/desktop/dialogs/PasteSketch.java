@@ -23,7 +23,7 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.Status;
-import ldscope.graph.Installs;
+import ldscope.packages.Prefixes;
 import ldscope.paste.Arrow;
 import ldscope.paste.Explanation;
 import ldscope.sysroot.PosixPath;
@@ -81,7 +81,7 @@ final class PasteSketch {
                 file -> card(file, file.contains(".so") ? Form.LIBRARY : Form.PROGRAM, Status.RESOLVED)));
         List<String> prefixes = cards.values().stream()
                 .map(Card::prefix)
-                .filter(prefix -> !prefix.isEmpty() && !prefix.equals(Installs.SYSTEM))
+                .filter(prefix -> !prefix.isEmpty() && !prefix.equals(Prefixes.SYSTEM))
                 .distinct()
                 .toList();
         return new Sketch(
@@ -170,6 +170,6 @@ final class PasteSketch {
     }
 
     private static String prefix(String file) {
-        return file.startsWith("/") ? Installs.prefixOf(PosixPath.normalize(file)) : "";
+        return file.startsWith("/") ? Prefixes.of(PosixPath.normalize(file)) : "";
     }
 }

@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.catalogue.Knowledge;
 import ldscope.compare.Comparison;
-import ldscope.diagnosis.Catalogue;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 import ldscope.source.Source;
@@ -40,7 +40,7 @@ public record Examination(Function<Progress, Analysis> run, Function<Pictures, V
                 .orElseGet(() -> Pictures.of(run.apply(progress)));
     }
 
-    public static Examination of(Function<Progress, Source> opening, Catalogue catalogue) {
+    public static Examination of(Function<Progress, Source> opening, Knowledge catalogue) {
         return new Examination(
                 progress -> Analysis.run(opening.apply(progress), Scenario.under(catalogue), progress),
                 pictures -> View.OPENING);

@@ -2,6 +2,7 @@ package ldscope.desktop.state;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import ldscope.analysis.Analysis;
 import ldscope.packages.Prefixes;
 import ldscope.source.Source;
 import ldscope.sysroot.Folder;
@@ -14,25 +15,28 @@ import ldscope.sysroot.PosixPath;
  * @param name a word or two for it, as for the name of a file
  */
 public record Install(String root, String name) {
-    public static Install of(Source source) {
+    public static Install of(Analysis analysis) {
+        Source source = analysis.source();
         List<String> roots = source.paths().stream()
                 .map(path -> source.sysroot()
                         .folder(path)
                         .map(Folder::path)
                         .or(() -> source.sysroot()
                                 .file(path)
-                                .map(file -> Prefixes.of(file.path()))
+                                .map(file -> analysis.owners().installOf(file.path()))
                                 .filter(prefix -> !prefix.equals(Prefixes.SYSTEM)))
                         .orElse("/"))
                 .distinct()
                 .toList();
+        return new Install(roots.size() == 1 ? roots.get(0) : "/", nameOf(source));
+    }
+
+    public static String nameOf(Source source) {
         String name = PosixPath.name(PosixPath.normalize(
                 source.kind() == Source.Kind.THIS_MACHINE && !source.paths().isEmpty()
                         ? source.paths().get(0)
                         : source.name()));
-        return new Install(
-                roots.size() == 1 ? roots.get(0) : "/",
-                name.isEmpty() ? "root" : name.replaceFirst("(\\.(ldsnap|tar|tgz|gz|xz|zst|zip))+$", ""));
+        return name.isEmpty() ? "root" : name.replaceFirst("(\\.(ldsnap|tar|tgz|gz|xz|zst|zip))+$", "");
     }
 
     /** A path outside the install stays absolute. */

@@ -31,7 +31,7 @@ public final class Overview {
 
     public Overview(Analysis analysis) {
         this.analysis = analysis;
-        install = Install.of(analysis.source());
+        install = Install.of(analysis);
         stack = Stack.of(analysis);
         health = Health.byNode(analysis);
         for (Member member : stack.members()) {

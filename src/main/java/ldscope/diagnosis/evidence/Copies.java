@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import ldscope.catalogue.IniFile;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.CaptureRules;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Words;
 import ldscope.elf.ElfFile;
@@ -18,7 +18,6 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Loader;
 import ldscope.loader.Request;
 import ldscope.loader.Step;
-import ldscope.packages.Prefixes;
 import ldscope.packages.SitePackages;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
@@ -28,10 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds other files of a library's name: on its search path, in the install, in sibling prefixes and the usual GPU places. */
 public final class Copies {
-    private static final Section SIBLINGS = IniFile.builtIn("capture.ini").stream()
-            .filter(section -> section.name().equals("siblings"))
-            .findFirst()
-            .orElseThrow();
 
     private final Facts facts;
     private final Sysroot sysroot;
@@ -135,23 +130,23 @@ public final class Copies {
                 List.of(request.by(), request.by().load().process().program());
         for (LoadedObject object : near) {
             sysroot.folder(PosixPath.parent(object.path())).ifPresent(folders::add);
-            folders.addAll(libraryFolders(Prefixes.of(object.path())));
+            folders.addAll(libraryFolders(facts.owners().installOf(object.path())));
             SitePackages.wheelFolders(object.path()).stream()
                     .flatMap(pattern -> sysroot.glob(pattern, Sysroot.PASSING_OVER).stream())
                     .forEach(path -> sysroot.folder(path).ifPresent(folders::add));
         }
         facts.knowledge().gpu(request.name()).ifPresent(group -> {
-            for (String variable : facts.knowledge().words("toolkit", "homes")) {
+            for (String variable : gpus.all(Known.Gpu::homes)) {
                 String prefix = facts.conditions().variable(variable);
                 folders.addAll(prefix.isEmpty() ? List.of() : libraryFolders(prefix));
             }
-            group.words("places").stream()
+            group.places().stream()
                     .flatMap(pattern -> sysroot.glob(pattern, Sysroot.PASSING_OVER).stream())
                     .forEach(path -> sysroot.folder(path).ifPresent(folders::add));
         });
         folders.addAll(common());
         for (LoadedObject object : near) {
-            folders.addAll(siblings(PosixPath.parent(Prefixes.of(object.path()))));
+            folders.addAll(siblings(PosixPath.parent(facts.owners().installOf(object.path()))));
         }
         return folders;
     }
@@ -172,10 +167,10 @@ public final class Copies {
 
     private List<Folder> siblings(String parent) {
         return nearInstall.computeIfAbsent(parent, unused -> {
-            List<String> names = SIBLINGS.words("never-listed").contains(parent)
+            List<String> names = CaptureRules.words("never-listed").contains(parent)
                     ? List.of()
                     : sysroot.names(parent, Sysroot.PASSING_OVER);
-            return names.size() > Integer.parseInt(SIBLINGS.value("most-siblings"))
+            return names.size() > CaptureRules.number("most-siblings")
                     ? List.of()
                     : names.stream()
                             .flatMap(name -> libraryFolders(PosixPath.join(parent, name)).stream())

@@ -24,7 +24,7 @@ import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** What one library, in one process, opens itself and may not be able to do without. */
-public record Dispatch(LoadedObject opener, List<Use> uses) {
+public record Dispatch(Evidence evidence, LoadedObject opener, List<Use> uses) {
     /** With more parts than this, some are alternatives that the program chooses between, and brings the runtime for. */
     private static final int MOST_PARTS_ALL_USED = 4;
 
@@ -33,8 +33,8 @@ public record Dispatch(LoadedObject opener, List<Use> uses) {
         for (Opening opening : evidence.facts.graph().openings()) {
             if (opening.reach() == Use.Reach.INFERRED) {
                 Request request = opening.load().requests().get(0);
-                if (OwnLibrary.bondOf(request) != OwnLibrary.Bond.PROBE) {
-                    all.computeIfAbsent(request.by(), opener -> new Dispatch(opener, new ArrayList<>()))
+                if (evidence.bondOf(request) != OwnLibrary.Bond.PROBE) {
+                    all.computeIfAbsent(request.by(), opener -> new Dispatch(evidence, opener, new ArrayList<>()))
                             .uses()
                             .add(new Use(opening, request));
                 }
@@ -91,11 +91,11 @@ public record Dispatch(LoadedObject opener, List<Use> uses) {
 
     /** A distribution has put the two where they are, so the opener has some way to it. */
     public boolean isPackagedWith(RootFile file) {
-        return isAtHome(file) && Prefixes.of(file.path()).equals(Prefixes.SYSTEM);
+        return isAtHome(file) && evidence.installOf(file).equals(Prefixes.SYSTEM);
     }
 
     public boolean isAtHome(RootFile file) {
-        return Prefixes.of(file.path()).equals(Prefixes.of(opener.path()));
+        return evidence.installOf(file).equals(evidence.installOf(opener.file()));
     }
 
     /** What the files that it may open in this process, and those of the process, could give each other. */

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.catalogue.Implementations;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.fixes.PackageFixes;
@@ -31,6 +31,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.packages.Project;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.OwnLibrary;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.plugin.python.Environments;
@@ -109,8 +110,8 @@ public final class Evidence {
     public Optional<String> mpiOf(LoadedObject library) {
         return implementations
                 .of(library.file())
-                .filter(kind -> kind.value("of").equals("MPI"))
-                .map(Section::name);
+                .filter(kind -> kind.of().equals("MPI"))
+                .map(Known.Implementation::name);
     }
 
     public Impact impact(Opening opening) {
@@ -252,5 +253,14 @@ public final class Evidence {
             finding.detail(
                     plugin.get().component().system() + " carries on without it, and says nothing unless asked.");
         }
+    }
+
+    /** What the opener's strings say of the name that this {@code dlopen} asks for. */
+    public OwnLibrary.Bond bondOf(Request request) {
+        return OwnLibrary.bondOf(request, catalogue);
+    }
+
+    public String installOf(RootFile file) {
+        return facts.owners().installOf(file.path());
     }
 }

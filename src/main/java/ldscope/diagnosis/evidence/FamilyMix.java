@@ -10,15 +10,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
-import ldscope.diagnosis.rules.OtherReleases;
+import ldscope.catalogue.Known;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
-import ldscope.packages.Prefixes;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
@@ -30,7 +28,8 @@ import ldscope.sysroot.RootFile;
  * @param home a member from the install that the family should come from
  * @param foreign the requests that brought members from elsewhere
  */
-public record FamilyMix(String family, LoadedObject home, List<LoadedObject> members, List<Use> foreign) {
+public record FamilyMix(
+        Evidence evidence, String family, LoadedObject home, List<LoadedObject> members, List<Use> foreign) {
     private record Member(LoadedObject object, Opening opening) {
         /** Itself, or for a library that is. */
         boolean isPreloaded() {
@@ -48,7 +47,8 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
         Map<RootFile, Optional<String>> families = new HashMap<>();
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {
-            for (LoadedObject object : counts(opening) ? opening.load().objects() : List.<LoadedObject>of()) {
+            for (LoadedObject object :
+                    counts(evidence, opening) ? opening.load().objects() : List.<LoadedObject>of()) {
                 Member member = new Member(object, opening);
                 Optional<String> family = families.computeIfAbsent(object.file(), file -> familyOf(evidence, member));
                 if (family.isPresent()) {
@@ -67,11 +67,11 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
     }
 
     /** A component from elsewhere brings its own helpers, and then the cause is the plugin path. */
-    private static boolean counts(Opening opening) {
+    private static boolean counts(Evidence evidence, Opening opening) {
         boolean componentFromElsewhere = opening.plugin()
                 .filter(plugin -> statesRelease(plugin)
-                        && !install(plugin.file().orElseThrow())
-                                .equals(install(plugin.host().file())))
+                        && !evidence.installOf(plugin.file().orElseThrow())
+                                .equals(evidence.installOf(plugin.host().file())))
                 .isPresent();
 
         return opening.happens()
@@ -80,7 +80,7 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
                 && opening.load().status() != Status.UNKNOWN;
     }
 
-    /** Such a plugin is judged by {@link OtherReleases} wherever it lies, since sites build their own. */
+    /** Such a plugin is judged by that release wherever it lies, since sites build their own. */
     private static boolean statesRelease(Plugin plugin) {
         return !plugin.component().version().isEmpty();
     }
@@ -95,26 +95,38 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
                 .or(() -> member.asPlugin()
                         .flatMap(plugin -> evidence.catalogue.familyOfPlugins(
                                 plugin.component().system())))
-                .map(Section::name);
+                .map(Known.Family::name);
     }
 
     private static Optional<FamilyMix> of(Evidence evidence, String family, List<Member> members) {
-        LoadedObject home = home(members);
+        if (members.stream()
+                        .map(member -> PosixPath.parent(member.object().path()))
+                        .distinct()
+                        .count()
+                == 1) {
+            return Optional.empty();
+        }
+        LoadedObject home = home(evidence, members);
         List<Use> foreign = new ArrayList<>(0);
         for (Member member : members) {
             LoadedObject object = member.object();
-            if (!install(object.file()).equals(install(home.file())) && !hasTwinAtHome(evidence, object, home)) {
+            if (!evidence.installOf(object.file()).equals(evidence.installOf(home.file()))
+                    && !hasTwinAtHome(evidence, object, home)) {
                 object.firstRequest().ifPresent(request -> foreign.add(new Use(member.opening(), request)));
             }
         }
         return foreign.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new FamilyMix(
-                        family, home, members.stream().map(Member::object).toList(), foreign));
+                        evidence,
+                        family,
+                        home,
+                        members.stream().map(Member::object).toList(),
+                        foreign));
     }
 
     /** The program cannot be exchanged, so if it is a member its install is home. Otherwise the libraries vote, but for preloads. */
-    private static LoadedObject home(List<Member> members) {
+    private static LoadedObject home(Evidence evidence, List<Member> members) {
         List<Member> voters =
                 members.stream().filter(member -> !member.isPreloaded()).toList();
         LoadedObject home = (voters.isEmpty() ? members : voters).get(0).object();
@@ -122,8 +134,8 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
         for (Member member : home.firstRequest().isEmpty() ? List.<Member>of() : voters) {
             if (member.asPlugin().isEmpty()
                     && !isOpenedByAnother(member, members)
-                    && votes.merge(install(member.object().file()), 1, Integer::sum)
-                            > votes.getOrDefault(install(home.file()), 0)) {
+                    && votes.merge(evidence.installOf(member.object().file()), 1, Integer::sum)
+                            > votes.getOrDefault(evidence.installOf(home.file()), 0)) {
                 home = member.object();
             }
         }
@@ -141,11 +153,11 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
 
     /** An identical file beside the home member or, as in a copied prefix, at the same place below the home install. */
     private static boolean hasTwinAtHome(Evidence evidence, LoadedObject object, LoadedObject home) {
-        String own = install(object.file());
+        String own = evidence.installOf(object.file());
         String below = object.path().substring(PosixPath.isWithin(object.path(), own) ? own.length() : 0);
         return Stream.of(
                         PosixPath.join(PosixPath.parent(home.path()), object.name()),
-                        install(home.file()) + "/" + below)
+                        evidence.installOf(home.file()) + "/" + below)
                 .flatMap(path -> evidence.facts.sysroot().file(path).stream())
                 .anyMatch(object.file()::sameContent);
     }
@@ -153,25 +165,21 @@ public record FamilyMix(String family, LoadedObject home, List<LoadedObject> mem
     /** With only these of its foreign members, if any is left. */
     public Optional<FamilyMix> among(Set<Use> uses) {
         List<Use> left = foreign.stream().filter(uses::contains).toList();
-        return left.isEmpty() ? Optional.empty() : Optional.of(new FamilyMix(family, home, members, left));
+        return left.isEmpty() ? Optional.empty() : Optional.of(new FamilyMix(evidence, family, home, members, left));
     }
 
     /** Sorted, so that the same mix in two processes has the same installs. */
     public Set<String> installs() {
-        return members.stream().map(member -> install(member.file())).collect(Collectors.toCollection(TreeSet::new));
+        return members.stream()
+                .map(member -> evidence.installOf(member.file()))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public String homeInstall() {
-        return install(home.file());
+        return evidence.installOf(home.file());
     }
 
     public boolean isAtHome(RootFile file) {
-        return install(file).equals(homeInstall());
-    }
-
-    private static String install(RootFile file) {
-        record Install(String prefix) {}
-        return file.derived(Install.class, unused -> new Install(Prefixes.of(file.path())))
-                .prefix();
+        return evidence.installOf(file).equals(homeInstall());
     }
 }

@@ -3,8 +3,9 @@ package ldscope.diagnosis.evidence;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Facts;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
@@ -20,9 +21,11 @@ public final class Gpus {
     private static final Reference IOCTL = Reference.to("ioctl");
 
     private final Facts facts;
+    private final List<String> callKernel;
 
     Gpus(Facts facts) {
         this.facts = facts;
+        this.callKernel = all(Known.Gpu::callKernel);
     }
 
     /** A driver that cannot call the kernel is a stub, whatever its strings say. A toolkit's stubs show only by their folder. */
@@ -38,13 +41,13 @@ public final class Gpus {
     }
 
     public boolean talksToKernel(String name) {
-        return facts.knowledge().words("driver", "call-kernel").contains(Soname.stem(name));
+        return callKernel.contains(Soname.stem(name));
     }
 
     /** The driver of which this is the library that programs link. */
-    public Optional<Section> drivenBy(String name) {
-        return facts.knowledge().all("driver").stream()
-                .filter(driver -> Soname.stem(driver.value("main")).equals(Soname.stem(name)))
+    public Optional<Known.Gpu> drivenBy(String name) {
+        return facts.knowledge().all(Known.Gpu.class).stream()
+                .filter(driver -> Soname.stem(driver.main()).equals(Soname.stem(name)))
                 .findFirst();
     }
 
@@ -59,16 +62,15 @@ public final class Gpus {
     }
 
     /** Whether the machine shows the kernel driver, or the driver's library, that this group's libraries are for. */
-    public boolean hasDriverFor(Section group) {
-        List<String> modules = group.words("kernel-module");
+    public boolean hasDriverFor(Known.Gpu group) {
+        List<String> modules = group.kernelModules();
         if (!Collections.disjoint(facts.machine().kernelModules(), modules)) {
             return true;
         }
-        return facts.knowledge().all("driver").stream()
-                .filter(driver -> !driver.value("main").isEmpty()
-                        && !Collections.disjoint(driver.words("kernel-module"), modules))
+        return facts.knowledge().all(Known.Gpu.class).stream()
+                .filter(driver -> !driver.main().isEmpty() && !Collections.disjoint(driver.kernelModules(), modules))
                 .anyMatch(driver -> facts.machine().gpuDriver().isPresent()
-                        || installed(driver.value("main")).anyMatch(file -> !isStub(file) && !isCompat(file)));
+                        || installed(driver.main()).anyMatch(file -> !isStub(file) && !isCompat(file)));
     }
 
     private Stream<RootFile> installed(String name) {
@@ -79,5 +81,12 @@ public final class Gpus {
                         "/usr/lib64", "/usr/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu")
                 .flatMap(folder -> facts.sysroot().file(folder + "/" + name).stream());
         return Stream.concat(loaded, system);
+    }
+
+    /** One key of every driver and toolkit. */
+    public List<String> all(Function<Known.Gpu, List<String>> key) {
+        return facts.knowledge().all(Known.Gpu.class).stream()
+                .flatMap(gpu -> key.apply(gpu).stream())
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.catalogue.Known;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.graph.Node;
@@ -41,7 +42,9 @@ public final class Rivalries {
             Group name = new ByName(evidence.catalogue.generation(node.label()));
             groups.computeIfAbsent(name, unused -> new ArrayList<>(1)).add(file);
             if (!evidence.catalogue.isRuntime(node.label())
-                    && evidence.catalogue.first(node.label(), "coexisting").isEmpty()) {
+                    && evidence.catalogue
+                            .first(node.label(), Known.Coexisting.class)
+                            .isEmpty()) {
                 for (int hash : sketch(file)) {
                     byHash.computeIfAbsent(hash, unused -> new ArrayList<>(1)).add(file);
                 }

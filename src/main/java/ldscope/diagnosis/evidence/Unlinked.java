@@ -10,13 +10,13 @@ import java.util.stream.Collectors;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.Words;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Loader;
 import ldscope.packages.Prefixes;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -51,7 +51,8 @@ public record Unlinked(Breakage breakage, List<RootFile> definers) {
                 definers.add(file);
             }
         }
-        String environment = Prefixes.environment(Prefixes.of(telling.asker().path()));
+        String environment =
+                Prefixes.environment(evidence.installOf(telling.asker().file()));
         definers.sort(Comparator.comparingLong((RootFile file) -> -breakages.all().stream()
                         .filter(one -> one.isMetBy(file.elf().orElseThrow()))
                         .count())
@@ -95,7 +96,7 @@ public record Unlinked(Breakage breakage, List<RootFile> definers) {
             finding.fix(evidence.fixes.preload(best.path()))
                     .fix(Fix.running(
                             "Have " + asker.name() + " ask for it",
-                            "patchelf --add-needed " + Shell.quote(name()) + " " + Shell.quote(asker.path()),
+                            "patchelf --add-needed " + Quoting.quote(name()) + " " + Quoting.quote(asker.path()),
                             Harm.EDIT));
         }
         finding.fix(Fix.advice("Link " + asker.name() + ", or the program, with " + name()));

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
@@ -71,9 +71,8 @@ public final class Costs {
         return Stream.concat(
                         added(change, LoaderVariables.LIBRARY_PATH).flatMap(folder -> pervasiveIn(folder).stream()),
                         added(change, LoaderVariables.PRELOAD))
-                .anyMatch(name -> pervasive(name)
-                        .filter(group -> group.says("never-export"))
-                        .isPresent());
+                .anyMatch(name ->
+                        pervasive(name).filter(group -> group.neverExport()).isPresent());
     }
 
     private Stream<String> added(Change change, String variable) {
@@ -95,7 +94,7 @@ public final class Costs {
         }
         return Stream.concat(
                 added(change, LoaderVariables.LIBRARY_PATH)
-                        .flatMap(folder -> Prefixes.of(folder + "/").equals(Prefixes.SYSTEM)
+                        .flatMap(folder -> facts.owners().installAt(folder).equals(Prefixes.SYSTEM)
                                 ? Stream.of(
                                         "Any program started from that shell then gets the system's libraries before those of its RUNPATH.")
                                 : ofFolder(folder, sought, "started from that shell")),
@@ -118,8 +117,9 @@ public final class Costs {
             int others = facts.sysroot().tree().hardLinks(file.path()) - 1;
             String shared = others > 0
                     ? file.name() + " has " + Words.count(others, "other hard link") + ", which patchelf changes too."
-                    : facts.owners().of(file).manager() == Manager.CONDA
-                            ? "conda may share it by hard links with its cache and other environments, which patchelf changes too."
+                    : facts.owners().of(file).manager().linksFiles()
+                            ? facts.owners().of(file).manager().id()
+                                    + " may share it by hard links with its cache and other environments, which patchelf changes too."
                             : "";
             return Stream.concat(ofOwner(file), Stream.of(shared).filter(cost -> !cost.isEmpty()));
         });
@@ -136,8 +136,9 @@ public final class Costs {
     /** The libraries in a folder that no program should get by accident, other than those sought there. */
     List<String> alsoIn(String folder, List<String> sought) {
         List<String> meant = sought.stream()
-                .flatMap(name -> Stream.concat(pervasive(name).stream(), facts.knowledge().family(name).stream()))
-                .map(Section::name)
+                .flatMap(name -> Stream.concat(
+                        pervasive(name).map(Known.Pervasive::name).stream(),
+                        facts.knowledge().family(name).map(Known.Family::name).stream()))
                 .toList();
         return pervasiveIn(folder).stream()
                 .filter(name -> facts.knowledge()
@@ -145,15 +146,15 @@ public final class Costs {
                         .filter(family -> meant.contains(family.name()))
                         .isEmpty())
                 .flatMap(name -> pervasive(name).stream())
-                .map(Section::name)
+                .map(Known.Pervasive::name)
                 .filter(name -> !meant.contains(name))
                 .distinct()
                 .toList();
     }
 
     private List<String> pervasiveIn(String folder) {
-        List<String> patterns = facts.knowledge().all("pervasive").stream()
-                .flatMap(group -> group.stems().stream())
+        List<String> patterns = facts.knowledge().all(Known.Pervasive.class).stream()
+                .flatMap(group -> group.libraries().stream())
                 .map(stem -> stem + ".so.*")
                 .toList();
         return facts
@@ -164,7 +165,7 @@ public final class Costs {
                 .toList();
     }
 
-    private Optional<Section> pervasive(String name) {
-        return facts.knowledge().first(name, "pervasive");
+    private Optional<Known.Pervasive> pervasive(String name) {
+        return facts.knowledge().first(name, Known.Pervasive.class);
     }
 }

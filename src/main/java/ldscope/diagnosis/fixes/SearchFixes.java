@@ -55,7 +55,7 @@ public final class SearchFixes {
         fixes.forEach(fix -> finding.fix(borrowed ? borrowing(fix, folder) : fix));
     }
 
-    private static Fix borrowing(Fix fix, String folder) {
+    private Fix borrowing(Fix fix, String folder) {
         return fix.ranked(Harm.BORROW)
                 .costing("That borrows from " + installOf(folder) + ", a separate install that may change or go.");
     }
@@ -74,8 +74,8 @@ public final class SearchFixes {
                         .noneMatch(loser -> PathVariable.isSame(facts, PosixPath.parent(loser.path()), folder));
     }
 
-    private static String installOf(String folder) {
-        return Prefixes.of(folder + "/");
+    private String installOf(String folder) {
+        return facts.owners().installAt(folder);
     }
 
     private void byVariable(Finding.Builder finding, List<Fix> fixes, Request request, String folder) {
@@ -134,7 +134,7 @@ public final class SearchFixes {
     /** The requester's own search path with this folder first, and without the one that won. A distribution's files are left alone. */
     public Optional<Change> pathTo(Request request, String folder) {
         LoadedObject owner = request.by();
-        if (Prefixes.of(owner.path()).equals(Prefixes.SYSTEM) || request.kind() != Request.Kind.NEEDED) {
+        if (facts.owners().installOf(owner.path()).equals(Prefixes.SYSTEM) || request.kind() != Request.Kind.NEEDED) {
             return Optional.empty();
         }
         boolean beside = PathVariable.isSame(facts, folder, PosixPath.parent(owner.openedAs()));

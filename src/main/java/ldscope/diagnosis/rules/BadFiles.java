@@ -11,7 +11,6 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
@@ -25,6 +24,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.plugin.python.ModuleName;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -105,7 +105,7 @@ public final class BadFiles implements DiagnosticRule {
             Optional.ofNullable(step.file()).flatMap(evidence.packages::update).ifPresent(finding::fix);
             finding.fix(Fix.running(
                     "If it does not run code on the stack, clear its flag",
-                    "patchelf --clear-execstack " + Shell.quote(path),
+                    "patchelf --clear-execstack " + Quoting.quote(path),
                     Harm.EDIT));
         } else if (step.cause() == Step.Cause.UNRELOCATED) {
             finding.fix(Fix.advice("Link it without -z pack-relative-relocs, or run it on glibc 2.36 or later"));

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -26,10 +27,10 @@ public final class BorrowedLibraries implements DiagnosticRule {
         for (Edge edge : evidence.edges()) {
             if (edge.answer() == Edge.Answer.PROVIDED
                     && edge.kind() != Edge.Kind.PRELOAD
+                    && owners.isInConda(edge.from().file().orElseThrow())
                     && edge.to().install().equals(Prefixes.SYSTEM)
                     && !edge.from().install().equals(Prefixes.SYSTEM)
-                    && !isOfTheCLibrary(evidence, edge)
-                    && owners.isInConda(edge.from().file().orElseThrow())) {
+                    && !isOfTheCLibrary(evidence, edge)) {
                 byName.computeIfAbsent(edge.name(), name -> new ArrayList<>()).add(edge);
             }
         }
@@ -54,8 +55,8 @@ public final class BorrowedLibraries implements DiagnosticRule {
     /** A prefix may hold a copy to link against, but the C library always is the system's. */
     private static boolean isOfTheCLibrary(Evidence evidence, Edge edge) {
         return evidence.catalogue
-                .first(edge.name(), "runtime")
-                .filter(runtime -> !runtime.says("compiler"))
+                .first(edge.name(), Known.RuntimeLibraries.class)
+                .filter(runtime -> !runtime.ofCompiler())
                 .isPresent();
     }
 

@@ -23,7 +23,6 @@ import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
-import ldscope.packages.Prefixes;
 import ldscope.packages.SitePackages;
 import ldscope.sysroot.RootFile;
 
@@ -72,7 +71,7 @@ public final class CoLoaded implements DiagnosticRule {
         boolean packaged = linksBoth
                 && meetings.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)
                 && Stream.of(asker, earlier, later)
-                                .map(object -> Prefixes.of(object.path()))
+                                .map(object -> evidence.installOf(object.file()))
                                 .distinct()
                                 .count()
                         == 1;

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -34,7 +36,7 @@ public final class GpuDrivers implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Claim> claims = new ArrayList<>();
-        List<String> runtimes = evidence.catalogue.words("toolkit", "runtime");
+        List<String> runtimes = evidence.gpus.all(Known.Gpu::runtimes);
         evidence.facts
                 .machine()
                 .gpuDriver()
@@ -118,9 +120,8 @@ public final class GpuDrivers implements DiagnosticRule {
     private static Optional<Finding> tooNew(Evidence evidence, RootFile file, List<Use> uses) {
         Use telling = evidence.telling(uses);
         String major = Soname.version(telling.request().name()).split("\\.")[0];
-        String oldest = evidence.catalogue.words("toolkit", "oldest-drivers").stream()
-                .filter(pair -> pair.startsWith(major + ":"))
-                .map(pair -> pair.substring(major.length() + 1))
+        String oldest = evidence.catalogue.all(Known.Gpu.class).stream()
+                .flatMap(gpu -> Stream.ofNullable(gpu.oldestDrivers().get(major)))
                 .findFirst()
                 .orElse("0");
         // A forward-compatible libcuda stands in for the kernel's version.

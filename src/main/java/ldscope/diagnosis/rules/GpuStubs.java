@@ -3,6 +3,7 @@ package ldscope.diagnosis.rules;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -61,7 +62,9 @@ public final class GpuStubs implements DiagnosticRule {
         }
         evidence.gpus
                 .drivenBy(name)
-                .ifPresent(driver -> driver.lines("stub-says").forEach(finding::quote));
+                .map(Known.Gpu::stubSays)
+                .filter(words -> !words.isEmpty())
+                .ifPresent(finding::quote);
         return finding.build();
     }
 }

@@ -2,6 +2,7 @@ package ldscope.diagnosis.rules;
 
 import java.util.List;
 import java.util.Optional;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -70,7 +71,7 @@ public final class HardGpu implements DiagnosticRule {
         return request.chain().stream()
                 .anyMatch(link -> evidence.packages
                         .packageOf(link.by())
-                        .filter(group -> group.says("every-node"))
+                        .filter(Known.Buildable::everyNode)
                         .isPresent());
     }
 }

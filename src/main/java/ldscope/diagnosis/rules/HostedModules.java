@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -59,10 +59,9 @@ public final class HostedModules implements DiagnosticRule {
 
     /** The catalogue knows some hosts by their symbols. Any other is the examined file that defines the first, and most of the rest. */
     private static Optional<String> host(Evidence evidence, List<Reference> symbols) {
-        return evidence.catalogue.all("host").stream()
-                .filter(host -> host.words("symbols").stream()
-                        .anyMatch(pattern -> symbols.stream().anyMatch(symbol -> Glob.matches(pattern, symbol.name()))))
-                .map(Section::name)
+        return evidence.catalogue.all(Known.ModuleHost.class).stream()
+                .filter(host -> symbols.stream().anyMatch(symbol -> Glob.matchesAny(host.symbols(), symbol.name())))
+                .map(Known.ModuleHost::name)
                 .findFirst()
                 .or(() -> evidence.facts.graph().nodes().stream()
                         .filter(node -> !evidence.catalogue.isRuntime(node.label()))

@@ -77,7 +77,7 @@ public final class Intruders implements DiagnosticRule {
      * known to hang on its install: ssh does well with another libcrypto.
      */
     private static List<Use> fromEnvironment(Evidence evidence, List<Use> all) {
-        String environment = Prefixes.of(given(all.get(0)).path());
+        String environment = evidence.facts.owners().installOf(given(all.get(0)).path());
         List<Use> entering = all.stream()
                 .filter(use -> !PosixPath.isWithin(use.request().by().path(), environment))
                 .toList();
@@ -93,20 +93,20 @@ public final class Intruders implements DiagnosticRule {
         }
         return entering.stream()
                 .filter(use -> !belonging.contains(use.program())
-                        && (isMadeFor(use)
+                        && (isMadeFor(evidence, use)
                                 || (evidence.impact(use.opening()) == Impact.PROGRAM
                                         && evidence.catalogue
                                                 .family(use.request().name())
                                                 .isPresent()
-                                        && ownData(given(use)).isPresent()))
-                        && own(use).filter(file -> Prefixes.of(file.path()).equals(Prefixes.SYSTEM))
+                                        && ownData(evidence, given(use)).isPresent()))
+                        && own(use).filter(file -> evidence.installOf(file).equals(Prefixes.SYSTEM))
                                 .isPresent())
                 .toList();
     }
 
     /** conda writes its prefix into a library that reads data or settings. One without, such as zlib, does the same anywhere. */
-    private static Optional<String> ownData(LoadedObject library) {
-        String prefix = Prefixes.of(library.path()) + "/";
+    private static Optional<String> ownData(Evidence evidence, LoadedObject library) {
+        String prefix = evidence.installOf(library.file()) + "/";
         return library.file().strings().stream()
                 .filter(text -> text.startsWith(prefix))
                 .findFirst();
@@ -122,9 +122,13 @@ public final class Intruders implements DiagnosticRule {
     /** An MPI's folder is on the path for that MPI's sake, and not for a plugin that opens a library by its bare name. */
     private static List<Use> fromMpi(Evidence evidence, String folder, List<Use> all) {
         return all.stream()
-                .filter(use -> isMadeFor(use)
-                        && !Prefixes.of(use.request().by().path())
-                                .equals(Prefixes.of(given(use).path()))
+                .filter(use -> isMadeFor(evidence, use)
+                        && !evidence.facts
+                                .owners()
+                                .installOf(use.request().by().path())
+                                .equals(evidence.facts
+                                        .owners()
+                                        .installOf(given(use).path()))
                         && own(use).filter(file -> !isOfOneMajor(
                                         evidence.projectOf(file),
                                         evidence.projectOf(given(use).file())))
@@ -137,10 +141,10 @@ public final class Intruders implements DiagnosticRule {
     }
 
     /** As Slurm's {@code mpi_pmix_v3} is for one PMIx. */
-    private static boolean isMadeFor(Use use) {
+    private static boolean isMadeFor(Evidence evidence, Use use) {
         return use.request().kind() == Request.Kind.DLOPEN
                 && !use.program().isStray()
-                && OwnLibrary.bondOf(use.request()) == OwnLibrary.Bond.NAMESAKE;
+                && evidence.bondOf(use.request()) == OwnLibrary.Bond.NAMESAKE;
     }
 
     private static boolean isOfOneMajor(Project one, Project other) {
@@ -180,8 +184,8 @@ public final class Intruders implements DiagnosticRule {
                                 .toList()) + " " + stack + Words.list(names));
         finding.detail("Without it, " + request.by().name() + " gets "
                         + own(telling).orElseThrow().path() + ".")
-                .detail(ownData(given(telling))
-                        .filter(path -> !isMadeFor(telling))
+                .detail(ownData(evidence, given(telling))
+                        .filter(path -> !isMadeFor(evidence, telling))
                         .map(path ->
                                 "No symbol is missing, but this copy looks for its files in its own install, as in "
                                         + path + ".")
@@ -189,7 +193,7 @@ public final class Intruders implements DiagnosticRule {
                                 + request.by().name() + " was built for."));
         uses.forEach(use -> finding.file(given(use).path()).rival(given(use).path(), own(use).orElseThrow()));
         evidence.fixes.toAvoid(finding, request);
-        if (isMadeFor(telling)) {
+        if (isMadeFor(evidence, telling)) {
             finding.fix(Fix.advice("Set the variable only for the ranks, or give "
                     + request.by().name() + " an RPATH to the " + request.name() + " that it was built with"));
         }

@@ -6,14 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Copies;
@@ -30,6 +29,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.packages.Listing;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -97,7 +97,7 @@ public final class MissingLibraries implements DiagnosticRule {
         Use telling = evidence.telling(uses);
         Request request = telling.request();
         String name = request.name();
-        Optional<Section> gpu = evidence.catalogue.gpu(name);
+        Optional<Known.Gpu> gpu = evidence.catalogue.gpu(name);
         Impact impact = evidence.impact(telling.opening());
         List<Copies.Copy> copies =
                 (request.kind() == Request.Kind.NEEDED || request.kind() == Request.Kind.FILTER) && !name.contains("/")
@@ -139,7 +139,7 @@ public final class MissingLibraries implements DiagnosticRule {
             finding.rival(name, closed.get())
                     .fix(Fix.running(
                             "Have its owner let you read it",
-                            "chmod a+r " + Shell.quote(closed.get().path()),
+                            "chmod a+r " + Quoting.quote(closed.get().path()),
                             Harm.PACKAGE));
             atHand = true;
         } else if (tooNew.isPresent()) {
@@ -195,7 +195,7 @@ public final class MissingLibraries implements DiagnosticRule {
             finding.fix(Fix.advice("Run it on a newer kernel, or use a build for this one"));
             finding.fix(Fix.running(
                     "If it does without the newer system calls, remove the note",
-                    "strip --remove-section=.note.ABI-tag " + Shell.quote(file.path()),
+                    "strip --remove-section=.note.ABI-tag " + Quoting.quote(file.path()),
                     Harm.EDIT));
         }
     }
@@ -251,8 +251,8 @@ public final class MissingLibraries implements DiagnosticRule {
         }
         finding.fix(Fix.running(
                 "Have it name the loader that is here",
-                "patchelf --set-interpreter " + Shell.quote(usual) + " "
-                        + Shell.quote(request.by().path()),
+                "patchelf --set-interpreter " + Quoting.quote(usual) + " "
+                        + Quoting.quote(request.by().path()),
                 Harm.EDIT));
         return true;
     }
@@ -276,8 +276,8 @@ public final class MissingLibraries implements DiagnosticRule {
 
     /** A stray is usually an extension whose host loads the library first, or a GPU library on a node without one. */
     private static Severity severity(
-            Evidence evidence, Impact impact, Request request, Optional<Section> gpu, List<Copies.Copy> copies) {
-        boolean expected = gpu.filter(Section::isDriver).isPresent()
+            Evidence evidence, Impact impact, Request request, Optional<Known.Gpu> gpu, List<Copies.Copy> copies) {
+        boolean expected = gpu.filter(Known.Gpu::isDriver).isPresent()
                 || copies.stream()
                         .anyMatch(copy -> evidence.facts.inventory().libraries().contains(copy.file()));
         return impact == Impact.STRAY && expected ? Severity.NOTE : impact.severityOf(request.isOptional());
@@ -334,7 +334,7 @@ public final class MissingLibraries implements DiagnosticRule {
                 finding.detail(relative.path() + " is that library, but no link there has its name.")
                         .rival(request.name(), relative);
                 finding.fix(Fix.running(
-                        "Make the link", "ldconfig -n " + Shell.quote(PosixPath.parent(relative.path())), Harm.SITE));
+                        "Make the link", "ldconfig -n " + Quoting.quote(PosixPath.parent(relative.path())), Harm.SITE));
                 unlinked = true;
             } else if (elf.ident().sameTarget(request.by().elf().ident())) {
                 otherMajors.add(relative.path());

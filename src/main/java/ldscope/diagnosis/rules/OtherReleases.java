@@ -21,7 +21,6 @@ import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.Load;
-import ldscope.packages.Prefixes;
 import ldscope.plugin.Plugin;
 import ldscope.sysroot.PosixPath;
 
@@ -94,7 +93,10 @@ public final class OtherReleases implements DiagnosticRule {
                 .ifPresent(finding::quote);
         // Another install still needs its own.
         finding.fix(
-                Prefixes.of(paths.get(0)).equals(Prefixes.of(first.host().path()))
+                evidence.facts
+                                .owners()
+                                .installOf(paths.get(0))
+                                .equals(evidence.installOf(first.host().file()))
                         ? Fix.of(
                                 "Move the leftovers away",
                                 paths.stream().map(Change.Hide::new).toList())

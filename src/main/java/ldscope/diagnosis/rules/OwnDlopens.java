@@ -8,13 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Breakage;
@@ -36,8 +35,8 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.packages.Listing;
-import ldscope.packages.Prefixes;
 import ldscope.plugin.OwnLibrary;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -93,7 +92,7 @@ public final class OwnDlopens implements DiagnosticRule {
                             .computeIfAbsent(
                                     List.of(
                                             title(evidence, dispatch.opener()),
-                                            Prefixes.of(dispatch.opener().path())),
+                                            evidence.installOf(dispatch.opener().file())),
                                     key -> new ArrayList<>())
                             .add(use));
         }
@@ -109,7 +108,10 @@ public final class OwnDlopens implements DiagnosticRule {
     }
 
     private static String title(Evidence evidence, LoadedObject opener) {
-        return evidence.catalogue.family(opener.name()).map(Section::name).orElse(OwnLibrary.project(opener.name()));
+        return evidence.catalogue
+                .family(opener.name())
+                .map(Known.Family::name)
+                .orElse(OwnLibrary.project(opener.name()));
     }
 
     /** Another install's copy, or a folder that is gone, says little of one part while others are found. */
@@ -118,7 +120,7 @@ public final class OwnDlopens implements DiagnosticRule {
         return dispatch.notFound().stream()
                 .filter(use -> {
                     Request request = use.request();
-                    boolean bound = OwnLibrary.bondOf(request) != OwnLibrary.Bond.SOLE;
+                    boolean bound = evidence.bondOf(request) != OwnLibrary.Bond.SOLE;
                     boolean wanted = evidence.catalogue
                             .gpu(request.name())
                             .map(evidence.gpus::hasDriverFor)
@@ -138,7 +140,7 @@ public final class OwnDlopens implements DiagnosticRule {
 
     /** The library is there, but not the link without a version by which a file that is made for it asks. */
     private static Optional<RootFile> unlinked(Evidence evidence, Request request) {
-        return request.name().endsWith(".so") && OwnLibrary.bondOf(request) == OwnLibrary.Bond.NAMESAKE
+        return request.name().endsWith(".so") && evidence.bondOf(request) == OwnLibrary.Bond.NAMESAKE
                 ? request.trace().stream()
                         .filter(step ->
                                 step.path().startsWith("/") && step.path().endsWith(".so"))
@@ -154,7 +156,7 @@ public final class OwnDlopens implements DiagnosticRule {
         RootFile opener = request.by().file();
         boolean scanned = evidence.facts.inventory().libraries().contains(opener)
                 && !evidence.facts.inventory().named().contains(opener);
-        return scanned || OwnLibrary.bondOf(request) != OwnLibrary.Bond.PART
+        return scanned || evidence.bondOf(request) != OwnLibrary.Bond.PART
                 ? Optional.empty()
                 : evidence.facts.owners().lost(opener, request.name());
     }
@@ -180,8 +182,8 @@ public final class OwnDlopens implements DiagnosticRule {
         unlinked.ifPresent(file -> finding.detail(file.path() + " is there, but not the link without a version.")
                 .fix(Fix.running(
                         "Install the development package, which has that link, or make it",
-                        "ln -s " + Shell.quote(file.name()) + " "
-                                + Shell.quote(
+                        "ln -s " + Quoting.quote(file.name()) + " "
+                                + Quoting.quote(
                                         PosixPath.join(PosixPath.parent(file.path()), PosixPath.name(request.name()))),
                         Harm.SITE)));
         Dispatch.goneFolders(request, evidence.facts.sysroot())
@@ -213,7 +215,7 @@ public final class OwnDlopens implements DiagnosticRule {
             return List.of();
         }
         return dispatch.uses().stream()
-                .filter(use -> OwnLibrary.bondOf(use.request()) == OwnLibrary.Bond.PART
+                .filter(use -> evidence.bondOf(use.request()) == OwnLibrary.Bond.PART
                         && use.request()
                                 .provider()
                                 .filter(part -> !dispatch.isAtHome(part.file())
@@ -253,7 +255,7 @@ public final class OwnDlopens implements DiagnosticRule {
         uses.forEach(use -> finding.file(use.request().provider().orElseThrow().path()));
         evidence.fixes.toAvoid(finding, part.firstRequest().orElse(request));
         evidence.copies.insteadOf(request).stream()
-                .filter(copy -> Prefixes.of(copy.file().path()).equals(Prefixes.of(opener.path())))
+                .filter(copy -> evidence.installOf(copy.file()).equals(evidence.installOf(opener.file())))
                 .findFirst()
                 .ifPresentOrElse(
                         copy -> evidence.fixes.toFind(

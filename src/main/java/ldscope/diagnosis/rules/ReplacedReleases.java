@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -26,7 +25,6 @@ import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
-import ldscope.packages.Prefixes;
 import ldscope.plugin.Program;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
@@ -50,7 +48,9 @@ public final class ReplacedReleases implements DiagnosticRule {
                         .ifPresent(one -> alike.computeIfAbsent(
                                         List.of(
                                                 one.family(),
-                                                Prefixes.of(one.given().path())),
+                                                evidence.facts
+                                                        .owners()
+                                                        .installOf(one.given().path())),
                                         key -> new ArrayList<>())
                                 .add(one));
             }
@@ -84,10 +84,7 @@ public final class ReplacedReleases implements DiagnosticRule {
                 request.provider().filter(ReplacedReleases::comesByVariable).orElse(null);
         if (given == null
                 || !evidence.impact(use.opening()).hitsAProcess()
-                || evidence.catalogue
-                        .gpu(given.name())
-                        .filter(Section::isDriver)
-                        .isPresent()) {
+                || evidence.catalogue.isGpuDriver(given.name())) {
             return Optional.empty();
         }
         return evidence.implementations

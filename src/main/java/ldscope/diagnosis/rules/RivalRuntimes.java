@@ -1,7 +1,7 @@
 package ldscope.diagnosis.rules;
 
 import java.util.List;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -22,7 +22,7 @@ public final class RivalRuntimes implements DiagnosticRule {
                         evidence,
                         file -> evidence.implementations
                                 .of(file)
-                                .map(kind -> List.of(kind.value("of")))
+                                .map(kind -> List.of(kind.of()))
                                 .orElse(List.of()))
                 .stream()
                 .filter(same -> !kind(evidence, same.get(0).earlier())
@@ -36,26 +36,26 @@ public final class RivalRuntimes implements DiagnosticRule {
                 .toList();
     }
 
-    private static Section kind(Evidence evidence, LoadedObject library) {
+    private static Known.Implementation kind(Evidence evidence, LoadedObject library) {
         return evidence.implementations.of(library.file()).orElseThrow();
     }
 
     private static Finding.Builder finding(Evidence evidence, Meeting<String> meeting) {
         String first = kind(evidence, meeting.earlier()).name();
         LoadedObject later = meeting.later();
-        Section kind = kind(evidence, later);
-        Severity severity = evidence.impact(meeting.use().opening()).severityOf(!kind.says("fatal"));
+        Known.Implementation kind = kind(evidence, later);
+        Severity severity = evidence.impact(meeting.use().opening()).severityOf(!kind.fatal());
         Finding.Builder finding = Finding.of(
                 Kind.CO_LOADED,
-                meeting.use().program().isStray() && !kind.says("fatal") ? Severity.NOTE : severity,
+                meeting.use().program().isStray() && !kind.fatal() ? Severity.NOTE : severity,
                 later.name(),
-                "Two " + kind.value("of") + " runtimes are in one process: " + first + " and " + kind.name());
+                "Two " + kind.of() + " runtimes are in one process: " + first + " and " + kind.name());
         for (LoadedObject member : List.of(meeting.earlier(), later)) {
             finding.file(member.path()).detail(kind(evidence, member).name() + ": " + evidence.whoBrings(member));
             member.firstRequest().flatMap(evidence.facts.graph()::edgeOf).ifPresent(finding::edge);
         }
-        if (!kind.value("harm").isEmpty()) {
-            finding.detail(kind.value("harm"));
+        if (!kind.harm().isEmpty()) {
+            finding.detail(kind.harm());
         }
         Request request = meeting.use().request();
         // Another build of the library that brings the rival may be for the right one.

@@ -2,11 +2,11 @@ package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
 import java.util.List;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
@@ -14,6 +14,7 @@ import ldscope.elf.Reading;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Program;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -30,11 +31,7 @@ public final class Scripts implements DiagnosticRule {
             }
         }
         for (Program program : evidence.facts.programs()) {
-            program
-                    .launch()
-                    .filter(launch ->
-                            evidence.catalogue.first(program.path(), "shells").isPresent())
-                    .stream()
+            program.launch().filter(launch -> evidence.catalogue.lists(program.path(), Known.Shells.class)).stream()
                     .flatMap(launch -> launch.steps().stream())
                     .filter(step -> step.cause() == Dlopen.Cause.SCRIPT)
                     .forEach(script -> findings.add(wrapper(script.name(), program)));
@@ -48,7 +45,7 @@ public final class Scripts implements DiagnosticRule {
                 : Finding.of(Kind.NOT_FOUND, Severity.ERROR, fails.name().strip(), fails.message())
                         .fix(Fix.advice(
                                 fails.reason() == Exec.Reason.CARRIAGE_RETURN
-                                        ? "Give it Unix line ends: sed -i 's/\\r$//' " + Shell.quote(fails.script())
+                                        ? "Give it Unix line ends: sed -i 's/\\r$//' " + Quoting.quote(fails.script())
                                         : fails.name().contains(" ")
                                                 ? "Write env -S, which splits the words after it"
                                                 : fails.name().contains("/")
@@ -67,7 +64,7 @@ public final class Scripts implements DiagnosticRule {
                 .detail("What it starts, and with which variables, shows only when it runs.")
                 .file(script)
                 .program(shell.path())
-                .fix(Fix.advice("Record a run of it: ldscope run -- " + Shell.quote(script)))
+                .fix(Fix.advice("Record a run of it: ldscope run -- " + Quoting.quote(script)))
                 .build();
     }
 }

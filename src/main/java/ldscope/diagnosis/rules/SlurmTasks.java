@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -78,17 +78,17 @@ public final class SlurmTasks implements DiagnosticRule {
 
     private static Optional<Finding> apart(Evidence evidence, String type, Program task) {
         LoadedObject mpi = evidence.mpiIn(task).orElse(null);
-        Section ranks = mpi == null
+        Starters.Ranks ranks = mpi == null
                 ? null
                 : LauncherKind.ranksOf(evidence.projectOf(mpi.file()).title()).orElse(null);
         if (mpi == null
                 || ranks == null
-                || ranks.words("types").stream().anyMatch(pattern -> Glob.matches(pattern, type))
+                || Glob.matchesAny(ranks.types(), type)
                 || Stream.concat(
                                 task.objects().stream().map(object -> Soname.stem(object.name())),
                                 task.plugins().stream()
                                         .map(plugin -> plugin.component().label()))
-                        .anyMatch(ranks.words("unless")::contains)) {
+                        .anyMatch(ranks.unless()::contains)) {
             return Optional.empty();
         }
         String name = PosixPath.name(task.image().startedAs());
@@ -98,12 +98,11 @@ public final class SlurmTasks implements DiagnosticRule {
                         "srun",
                         "srun's MPI type is " + type + ", but " + name + " uses "
                                 + evidence.projectOf(mpi.file()).label() + ", which needs "
-                                + ranks.words("types").get(0))
+                                + ranks.types().get(0))
                 .file(mpi.path())
                 .program(task.path())
                 .detail("The ranks cannot reach each other: each runs alone as rank 0 of 1, or aborts in MPI_Init.")
-                .fix(Fix.advice(
-                        "Start it with srun --mpi=" + ranks.words("types").get(0)))
+                .fix(Fix.advice("Start it with srun --mpi=" + ranks.types().get(0)))
                 .build());
     }
 

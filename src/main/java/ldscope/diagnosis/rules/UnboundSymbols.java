@@ -12,7 +12,6 @@ import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.Shell;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Breakage;
@@ -34,6 +33,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.packages.Owners;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -259,7 +259,7 @@ public final class UnboundSymbols implements DiagnosticRule {
                 && !telling.opening().program().image().isExecutable()) {
             finding.fix(Fix.advice(
                     "If it is a plugin or an extension, its host supplies them: check that program, with --dlopen "
-                            + Shell.quote(telling.asker().path())));
+                            + Quoting.quote(telling.asker().path())));
             return;
         }
         if (unlinked.isPresent()) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -33,7 +33,7 @@ public final class UnmetVariables implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Claim> claims = new ArrayList<>();
-        for (Section variable : evidence.catalogue.all("variable")) {
+        for (Known.Variable variable : evidence.catalogue.all(Known.Variable.class)) {
             List<Use> readers = new ArrayList<>();
             for (Opening opening : evidence.facts.graph().openings()) {
                 if (isSet(variable, opening.program())
@@ -41,7 +41,7 @@ public final class UnmetVariables implements DiagnosticRule {
                         && opening.isEssential()
                         && isLacking(variable, opening)) {
                     opening.load().objects().stream()
-                            .filter(object -> matches(variable.words("read-by"), object))
+                            .filter(object -> matches(variable.readBy(), object))
                             .flatMap(object -> object.firstRequest().stream())
                             .forEach(request -> readers.add(new Use(opening, request)));
                 }
@@ -53,28 +53,27 @@ public final class UnmetVariables implements DiagnosticRule {
         return claims;
     }
 
-    private static boolean isSet(Section variable, Program program) {
+    private static boolean isSet(Known.Variable variable, Program program) {
         String value = program.image().conditions().variable(variable.name());
         return !value.isEmpty()
-                && (variable.words("values").isEmpty()
-                        || variable.words("values").contains(value.toLowerCase(Locale.ROOT)));
+                && (variable.values().isEmpty() || variable.values().contains(value.toLowerCase(Locale.ROOT)));
     }
 
     /** One that is asked for and not found has a finding of its own. */
-    private static boolean isLacking(Section variable, Opening opening) {
+    private static boolean isLacking(Known.Variable variable, Opening opening) {
         return opening.load().status() != Status.FAILS
-                && opening.program().objects().stream().noneMatch(object -> matches(variable.stems(), object));
+                && opening.program().objects().stream().noneMatch(object -> matches(variable.libraries(), object));
     }
 
     private static boolean matches(List<String> patterns, LoadedObject object) {
-        return patterns.stream().anyMatch(pattern -> Glob.matches(pattern, Soname.stem(object.name())));
+        return Glob.matchesAny(patterns, Soname.stem(object.name()));
     }
 
-    private static Finding finding(Evidence evidence, Section variable, List<Use> readers) {
+    private static Finding finding(Evidence evidence, Known.Variable variable, List<Use> readers) {
         Use telling = evidence.telling(readers);
         LoadedObject reader = telling.request().provider().orElseThrow();
         Conditions conditions = telling.program().image().conditions();
-        String wanted = String.join(" or ", variable.stems());
+        String wanted = String.join(" or ", variable.libraries());
         // A library that is examined on its own may be loaded by a program that has it.
         Severity severity = telling.program().image().isExecutable() ? Severity.ERROR : Severity.WARNING;
         Finding.Builder finding = Finding.of(
@@ -85,8 +84,8 @@ public final class UnmetVariables implements DiagnosticRule {
                         + ", which is not linked");
         finding.file(reader.path())
                 .detail(reader.name() + " reads the variable, and does not open that library itself.");
-        if (!variable.value("says").isEmpty()) {
-            finding.quote(variable.value("says"));
+        if (!variable.says().isEmpty()) {
+            finding.quote(variable.says());
         }
         readers.forEach(use -> finding.program(use.program().path()));
         finding.chain(evidence.chain(telling.request()));
@@ -106,10 +105,10 @@ public final class UnmetVariables implements DiagnosticRule {
     }
 
     /** The first of each name, beside the reader or in the catalogue's places. */
-    private static List<String> copies(Evidence evidence, Section variable, LoadedObject reader) {
+    private static List<String> copies(Evidence evidence, Known.Variable variable, LoadedObject reader) {
         Map<String, String> byStem = new TreeMap<>();
-        Stream.concat(Stream.of(PosixPath.parent(reader.path())), variable.words("places").stream())
-                .flatMap(place -> variable.stems().stream().map(stem -> PosixPath.join(place, stem + ".so*")))
+        Stream.concat(Stream.of(PosixPath.parent(reader.path())), variable.places().stream())
+                .flatMap(place -> variable.libraries().stream().map(stem -> PosixPath.join(place, stem + ".so*")))
                 .flatMap(pattern -> evidence.facts.sysroot().glob(pattern, Sysroot.PASSING_OVER).stream())
                 .forEach(path -> byStem.putIfAbsent(Soname.stem(path), path));
         return List.copyOf(byStem.values());

@@ -13,7 +13,6 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.elf.Soname;
 import ldscope.loader.LoadedObject;
-import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
@@ -85,7 +84,7 @@ public final class WrongLaunchers implements DiagnosticRule {
 
         Project own = evidence.projectOf(launcher.file());
         Project used = evidence.projectOf(library.file());
-        return !launcher.kind().section().says("pmix")
+        return !launcher.kind().known().pmix()
                 || !own.title().equals(used.title())
                 || own.version().isEmpty()
                 || used.version().isEmpty()
@@ -98,7 +97,7 @@ public final class WrongLaunchers implements DiagnosticRule {
         boolean sameMpi = launcher.kind().mpi().equals(mpi);
         boolean mayGetOn = sameMpi
                 ? !shutsOut(launcher, library)
-                : (launcher.kind().section().says("pmix")
+                : (launcher.kind().known().pmix()
                         && library.elf().dependencies().stream()
                                 .anyMatch(needed -> Soname.stem(needed.name()).equals("libpmix")));
         String message = sameMpi
@@ -118,7 +117,7 @@ public final class WrongLaunchers implements DiagnosticRule {
                                 ? "The ranks start only if their PMIx gets on with the launcher's."
                                 : "The ranks cannot reach each other: each runs alone as rank 0 of 1, or aborts in MPI_Init.");
         library.firstRequest().map(evidence::chain).ifPresent(finding::chain);
-        List<String> own = LauncherKind.in(Prefixes.of(library.path()), mpi, evidence.facts.sysroot());
+        List<String> own = LauncherKind.in(evidence.installOf(library.file()), mpi, evidence.facts.sysroot());
         if (own.isEmpty()) {
             return finding.fix(Fix.advice("Start it with the launcher of the " + mpi + " that it uses"))
                     .build();

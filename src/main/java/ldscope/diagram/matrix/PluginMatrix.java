@@ -141,7 +141,7 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
             Component component = plugin.component();
             String host = component.system()
                     + (repeated.contains(component.system())
-                            ? " in " + Prefixes.of(plugin.host().path())
+                            ? " in " + analysis.owners().installOf(plugin.host().path())
                             : "");
             chips.merge(
                     new Key(host, component.framework(), component.name()),

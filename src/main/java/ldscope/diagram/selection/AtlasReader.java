@@ -28,7 +28,6 @@ import ldscope.diagram.Pictures;
 import ldscope.diagram.Status;
 import ldscope.elf.Reading;
 import ldscope.graph.Edge;
-import ldscope.graph.Installs;
 import ldscope.graph.Node;
 import ldscope.loader.Outcome;
 import ldscope.loader.Rule;
@@ -209,7 +208,7 @@ public final class AtlasReader {
                         List.of(path),
                         PosixPath.name(path),
                         finding.kind().id(),
-                        Installs.prefixOf(path),
+                        analysis.owners().installOf(path),
                         status,
                         alarm(finding.severity()),
                         Delta.SAME,
@@ -260,7 +259,7 @@ public final class AtlasReader {
         return rivals.getOrDefault(winner.id(), Set.of()).stream()
                 .limit(MAX_GHOSTS)
                 .map(path -> {
-                    String install = Installs.prefixOf(path);
+                    String install = analysis.owners().installOf(path);
                     String place =
                             SketchBuilder.place(install.equals(winner.install()) ? PosixPath.parent(path) : install);
                     return new Card.Ghost(path, PosixPath.name(path), fate + place);

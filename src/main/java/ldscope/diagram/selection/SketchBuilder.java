@@ -22,7 +22,6 @@ import ldscope.diagram.Sketch;
 import ldscope.diagram.Status;
 import ldscope.diagram.View;
 import ldscope.drawing.Legible;
-import ldscope.graph.Installs;
 import ldscope.packages.Prefixes;
 import ldscope.sysroot.PosixPath;
 
@@ -177,7 +176,7 @@ public final class SketchBuilder {
     /** An install keeps its tint from view to view, as long as there are tints enough for all. */
     private static List<String> tinted(Atlas whole, Set<String> shown) {
         List<String> all = whole.environments().stream()
-                .filter(prefix -> !prefix.equals(Installs.SYSTEM))
+                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
                 .toList();
         return all.size() <= Sketch.MAX_TINTS
                 ? all
@@ -188,7 +187,7 @@ public final class SketchBuilder {
 
     /** An install, in few enough characters for a caption. */
     static String place(String prefix) {
-        if (prefix.equals(Installs.SYSTEM)) {
+        if (prefix.equals(Prefixes.SYSTEM)) {
             return "system";
         }
         return prefix.length() <= CAPTION_LENGTH

@@ -17,7 +17,7 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.View;
-import ldscope.graph.Installs;
+import ldscope.packages.Prefixes;
 import ldscope.sysroot.PosixPath;
 
 /** One view of a comparison: a sketch for each side, and one that lays the right over the left. */
@@ -45,7 +45,7 @@ public record SketchPair(Sketch left, Sketch right, Sketch overlaid) {
                         Stream.of(side.home()),
                         overlay.union().environments().stream()
                                 .filter(prefix -> homes.stream().noneMatch(home -> PosixPath.isWithin(prefix, home))))
-                .filter(prefix -> !prefix.equals(Installs.SYSTEM))
+                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import ldscope.analysis.Analysis;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 import ldscope.diagram.Atlas.Traits;
 import ldscope.diagram.Card;
 import ldscope.graph.Node;
@@ -39,8 +40,8 @@ final class TraitsReader {
                 .orElse("");
         boolean notable = node.component().isPresent()
                 ? catalogue
-                        .first(node.label(), "plugins")
-                        .filter(plugins -> plugins.says("leading"))
+                        .first(node.label(), Known.Plugins.class)
+                        .filter(Known.Plugins::leading)
                         .isPresent()
                 : catalogue.family(node.label()).isPresent();
         return new Traits(

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import ldscope.diagnosis.Shell;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
@@ -195,7 +195,7 @@ public final class Commands {
                     && !PosixPath.name(words.get(words.size() - 1)).equals(program);
             if (runs || programs.contains(program)) {
                 last = Optional.of((words.get(0).contains("=") ? "env " : "")
-                        + words.stream().map(Shell::quote).collect(joining(" ")));
+                        + words.stream().map(Quoting::quote).collect(joining(" ")));
             }
         }
         return last;

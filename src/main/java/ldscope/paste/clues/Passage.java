@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 import ldscope.sysroot.PosixPath;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +45,7 @@ public record Passage(
 
     /** Told by the catalogue whether its subject is a plugin. */
     Passage knowing(Knowledge catalogue) {
-        return subject != null
-                        && subject.contains(".so")
-                        && catalogue.first(subject, "plugins").isPresent()
+        return subject != null && subject.contains(".so") && catalogue.lists(subject, Known.Plugins.class)
                 ? new Passage(origin, subject, clues, spans, quote, true)
                 : this;
     }

@@ -10,6 +10,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.catalogue.Starters;
+import ldscope.catalogue.Starters.Effect;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
@@ -49,8 +51,7 @@ public record JobLine(List<Command> commands) {
                 starters.add(new Starter(
                         "",
                         false,
-                        List.of(new Option(
-                                "", Option.Effect.SET, List.of(words.pop().split("=", 2)), Set.of()))));
+                        List.of(new Option("", Effect.SET, List.of(words.pop().split("=", 2)), Set.of()))));
             } else if (syntax.isPresent()) {
                 String word = words.pop();
                 starters.add(
@@ -77,7 +78,7 @@ public record JobLine(List<Command> commands) {
                 .toList());
         Starter launcher = first.starters().get(starters.size());
         List<Option> options = new ArrayList<>(launcher.options());
-        options.removeIf(option -> option.effect() == Option.Effect.SET_HERE || option.effect() == Option.Effect.CWD);
+        options.removeIf(option -> option.effect() == Effect.SET_HERE || option.effect() == Effect.CWD);
         options.addAll(Syntax.of(launcher.word()).orElseThrow().take(launcher.word(), words));
         starters.add(new Starter(launcher.word(), true, options));
         return starters;
@@ -101,7 +102,7 @@ public record JobLine(List<Command> commands) {
     /** The options whose effect is not known. */
     public List<String> unplaced() {
         return options()
-                .filter(option -> option.effect() == Option.Effect.UNKNOWN || option.effect() == Option.Effect.UNREAD)
+                .filter(option -> option.effect() == Effect.UNKNOWN || option.effect() == Effect.UNREAD)
                 .map(Option::typed)
                 .distinct()
                 .toList();
@@ -134,8 +135,8 @@ public record JobLine(List<Command> commands) {
 
     /** For a snapshot: what any launcher may start from its own folder. */
     public List<String> helpers() {
-        return Syntax.CATALOGUE.stream()
-                .flatMap(section -> Stream.of("helpers", "behind-script").flatMap(key -> section.words(key).stream()))
+        return Starters.LAUNCHERS.stream()
+                .flatMap(launcher -> Stream.concat(launcher.helpers().stream(), launcher.behindScript().stream()))
                 .toList();
     }
 

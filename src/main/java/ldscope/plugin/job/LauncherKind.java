@@ -5,21 +5,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Starters;
 import ldscope.elf.Soname;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** What a program called {@code mpirun}, {@code mpiexec} or {@code srun} really is. */
-public record LauncherKind(Section section) {
-    private static final List<Section> ALL = Syntax.CATALOGUE.stream()
-            .filter(section -> section.type().equals("launcher"))
-            .toList();
+public record LauncherKind(Starters.Launcher known) {
 
     /** Empty if it is no launcher, or one that the catalogue does not know. */
     public static Optional<LauncherKind> of(RootFile program, Sysroot sysroot) {
-        Optional<LauncherKind> named = first(section -> section.words("names").contains(program.name()));
+        Optional<LauncherKind> named = first(section -> section.names().contains(program.name()));
         if (named.isPresent()
                 || Syntax.of(program.name()).filter(Syntax::launches).isEmpty()) {
             return named;
@@ -28,14 +25,14 @@ public record LauncherKind(Section section) {
                 .flatMap(elf -> elf.dependencies().stream())
                 .map(dependency -> Soname.stem(dependency.name()))
                 .toList();
-        return first(section -> !Collections.disjoint(section.words("needs"), needed))
-                .or(() -> first(section -> section.words("helpers").stream()
+        return first(section -> !Collections.disjoint(section.needs(), needed))
+                .or(() -> first(section -> section.helpers().stream()
                         .anyMatch(
                                 helper -> sysroot.file(beside(program, helper)).isPresent())));
     }
 
-    private static Optional<LauncherKind> first(Predicate<Section> test) {
-        return ALL.stream().filter(test).findFirst().map(LauncherKind::new);
+    private static Optional<LauncherKind> first(Predicate<Starters.Launcher> test) {
+        return Starters.LAUNCHERS.stream().filter(test).findFirst().map(LauncherKind::new);
     }
 
     static String beside(RootFile program, String name) {
@@ -44,12 +41,12 @@ public record LauncherKind(Section section) {
 
     /** The implementation whose programs it starts; empty if it starts any. */
     public String mpi() {
-        return section.value("mpi");
+        return known.mpi();
     }
 
     /** Whether ranks with this library can only be started by another kind of launcher. */
     public boolean shutsOut(String library) {
-        return first(other -> other.words("runtime").contains(Soname.stem(library)))
+        return first(other -> other.runtime().equals(Soname.stem(library)))
                 .filter(own -> !own.equals(this))
                 .isPresent();
     }
@@ -58,7 +55,7 @@ public record LauncherKind(Section section) {
     public static List<String> in(String prefix, String mpi, Sysroot sysroot) {
         return Stream.concat(
                         Stream.of("mpiexec", "mpirun"),
-                        ALL.stream().flatMap(section -> section.words("names").stream()))
+                        Starters.LAUNCHERS.stream().flatMap(section -> section.names().stream()))
                 .map(name -> PosixPath.join(prefix, "bin/" + name))
                 .filter(path -> sysroot.file(path)
                         .flatMap(file -> of(file, sysroot))
@@ -69,17 +66,13 @@ public record LauncherKind(Section section) {
 
     /** The variable that has the same effect on it as an option of its own. */
     Optional<String> variableOf(Option option) {
-        return section.words("variables").stream()
-                .filter(pair -> pair.startsWith(option.typed() + ":"))
-                .map(pair -> pair.substring(pair.indexOf(':') + 1))
-                .findFirst();
+        return Optional.ofNullable(known.variables().get(option.typed()));
     }
 
     /** What the ranks of this project's MPI need of Slurm. */
-    public static Optional<Section> ranksOf(String project) {
-        return Syntax.CATALOGUE.stream()
-                .filter(section ->
-                        section.type().equals("ranks") && section.name().equals(project))
+    public static Optional<Starters.Ranks> ranksOf(String project) {
+        return Starters.RANKS.stream()
+                .filter(ranks -> ranks.project().equals(project))
                 .findFirst();
     }
 }

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import ldscope.catalogue.Starters;
+import ldscope.catalogue.Starters.Effect;
 import ldscope.loader.Conditions;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
@@ -66,10 +68,10 @@ final class Planner {
         Optional<LauncherKind> kind = file.flatMap(launcher -> LauncherKind.of(launcher, sysroot));
         // A launcher reads its own parameters too.
         starter.options().stream()
-                .filter(option -> option.effect() == Option.Effect.MCA)
+                .filter(option -> option.effect() == Effect.MCA)
                 .forEach(environment::apply);
         kind.ifPresent(known -> starter.options().stream()
-                .filter(option -> option.effect() == Option.Effect.OWN)
+                .filter(option -> option.effect() == Effect.OWN)
                 .forEach(option -> known.variableOf(option).ifPresent(name -> environment.set(name, option.value()))));
         start(
                 List.of(file.filter(real -> real != sysroot.lookup(path))
@@ -87,13 +89,13 @@ final class Planner {
                     .forEach(option -> plan.faults()
                             .add(new Launch.ForeignOption(
                                     option.typed(), option.syntaxes().iterator().next())));
-            searchesCwd = known.section().says("in-cwd");
+            searchesCwd = known.known().inCwd();
         });
         starter.options().forEach(environment::apply);
         environment.overruled().forEach(name -> plan.faults().add(new Launch.Overruled(name)));
         searchesPath = now.variable("PATH").isEmpty()
                 || !environment.now().variable("PATH").isEmpty();
-        if (kind.filter(known -> known.section().says("by-path")).isPresent()) {
+        if (kind.filter(known -> known.known().byPath()).isPresent()) {
             prefix(typed, starter.options()).ifPresent(prefix -> putFirst(prefix, kind.get()));
         }
     }
@@ -102,20 +104,20 @@ final class Planner {
     private RootFile behindScript(RootFile launcher) {
         return launcher.elf().isPresent()
                 ? launcher
-                : Syntax.CATALOGUE.stream()
-                        .flatMap(section -> section.words("behind-script").stream())
+                : Starters.LAUNCHERS.stream()
+                        .flatMap(section -> section.behindScript().stream())
                         .flatMap(name -> sysroot.file(LauncherKind.beside(launcher, name)).stream())
                         .findFirst()
                         .orElse(launcher);
     }
 
     private void startHelpers(LauncherKind kind, RootFile launcher) {
-        for (String helper : kind.section().words("helpers")) {
+        for (String helper : kind.known().helpers()) {
             String chosen = environment.now().variable("OMPI_" + helper.toUpperCase(Locale.ROOT));
             String path = chosen.isEmpty() ? LauncherKind.beside(launcher, helper) : chosen;
             if (sysroot.file(path).filter(file -> file != launcher).isPresent()) {
                 start(List.of(path), "helper", false, List.of());
-            } else if (kind.section().words("required").contains(helper) && sysroot.lacks(path)) {
+            } else if (kind.known().required().contains(helper) && sysroot.lacks(path)) {
                 plan.faults().add(new Launch.LacksHelper(path));
             }
         }
@@ -125,9 +127,9 @@ final class Planner {
     private Optional<String> prefix(String typed, List<Option> options) {
         boolean byPath = typed.startsWith("/")
                 && PosixPath.name(PosixPath.parent(typed)).equals("bin")
-                && options.stream().noneMatch(option -> option.effect() == Option.Effect.NO_PREFIX);
+                && options.stream().noneMatch(option -> option.effect() == Effect.NO_PREFIX);
         return options.stream()
-                .filter(option -> option.effect() == Option.Effect.PREFIX)
+                .filter(option -> option.effect() == Effect.PREFIX)
                 .findFirst()
                 .map(option -> environment.path(option.value()))
                 .or(() -> byPath ? Optional.of(PosixPath.parent(PosixPath.parent(typed))) : Optional.empty());
@@ -136,7 +138,7 @@ final class Planner {
     private void putFirst(String prefix, LauncherKind kind) {
         String folder = Stream.of("lib", "lib64")
                 .map(name -> PosixPath.join(prefix, name))
-                .filter(lib -> !sysroot.glob(lib + "/" + kind.section().value("runtime") + ".so*", Sysroot.PASSING_OVER)
+                .filter(lib -> !sysroot.glob(lib + "/" + kind.known().runtime() + ".so*", Sysroot.PASSING_OVER)
                         .isEmpty())
                 .findFirst()
                 .orElse(PosixPath.join(prefix, "lib"));

@@ -9,12 +9,12 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Section;
+import ldscope.catalogue.Known;
 import ldscope.loader.Conditions;
 import ldscope.loader.DlopenFlags;
 import ldscope.loader.Load;
 import ldscope.loader.Status;
-import ldscope.packages.Wheels;
+import ldscope.packages.SitePackages;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Program;
 import ldscope.plugin.python.Finder.Extension;
@@ -143,7 +143,8 @@ public final class Importer {
 
     /** Only a package's members can be missed: a plain module may have any. */
     private boolean lacks(Finder finder, String name) {
-        boolean builtIn = catalogue.words("host", "built-in").contains(Finder.top(name));
+        boolean builtIn = catalogue.all(Known.ModuleHost.class).stream()
+                .anyMatch(host -> host.builtIn().contains(Finder.top(name)));
         return !builtIn
                 && finder.find(name).isEmpty()
                 && Finder.lineage(name).stream()
@@ -221,7 +222,7 @@ public final class Importer {
     private List<String> gone() {
         if (gone == null) {
             gone = python.sites().stream()
-                    .flatMap(site -> Wheels.sharedObjects(sysroot, site).stream())
+                    .flatMap(site -> SitePackages.listedObjects(sysroot, site).stream())
                     .filter(path -> ModuleName.importedAs(path).isPresent() && sysroot.lacks(path))
                     .toList();
         }
@@ -235,11 +236,7 @@ public final class Importer {
     /** An environment is shared by nodes with a GPU and nodes without. */
     private boolean wantsDriver(Load load) {
         return load.requests().stream()
-                .anyMatch(request -> request.status() == Status.FAILS
-                        && catalogue
-                                .gpu(request.name())
-                                .filter(Section::isDriver)
-                                .isPresent());
+                .anyMatch(request -> request.status() == Status.FAILS && catalogue.isGpuDriver(request.name()));
     }
 
     /** Whether its package imports it, or has no module that loads. */

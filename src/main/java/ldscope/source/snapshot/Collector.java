@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import ldscope.catalogue.CaptureRules;
 
 /** The Python script that takes a snapshot, with the rules of what to take written into it. */
 public final class Collector {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 
 /**
  * What a snapshot takes besides the paths that are examined and what they lead to.
@@ -37,18 +38,19 @@ public record Coverage(Knowledge catalogue, List<String> opened, Job job) {
     public static final Coverage USUAL = new Coverage(Knowledge.BUILT_IN, List.of());
     /** Patterns of the folders that are searched for libraries. */
     List<String> places() {
-        return Stream.of("driver", "toolkit", "variable")
-                .flatMap(type -> catalogue.all(type).stream())
-                .flatMap(section -> section.words("places").stream())
+        return Stream.concat(
+                        catalogue.all(Known.Gpu.class).stream().map(Known.Gpu::places),
+                        catalogue.all(Known.Variable.class).stream().map(Known.Variable::places))
+                .flatMap(List::stream)
                 .toList();
     }
     /** For each family, the patterns of its stems. Sections of one name are one family. */
     Collection<List<String>> families() {
         Map<String, List<String>> families = new LinkedHashMap<>();
         catalogue
-                .all("family")
+                .all(Known.Family.class)
                 .forEach(section -> families.computeIfAbsent(section.name(), name -> new ArrayList<>())
-                        .addAll(section.stems()));
+                        .addAll(section.libraries()));
         return families.values();
     }
 }

@@ -6,13 +6,14 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import ldscope.catalogue.CaptureRules;
+import ldscope.catalogue.CaptureRules.Named;
 import ldscope.catalogue.DlopenStrings;
 import ldscope.elf.Content;
 import ldscope.elf.ElfData;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reading;
 import ldscope.elf.Reference;
-import ldscope.source.snapshot.CaptureRules.Named;
 import ldscope.sysroot.Script;
 
 /**

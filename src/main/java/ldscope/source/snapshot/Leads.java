@@ -13,12 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.catalogue.CaptureRules;
+import ldscope.catalogue.CaptureRules.Named;
 import ldscope.catalogue.DlopenStrings;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
 import ldscope.elf.Tokens;
 import ldscope.packages.SitePackages;
-import ldscope.source.snapshot.CaptureRules.Named;
 import ldscope.trace.Run;
 
 /** The folders and libraries that a variable, a configuration file or an ELF file could lead a {@link Capture} to. */

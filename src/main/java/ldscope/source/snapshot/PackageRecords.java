@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import ldscope.catalogue.CaptureRules;
 import ldscope.sysroot.Entry;
 import ldscope.sysroot.PosixPath;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import ldscope.diagnosis.Catalogue;
+import ldscope.catalogue.Knowledge;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
 import ldscope.diagram.Sketch;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class PasteSketchTest {
     private static Sketch sketch(String text) {
-        return PasteSketch.of(Explanation.of(text, Catalogue.builtIn()));
+        return PasteSketch.of(Explanation.of(text, Knowledge.BUILT_IN));
     }
 
     @Test

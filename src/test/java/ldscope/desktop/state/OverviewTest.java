@@ -7,11 +7,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
 import ldscope.analysis.Stack.Member;
 import ldscope.desktop.state.Folders.Item;
 import ldscope.diagnosis.Finding;
 import ldscope.diagram.Pictures;
 import ldscope.graph.Node;
+import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,7 +63,9 @@ class OverviewTest {
         assertThat(install.relative("/opt/mpi2/lib")).isEqualTo("/opt/mpi2/lib");
         assertThat(install.brief("line 3 of /opt/mpi/etc/mca.conf, not /x/opt/mpi/etc/a, adds /opt/mpi/lib"))
                 .isEqualTo("line 3 of etc/mca.conf, not /x/opt/mpi/etc/a, adds /opt/mpi/lib");
-        assertThat(Install.of(root.open("/opt/mpi/bin/mpicc")).root()).isEqualTo("/opt/mpi");
+        assertThat(Install.of(Analysis.run(root.open("/opt/mpi/bin/mpicc"), Scenario.AS_IS, Progress.NONE))
+                        .root())
+                .isEqualTo("/opt/mpi");
     }
 
     @Test

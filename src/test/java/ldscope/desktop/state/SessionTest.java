@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import ldscope.diagnosis.Catalogue;
+import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Card;
@@ -40,7 +40,7 @@ class SessionTest {
     }
 
     private static Pictures mixedUcx() {
-        return Pictures.of(Examination.of(Target.of("sample-sysroots/mixed-ucx")::open, Catalogue.builtIn())
+        return Pictures.of(Examination.of(Target.of("sample-sysroots/mixed-ucx")::open, Knowledge.BUILT_IN)
                 .run()
                 .apply(Progress.NONE));
     }

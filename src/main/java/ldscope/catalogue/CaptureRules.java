@@ -1,4 +1,4 @@
-package ldscope.source.snapshot;
+package ldscope.catalogue;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -6,12 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import ldscope.catalogue.IniFile;
-import ldscope.catalogue.Section;
 
 /** What a snapshot takes whatever is examined: {@code capture.ini}, with each key's words gathered from all its sections. */
 public final class CaptureRules {
-    static final Map<String, List<String>> ALL = gathered();
+    public static final Map<String, List<String>> ALL = gathered();
 
     private CaptureRules() {}
 
@@ -19,14 +17,14 @@ public final class CaptureRules {
         return Objects.requireNonNull(ALL.get(key), key);
     }
 
-    static int number(String key) {
+    public static int number(String key) {
         return Integer.parseInt(words(key).get(0));
     }
 
     private static Map<String, List<String>> gathered() {
         Map<String, List<String>> all = new LinkedHashMap<>();
         for (Section section : IniFile.builtIn("capture.ini")) {
-            for (String key : section.values().keySet()) {
+            for (String key : section.values.keySet()) {
                 all.putIfAbsent(key, new ArrayList<>());
                 all.get(key).addAll(section.words(key));
             }
@@ -45,7 +43,7 @@ public final class CaptureRules {
         PYTHON("python-of", "%s"),
         MODULE("modules", "%s"),
         BESIDE("beside", "%s");
-        final Pattern pattern;
+        public final Pattern pattern;
 
         Named(String key, String around) {
             this.pattern = Pattern.compile(around.replace("%s", String.join("|", words(key))));

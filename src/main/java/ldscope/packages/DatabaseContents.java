@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** What one reader found in one place: its packages, and which of them someone asked for. */
-record Shelf(Manager manager, String prefix, List<ListedPackage> packages, Set<String> requested) {
+record DatabaseContents(Manager manager, String prefix, List<ListedPackage> packages, Set<String> requested) {
     /** More than anyone types: a lock file or a bootstrap has asked for everything. */
     private static final int MOST_REQUESTED = 20;
 
@@ -20,7 +20,11 @@ record Shelf(Manager manager, String prefix, List<ListedPackage> packages, Set<S
         return leaves;
     }
 
-    static Shelf ofOne(Manager manager, String prefix, ListedPackage listed, boolean requested) {
-        return new Shelf(manager, prefix, List.of(listed), requested ? Set.of(listed.name) : Set.of());
+    static DatabaseContents ofOne(Manager manager, String prefix, ListedPackage listed, boolean requested) {
+        return new DatabaseContents(manager, prefix, List.of(listed), requested ? Set.of(listed.name) : Set.of());
+    }
+
+    PackageManager tool() {
+        return manager.tool().orElseThrow();
     }
 }

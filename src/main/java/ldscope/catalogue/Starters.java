@@ -1,0 +1,112 @@
+package ldscope.catalogue;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What {@code launchers.ini} says of the commands that start other programs. It explains each key. */
+public final class Starters {
+    private static final List<Record> ALL = IniFile.builtIn("launchers.ini", Starters::read);
+
+    public static final List<Syntax> SYNTAXES = all(Syntax.class);
+    public static final List<Launcher> LAUNCHERS = all(Launcher.class);
+    public static final List<Ranks> RANKS = all(Ranks.class);
+
+    /** What an option does. Each is a key of a syntax, and takes this many words. */
+    public enum Effect {
+        FLAGS(0),
+        VALUES(1),
+        UNREAD(1),
+        REFUSED(1),
+        EXPORT(1),
+        SET(2),
+        SET_HERE(2),
+        UNSET(1),
+        CLEAR(0),
+        KEEP(1),
+        MCA(2),
+        CWD(1),
+        PATH(1),
+        PREFIX(1),
+        NO_PREFIX(0),
+        OWN(1),
+        /** No syntax has it, but it is one word, so the rest of the line can still be read. */
+        UNKNOWN(0);
+
+        public final int words;
+
+        Effect(int words) {
+            this.words = words;
+        }
+    }
+
+    /** The options of some commands, by their names without dashes. */
+    public record Syntax(
+            String name, List<String> commands, boolean getopt, boolean hasOperand, Map<Effect, List<String>> options) {
+        public boolean has(Effect effect, String option) {
+            return options.getOrDefault(effect, List.of()).contains(option);
+        }
+    }
+
+    /** @param variables by option, the variable that has the same effect */
+    public record Launcher(
+            String name,
+            String mpi,
+            boolean pmix,
+            List<String> names,
+            List<String> needs,
+            String runtime,
+            List<String> helpers,
+            List<String> required,
+            List<String> behindScript,
+            boolean byPath,
+            boolean inCwd,
+            Map<String, String> variables) {}
+
+    /** The types of {@code srun --mpi} under which a project's ranks find each other. */
+    public record Ranks(String project, List<String> types, List<String> unless) {}
+
+    private Starters() {}
+
+    private static Record read(Section s) {
+        return switch (s.type) {
+            case "syntax" ->
+                new Syntax(
+                        s.name,
+                        s.words("commands"),
+                        s.says("getopt"),
+                        !s.text("operands").isEmpty(),
+                        options(s));
+            case "launcher" ->
+                new Launcher(
+                        s.name,
+                        s.text("mpi"),
+                        s.says("pmix"),
+                        s.words("names"),
+                        s.words("needs"),
+                        s.text("runtime"),
+                        s.words("helpers"),
+                        s.words("required"),
+                        s.words("behind-script"),
+                        s.says("by-path"),
+                        s.says("in-cwd"),
+                        s.pairs("variables"));
+            case "ranks" -> new Ranks(s.name, s.words("types"), s.words("unless"));
+            default -> throw new IllegalArgumentException(s.type);
+        };
+    }
+
+    private static Map<Effect, List<String>> options(Section section) {
+        Map<Effect, List<String>> options = new EnumMap<>(Effect.class);
+        for (Effect effect : Effect.values()) {
+            options.put(
+                    effect, section.words(effect.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+        }
+        return options;
+    }
+
+    private static <T> List<T> all(Class<T> type) {
+        return ALL.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+}

@@ -1,0 +1,104 @@
+package ldscope.packages;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import ldscope.catalogue.CaptureRules;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+
+/** Which install each folder belongs to. Databases are read only where a path can be taken in two ways. */
+final class InstallFinder {
+    /** The loader's own subfolders, whose copies are builds of the same library. */
+    private static final Pattern FOR_A_CPU =
+            Pattern.compile(".*/(glibc-hwcaps/[^/]+|" + String.join("|", CaptureRules.words("cpu-folders")) + ")");
+
+    private final Records records;
+    private final Function<RootFile, Optional<InstalledPackage>> listedOwner;
+    private final Map<String, String> byFolder = new HashMap<>();
+
+    InstallFinder(Records records, Function<RootFile, Optional<InstalledPackage>> listedOwner) {
+        this.records = records;
+        this.listedOwner = listedOwner;
+    }
+
+    String of(String path) {
+        if (SitePackages.of(path).isPresent()) {
+            return Prefixes.of(path);
+        }
+        String folder = PosixPath.parent(path);
+        String install = byFolder.get(folder);
+        if (install == null) {
+            install = find(folder, Prefixes.of(path));
+            byFolder.put(folder, install);
+        }
+        return install;
+    }
+
+    private String find(String folder, String byPath) {
+        if (Prefixes.isInSystemFolders(folder)) {
+            String apart = Prefixes.innermost(folder)
+                    .filter(prefix -> !Prefixes.isSystemPrefix(prefix))
+                    .orElseGet(() -> hasOwnCopies(folder) ? folder : Prefixes.SYSTEM);
+            if (apart.equals(Prefixes.SYSTEM)) {
+                return apart;
+            }
+            boolean hasDatabase = Stream.of(Manager.values())
+                    .filter(Manager::isOfSystem)
+                    .anyMatch(manager -> !manager.tool()
+                            .orElseThrow()
+                            .placesOver(records, folder + "/file")
+                            .isEmpty());
+            boolean isSystems = hasDatabase
+                    ? owner(folder)
+                            .filter(owner -> owner.manager().isOfSystem())
+                            .isPresent()
+                    : Prefixes.isMultiarch(folder);
+            return isSystems ? Prefixes.SYSTEM : apart;
+        }
+        // What a package has put deep inside its prefix, such as R's lib/R/lib, is still of that prefix.
+        return isInManagedPrefix(byPath)
+                ? owner(folder)
+                        .filter(owner -> !owner.manager().isOfSystem())
+                        .map(owner -> Prefixes.environment(owner.prefix()))
+                        .orElse(byPath)
+                : byPath;
+    }
+
+    private boolean isInManagedPrefix(String prefix) {
+        return Stream.of(Manager.values())
+                .filter(manager ->
+                        manager.has(PackageManager.Scope.ENVIRONMENT) || manager.has(PackageManager.Scope.PREFIX))
+                .flatMap(manager -> manager.tool().orElseThrow().placesOver(records, prefix + "/file").stream())
+                .anyMatch(place -> !place.equals(prefix));
+    }
+
+    /** Whether a folder right below the system's libraries has another copy of one of them. */
+    private boolean hasOwnCopies(String folder) {
+        String above = PosixPath.parent(folder);
+        return Prefixes.isSystemLibraryFolder(above)
+                && !Prefixes.isSystemLibraryFolder(folder)
+                && !FOR_A_CPU.matcher(folder).matches()
+                && records.names(folder).stream()
+                        .anyMatch(name -> name.startsWith("lib")
+                                && name.contains(".so.")
+                                && records.sysroot.lookup(PosixPath.join(above, name)) instanceof RootFile other
+                                && PosixPath.parent(other.path()).equals(above)
+                                && other != records.sysroot.lookup(PosixPath.join(folder, name)));
+    }
+
+    /** Of its first library, or else its first file, so that the answer does not depend on who asks. */
+    private Optional<InstalledPackage> owner(String folder) {
+        return records.names(folder).stream()
+                .sorted(Comparator.comparing(name -> !name.contains(".so")))
+                .flatMap(name -> records.sysroot.file(PosixPath.join(folder, name)).stream())
+                .filter(file ->
+                        PosixPath.parent(file.path()).equals(folder) && ListedPackage.couldBeLoaded(file.path()))
+                .findFirst()
+                .flatMap(listedOwner);
+    }
+}
