@@ -19,6 +19,7 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the table in docs/architecture.md. */
 class ArchitectureTest {
@@ -35,7 +36,8 @@ class ArchitectureTest {
             Map.entry("source", List.of("packages", "trace")),
             Map.entry("loader", List.of("sysroot")),
             Map.entry("plugin", List.of("loader", "packages", "trace")),
-            Map.entry("packages", List.of("catalogue")),
+            Map.entry("shell", List.of("catalogue")),
+            Map.entry("packages", List.of("shell")),
             Map.entry("graph", List.of("plugin", "packages")),
             Map.entry("diagnosis", List.of("graph")),
             Map.entry("paste", List.of("diagnosis")),
@@ -117,6 +119,58 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("javafx.scene..", "javafx.stage..", "javafx.application..")
+                .check(CODE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"diagnosis", "diagram", "desktop"})
+    void theRoomsOfAPackageFormNoCycle(String layer) {
+        SlicesRuleDefinition.slices()
+                .matching("ldscope." + layer + ".(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(CODE);
+    }
+
+    /** The top of a package has its words, which every room uses, and these doors, which use the rooms. */
+    @ParameterizedTest
+    @CsvSource({
+        "diagnosis, Diagnosis",
+        "diagram, Pictures|PairPictures|PairPoster|PictureFormat|TrackerPicture|Fitting|Diagram",
+        "desktop, Desktop|MainWindow|Workbench|Menus"
+    })
+    void noRoomUsesTheDoorOfItsPackage(String layer, String doors) {
+        noClasses()
+                .that()
+                .resideInAPackage("ldscope." + layer + ".*..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("ldscope\\." + layer + "\\.(" + doors + ")(\\$.*)?")
+                .check(CODE);
+    }
+
+    @Test
+    void onlyTheListOfLanguagesKnowsPython() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("ldscope.plugin.python")
+                .and()
+                .doNotHaveSimpleName("Languages")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("ldscope.plugin.python")
+                .check(CODE);
+    }
+
+    @Test
+    void whatIsKeptOnlyForThePromiseStaysOutOfTheWay() {
+        String kept = "ldscope\\.(diagram\\.PairPictures|graph\\.Installs|diagnosis\\.(Catalogue|Shell))(\\$.*)?";
+        noClasses()
+                .that()
+                .haveNameNotMatching(kept + "|.*\\.(Scenario|Facts|Explanation)")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(kept)
                 .check(CODE);
     }
 

@@ -10,7 +10,10 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Holds the public classes to the list of what is offered. {@code -Dapi.offer} adds to the list; nothing leaves it. */
+/**
+ * Holds the public classes to the list of what the releases 1.0 and 1.1 offer, which is the same for both. Nothing leaves the list,
+ * and nothing joins it.
+ */
 class OfferedApiTest {
     private static final Path LIST = Path.of("src/test/resources/offered-api.txt");
 
@@ -21,10 +24,6 @@ class OfferedApiTest {
     static void read() throws Exception {
         present = Signatures.offered();
         listed = new TreeSet<>(Files.readAllLines(LIST));
-        if (Boolean.getBoolean("api.offer")) {
-            listed.addAll(present);
-            Files.write(LIST, listed);
-        }
     }
 
     @Test
@@ -38,7 +37,7 @@ class OfferedApiTest {
     @Test
     void whateverElseIsPublicIsMarkedInternal() {
         assertThat(without(present, listed))
-                .as("newly public: make it package-private, mark it @Internal, or offer it for good with -Dapi.offer")
+                .as("newly public: make it package-private, or mark it @Internal")
                 .isEmpty();
     }
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.diagnosis.Diagnosis;
 import ldscope.diagnosis.Facts;
@@ -52,9 +53,13 @@ public final class Analysis {
         Hosting.requireImports(scenario.workload(), facts.programs());
         progress.report("Diagnosing", 0, 0);
         Costs costs = new Costs(facts);
-        List<Finding> all = Diagnosis.of(facts, Severity.NOTE);
-        List<Finding> shown = new ArrayList<>();
-        all.forEach(finding -> (scenario.ignores(finding) ? ignored : shown).add(costs.weigh(finding)));
+        Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
+        List<Finding> all = Stream.concat(diagnosis.shown().stream(), diagnosis.ignored().stream())
+                .sorted(Finding.ORDER)
+                .toList();
+        List<Finding> shown = new ArrayList<>(diagnosis.shown());
+        shown.replaceAll(costs::weigh);
+        diagnosis.ignored().forEach(finding -> ignored.add(costs.weigh(finding)));
         if (scenario.checksFixes()) {
             try {
                 shown.replaceAll(new FixChecker(source, scenario, survey, facts, all, progress)::check);

@@ -8,11 +8,12 @@ import java.util.stream.Stream;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Words;
 import ldscope.loader.Status;
+import ldscope.plugin.Imports;
+import ldscope.plugin.Language;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
-import ldscope.plugin.python.Imports;
-import ldscope.plugin.python.ModuleName;
 
-/** What a {@link Verdict} says of Python's modules. */
+/** What a {@link Verdict} says of the modules that interpreters import. */
 final class ImportVerdict {
     private ImportVerdict() {}
 
@@ -21,7 +22,7 @@ final class ImportVerdict {
         Stream<String> gone = analysis.findings().stream()
                 .filter(finding -> finding.kind() == Kind.GONE_FILE)
                 .flatMap(finding -> finding.files().stream())
-                .flatMap(file -> ModuleName.importedAs(file).stream());
+                .flatMap(file -> Languages.importedAs(file).stream());
         List<String> names = Stream.concat(
                         analysis.programs().stream()
                                 .flatMap(program -> program.imports().failing()),
@@ -30,9 +31,9 @@ final class ImportVerdict {
                 .toList();
         String who = names.size() <= 2
                 ? Words.list(names)
-                : Words.count(names.size(), "Python module") + " of "
+                : Words.count(names.size(), noun(analysis.programs())) + " of "
                         + Words.list(names.stream().map(Imports::topPackage).toList());
-        return Optional.of(who + " will not import").filter(unused -> !names.isEmpty());
+        return names.isEmpty() ? Optional.empty() : Optional.of(who + " will not import");
     }
 
     /** Such as "408 of 412 Python modules", where packages do without the rest; empty if none was tried. */
@@ -47,7 +48,23 @@ final class ImportVerdict {
                             Boolean::logicalAnd));
         }
         long good = loads.values().stream().filter(ok -> ok).count();
-        return Optional.of((good == loads.size() ? "" : good + " of ") + Words.count(loads.size(), "Python module"))
-                .filter(unused -> !loads.isEmpty());
+        return loads.isEmpty()
+                ? Optional.empty()
+                : Optional.of((good == loads.size() ? "" : good + " of ") + Words.count(loads.size(), noun(programs)));
+    }
+
+    /** Those whose interpreters import something here. */
+    static List<String> languages(List<Program> programs) {
+        return programs.stream()
+                .filter(program -> !program.imports().opened().isEmpty()
+                        || !program.imports().absent().isEmpty())
+                .flatMap(program -> program.language().stream())
+                .map(Language::name)
+                .distinct()
+                .toList();
+    }
+
+    private static String noun(List<Program> programs) {
+        return (Words.list(languages(programs)) + " module").strip();
     }
 }

@@ -3,23 +3,22 @@ package ldscope.analysis;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import ldscope.Internal;
-import ldscope.loader.Conditions;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
-import ldscope.sysroot.Sysroot;
+import ldscope.shell.Environment;
 
 /** Something that starts processes of its own, as a job does. It is asked again under each what-if and each fix. */
 @Internal
 public interface Launches {
-    Launches NONE = (sysroot, conditions, steps) -> List.of();
+    Launches NONE = (shell, steps) -> List.of();
 
     /**
      * In the order in which they start.
      *
-     * @param conditions those of the shell that it is started from, with the scenario's changes
+     * @param shell the one that it is started from, with the scenario's changes
      * @param steps what the user says that the program opens
      */
-    List<Launch> in(Sysroot sysroot, Conditions conditions, List<Dlopen> steps);
+    List<Launch> in(Environment shell, List<Dlopen> steps);
 
     /** With every name and path rewritten, as for a redaction. */
     default Launches map(UnaryOperator<String> text) {

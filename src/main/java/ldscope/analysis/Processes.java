@@ -10,12 +10,16 @@ import ldscope.loader.Loader;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
 import ldscope.plugin.Programs;
+import ldscope.shell.Environment;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /** Builds launched processes. Those that start under the same conditions share a loader, and all that it has looked up. */
 final class Processes {
     private final World world;
-    private final Map<Conditions, Shared> shared = new HashMap<>();
+    private final Map<Setting, Shared> shared = new HashMap<>();
+
+    private record Setting(Sysroot root, Conditions conditions) {}
 
     private record Shared(Loader loader, Programs programs) {}
 
@@ -39,14 +43,19 @@ final class Processes {
         return programs;
     }
 
-    private Optional<RootFile> program(Launch launch) {
-        return world.sysroot().file(launch.path()).filter(file -> file.elf().isPresent());
+    private static Optional<RootFile> program(Launch launch) {
+        return launch.environment()
+                .root()
+                .file(launch.path())
+                .filter(file -> file.elf().isPresent());
     }
 
     private Program start(Launch launch, RootFile file) {
-        Shared under = shared.computeIfAbsent(world.conditions().with(launch.env(), launch.cwd()), conditions -> {
-            Loader loader = Loader.atRunTime(world.sysroot(), conditions);
-            return new Shared(loader, new Programs(world.sysroot(), conditions, loader, world.catalogue()));
+        Environment environment = launch.environment();
+        Conditions conditions = world.conditions().with(environment.variables(), environment.cwd());
+        Shared under = shared.computeIfAbsent(new Setting(environment.root(), conditions), setting -> {
+            Loader loader = Loader.atRunTime(setting.root(), conditions);
+            return new Shared(loader, new Programs(setting.root(), conditions, loader, world.catalogue()));
         });
         if (launch.observation().isPresent()) {
             return under.programs().replay(launch, file, launch.observation().get());

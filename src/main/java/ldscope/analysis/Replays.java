@@ -14,6 +14,7 @@ import ldscope.loader.Conditions;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Observation;
+import ldscope.shell.Environment;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Machine;
 import ldscope.trace.Member;
@@ -57,15 +58,15 @@ final class Replays {
             launches.add(new Launch(
                     member.program(),
                     member.pids().size() > 1 ? member.pids().size() + " processes" : "",
-                    changed(member.env(), real.env(), now.env()),
-                    member.cwd().equals(real.cwd()) ? now.cwd() : member.cwd(),
+                    new Environment(
+                            world.sysroot(),
+                            member.cwd().equals(real.cwd()) ? now.cwd() : member.cwd(),
+                            changed(member.env(), real.env(), now.env())),
                     busiest.orElseThrow().equals(member) ? steps : List.of(),
                     Optional.of(new Observation(member, run.recording(), Optional.ofNullable(baselines.get(member)))),
                     List.of()));
         }
-        run.silent()
-                .forEach(
-                        silent -> launches.add(new Launch(silent.program(), "predicted", now.env(), now.cwd(), steps)));
+        run.silent().forEach(silent -> launches.add(new Launch(silent.program(), "predicted", world.shell(), steps)));
         return launches;
     }
 

@@ -7,10 +7,8 @@ import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Catalogue;
 import ldscope.diagnosis.Change;
-import ldscope.diagnosis.Finding;
 import ldscope.plugin.Dlopen;
 import ldscope.source.snapshot.Coverage;
-import ldscope.sysroot.Glob;
 
 /**
  * How a source is examined, and what is pretended about it.
@@ -116,15 +114,6 @@ public record Scenario(
 
     public Scenario checkingFixes(boolean checks) {
         return but().checksFixes(checks).build();
-    }
-
-    /** A pattern matches a finding's kind, its subject, both as {@code kind:subject}, or one of its files. */
-    boolean ignores(Finding finding) {
-        return ignored.stream()
-                .anyMatch(pattern -> Stream.concat(
-                                Stream.of(finding.kind().id(), finding.subject(), finding.key()),
-                                finding.files().stream().filter(file -> pattern.contains("/")))
-                        .anyMatch(text -> Glob.matches(pattern, text)));
     }
 
     /** A scenario like another, but for what is set here. */

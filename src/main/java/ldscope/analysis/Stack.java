@@ -11,7 +11,7 @@ import ldscope.packages.InstalledPackage;
 import ldscope.packages.Manager;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
-import ldscope.plugin.python.ModuleName;
+import ldscope.plugin.Languages;
 
 /**
  * What an install is made of: its card, and every package that has a file in the graph.
@@ -51,7 +51,7 @@ public record Stack(List<Row> card, List<Member> members, String host, boolean i
         PLUGIN;
 
         public static Holding of(Node file) {
-            if (file.file().flatMap(ModuleName::of).isPresent()) {
+            if (file.file().flatMap(Languages::ofModule).isPresent()) {
                 return MODULE;
             }
             return file.role() == Node.Role.PROGRAM ? PROGRAM : file.role() == Node.Role.PLUGIN ? PLUGIN : LIBRARY;

@@ -15,6 +15,7 @@ import ldscope.elf.ElfFile;
 import ldscope.elf.Ident;
 import ldscope.elf.Reading;
 import ldscope.loader.Loader;
+import ldscope.plugin.Languages;
 import ldscope.plugin.OwnLibrary;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
@@ -89,7 +90,7 @@ record Survey(List<String> paths, List<Subject> subjects, Inventory inventory) {
 
     static boolean isScript(RootFile file) {
         return file.reading() instanceof Reading.NotElf
-                && (file.name().endsWith(".py")
+                && (Languages.isSource(file.name())
                         || Script.of(file).flatMap(Script::head).isPresent());
     }
 

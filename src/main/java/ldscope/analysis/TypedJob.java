@@ -6,14 +6,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
-import ldscope.loader.Conditions;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.plugin.job.JobLine;
 import ldscope.plugin.job.JobPlan;
+import ldscope.shell.Environment;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
-import ldscope.sysroot.Sysroot;
 
 /** The processes that a job's command line would start. */
 @Internal
@@ -32,7 +31,7 @@ public record TypedJob(JobLine line) implements Launches {
         return in(scenario)
                 .map(job -> {
                     World world = World.of(source, scenario);
-                    JobPlan plan = JobPlan.of(job.line, world.sysroot(), world.conditions(), List.of());
+                    JobPlan plan = JobPlan.of(job.line, world.shell(), List.of());
                     plan.requireSense();
                     return source.paths().isEmpty()
                             ? source.aimedAt(
@@ -62,8 +61,8 @@ public record TypedJob(JobLine line) implements Launches {
     }
 
     @Override
-    public List<Launch> in(Sysroot sysroot, Conditions conditions, List<Dlopen> steps) {
-        return JobPlan.of(line, sysroot, conditions, steps).launches();
+    public List<Launch> in(Environment shell, List<Dlopen> steps) {
+        return JobPlan.of(line, shell, steps).launches();
     }
 
     @Override

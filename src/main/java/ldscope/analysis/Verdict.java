@@ -113,7 +113,8 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                                 "other dlopen calls"));
         if (analysis.programs().stream()
                 .anyMatch(program -> !program.imports().opened().isEmpty())) {
-            limits.add("what Python code loads itself (ldscope run shows it)");
+            limits.add("what " + Words.list(ImportVerdict.languages(analysis.programs()))
+                    + " code loads itself (ldscope run shows it)");
         }
         if (!observed
                 && !analysis.source().machine().cpu().isKnown()

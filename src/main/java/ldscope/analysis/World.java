@@ -14,6 +14,7 @@ import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Change;
 import ldscope.loader.Conditions;
 import ldscope.loader.Patches;
+import ldscope.shell.Environment;
 import ldscope.source.Source;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Machine;
@@ -91,5 +92,10 @@ record World(Source source, Sysroot sysroot, Machine machine, Conditions conditi
         return sysroot.file(path)
                 .map(RootFile::path)
                 .or(() -> sysroot.folder(path).map(Folder::path));
+    }
+
+    /** That of the shell which the user starts things from. */
+    Environment shell() {
+        return new Environment(sysroot, conditions.cwd(), conditions.env());
     }
 }

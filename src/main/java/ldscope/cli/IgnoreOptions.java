@@ -13,7 +13,7 @@ final class IgnoreOptions {
             order = 60,
             paramLabel = "GLOB",
             description =
-                    "Set aside the findings whose kind, subject, kind:subject or file matches. They are still counted.")
+                    "Set aside the findings whose kind, cause, subject, kind:subject or file matches. They are still counted.")
     private List<String> ignored = new ArrayList<>();
 
     @Option(names = "--ignore-file", order = 61, paramLabel = "FILE", description = "Read such patterns, one a line.")

@@ -100,15 +100,15 @@ public final class Comparison {
 
     /** What to call either side: its source's name, and what sets its scenario apart. */
     public String name(Analysis side) {
-        return side.source().name() + pretence(side);
+        return side.source().name() + whatIf(side);
     }
 
     /** The same, saying how the source was read. */
     public String reading(Analysis side) {
-        return side.source().reading() + pretence(side);
+        return side.source().reading() + whatIf(side);
     }
 
-    private String pretence(Analysis side) {
+    private String whatIf(Analysis side) {
         Analysis other = side == left ? right : left;
         List<String> apart = new ArrayList<>();
         for (Change change : side.scenario().changes()) {

@@ -3,11 +3,15 @@ package ldscope.compare;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
@@ -17,8 +21,11 @@ import ldscope.diagnosis.Severity;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
+import ldscope.trace.Recording;
+import ldscope.trace.Run;
 
 /** Many nodes, in groups that resolve alike. */
 public record Fleet(List<Group> groups) {
@@ -55,11 +62,13 @@ public record Fleet(List<Group> groups) {
     }
 
     /** All that an analysis takes from a source besides its files. */
-    private record Setting(List<String> paths, Machine machine) {
+    private record Setting(List<String> paths, Machine machine, Optional<Recording> run) {
         static Setting of(Source source) {
             Machine m = source.machine();
             return new Setting(
-                    source.paths(), new Machine("", m.env(), m.cwd(), m.cpu(), m.gpuDriver(), m.kernelModules()));
+                    source.paths(),
+                    new Machine("", m.env(), m.cwd(), m.cpu(), m.gpuDriver(), m.kernelModules()),
+                    source.run().map(Run::recording));
         }
     }
 
@@ -67,52 +76,84 @@ public record Fleet(List<Group> groups) {
     private record Outcome(String verdict, List<Difference> differences, Severity worst) {}
 
     /**
-     * The largest group comes first, and the others are told by how they differ from it.
+     * The largest group comes first, and the others are told by how they differ from it. The order of the names does not matter.
      *
      * @param open gives the source of a name; sources that share their {@link Sysroot} and setting are analysed once
      */
     public static Fleet of(
             List<String> names, Function<String, Source> open, Function<Source, Scenario> scenario, Progress progress) {
-        Function<Source, Analysis> analyse =
-                source -> Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
-        List<List<String>> singly = names.stream().map(List::of).toList();
-        Map<Outcome, List<String>> groups = againstFirst(singly, open, analyse, progress);
-        List<List<String>> bySize = groups.values().stream()
-                .sorted(Comparator.comparing(group -> -group.size()))
-                .toList();
-        if (!bySize.get(0).contains(names.get(0))) {
-            groups = againstFirst(bySize, open, analyse, progress);
-        }
-        return new Fleet(groups.entrySet().stream()
-                .map(group -> new Group(
-                        group.getValue().stream().map(Fleet::nodeName).toList(),
-                        group.getKey().verdict,
-                        group.getKey().differences,
-                        group.getKey().worst))
-                .sorted(Comparator.comparing((Group group) -> !group.differences.isEmpty())
-                        .thenComparing(group -> -group.nodes.size()))
+        Sorter sorter = new Sorter(open, scenario, progress);
+        List<Alike> classes =
+                sorter.classes(names.stream().sorted().map(List::of).toList());
+        classes.sort(Comparator.comparing((Alike alike) -> -alike.names().size())
+                .thenComparing(alike -> alike.outcome().worst(), Comparator.reverseOrder())
+                .thenComparing(alike -> alike.names().get(0)));
+        Map<String, String> labels = labels(names);
+        String usual = classes.get(0).names().get(0);
+        Analysis baseline = sorter.analyse(open.apply(usual));
+        return new Fleet(classes.stream()
+                .map(alike -> {
+                    Outcome outcome = alike.against().equals(usual)
+                            ? alike.outcome()
+                            : outcome(Comparison.of(
+                                    baseline,
+                                    sorter.analyse(open.apply(alike.names().get(0)))));
+                    return new Group(
+                            alike.names().stream().map(labels::get).toList(),
+                            outcome.verdict,
+                            outcome.differences,
+                            outcome.worst);
+                })
                 .toList());
     }
 
-    /** Compares the first node of each batch with the very first, and joins the batches that come out alike. */
-    private static Map<Outcome, List<String>> againstFirst(
-            List<List<String>> batches,
-            Function<String, Source> open,
-            Function<Source, Analysis> analyse,
-            Progress progress) {
-        Analysis baseline = analyse.apply(open.apply(batches.get(0).get(0)));
-        Map<Sysroot, Map<Setting, Outcome>> known = new WeakHashMap<>();
-        Map<Outcome, List<String>> groups = new LinkedHashMap<>();
-        int done = 0;
-        for (List<String> batch : batches) {
-            progress.report("Comparing nodes", done++, batches.size());
-            Source source = open.apply(batch.get(0));
-            Outcome outcome = known.computeIfAbsent(source.sysroot(), unused -> new HashMap<>())
-                    .computeIfAbsent(
-                            Setting.of(source), unused -> outcome(Comparison.of(baseline, analyse.apply(source))));
-            groups.computeIfAbsent(outcome, unused -> new ArrayList<>()).addAll(batch);
+    /** Nodes that resolve alike, and how they differ from the node that they were first held {@code against}. */
+    private record Alike(List<String> names, String against, Outcome outcome) {}
+
+    private record Sorter(Function<String, Source> open, Function<Source, Scenario> scenario, Progress progress) {
+        Analysis analyse(Source source) {
+            return Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
         }
-        return groups;
+
+        /**
+         * Holds a node of each batch against the first. Two that differ from it alike may still differ from each other, as when
+         * the first is too broken to show it, so those are sorted again among themselves.
+         */
+        List<Alike> classes(List<List<String>> batches) {
+            List<Alike> classes = new ArrayList<>();
+            String first = batches.get(0).get(0);
+            againstFirst(batches).forEach((outcome, bucket) -> {
+                if (outcome.differences.isEmpty() || bucket.size() == 1 || bucket.size() == batches.size()) {
+                    classes.add(new Alike(
+                            bucket.stream().flatMap(List::stream).sorted().toList(), first, outcome));
+                } else {
+                    classes(bucket).forEach(alike -> classes.add(new Alike(alike.names(), first, outcome)));
+                }
+            });
+            return classes;
+        }
+
+        /** Batches with the same files and setting are joined, and analysed once. */
+        private Map<Outcome, List<List<String>>> againstFirst(List<List<String>> batches) {
+            Analysis baseline = analyse(open.apply(batches.get(0).get(0)));
+            Map<Sysroot, Map<Setting, List<String>>> known = new WeakHashMap<>();
+            Map<Outcome, List<List<String>>> buckets = new LinkedHashMap<>();
+            int done = 0;
+            for (List<String> batch : batches) {
+                progress.report("Comparing nodes", done++, batches.size());
+                Source source = open.apply(batch.get(0));
+                known.computeIfAbsent(source.sysroot(), unused -> new HashMap<>())
+                        .computeIfAbsent(Setting.of(source), unused -> {
+                            List<String> joined = new ArrayList<>();
+                            Analysis node = batch.equals(batches.get(0)) ? baseline : analyse(source);
+                            buckets.computeIfAbsent(outcome(Comparison.of(baseline, node)), same -> new ArrayList<>())
+                                    .add(joined);
+                            return joined;
+                        })
+                        .addAll(batch);
+            }
+            return buckets;
+        }
     }
 
     private static Outcome outcome(Comparison comparison) {
@@ -133,10 +174,43 @@ public record Fleet(List<Group> groups) {
                 node.findings().stream().findFirst().map(Finding::severity).orElse(Severity.NOTE));
     }
 
-    /** The collector names a snapshot after its host; any other source keeps the name that it was given. */
-    static String nodeName(String source) {
-        return source.endsWith(Snapshots.SUFFIX)
-                ? source.substring(source.lastIndexOf('/') + 1, source.length() - Snapshots.SUFFIX.length())
-                : source;
+    /**
+     * What to call each node. The collector names a snapshot after its host, and any other source keeps the name that it was given.
+     * Where that would call two alike, they go by the part of their paths that differs.
+     */
+    static Map<String, String> labels(List<String> sources) {
+        Map<String, String> labels = new HashMap<>();
+        sources.forEach(source -> labels.put(
+                source,
+                Nodes.isSnapshot(source)
+                        ? PosixPath.name(source.substring(0, source.length() - Snapshots.SUFFIX.length()))
+                        : source));
+        if (new HashSet<>(labels.values()).size() == labels.size()) {
+            return labels;
+        }
+        List<List<String>> paths = labels.keySet().stream()
+                .map(source -> List.of(source.split("/")))
+                .toList();
+        int head = shared(paths, (path, at) -> path.get(at));
+        int tail = shared(
+                paths.stream().map(path -> path.subList(head, path.size())).toList(),
+                (path, at) -> path.get(path.size() - 1 - at));
+        labels.replaceAll((source, alike) -> {
+            List<String> path = List.of(source.split("/"));
+            return String.join("/", path.subList(head, path.size() - tail));
+        });
+        return labels;
+    }
+
+    /** How many components all the paths have in common at one end. Each keeps at least one. */
+    private static int shared(List<List<String>> paths, BiFunction<List<String>, Integer, String> component) {
+        int shortest = paths.stream().mapToInt(List::size).min().orElse(0);
+        return (int) IntStream.range(0, shortest - 1)
+                .takeWhile(at -> paths.stream()
+                                .map(path -> component.apply(path, at))
+                                .distinct()
+                                .count()
+                        == 1)
+                .count();
     }
 }

@@ -3,6 +3,7 @@ package ldscope.compare;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.Internal;
@@ -45,9 +46,10 @@ public record Nodes(List<String> paths, Function<String, Source> others, Functio
 
     /** Of the node that a fleet calls by this name. */
     public Analysis analyse(String node, Progress progress) {
+        Map<String, String> labels = Fleet.labels(paths);
         Source source = open(
                 paths.stream()
-                        .filter(path -> Fleet.nodeName(path).equals(node))
+                        .filter(path -> node.equals(labels.get(path)))
                         .findFirst()
                         .orElseThrow(),
                 new SnapshotReader());

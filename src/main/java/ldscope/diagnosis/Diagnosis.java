@@ -2,19 +2,20 @@ package ldscope.diagnosis;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 import ldscope.Internal;
 import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.IgnorePatterns;
 import ldscope.diagnosis.evidence.Symptoms;
+import ldscope.diagnosis.evidence.VitalPlugins;
 import ldscope.diagnosis.rules.BadFiles;
 import ldscope.diagnosis.rules.BorrowedLibraries;
 import ldscope.diagnosis.rules.CoLoaded;
@@ -26,14 +27,14 @@ import ldscope.diagnosis.rules.GpuDrivers;
 import ldscope.diagnosis.rules.GpuStubs;
 import ldscope.diagnosis.rules.HardGpu;
 import ldscope.diagnosis.rules.HostedModules;
-import ldscope.diagnosis.rules.Intruders;
 import ldscope.diagnosis.rules.MissingLibraries;
 import ldscope.diagnosis.rules.MixedFamilies;
 import ldscope.diagnosis.rules.OptionalGpu;
 import ldscope.diagnosis.rules.OtherReleases;
 import ldscope.diagnosis.rules.OwnDlopens;
 import ldscope.diagnosis.rules.PluginChoices;
-import ldscope.diagnosis.rules.ReplacedReleases;
+import ldscope.diagnosis.rules.Probes;
+import ldscope.diagnosis.rules.ReplacedCopies;
 import ldscope.diagnosis.rules.RivalRuntimes;
 import ldscope.diagnosis.rules.RunDepartures;
 import ldscope.diagnosis.rules.Scripts;
@@ -44,13 +45,10 @@ import ldscope.diagnosis.rules.Unknowns;
 import ldscope.diagnosis.rules.UnmetVariables;
 import ldscope.diagnosis.rules.UnusedDependencies;
 import ldscope.diagnosis.rules.WrongLaunchers;
+import ldscope.graph.Edge;
 import ldscope.graph.Use;
-import ldscope.loader.Request;
-import ldscope.plugin.Dlopen;
-import ldscope.plugin.OwnLibrary;
-import ldscope.plugin.Plugin;
 
-/** Turns facts into findings: the rules make their claims, and each symptom goes to the deepest cause. */
+/** Turns facts into findings: the rules make their claims, and each symptom goes to the {@link Cause} that explains the others. */
 public final class Diagnosis {
     /** In any order. */
     static final List<DiagnosticRule> RULES = List.of(
@@ -65,14 +63,14 @@ public final class Diagnosis {
             new GpuStubs(),
             new HardGpu(),
             new HostedModules(),
-            new Intruders(),
             new MissingLibraries(),
             new MixedFamilies(),
             new OptionalGpu(),
             new OtherReleases(),
             new OwnDlopens(),
             new PluginChoices(),
-            new ReplacedReleases(),
+            new Probes(),
+            new ReplacedCopies(),
             new RivalRuntimes(),
             new Scripts(),
             new RunDepartures(),
@@ -84,15 +82,33 @@ public final class Diagnosis {
             new UnusedDependencies(),
             new WrongLaunchers());
 
-    private final Set<Request> explained = new HashSet<>();
-    private final Set<Breakage> explainedBreakages = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final List<Finding> findings = new ArrayList<>();
+    /** Each list has the worst first. */
+    @Internal
+    public record Result(List<Finding> shown, List<Finding> ignored) {}
 
-    private Diagnosis() {}
+    private final Evidence evidence;
+    private final IgnorePatterns patterns;
+
+    /** Requests, breakages and loaded files. */
+    private final Set<Object> explained = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final Result result = new Result(new ArrayList<>(), new ArrayList<>());
+    private final List<Edge> marked = new ArrayList<>();
+
+    private Diagnosis(Evidence evidence, List<String> ignored) {
+        this.evidence = evidence;
+        this.patterns = new IgnorePatterns(ignored);
+    }
 
     /** The findings at or above a severity, worst first. */
     public static List<Finding> of(Facts facts, Severity least) {
         return of(new Evidence(facts, true), least, RULES);
+    }
+
+    /** All the findings, apart from what these patterns set aside. */
+    @Internal
+    public static Result ignoring(Facts facts, List<String> patterns) {
+        return new Diagnosis(new Evidence(facts, true), patterns).run(Severity.NOTE, RULES);
     }
 
     /** The errors and warnings, for a caller that reads neither their details nor their fixes. */
@@ -102,98 +118,76 @@ public final class Diagnosis {
     }
 
     static List<Finding> of(Evidence evidence, Severity least, List<DiagnosticRule> rules) {
-        Map<Claim.Depth, List<Claim>> claims = new EnumMap<>(Claim.Depth.class);
+        return new Diagnosis(evidence, List.of()).run(least, rules).shown();
+    }
+
+    private Result run(Severity least, List<DiagnosticRule> rules) {
+        Map<Integer, List<Claim>> rows = new TreeMap<>();
         for (DiagnosticRule rule : rules) {
             if (least == Severity.NOTE || !rule.onlyNotes()) {
                 for (Claim claim : rule.claims(evidence)) {
-                    claims.computeIfAbsent(claim.depth(), depth -> new ArrayList<>())
+                    rows.computeIfAbsent(claim.cause().row(), row -> new ArrayList<>())
                             .add(claim);
                 }
             }
         }
-        Diagnosis diagnosis = new Diagnosis();
-        diagnosis.passOverProbes(evidence);
-        claims.forEach(diagnosis::decide);
-        diagnosis.findings.replaceAll(finding -> graver(evidence, finding));
-        diagnosis.findings.removeIf(finding -> !finding.severity().isAtLeast(least));
-        diagnosis.findings.sort(Finding.ORDER);
-        return diagnosis.findings;
+        rows.values().forEach(this::decide);
+        for (List<Finding> findings : List.of(result.shown(), result.ignored())) {
+            findings.removeIf(finding -> !finding.severity().isAtLeast(least));
+            findings.sort(Finding.ORDER);
+        }
+        return result;
     }
 
-    /** Claims of one depth take nothing from each other. One that has lost all its symptoms lapses. */
-    private void decide(Claim.Depth depth, List<Claim> claims) {
-        if (depth == Claim.Depth.REMARK) {
-            findings.stream().flatMap(finding -> finding.edges().stream()).forEach(edge -> explain(edge.uses()));
+    /** The claims of one row, which take nothing from each other. */
+    private void decide(List<Claim> claims) {
+        boolean explains = !claims.get(0).cause().explainsNothing();
+        for (Edge edge : explains ? List.<Edge>of() : marked) {
+            edge.uses().forEach(use -> explained.add(use.request()));
         }
-        List<Symptoms> taken = new ArrayList<>();
+        List<Object> taken = new ArrayList<>();
         for (Claim claim : claims) {
-            Symptoms left = unexplained(claim.symptoms());
-            if (!left.isEmpty() || claim.symptoms().isEmpty()) {
-                claim.wording().apply(left).ifPresent(findings::add);
-                taken.add(left);
+            List<Claim.Case> standing = claim.cases().stream()
+                    .filter(one -> !isExplained(one.symptoms()))
+                    .toList();
+            Optional<Finding> finding = word(claim, standing);
+            finding.ifPresent(whole -> {
+                marked.addAll(whole.edges());
+                taken.addAll(claim.culprits());
+                patterns.sort(whole, standing, some -> word(claim, some), result.shown(), result.ignored());
+            });
+            if (explains) {
+                standing.forEach(one -> take(one.symptoms(), taken));
             }
         }
-        for (Symptoms symptoms : depth == Claim.Depth.REMARK ? List.<Symptoms>of() : taken) {
-            explain(symptoms.uses());
-            explainedBreakages.addAll(symptoms.breakages());
+        explained.addAll(taken);
+    }
+
+    private Optional<Finding> word(Claim claim, List<Claim.Case> cases) {
+        return cases.isEmpty()
+                ? Optional.empty()
+                : claim.wording()
+                        .apply(cases)
+                        .map(finding -> VitalPlugins.weigh(finding.because(claim.cause()), evidence));
+    }
+
+    private boolean isExplained(Symptoms symptoms) {
+        for (Use use : symptoms.uses()) {
+            if (explained.contains(use.request())) {
+                return true;
+            }
         }
+        return !Collections.disjoint(explained, symptoms.breakages())
+                || !Collections.disjoint(explained, symptoms.copies());
     }
 
-    /** A host carries on without a plugin, whatever the fault, unless a parameter insists on it. */
-    private static Finding graver(Evidence evidence, Finding finding) {
-        return finding.edges().stream()
-                .flatMap(edge -> edge.uses().stream())
-                .filter(use -> !use.program().isStray())
-                .flatMap(use -> disabled(evidence, finding.kind(), use))
-                .filter(Plugin::isVital)
-                .findFirst()
-                .map(plugin -> finding.ledBy(
-                                plugin.component().system() + " stops at the start, since it is told to use "
-                                        + plugin.component().label() + ".")
-                        .as(Severity.ERROR))
-                .orElse(finding);
-    }
-
-    /** The plugin that does not open and has no stand-in, or that does not find the library it is named after. */
-    private static Stream<Plugin> disabled(Evidence evidence, Kind kind, Use use) {
-        List<Plugin> all = use.program().plugins();
-        if (kind == Kind.PLUGIN_UNLOADABLE || kind == Kind.OPTIONAL_GPU) {
-            return use.plugin().stream()
-                    .filter(plugin -> plugin.state() == Plugin.State.FAILS
-                            && all.stream()
-                                    .noneMatch(other -> other.offer().equals(plugin.offer())
-                                            && other.state() == Plugin.State.LOADABLE));
+    private void take(Symptoms symptoms, List<Object> taken) {
+        symptoms.uses().forEach(use -> taken.add(use.request()));
+        for (Breakage breakage : symptoms.breakages()) {
+            taken.add(breakage);
+            if (evidence.impact(breakage.opening()).hitsAProcess()) {
+                taken.add(breakage.culprit());
+            }
         }
-        return kind == Kind.NOT_FOUND
-                        && use.opening().is(Dlopen.Cause.INFERRED)
-                        && evidence.bondOf(use.request()) == OwnLibrary.Bond.NAMESAKE
-                ? all.stream()
-                        .filter(plugin ->
-                                plugin.file().orElse(null) == use.request().by().file())
-                : Stream.empty();
-    }
-
-    private void explain(List<Use> uses) {
-        uses.forEach(use -> explained.add(use.request()));
-    }
-
-    /** A process that tries a name, and goes on, has no fault to explain. */
-    private void passOverProbes(Evidence evidence) {
-        evidence.facts.graph().openings().stream()
-                .filter(opening -> opening.is(Dlopen.Cause.PROBE))
-                .forEach(probe -> explained.addAll(probe.load().requests()));
-        evidence.breakages().stream()
-                .filter(breakage -> breakage.opening().is(Dlopen.Cause.PROBE))
-                .forEach(explainedBreakages::add);
-    }
-
-    private Symptoms unexplained(Symptoms symptoms) {
-        return new Symptoms(
-                symptoms.uses().stream()
-                        .filter(use -> !explained.contains(use.request()))
-                        .toList(),
-                symptoms.breakages().stream()
-                        .filter(breakage -> !explainedBreakages.contains(breakage))
-                        .toList());
     }
 }

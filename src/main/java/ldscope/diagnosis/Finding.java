@@ -39,9 +39,44 @@ public record Finding(
         List<Edge> edges,
         List<Mark> marks,
         List<Rival> rivals,
-        List<Fix> fixes) {
+        List<Fix> fixes,
+        @Internal Cause cause) {
     @Internal
     public static final int BEST_FIXES = 3;
+
+    @Internal
+    public Finding {}
+
+    public Finding(
+            Kind kind,
+            Severity severity,
+            String subject,
+            String message,
+            List<String> details,
+            Optional<String> quote,
+            List<Edge> chain,
+            List<String> files,
+            List<String> programs,
+            List<Edge> edges,
+            List<Mark> marks,
+            List<Rival> rivals,
+            List<Fix> fixes) {
+        this(
+                kind,
+                severity,
+                subject,
+                message,
+                details,
+                quote,
+                chain,
+                files,
+                programs,
+                edges,
+                marks,
+                rivals,
+                fixes,
+                Cause.UNSTATED);
+    }
 
     /** Worst first, then those that affect most. */
     public static final Comparator<Finding> ORDER = Comparator.comparing(Finding::severity)
@@ -78,33 +113,33 @@ public record Finding(
     }
 
     public Finding withFixes(List<Fix> checked) {
-        return new Finding(
-                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals,
-                checked);
+        return with(cause, severity, details, checked);
     }
 
-    Finding as(Severity other) {
-        return new Finding(
-                kind, other, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes);
+    @Internal
+    public Finding as(Severity other) {
+        return with(cause, other, details, fixes);
+    }
+
+    /** With this cause, unless it has a finer one already. */
+    Finding because(Cause claimed) {
+        return cause == Cause.UNSTATED ? with(claimed, severity, details, fixes) : this;
     }
 
     /** With a sentence ahead of its details. */
     @Internal
-    public Finding ledBy(String cause) {
-        return new Finding(
-                kind,
+    public Finding ledBy(String sentence) {
+        return with(
+                cause,
                 severity,
-                subject,
-                message,
-                Stream.concat(Stream.of(cause), details.stream()).toList(),
-                quote,
-                chain,
-                files,
-                programs,
-                edges,
-                marks,
-                rivals,
+                Stream.concat(Stream.of(sentence), details.stream()).toList(),
                 fixes);
+    }
+
+    private Finding with(Cause cause, Severity severity, List<String> details, List<Fix> fixes) {
+        return new Finding(
+                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes,
+                cause);
     }
 
     /** Gathers a finding's parts, each once and in order. */
@@ -122,6 +157,7 @@ public record Finding(
         private final List<Fix> fixes = new ArrayList<>();
         private Optional<String> quote = Optional.empty();
         private List<Edge> chain = List.of();
+        private Cause cause = Cause.UNSTATED;
 
         private Builder(Kind kind, Severity severity, String subject, String message) {
             this.kind = kind;
@@ -157,6 +193,13 @@ public record Finding(
                             || (!fix.command().isEmpty() && known.command().equals(fix.command())))) {
                 fixes.add(fix);
             }
+            return this;
+        }
+
+        /** Where it is finer than that of the claim. */
+        @Internal
+        public Builder cause(Cause finer) {
+            cause = finer;
             return this;
         }
 
@@ -200,7 +243,8 @@ public record Finding(
                     List.copyOf(edges),
                     List.copyOf(marks),
                     List.copyOf(rivals),
-                    fixes.stream().sorted(Comparator.comparing(Fix::harm)).toList());
+                    fixes.stream().sorted(Comparator.comparing(Fix::harm)).toList(),
+                    cause);
         }
     }
 }

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.diagram.layout.Arrangement;
 import ldscope.diagram.layout.FigureIndex;
-import ldscope.diagram.layout.Flow;
 import ldscope.diagram.layout.Occupancy;
 import ldscope.diagram.paint.CardArt;
 import ldscope.diagram.paint.LinkArt;

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
-import ldscope.diagram.layout.Flow;
 import ldscope.diagram.paint.Badges;
 import ldscope.diagram.paint.CardArt;
 import ldscope.diagram.paint.LinkArt;

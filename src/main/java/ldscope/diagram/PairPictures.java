@@ -12,7 +12,12 @@ import ldscope.compare.Difference;
 import ldscope.diagram.selection.DifferenceWays;
 import ldscope.graph.Node;
 
-/** The pictures of a comparison: two diagrams from one layout. Cards and links have the same id in both. */
+/**
+ * The pictures of a comparison: two diagrams from one layout. Cards and links have the same id in both.
+ *
+ * @deprecated {@link Pictures#of(Comparison)} draws comparisons, and ldscope itself does not use this. It keeps working.
+ */
+@Deprecated
 public final class PairPictures {
     /** Each side has half the room of a single picture. */
     private static final int ROOM = 12;
@@ -81,7 +86,8 @@ public final class PairPictures {
 
     /** A view that names nodes of the right side. */
     public Pair pair(View view) {
-        return pictures.pair(view, Fitting.HALF_A_PAGE);
+        DiagramPair pair = pictures.pair(view, Fitting.HALF_A_PAGE);
+        return new Pair(pair.left(), pair.right());
     }
 
     /** The ids of the cards and links that show a difference. */
@@ -114,7 +120,7 @@ public final class PairPictures {
 
     /** Both sides under one title and legend. Stacked, the left is above the right, for a narrow page. */
     public Poster poster(Pair pair, boolean stacked) {
-        return PairPoster.apart(comparison, pair, stacked);
+        return PairPoster.apart(comparison, new DiagramPair(pair.left(), pair.right()), stacked);
     }
 
     private View view(List<Difference> differences, boolean context, Set<String> unfolded) {

@@ -31,7 +31,7 @@ final class PairPoster {
     }
 
     /** Stacked, the left is above the right. */
-    static Poster apart(Comparison comparison, PairPictures.Pair pair, boolean stacked) {
+    static Poster apart(Comparison comparison, DiagramPair pair, boolean stacked) {
         Box both = pair.left().drawing().bounds().union(pair.right().drawing().bounds());
         Drawing left = headed(
                 comparison,

@@ -133,10 +133,10 @@ public final class Pictures {
 
     /** The two sides of a comparison, each for this much room. */
     @Internal
-    public PairPictures.Pair pair(View view, Box room) {
+    public DiagramPair pair(View view, Box room) {
         Fitting.Fitted<SketchPair> fitted =
                 Fitting.of(view, room, this::sketches, both -> List.of(both.right(), both.left()));
-        return new PairPictures.Pair(
+        return new DiagramPair(
                 new Diagram(fitted.sketched().left(), fitted.placement()),
                 new Diagram(fitted.sketched().right(), fitted.placement()));
     }
@@ -173,14 +173,14 @@ public final class Pictures {
     }
 
     @Internal
-    public Poster poster(PairPictures.Pair pair) {
+    public Poster poster(DiagramPair pair) {
         return PairPoster.apart(comparison().orElseThrow(), pair, false);
     }
 
     /** The picture of a comparison for a file: side by side if its labels can then be read, and else overlaid. */
     @Internal
     public Poster pairPoster(View view) {
-        PairPictures.Pair pair = pair(view, Fitting.HALF_A_PAGE);
+        DiagramPair pair = pair(view, Fitting.HALF_A_PAGE);
         return pair.right().drawing().bounds().width() <= 1.1 * Fitting.HALF_A_PAGE.width()
                 ? PairPoster.apart(comparison().orElseThrow(), pair, false)
                 : PairPoster.overlaid(comparison().orElseThrow(), diagram(view));
@@ -279,16 +279,7 @@ public final class Pictures {
 
     /** The file and the rules that found it, or why there is none. */
     public static String answer(Edge edge) {
-        return switch (edge.answer()) {
-            case PROVIDED -> edge.to().id() + " [" + sources(edge.sources()) + "]";
-            case REJECTED -> edge.to().id() + " [rejected]";
-            case NOT_FOUND -> "not found";
-            case UNKNOWN -> "unknown";
-        };
-    }
-
-    private static String sources(List<String> sources) {
-        return sources.size() <= 2 ? String.join(", or ", sources) : "by " + sources.size() + " ways";
+        return edge.describeAnswer();
     }
 
     /** Whether the filter lets this node through. */

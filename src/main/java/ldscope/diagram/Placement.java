@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import ldscope.Internal;
-import ldscope.diagram.layout.Flow;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 

@@ -140,4 +140,19 @@ public final class Edge {
     public String toString() {
         return from + " -> " + to;
     }
+
+    /** The file and the rules that found it, or why there is none. */
+    @Internal
+    public String describeAnswer() {
+        return switch (answer) {
+            case PROVIDED -> {
+                List<String> ways = sources();
+                yield to.id() + " [" + (ways.size() <= 2 ? String.join(", or ", ways) : "by " + ways.size() + " ways")
+                        + "]";
+            }
+            case REJECTED -> to.id() + " [rejected]";
+            case NOT_FOUND -> "not found";
+            case UNKNOWN -> "unknown";
+        };
+    }
 }

@@ -2,9 +2,8 @@ package ldscope.plugin;
 
 import java.util.List;
 import ldscope.Internal;
-import ldscope.loader.Conditions;
+import ldscope.shell.Environment;
 import ldscope.sysroot.PosixPath;
-import ldscope.sysroot.Sysroot;
 
 /** What comes of typing a command: the way along {@code PATH}, and through {@code #!} lines and {@code env}, to an ELF program. */
 @Internal
@@ -12,7 +11,7 @@ public sealed interface Exec {
     /**
      * It gets as far as a program.
      *
-     * @param launch its steps are the script that the program is to run, or what its arguments have Python import */
+     * @param launch its steps are the script that the program is to run, or what its arguments have an interpreter import */
     record Starts(Launch launch) implements Exec {}
 
     /**
@@ -42,8 +41,8 @@ public sealed interface Exec {
         UNSEEN
     }
 
-    /** Follows a command, given with its arguments. A {@code .py} file with no {@code #!} goes to the Python on {@code PATH}. */
-    static Exec of(List<String> words, Sysroot sysroot, Conditions conditions) {
-        return new Shebangs(sysroot, conditions).follow(words);
+    /** Follows a command, given with its arguments. A source with no {@code #!} goes to its language's interpreter on {@code PATH}. */
+    static Exec of(List<String> words, Environment environment) {
+        return new Shebangs(environment).follow(words);
     }
 }

@@ -1,18 +1,17 @@
 package ldscope.plugin;
 
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import ldscope.Internal;
+import ldscope.shell.Environment;
 
 /**
  * A process that is known to start, with an environment and steps of its own. One program may start many times.
  *
  * @param path the absolute path by which its program is reached
  * @param role what it is in its job, such as "launcher" or "4 processes"; may be empty
- * @param env all of its variables
+ *
  * @param steps taken in order, once it has started
  * @param observation if it was seen in a real run, whose steps then come first
  */
@@ -20,8 +19,7 @@ import ldscope.Internal;
 public record Launch(
         String path,
         String role,
-        Map<String, String> env,
-        String cwd,
+        Environment environment,
         List<Dlopen> steps,
         Optional<Observation> observation,
         List<Fault> faults) {
@@ -42,15 +40,36 @@ public record Launch(
     public record ForeignOption(String option, String ofMpi) implements Fault {}
 
     public Launch {
-        env = Collections.unmodifiableMap(new TreeMap<>(env));
+
         steps = List.copyOf(steps);
     }
 
-    public Launch(String path, String role, Map<String, String> env, String cwd, List<Dlopen> steps) {
-        this(path, role, env, cwd, steps, Optional.empty(), List.of());
+    public Launch(String path, String role, Environment environment, List<Dlopen> steps) {
+        this(path, role, environment, steps, Optional.empty(), List.of());
     }
 
     public Launch with(List<Fault> found) {
-        return new Launch(path, role, env, cwd, steps, observation, found);
+        return new Launch(path, role, environment, steps, observation, found);
+    }
+
+    /** In a role, and with further steps after its own. */
+    public Launch as(String other, List<Dlopen> further) {
+        return new Launch(
+                path,
+                other,
+                environment,
+                Stream.concat(steps.stream(), further.stream()).toList(),
+                observation,
+                faults);
+    }
+
+    /** Whether the two would be the same process, whatever steps made their environments. */
+    public boolean isLike(Launch other) {
+        return path.equals(other.path)
+                && role.equals(other.role)
+                && steps.equals(other.steps)
+                && environment.root() == other.environment.root()
+                && environment.cwd().equals(other.environment.cwd())
+                && environment.variables().equals(other.environment.variables());
     }
 }

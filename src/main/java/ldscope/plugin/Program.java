@@ -10,7 +10,6 @@ import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.ProcessImage;
 import ldscope.loader.Status;
-import ldscope.plugin.python.Imports;
 import ldscope.sysroot.RootFile;
 
 /**
@@ -182,5 +181,11 @@ public record Program(
     @Override
     public String toString() {
         return path();
+    }
+
+    /** The language that it is the interpreter of. */
+    @Internal
+    public Optional<Language> language() {
+        return Languages.runBy(image.program().file());
     }
 }

@@ -25,9 +25,6 @@ import ldscope.plugin.mca.Mpirun;
 import ldscope.plugin.mca.OpenMpi;
 import ldscope.plugin.mca.Pmix;
 import ldscope.plugin.mca.Prrte;
-import ldscope.plugin.python.Importer;
-import ldscope.plugin.python.Imports;
-import ldscope.plugin.python.Interpreter;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -53,7 +50,7 @@ public final class Programs {
     private final Loader loader;
     final Knowledge catalogue;
     private final HiddenDependencies hidden;
-    private final Map<String, Optional<Importer>> importers = new HashMap<>();
+    private final Map<String, Optional<Language.Importer>> importers = new HashMap<>();
     private final Map<RootFile, Role> roles = new HashMap<>();
     private final Map<Search, Found> discoveries = new HashMap<>();
 
@@ -116,7 +113,8 @@ public final class Programs {
         return program;
     }
 
-    /** Whether only a shared plugin brings this host, which may then never be started here. */
+    /** Several of Slurm's programs open one plugin, and each runs only its own part of it. So a host that comes with such a
+     * plugin may never open its own plugins in this process. */
     private static boolean isForOthers(LoadedObject host, Program program) {
         return program.plugins().stream()
                 .anyMatch(plugin -> plugin.offer().isShared() && plugin.load().orElse(null) == host.load());
@@ -147,7 +145,7 @@ public final class Programs {
 
     private void take(Dlopen step, Program program) {
         boolean taken = importer(program.image())
-                .map(python -> python.take(step, program))
+                .map(importer -> importer.take(step, program))
                 .orElse(false);
         if (!taken && step.namesLibrary()) {
             program.steps().add(new Program.Step(step.cause(), take(step, program.image())));
@@ -178,14 +176,13 @@ public final class Programs {
         return image.dlopen(opener, isFile ? inCwd : step.name(), step.flags());
     }
 
-    /** A Python that does not start imports nothing. */
-    private Optional<Importer> importer(ProcessImage image) {
+    /** An interpreter that does not start imports nothing. */
+    private Optional<Language.Importer> importer(ProcessImage image) {
         return image.startup().status() == Status.FAILS
                 ? Optional.empty()
                 : importers.computeIfAbsent(
                         image.startedAs(),
-                        path -> Interpreter.at(path, sysroot, conditions)
-                                .map(python -> new Importer(sysroot, conditions, catalogue, python)));
+                        path -> Languages.first(language -> language.importer(path, sysroot, conditions, catalogue)));
     }
 
     private Role role(LoadedObject object) {

@@ -35,7 +35,7 @@ final class Replay {
     private final Sysroot sysroot;
     private final Observation observation;
     private final TracedProcess traced;
-    private final Testimony testimony;
+    private final LoggedSearches logged;
     private final ProcessImage image;
     private final Program program;
     private final Map<String, LoadedObject> byStem = new HashMap<>();
@@ -53,18 +53,18 @@ final class Replay {
         this.sysroot = sysroot;
         this.observation = observation;
         this.traced = observation.member().traced();
-        this.testimony = new Testimony(observation, sysroot);
-        this.image = loader.start(path, file, file.elf().orElseThrow(), testimony);
+        this.logged = new LoggedSearches(observation, sysroot);
+        this.image = loader.start(path, file, file.elf().orElseThrow(), logged);
         this.program = programs.begin(image, true);
     }
 
     Program run() {
         for (TracedLoad step : traced.steps()) {
-            testimony.turnTo(step);
+            logged.turnTo(step);
             discover();
             take(step);
         }
-        testimony.turnTo(null);
+        logged.turnTo(null);
         discover();
         for (int at = 0; at < offers.size(); at++) {
             Hosted hosted = offers.get(at);
@@ -251,7 +251,7 @@ final class Replay {
         Load tried = image.probe(opener, name, flags(step));
         return !tried.objects().isEmpty()
                 && (unasked || tried.status() == Status.OK)
-                && testimony.holds(
+                && logged.holds(
                         unasked ? Departure.Kind.NOT_OPENED : Departure.Kind.FAILED,
                         name,
                         tried.objects().get(0).path(),

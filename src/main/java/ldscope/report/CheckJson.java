@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.Function;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.RunSummary;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
@@ -191,6 +192,9 @@ public final class CheckJson {
 
     static void finding(Finding finding, JsonGenerator json) throws IOException {
         json.writeStringField("kind", finding.kind().id());
+        json.writeStringField(
+                "cause",
+                finding.cause() == Cause.UNSTATED ? null : finding.cause().id());
         json.writeStringField("severity", finding.severity().id());
         json.writeStringField("subject", finding.subject());
         Json.strings(json, "files", finding.files());

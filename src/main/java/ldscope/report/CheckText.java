@@ -19,6 +19,7 @@ import ldscope.source.Source;
 
 /** {@code check} as text: the verdict, then the findings, worst first. */
 public final class CheckText {
+
     private CheckText() {}
 
     /**
@@ -41,11 +42,7 @@ public final class CheckText {
                                 ? "."
                                 : ": " + verdict.tally() + ".");
         findings(analysis.findings(), analysis::packagesOf, verbose, out);
-        if (verbose && !analysis.ignored().isEmpty()) {
-            out.line();
-            analysis.ignored()
-                    .forEach(finding -> out.line(Style.FAINT, "ignored " + finding.key() + ": " + finding.message()));
-        }
+        ignored(analysis.ignored(), verbose, out);
         if (!analysis.reaches(Severity.ERROR)) {
             out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
         }
@@ -108,6 +105,20 @@ public final class CheckText {
         });
         if (!incidental.isEmpty()) {
             out.line(Style.FAINT, "  " + String.join(", ", incidental));
+        }
+    }
+
+    /** A pattern for a whole kind may catch more than was meant, so the causes of ignored errors and warnings are always named. */
+    private static void ignored(List<Finding> ignored, boolean verbose, Terminal out) {
+        List<String> causes = ignored.stream()
+                .filter(finding -> finding.severity() != Severity.NOTE)
+                .map(finding -> finding.cause().id() + " (" + finding.severity().id() + ")")
+                .toList();
+        if (verbose && !ignored.isEmpty()) {
+            out.line();
+            ignored.forEach(finding -> out.line(Style.FAINT, "ignored " + finding.key() + ": " + finding.message()));
+        } else if (!causes.isEmpty()) {
+            out.line().line(Style.FAINT, "Ignored: " + Words.list(causes) + ".");
         }
     }
 

@@ -10,6 +10,8 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import ldscope.shell.ShellReader;
+import ldscope.shell.Word;
 import ldscope.sysroot.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +34,7 @@ public final class EnvFile {
 
     private static final Pattern SECOND_ASSIGNMENT = Pattern.compile("([ \\t;])(" + NAME + ")\\+?=");
     private static final Pattern COMMAND = Pattern.compile(" (?:\\./|--?[a-zA-Z])");
-    private static final Pattern REFERENCE = Pattern.compile("\\$(?:\\{(\\w++)\\}|(\\w++))");
-    private static final Pattern NEEDS_SHELL = Pattern.compile("`|\\$[({]");
+    private static final Pattern HOME = Pattern.compile("(?<=^|:)~(?=/)");
 
     /** Colour codes, and what a web page adds unseen. */
     private static final Pattern INVISIBLE = Pattern.compile("\\e\\[[\\d;]*+[mK]|\\e\\(B|[\\u200B\\uFEFF]");
@@ -180,42 +181,31 @@ public final class EnvFile {
         if (at > start && (sees(END) || (isWord && sees(ASSIGNMENT)))) {
             return "";
         }
-        StringBuilder value = new StringBuilder();
         // A stray quote in what env prints must not swallow the lines after it.
         int end = isWord || Variables.isRelevant(name) ? text.length() : endOfLine();
-        int significant = 0;
-        char quote = 0;
-        for (; at < end && (quote != 0 || !endsValue(name, isWord, value)); at++) {
-            char c = text.charAt(at);
-            if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-                quote = quote == 0 ? c : 0;
-            } else if (c == '\\' && quote != '\'' && at + 1 < end) {
-                value.append(text.charAt(++at) == '\n' ? "" : text.substring(at, at + 1));
-            } else if ((c == '$' || c == '`') && quote != '\'') {
-                value.append(reference(name, quote));
-            } else if (c == '~'
-                    && isWord
-                    && quote == 0
-                    && "=: ".indexOf(text.charAt(at - 1)) >= 0
-                    && text.startsWith("~/", at)) {
-                value.append(valueOf("HOME", name));
-            } else {
-                value.append(c);
-            }
-            significant = quote != 0 || !Character.isWhitespace(c) ? value.length() : significant;
+        int from = at;
+        Word word = ShellReader.word(text, from, end, index -> {
+            at = index;
+            return endsValue(name, isWord, from);
+        });
+        at = word.end();
+        StringBuilder value = new StringBuilder();
+        for (Word.Piece piece : word.pieces()) {
+            boolean isLast = piece == word.pieces().get(word.pieces().size() - 1);
+            value.append(expand(piece, name, isWord, isLast));
             if (value.length() > TypedFile.LIMIT) {
                 throw refusal(name + " expands to more than the limit of " + (TypedFile.LIMIT >> 20) + " MiB");
             }
         }
-        if (quote != 0 && isWord) {
+        if (word.unclosed().matches("[\"']") && isWord) {
             throw refusal(name + " has a quote that is never closed");
-        } else if (quote != 0) {
+        } else if (word.unclosed().matches("[\"']")) {
             doubt(name, "has a quote that is never closed");
         }
-        return value.substring(0, significant);
+        return value.toString();
     }
 
-    private boolean endsValue(String name, boolean isWord, StringBuilder soFar) {
+    private boolean endsValue(String name, boolean isWord, int start) {
         char c = text.charAt(at);
         if (c != ';' && !Character.isWhitespace(c)) {
             return false;
@@ -227,7 +217,7 @@ public final class EnvFile {
         }
         Matcher second = matcher(SECOND_ASSIGNMENT);
         // Open MPI's own lists of variables have the form A=1;B=2.
-        if (second.lookingAt() && (c != ';' || soFar.indexOf("=") < 0)) {
+        if (second.lookingAt() && (c != ';' || text.indexOf('=', start) >= at)) {
             doubt(
                     Variables.isRelevant(name) ? name : second.group(2),
                     "shares its line with another assignment; give each a line, or put the value in quotes");
@@ -235,17 +225,18 @@ public final class EnvFile {
         return false;
     }
 
-    private String reference(String assigned, char quote) {
-        Matcher reference = matcher(REFERENCE);
-        if (!reference.lookingAt()) {
-            if (sees(NEEDS_SHELL) || (quote == 0 && text.startsWith("$'", at))) {
-                doubt(assigned, USE_A_SHELL);
-            }
-            return text.substring(at, at + 1);
+    private String expand(Word.Piece piece, String assigned, boolean isWord, boolean isLast) {
+        if (piece instanceof Word.Parameter parameter && !TOKENS.contains(parameter.name())) {
+            return valueOf(parameter.name(), assigned);
+        } else if (piece instanceof Word.Code) {
+            doubt(assigned, USE_A_SHELL);
+        } else if (piece instanceof Word.Text plain && !plain.quoted()) {
+            String kept = isLast ? plain.source().stripTrailing() : plain.source();
+            return isWord
+                    ? HOME.matcher(kept).replaceAll(tilde -> Matcher.quoteReplacement(valueOf("HOME", assigned)))
+                    : kept;
         }
-        at = reference.end() - 1;
-        String name = Objects.requireNonNullElse(reference.group(1), reference.group(2));
-        return TOKENS.contains(name) ? reference.group() : valueOf(name, assigned);
+        return piece.source();
     }
 
     /** As in a shell, a variable that extends itself may start out unset. Any other unknown name would be a guess. */

@@ -11,17 +11,21 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -51,6 +55,9 @@ public final class SnapshotReader {
 
     private final Map<String, Sysroot> trees = new LinkedHashMap<>(16, 0.75f, true);
 
+    /** The trees, with the packed bytes, that were found to be what their zip directory says. */
+    private final Set<String> intact = new HashSet<>();
+
     public Source open(String name, Path file) {
         try {
             if (Files.size(file) == 0) {
@@ -61,7 +68,7 @@ public final class SnapshotReader {
                 return new Source(
                                 name,
                                 Source.Kind.SNAPSHOT,
-                                sysroot(zip),
+                                sysroot(zip, file),
                                 header.machine().toMachine(),
                                 header.paths(),
                                 header.caveats())
@@ -112,7 +119,7 @@ public final class SnapshotReader {
         }
     }
 
-    private synchronized Sysroot sysroot(ZipFile zip) throws IOException {
+    private synchronized Sysroot sysroot(ZipFile zip, Path file) throws IOException {
         try (Member tree = new Member(zip, SnapshotFormat.TREE, Budget.BYTES / 8);
                 Member ranges = new Member(zip, SnapshotFormat.RANGES, Budget.BYTES)) {
             String key = tree.fingerprint() + " " + ranges.fingerprint();
@@ -123,9 +130,32 @@ public final class SnapshotReader {
                 new ArrayList<>(trees.keySet())
                         .subList(0, Math.max(0, trees.size() - TREES_KEPT))
                         .forEach(trees::remove);
+            } else if (!intact.contains(key + packed(file))) {
+                // The key is only what the zip directory claims. Unpacking holds a member to it.
+                tree.transferTo(OutputStream.nullOutputStream());
+                ranges.transferTo(OutputStream.nullOutputStream());
+                intact.add(key + packed(file));
             }
             return known;
         }
+    }
+
+    /** A checksum of the files' members as they lie in the zip, which takes a small part of the time that unpacking does. */
+    private static String packed(Path file) throws IOException {
+        CRC32C checksum = new CRC32C();
+        try (var zip = org.apache.commons.compress.archivers.zip.ZipFile.builder()
+                .setPath(file)
+                .get()) {
+            byte[] buffer = new byte[1 << 16];
+            for (String name : List.of(SnapshotFormat.TREE, SnapshotFormat.RANGES)) {
+                try (InputStream raw = zip.getRawInputStream(zip.getEntry(name))) {
+                    for (int read = raw.read(buffer); read >= 0; read = raw.read(buffer)) {
+                        checksum.update(buffer, 0, read);
+                    }
+                }
+            }
+        }
+        return " " + checksum.getValue();
     }
 
     private static StoredTree read(InputStream tree, InputStream ranges) throws IOException {

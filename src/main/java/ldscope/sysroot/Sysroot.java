@@ -154,19 +154,22 @@ public final class Sysroot {
         return lines.all();
     }
 
-    /** The paths that match a pattern with {@code *} and {@code ?} in any component, sorted. */
+    /** The paths that match a pattern with {@code *}, {@code ?} and sets in brackets in any component, sorted. */
     @Internal
     public List<String> glob(String pattern, Consumer<Lookup.Unknown> unseen) {
         List<String> paths = List.of("/");
         for (String component : pattern.split("/")) {
             List<String> next = new ArrayList<>();
             for (String path : paths) {
-                if (!Glob.isPattern(component)) {
+                // A folder may have brackets in its own name.
+                if (!Glob.isPattern(component)
+                        && (component.indexOf('[') < 0
+                                || folder(PosixPath.join(path, component)).isPresent())) {
                     next.add(PosixPath.join(path, component));
                     continue;
                 }
                 for (String name : names(path, unseen)) {
-                    if (!name.startsWith(".") && Glob.matches(component, name)) {
+                    if (!name.startsWith(".") && Glob.matchesWithSets(component, name)) {
                         next.add(PosixPath.join(path, name));
                     }
                 }

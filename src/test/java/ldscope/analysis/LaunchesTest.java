@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import ldscope.graph.Node;
 import ldscope.plugin.Launch;
@@ -25,8 +24,8 @@ class LaunchesTest {
                 .library("/opt/a/libx.so")
                 .library("/opt/b/libx.so")
                 .put("/opt/app", Elf.program().needs("libx.so"));
-        Launches twice = (sysroot, conditions, steps) -> Stream.of("/opt/a", "/opt/b")
-                .map(path -> new Launch("/opt/app", "rank", Map.of("LD_LIBRARY_PATH", path), "/", steps))
+        Launches twice = (shell, steps) -> Stream.of("/opt/a", "/opt/b")
+                .map(path -> new Launch("/opt/app", "rank", shell.with("LD_LIBRARY_PATH", path), steps))
                 .toList();
         Analysis analysis = Analysis.run(
                 root.open("/opt/app"),

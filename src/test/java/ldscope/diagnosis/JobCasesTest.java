@@ -79,7 +79,7 @@ class JobCasesTest {
         assertThat(variables(root.job("/opt/ompi4/bin/mpirun -x LD_LIBRARY_PATH=/b ./app"), "/home/app"))
                 .containsEntry("LD_LIBRARY_PATH", "/opt/ompi4/lib:/b");
         assertThat(text(onlyAlarm(root.job("/opt/ompi4/bin/mpirun ./app"), "warning shadowed")))
-                .contains("/opt/ompi4/lib on LD_LIBRARY_PATH", "The job's launcher or line");
+                .contains("/opt/ompi4/lib on LD_LIBRARY_PATH", "mpirun, being called by its path, puts it there");
         for (String line : List.of(
                 "PATH=/opt/ompi4/bin mpirun ./app",
                 "/opt/ompi4/bin/mpirun --noprefix ./app",

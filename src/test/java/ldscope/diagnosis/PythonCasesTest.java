@@ -19,6 +19,7 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
 import ldscope.analysis.Workload;
+import ldscope.catalogue.Knowledge;
 import ldscope.loader.Status;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Progress;
@@ -177,6 +178,19 @@ class PythonCasesTest {
                 .extracting(Fix::check)
                 .contains(Fix.Check.PARTIAL)
                 .doesNotContain(Fix.Check.VERIFIED);
+    }
+
+    /** Only a GPU library is taken to be opened by its path, from a wheel that has no modules. */
+    @Test
+    void aSitesToolkitCountsForImports() {
+        root.library(SITE + "sitegpu/lib/libsitegpu.so.1").put(SITE + "num/_fft" + TAG, module("libsitegpu.so.1"));
+        Knowledge site = Knowledge.BUILT_IN.with("site.ini", List.of("[toolkit ours]", "libraries = libsitegpu"));
+
+        assertThat(root.analyse("/env").graph().node("libsitegpu.so.1")).isPresent();
+        assertThat(Analysis.run(root.open("/env"), Scenario.under(site), Progress.NONE)
+                        .graph()
+                        .node("libsitegpu.so.1"))
+                .isEmpty();
     }
 
     @Test

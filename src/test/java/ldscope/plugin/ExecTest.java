@@ -4,12 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
-import ldscope.loader.Conditions;
-import ldscope.loader.Patches;
-import ldscope.sysroot.Cpu;
+import ldscope.shell.Environment;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,16 +28,7 @@ class ExecTest {
     }
 
     private Exec exec(String... words) {
-        return Exec.of(
-                List.of(words),
-                root.open("/").sysroot(),
-                new Conditions(
-                        root.env,
-                        "/work",
-                        Cpu.UNKNOWN,
-                        Optional.empty(),
-                        Optional.empty(),
-                        new Patches(Map.of(), Map.of(), Map.of(), Optional.empty())));
+        return Exec.of(List.of(words), new Environment(root.open("/").sysroot(), "/work", root.env));
     }
 
     private Launch launch(String... words) {
@@ -69,7 +56,8 @@ class ExecTest {
     @Test
     void envSetsVariablesOnTheWay() {
         root.text("/bin/tool", "#!/usr/bin/env -S LD_LIBRARY_PATH=/opt:${PATH} sh -e");
-        assertThat(launch("tool").env()).containsEntry("LD_LIBRARY_PATH", "/opt:/nowhere:/env/bin:/bin");
+        assertThat(launch("tool").environment().variables())
+                .containsEntry("LD_LIBRARY_PATH", "/opt:/nowhere:/env/bin:/bin");
         assertThat(launch("tool").steps()).containsExactly(Dlopen.script("/bin/tool"));
     }
 

@@ -17,11 +17,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
 import ldscope.elf.Content;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reading;
+import ldscope.plugin.Program;
 import ldscope.sysroot.Fingerprint;
 import ldscope.sysroot.Lookup;
+import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -122,6 +126,18 @@ class SnapshotTest {
                 .flatMap(RootFile::elf)
                 .orElseThrow();
         assertThat(plugin.dependencies()).anyMatch(needed -> needed.name().equals("libcuda.so.1"));
+    }
+
+    @Test
+    void soDoesOneOfRelease11WithARunAndPackageRecords() {
+        Analysis analysis = Analysis.run(
+                open(Path.of("src/test/resources/stored/snapshot-v1-run.ldsnap")), Scenario.AS_IS, Progress.NONE);
+        Program python = analysis.programs().get(0);
+
+        assertThat(python.observation()).isPresent();
+        assertThat(python.objects())
+                .extracting(object -> analysis.owners().of(object.file()).label())
+                .contains("python 3.12.7", "libc6 2.36-9", "arrays 2.1.3", "libcblas 3.9.0");
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
 import ldscope.compare.Nodes;
-import ldscope.desktop.compare.PairPane;
+import ldscope.desktop.canvas.PairPane;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
@@ -19,7 +19,7 @@ import ldscope.desktop.dialogs.ReportDialog;
 import ldscope.desktop.state.Export;
 import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Navigator;
-import ldscope.diagram.PairPictures;
+import ldscope.diagram.DiagramPair;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Png;
 import ldscope.diagram.Poster;
@@ -106,7 +106,7 @@ public final class Sharing {
                 .map(Pictured::poster)
                 .orElseGet(() -> shown.left().isPresent()
                         ? shown.pictures()
-                                .poster(new PairPictures.Pair(
+                                .poster(new DiagramPair(
                                         sides.left.diagram().get(),
                                         sides.right.diagram().get()))
                         : shown.pictures()

@@ -1,5 +1,7 @@
 package ldscope.desktop.compare;
 
+import ldscope.desktop.controls.FindingCard;
+
 import java.util.List;
 import java.util.Optional;
 import ldscope.compare.Comparison;
@@ -57,7 +59,7 @@ public final class DifferenceList {
         Optional<Severity> harm = difference.harm();
         if (harm.isPresent()) {
             return Rows.Row.signed(
-                    heading, FindingPage.sign(harm.get()), harm.get().id(), difference.message());
+                    heading, FindingCard.sign(harm.get()), harm.get().id(), difference.message());
         } else if (difference.cures()) {
             return Rows.Row.signed(heading, "✓", "fine", difference.message());
         }

@@ -13,8 +13,9 @@ import javafx.scene.layout.VBox;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Difference;
 import ldscope.desktop.controls.Copyable;
+import ldscope.desktop.controls.FindingCard;
+import ldscope.desktop.controls.Halves;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.inspector.FindingCard;
 import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.inspector.TraceView;
 import ldscope.desktop.state.Navigator;
@@ -173,7 +174,7 @@ public final class PairInspector extends ScrollPane implements Copyable {
                         plugin.component().label() + ", " + plugin.state().label()));
         analysis.findings(node)
                 .forEach(finding -> page.text(
-                        FindingPage.sign(finding.severity()) + " " + finding.message(),
+                        FindingCard.sign(finding.severity()) + " " + finding.message(),
                         finding.severity().id()));
         analysis.graph().edges().stream()
                 .filter(edge -> edge.to() == node)
@@ -196,7 +197,7 @@ public final class PairInspector extends ScrollPane implements Copyable {
                         (edge.from().id().equals(use.program().path())
                                         ? ""
                                         : "In " + PosixPath.name(use.program().path()) + ", ")
-                                + edge.from().label() + " asks for " + edge.name() + " => " + Pictures.answer(edge),
+                                + edge.from().label() + " asks for " + edge.name() + " => " + edge.describeAnswer(),
                         "mono")
                 .text(
                         request.equals(own)

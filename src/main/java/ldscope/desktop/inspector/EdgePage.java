@@ -8,7 +8,6 @@ import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Words;
-import ldscope.diagram.Pictures;
 import ldscope.elf.Reference;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
@@ -36,7 +35,7 @@ final class EdgePage {
         Page page = Pages.blank(session)
                 .text(kind(edge), "aside")
                 .text(edge.from().label() + " → " + edge.to().label(), "headline")
-                .text(edge.name() + " => " + Pictures.answer(edge), "mono");
+                .text(edge.name() + " => " + edge.describeAnswer(), "mono");
         page.buttons(
                 Controls.button(
                         "Requester",

@@ -1,5 +1,7 @@
 package ldscope.desktop.inspector;
 
+import ldscope.desktop.controls.FindingCard;
+
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import ldscope.desktop.controls.Controls;
@@ -18,7 +20,7 @@ public final class FindingPage {
 
     static Page of(Finding finding, Session session) {
         Page page = Pages.blank(session)
-                .text(heading(finding), "strong", finding.severity().id())
+                .text(FindingCard.heading(finding), "strong", finding.severity().id())
                 .text(finding.message(), "headline");
         Pages.packageField(page, session.overview().ownersOf(finding), session);
         finding.details().forEach(page::text);
@@ -40,19 +42,9 @@ public final class FindingPage {
                 program -> session.navigator().reveal(new Selection.OfNode(program)));
     }
 
-    /** Such as "✕ error · not-found". */
-    public static String heading(Finding finding) {
-        return sign(finding.severity()) + " " + finding.severity().id() + " · "
-                + finding.kind().id();
-    }
 
-    public static String sign(Severity severity) {
-        return switch (severity) {
-            case ERROR -> "✕";
-            case WARNING -> "▲";
-            case NOTE -> "○";
-        };
-    }
+
+
 
     private static void edge(Page page, Edge edge, Session session) {
         page.link(

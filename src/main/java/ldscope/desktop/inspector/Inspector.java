@@ -20,7 +20,6 @@ import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
-import ldscope.diagram.Pictures;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.packages.Project;
@@ -180,7 +179,7 @@ public final class Inspector extends ScrollPane implements Copyable {
                 worstFirst,
                 (list, edge) -> list.link(
                         edge.from().label() + " → " + edge.to().label(),
-                        edge.to().file().isPresent() ? "" : Pictures.answer(edge),
+                        edge.to().file().isPresent() ? "" : edge.describeAnswer(),
                         () -> navigator.select(Selection.of(edge))));
     }
 

@@ -10,10 +10,10 @@ import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.analysis.Verdict;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.panes.WhatIfPane;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
+import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Words;
 import ldscope.packages.Project;
 import ldscope.source.Source;
@@ -81,7 +81,7 @@ final class InstallPage {
         page.list(
                 "Variables",
                 analysis.environment().entrySet().stream()
-                        .filter(variable -> !WhatIfPane.INCIDENTAL.contains(variable.getKey()))
+                        .filter(variable -> !WhatIf.INCIDENTAL.contains(variable.getKey()))
                         .toList(),
                 (list, variable) -> list.text(variable.getKey() + "=" + variable.getValue(), "mono"));
         return page.heading("Not checked")

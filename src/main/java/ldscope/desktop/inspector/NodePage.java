@@ -3,17 +3,16 @@ package ldscope.desktop.inspector;
 import static java.util.Comparator.comparing;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import ldscope.analysis.Analysis;
 import ldscope.desktop.commands.GraphCommands;
 import ldscope.desktop.controls.Page;
+import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.Side;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
-import ldscope.diagram.Pictures;
 import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
@@ -25,7 +24,7 @@ public final class NodePage {
     static Page of(Node node, Session session, GraphCommands commands) {
         Side side = session.side();
         Analysis analysis = side.analysis();
-        Page page = Pages.blank(session).text(role(node), "aside").text(node.label(), "headline");
+        Page page = Pages.blank(session).text(Overview.role(node), "aside").text(node.label(), "headline");
         node.file()
                 .ifPresent(file ->
                         page.path(file.path(), session.overview().install().relative(file.path())));
@@ -60,7 +59,7 @@ public final class NodePage {
         page.list(
                 "Needs",
                 needs,
-                (list, edge) -> list.link(edge.name(), Pictures.answer(edge), () -> side.reveal(Selection.of(edge))));
+                (list, edge) -> list.link(edge.name(), edge.describeAnswer(), () -> side.reveal(Selection.of(edge))));
         page.links(
                 "Used by",
                 incoming,
@@ -78,12 +77,6 @@ public final class NodePage {
                 .distinct()
                 .count();
         return page.text(processes == 0 ? "" : "Asked for in " + Words.count(processes, "program") + ".", "aside");
-    }
-
-    public static String role(Node node) {
-        return node.role() == Node.Role.MISSING
-                ? "not found"
-                : node.role().name().toLowerCase(Locale.ROOT);
     }
 
     private static List<Edge> held(Set<Edge> edges, Side side) {

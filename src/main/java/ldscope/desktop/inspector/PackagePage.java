@@ -17,7 +17,7 @@ import ldscope.diagnosis.Finding;
 import ldscope.graph.Node;
 import ldscope.packages.Project;
 import ldscope.plugin.Component;
-import ldscope.plugin.python.ModuleName;
+import ldscope.plugin.Languages;
 
 /** The inspector's page on a package: where it is from, what it holds, what it needs and who needs it. */
 final class PackagePage {
@@ -78,7 +78,7 @@ final class PackagePage {
     static String name(Node file) {
         return file.component()
                 .map(Component::label)
-                .or(() -> file.file().flatMap(ModuleName::of).map(ModuleName::name))
+                .or(() -> file.file().flatMap(Languages::moduleName))
                 .orElse(file.label());
     }
 

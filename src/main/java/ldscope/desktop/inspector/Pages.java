@@ -1,5 +1,7 @@
 package ldscope.desktop.inspector;
 
+import ldscope.desktop.controls.FindingCard;
+
 import static java.util.Comparator.comparing;
 
 import java.util.List;
@@ -78,12 +80,12 @@ final class Pages {
 
     private static void link(Page page, Finding finding, Session session) {
         if (session.side().isLeft()) { // A finding's page tries its fixes, and a what-if is about the right.
-            page.text(finding.message()).text(FindingPage.heading(finding), "aside");
+            page.text(finding.message()).text(FindingCard.heading(finding), "aside");
             return;
         }
         page.link(
                 finding.message(),
-                FindingPage.heading(finding),
+                FindingCard.heading(finding),
                 () -> session.navigator().showFinding(finding));
     }
 }

@@ -12,7 +12,7 @@ import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
-import ldscope.desktop.inspector.FindingPage;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.panes.LineCell.Span;
 import ldscope.desktop.state.Health;
 import ldscope.desktop.state.Overview;
@@ -20,7 +20,6 @@ import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.Side;
 import ldscope.diagnosis.Finding;
-import ldscope.diagram.Pictures;
 import ldscope.graph.Edge;
 import ldscope.graph.LinkGraph;
 import ldscope.graph.Node;
@@ -203,9 +202,9 @@ public final class DependencyTree extends TreeView<DependencyTree.Line> implemen
                 .findFirst();
         return List.of(
                 new Span(name, edge.kind() == Edge.Kind.NEEDED ? "plain" : "opened"),
-                new Span("=> " + brief.apply(Pictures.answer(edge)), health == Health.FINE ? place : health.id()),
+                new Span("=> " + brief.apply(edge.describeAnswer()), health == Health.FINE ? place : health.id()),
                 new Span(
-                        worst.map(FindingPage::heading).orElse(""),
+                        worst.map(FindingCard::heading).orElse(""),
                         worst.map(finding -> finding.severity().id()).orElse("note")));
     }
 

@@ -3,8 +3,8 @@ package ldscope.desktop.panes;
 import static java.util.Comparator.comparing;
 
 import java.util.List;
-import ldscope.desktop.inspector.NodePage;
 import ldscope.desktop.state.Navigator;
+import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Session;
 import ldscope.diagram.Card;
 import ldscope.diagram.Pictures;
@@ -22,7 +22,7 @@ public final class FileTable {
         return new Table<>(
                         "Files", navigator, FileTable::rows, row -> row.node().id(), open)
                 .column("Name", 220, row -> row.node().label())
-                .column("Kind", 85, row -> NodePage.role(row.node()))
+                .column("Kind", 85, row -> Overview.role(row.node()))
                 .column(
                         "Package",
                         150,

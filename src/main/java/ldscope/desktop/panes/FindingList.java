@@ -1,5 +1,7 @@
 package ldscope.desktop.panes;
 
+import ldscope.desktop.controls.FindingCard;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -101,7 +103,7 @@ final class FindingList {
         String affected =
                 finding.programs().size() > 1 ? Words.count(finding.programs().size(), "program") : "";
         return new Row(
-                FindingPage.heading(finding),
+                FindingCard.heading(finding),
                 finding.severity().id(),
                 overview.install().brief(finding.message()),
                 Stream.of(packages, affected).filter(part -> !part.isEmpty()).collect(joining(" · ")));

@@ -22,7 +22,7 @@ import javafx.scene.layout.VBox;
 import javafx.util.Duration;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.canvas.LegendStrip;
-import ldscope.desktop.compare.PairPane;
+import ldscope.desktop.canvas.PairPane;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.Navigator;

@@ -23,8 +23,8 @@ import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
-import ldscope.plugin.python.ModuleName;
 import ldscope.sysroot.PosixPath;
 
 /** One process's start-up and each later step, with the files that it brought. */
@@ -128,7 +128,7 @@ final class LoadOrder extends TreeView<LoadOrder.Line> {
                 spans(line, session.overview().install()::brief),
                 request.map(asked -> line.request().isPresent()
                                 ? rule(asked)
-                                : "by " + ModuleName.untagged(asked.by().name()))
+                                : "by " + Languages.shortName(asked.by().name()))
                         .orElse(""));
     }
 
@@ -152,7 +152,7 @@ final class LoadOrder extends TreeView<LoadOrder.Line> {
         Health health = health(line);
         String style = health == Health.FINE || tried ? "remark" : health.id();
         Span name = new Span(
-                ModuleName.untagged(PosixPath.name(request.name())),
+                Languages.shortName(PosixPath.name(request.name())),
                 tried ? "remark" : line.request().isPresent() ? "plain" : "opened");
         Optional<String> folder = request.provider().map(object -> brief.apply(PosixPath.parent(object.path())));
         if (line.request().isPresent()) {

@@ -9,6 +9,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.StackPane;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
+import ldscope.desktop.canvas.Sheet;
 import ldscope.desktop.commands.Pictured;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Deck;

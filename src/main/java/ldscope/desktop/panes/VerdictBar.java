@@ -17,8 +17,8 @@ import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
@@ -79,7 +79,7 @@ public final class VerdictBar extends HBox {
                 .map(Finding::severity)
                 .filter(severity -> severity != Severity.NOTE);
         boolean empty = analysis.programs().isEmpty();
-        headline.setText(worst.map(FindingPage::sign).orElse(empty ? "○" : "✓") + " " + verdict.headline());
+        headline.setText(worst.map(FindingCard::sign).orElse(empty ? "○" : "✓") + " " + verdict.headline());
         headline.setTooltip(new Tooltip(verdict.headline()));
         headline.getStyleClass()
                 .setAll("label", "headline", worst.map(Severity::id).orElse(empty ? "note" : "fine"));

@@ -6,7 +6,6 @@ import static ldscope.sysroot.LoaderVariables.PRELOAD;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
@@ -25,6 +24,7 @@ import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.ListEditor;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.KnownPaths;
+import ldscope.desktop.state.PluginRows;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.WhatIf;
@@ -39,9 +39,6 @@ import ldscope.sysroot.Refusal;
 
 /** Edits the what-if, and says what came of it. */
 public final class WhatIfPane extends ScrollPane {
-
-    /** Every login has these, and they would only clutter a list. They can still be set by name. */
-    public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES");
 
     private final Session session;
     private final WhatIf whatIf;
@@ -121,7 +118,7 @@ public final class WhatIfPane extends ScrollPane {
     }
 
     private static boolean isListed(String variable) {
-        return !INCIDENTAL.contains(variable) && !variable.equals(LIBRARY_PATH) && !variable.equals(PRELOAD);
+        return !WhatIf.INCIDENTAL.contains(variable) && !variable.equals(LIBRARY_PATH) && !variable.equals(PRELOAD);
     }
 
     private void showOutcome() {
@@ -142,7 +139,7 @@ public final class WhatIfPane extends ScrollPane {
                     "Changes",
                     consequences,
                     (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
-            List<Plugin> failing = PluginTable.plugins(session.navigator().analysis()).stream()
+            List<Plugin> failing = PluginRows.of(session.navigator().analysis()).stream()
                     .filter(plugin -> plugin.state() == Plugin.State.FAILS)
                     .toList();
             page.list(
@@ -152,7 +149,7 @@ public final class WhatIfPane extends ScrollPane {
                             plugin.component().system() + " "
                                     + plugin.component().label(),
                             plugin.reason(),
-                            () -> session.navigator().reveal(new Selection.OfNode(PluginTable.path(plugin)))));
+                            () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
         } else {
             verdict.text("Change something below, and the graph resolves again. Nothing on disk is touched.", "aside");
         }

@@ -17,7 +17,7 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
-import ldscope.diagram.PairPictures;
+import ldscope.diagram.DiagramPair;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Scope;
 import ldscope.diagram.View;
@@ -331,7 +331,7 @@ public final class Navigator {
 
     private static Shown laidOut(Pictures source, View view, Box room, boolean apart) {
         if (apart) {
-            PairPictures.Pair pair = source.pair(view, new Box(0, 0, room.width() / 2, room.height() - SIDE_HEADING));
+            DiagramPair pair = source.pair(view, new Box(0, 0, room.width() / 2, room.height() - SIDE_HEADING));
             return new Shown(source, view, pair.right(), Optional.of(pair.left()));
         }
         Diagram diagram = source.diagram(view, room);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -131,5 +132,11 @@ public final class Overview {
         return member.packages().stream()
                 .flatMap(entry -> entry.needs().stream())
                 .map(InstalledPackage::project);
+    }
+
+    public static String role(Node node) {
+        return node.role() == Node.Role.MISSING
+                ? "not found"
+                : node.role().name().toLowerCase(Locale.ROOT);
     }
 }

@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.desktop.inspector.NodePage;
-import ldscope.desktop.panes.PluginTable;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Card;
 import ldscope.diagram.Pictures;
@@ -56,11 +54,11 @@ public final class SearchIndex {
                 .filter(node -> matches(node, query))
                 .sorted(comparing(node -> pictures.atlas().card(node.id()), Card.WORST_FIRST))
                 .map(node -> new Hit(
-                        NodePage.role(node),
+                        Overview.role(node),
                         node.label(),
                         node.file().isPresent() ? node.id() : "",
                         go -> go.focus(node.id())));
-        Stream<Hit> builtIn = PluginTable.plugins(analysis).stream()
+        Stream<Hit> builtIn = PluginRows.of(analysis).stream()
                 .filter(plugin -> plugin.state() == Plugin.State.BUILT_IN
                         && lower(component(plugin.component())).contains(query))
                 .map(plugin -> new Hit(

@@ -22,12 +22,16 @@ import ldscope.diagram.Pictures;
 
 /** What is pretended about the open source, with undo. Each step resolves again in the background. Needs no toolkit. */
 public final class WhatIf {
+    /** Every login has these, and they would only clutter a list. They can still be set by name. */
+    public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES");
+
     /** What differs from the source as it was opened. A variable is set at most once. */
-    public record Pretence(List<Change> changes, boolean togglesGpu) {
-        static final Pretence NONE = new Pretence(List.of(), false);
+    public record Assumptions(List<Change> changes, boolean togglesGpu) {
+        static final Assumptions NONE = new Assumptions(List.of(), false);
     }
 
-    private final ObjectProperty<History<Pretence>> history = new SimpleObjectProperty<>(History.of(Pretence.NONE));
+    private final ObjectProperty<History<Assumptions>> history =
+            new SimpleObjectProperty<>(History.of(Assumptions.NONE));
     private final Navigator navigator;
     private final Job job;
 
@@ -35,7 +39,7 @@ public final class WhatIf {
     private Pictures baseline;
 
     /** The history as of the analysis that is shown. */
-    private History<Pretence> resolved = history.get();
+    private History<Assumptions> resolved = history.get();
 
     WhatIf(Navigator navigator, Job job, Consumer<Throwable> onFailure) {
         this.navigator = navigator;
@@ -49,23 +53,23 @@ public final class WhatIf {
         });
     }
 
-    public ObservableValue<History<Pretence>> history() {
+    public ObservableValue<History<Assumptions>> history() {
         return history;
     }
 
     public ObservableValue<Boolean> active() {
-        return history.map(steps -> !steps.current().equals(Pretence.NONE));
+        return history.map(steps -> !steps.current().equals(Assumptions.NONE));
     }
 
     public Analysis baseline() {
         return baseline.analysis();
     }
 
-    private Pretence current() {
+    private Assumptions current() {
         return history.get().current();
     }
 
-    /** The variables with the pretence applied. */
+    /** The variables with the assumptions applied. */
     public Map<String, String> environment() {
         return applied(current().changes());
     }
@@ -92,7 +96,7 @@ public final class WhatIf {
     }
 
     public void setWithoutGpu(boolean without) {
-        pretend(new Pretence(
+        pretend(new Assumptions(
                 current().changes(), without != baseline().scenario().withoutGpu()));
     }
 
@@ -118,7 +122,7 @@ public final class WhatIf {
             }
         }
         changes.addAll(edits);
-        pretend(new Pretence(List.copyOf(changes), current().togglesGpu()));
+        pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
     }
 
     public void undo() {
@@ -130,10 +134,10 @@ public final class WhatIf {
     }
 
     public void reset() {
-        pretend(Pretence.NONE);
+        pretend(Assumptions.NONE);
     }
 
-    /** Keeps the pretence over a source that was read again. */
+    /** Keeps the assumptions over a source that was read again. */
     public void rebase(Pictures reloaded) {
         baseline = reloaded;
         resolve(history.get());
@@ -148,7 +152,7 @@ public final class WhatIf {
                 .collect(joining("\n", "", "\n"));
     }
 
-    /** The analysis that is shown, against the one without the pretence or the other side of a comparison. */
+    /** The analysis that is shown, against the one without the assumptions or the other side of a comparison. */
     public Optional<Comparison> outcome() {
         return navigator.pictures().getValue().comparison();
     }
@@ -158,21 +162,21 @@ public final class WhatIf {
         return baseline.comparison().isPresent();
     }
 
-    private void pretend(Pretence next) {
+    private void pretend(Assumptions next) {
         if (!next.equals(current())) {
             resolve(history.get().then(next));
         }
     }
 
-    private void resolve(History<Pretence> next) {
-        Pretence pretence = next.current();
+    private void resolve(History<Assumptions> next) {
+        Assumptions assumptions = next.current();
         Pictures before = baseline;
         Scenario asOpened = before.analysis().scenario();
         Scenario scenario =
-                asOpened.plus(pretence.changes()).withoutGpu(asOpened.withoutGpu() != pretence.togglesGpu());
+                asOpened.plus(assumptions.changes()).withoutGpu(asOpened.withoutGpu() != assumptions.togglesGpu());
         job.start(
                 "Resolving again",
-                progress -> pretence.equals(Pretence.NONE)
+                progress -> assumptions.equals(Assumptions.NONE)
                         ? before
                         : before.changedTo(before.analysis().rerun(scenario, progress)),
                 pictures -> {

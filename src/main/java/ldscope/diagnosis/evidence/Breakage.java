@@ -34,11 +34,11 @@ public record Breakage(
         Optional<Request> blamed,
         boolean deferred,
         Supplier<String> message) {
-    static List<Breakage> all(Evidence evidence) {
+    public static List<Breakage> in(Evidence evidence, List<Opening> openings) {
         List<Breakage> all = new ArrayList<>();
         Map<Request, List<Copies.Copy>> copies = new HashMap<>();
         Suppliers suppliers = new Suppliers(evidence.catalogue);
-        for (Opening opening : evidence.facts.graph().openings()) {
+        for (Opening opening : openings) {
             Load load = opening.load();
             Set<String> missing = new HashSet<>();
             for (MissingVersion version : load.missingVersions()) {

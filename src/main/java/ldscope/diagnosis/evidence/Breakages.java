@@ -11,7 +11,7 @@ import ldscope.plugin.Plugin;
 /** Breakages with one cause, and what a finding says of them. */
 public record Breakages(Evidence evidence, List<Breakage> all) {
     /** The one that the loader reports first, in the program with most at stake. */
-    public Breakage telling() {
+    public Breakage example() {
         return Collections.min(
                 all,
                 Comparator.comparing((Breakage breakage) -> evidence.impact(breakage.opening()))
@@ -20,7 +20,7 @@ public record Breakages(Evidence evidence, List<Breakage> all) {
     }
 
     public Impact impact() {
-        return evidence.impact(telling().opening());
+        return evidence.impact(example().opening());
     }
 
     public List<String> what() {
@@ -29,7 +29,7 @@ public record Breakages(Evidence evidence, List<Breakage> all) {
 
     /** When it strikes, the loader's words, and who is hit. */
     public void describe(Finding.Builder finding) {
-        Breakage telling = telling();
+        Breakage example = example();
         Impact impact = impact();
         List<Breakage> worst = all.stream()
                 .filter(breakage -> evidence.impact(breakage.opening()) == impact)
@@ -37,21 +37,21 @@ public record Breakages(Evidence evidence, List<Breakage> all) {
         if (impact == Impact.PLUGIN) {
             List<String> plugins = Evidence.pluginsOf(worst.stream().map(Breakage::opening));
             finding.detail(
-                    telling.deferred()
+                    example.deferred()
                             ? Words.subjects(plugins, "open") + ", and the first such call ends the process."
                             : "Lost with it: " + Words.list(plugins) + ".");
             worst.forEach(breakage ->
                     breakage.opening().plugin().flatMap(Plugin::file).ifPresent(file -> finding.file(file.path())));
-        } else if (impact == Impact.PROGRAM && telling.deferred()) {
+        } else if (impact == Impact.PROGRAM && example.deferred()) {
             finding.detail("Functions are bound lazily here, so it starts, and dies at the first such call.");
         }
-        Evidence.quote(finding, telling.opening(), telling.message().get());
+        Evidence.quote(finding, example.opening(), example.message().get());
         for (Breakage breakage : all) {
 
             finding.file(breakage.asker().path());
         }
         worst.forEach(breakage -> Evidence.affects(
-                finding, breakage.opening().program(), telling.opening().program()));
+                finding, breakage.opening().program(), example.opening().program()));
     }
 
     /** Whether a file has all that the blamed provider lacks. */

@@ -1,50 +1,75 @@
 package ldscope.diagnosis.evidence;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import ldscope.diagnosis.Diagnosis;
+import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.graph.Use;
+import ldscope.loader.LoadedObject;
 
 /**
- * A rule's bid to explain some symptoms. {@link Diagnosis} gives each symptom to the deepest causes that claim it.
+ * A rule's bid to explain some cases by one cause. A case drops out once a cause that explains this one has taken any of its
+ * symptoms. So rules need not know each other, and an ignore pattern can set aside some cases and leave the rest.
  *
- * @param wording the finding, given those of the symptoms that no deeper cause has taken
+ * @param wording the finding for some of the cases, of which there is at least one
+ * @param culprits the loaded files that it blames, besides those that lack a symbol
  */
-public record Claim(Depth depth, Symptoms symptoms, Function<Symptoms, Optional<Finding>> wording) {
-    /** How far down a cause lies, deepest first. */
-    public enum Depth {
-        /** A stand-in that loads, and can do nothing. */
-        STUB,
-        /** A plugin that was never meant for its host, so that nothing about its loading counts. */
-        OTHER_RELEASE,
-        /** Two implementations of one interface, which no choice of copies reconciles. */
-        RIVALS,
-        /** A copy that does not belong with the others in its process. */
-        WRONG_COPY,
-        /** What a library opens itself, where only the whole set of its parts shows what matters. */
-        OWN_DLOPEN,
-        /** Symbols that a module's host supplies. */
-        HOSTED,
-        /** What stops a program, and whatever the loader rejects or cannot bind. */
-        FAILURE,
-        /** A driver that is not the kernel's, where the right one is at hand. */
-        DRIVER,
-        /** An absence that the process was built to do without. */
-        OPTIONAL,
-        /** Any other absence. */
-        LOSS,
-        /** Worth saying only of a request that nothing is wrong with. */
-        REMARK
+public record Claim(
+        Cause cause,
+        List<Case> cases,
+        Function<List<Case>, Optional<Finding>> wording,
+        Collection<LoadedObject> culprits) {
+    /** @param what the rule's own record of it */
+    public record Case(Object what, Symptoms symptoms) {}
+
+    @SuppressWarnings("unchecked")
+    public static <T> Claim of(
+            Cause cause, List<T> cases, Function<T, Symptoms> symptoms, Function<List<T>, Optional<Finding>> wording) {
+        List<Case> all = new ArrayList<>(cases.size());
+        for (T one : cases) {
+            all.add(new Case(one, symptoms.apply(one)));
+        }
+        return new Claim(
+                cause,
+                all,
+                left -> wording.apply(left.stream().map(one -> (T) one.what()).toList()),
+                List.of());
     }
 
-    public static Claim on(Depth depth, List<Use> uses, Function<List<Use>, Finding> wording) {
-        return new Claim(depth, new Symptoms(uses, List.of()), left -> Optional.of(wording.apply(left.uses())));
+    /** Each request is a case. */
+    public static Claim on(Cause cause, List<Use> uses, Function<List<Use>, Finding> wording) {
+        return of(cause, uses, Symptoms::of, left -> Optional.of(wording.apply(left)));
     }
 
-    /** A finding that no other can explain away, and that explains nothing else. */
-    public static Claim alone(Finding finding) {
-        return new Claim(Depth.REMARK, Symptoms.NONE, none -> Optional.of(finding));
+    /** Each request and each breakage is a case. */
+    public static Claim on(Cause cause, Symptoms all, Function<Symptoms, Optional<Finding>> wording) {
+        List<Symptoms> each = Stream.concat(
+                        all.uses().stream().map(Symptoms::of),
+                        all.breakages().stream().map(Symptoms::of))
+                .toList();
+        return of(
+                cause,
+                each,
+                one -> one,
+                left -> wording.apply(new Symptoms(
+                        left.stream().flatMap(one -> one.uses().stream()).toList(),
+                        left.stream().flatMap(one -> one.breakages().stream()).toList())));
+    }
+
+    /** Cases that no other cause can explain away, and that explain nothing else. */
+    public static <T> Claim about(Cause cause, List<T> cases, Function<List<T>, Finding> wording) {
+        return of(cause, cases, one -> Symptoms.NONE, left -> Optional.of(wording.apply(left)));
+    }
+
+    public static Claim alone(Cause cause, Finding finding) {
+        return about(cause, List.of(finding), only -> finding);
+    }
+
+    public Claim blaming(Collection<LoadedObject> objects) {
+        return new Claim(cause, cases, wording, objects);
     }
 }

@@ -1,9 +1,8 @@
 package ldscope.diagnosis.evidence;
 
 import java.util.List;
-import ldscope.diagnosis.Diagnosis;
 
-/** One kind of trouble. To add one, implement this and list it in {@link Diagnosis}. It knows nothing of the others. */
+/** One kind of trouble. To add one, implement this and list it in {@code Diagnosis.RULES}. It knows nothing of the others. */
 public interface DiagnosticRule {
     List<Claim> claims(Evidence evidence);
 

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import ldscope.catalogue.Implementations;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.fixes.PackageFixes;
@@ -31,12 +32,11 @@ import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.packages.Project;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.Imports;
+import ldscope.plugin.Languages;
 import ldscope.plugin.OwnLibrary;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
-import ldscope.plugin.python.Environments;
-import ldscope.plugin.python.Imports;
-import ldscope.plugin.python.ModuleName;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import org.jspecify.annotations.Nullable;
@@ -81,9 +81,14 @@ public final class Evidence {
         return facts.graph().edges();
     }
 
+    /** But for those of the parts that a library opens itself, which {@link OwnLoads} has: each part was tried without the others. */
     public List<Breakage> breakages() {
         if (breakages == null) {
-            breakages = Breakage.all(this);
+            breakages = Breakage.in(
+                    this,
+                    facts.graph().openings().stream()
+                            .filter(opening -> !OwnLoads.opensPart(this, opening))
+                            .toList());
         }
         return breakages;
     }
@@ -126,10 +131,9 @@ public final class Evidence {
                     .map(Impact::of)
                     .orElse(opening.isEssential() ? Impact.PROGRAM : Impact.PLUGIN);
         }
-        // A stray in a plugin folder is a plugin whose own host did not open; one in a Python package, a part that no
-        // import needs.
+        // Nothing is lost with a plugin whose host is not examined, or with a part of a package that no import needs.
         boolean idle = pluginFolders.contains(PosixPath.parent(opening.program().path()))
-                || isSpareInPackage(opening.program().path());
+                || Languages.isPackagePart(opening.program().path());
         return idle ? Impact.NOTHING : opening.isEssential() ? Impact.STRAY : Impact.PLUGIN;
     }
 
@@ -142,11 +146,6 @@ public final class Evidence {
                                 && facts.owners()
                                         .lost(request.by().file(), request.name())
                                         .isPresent()));
-    }
-
-    private static boolean isSpareInPackage(String path) {
-        return Environments.Site.of(path).isPresent()
-                && ModuleName.ofTagged(path).isEmpty();
     }
 
     /** The uses of the edges that pass a test, by the name asked for. */
@@ -162,16 +161,16 @@ public final class Evidence {
 
     /** One claim for each name that these edges ask for. */
     public List<Claim> claimsByName(
-            Claim.Depth depth, Predicate<Edge> test, BiFunction<String, List<Use>, Optional<Finding>> wording) {
+            Cause cause, Predicate<Edge> test, BiFunction<String, List<Use>, Optional<Finding>> wording) {
         List<Claim> claims = new ArrayList<>();
         usesByName(test)
-                .forEach((name, uses) -> claims.add(
-                        new Claim(depth, new Symptoms(uses, List.of()), left -> wording.apply(name, left.uses()))));
+                .forEach((name, uses) ->
+                        claims.add(Claim.of(cause, uses, Symptoms::of, left -> wording.apply(name, left))));
         return claims;
     }
 
     /** The one to tell the story with: most at stake, then best known. */
-    public Use telling(List<Use> uses) {
+    public Use example(List<Use> uses) {
         return Collections.min(
                 uses,
                 Comparator.comparing((Use use) -> impact(use.opening()))
@@ -192,22 +191,22 @@ public final class Evidence {
                         && projectOf(opening.program().file()).requested()));
     }
 
-    /** Adds the edges and programs of these uses, and the chain of the telling one. */
+    /** Adds the edges and programs of these uses, and the chain of the example one. */
     public Finding.Builder blame(Finding.Builder finding, List<Use> uses) {
-        Use telling = telling(uses);
-        Impact most = impact(telling.opening());
+        Use example = example(uses);
+        Impact most = impact(example.opening());
         for (Use use : uses) {
             facts.graph().edgeOf(use.request()).ifPresent(finding::edge);
             if (impact(use.opening()) == most) {
-                affects(finding, use.program(), telling.program());
+                affects(finding, use.program(), example.program());
             }
         }
-        return finding.chain(chain(telling.request()));
+        return finding.chain(chain(example.request()));
     }
 
     /** Libraries that nothing loads are not counted beside real programs. */
-    public static void affects(Finding.Builder finding, Program program, Program telling) {
-        if (telling.isStray() || !program.isStray()) {
+    public static void affects(Finding.Builder finding, Program program, Program example) {
+        if (example.isStray() || !program.isStray()) {
             finding.program(program.path());
         }
     }
@@ -262,5 +261,10 @@ public final class Evidence {
 
     public String installOf(RootFile file) {
         return facts.owners().installOf(file.path());
+    }
+
+    /** For a request that gets a file. */
+    public Contest contest(Use use) {
+        return new Contest(this, use, use.request().provider().orElseThrow());
     }
 }

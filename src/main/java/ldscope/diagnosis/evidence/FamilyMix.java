@@ -75,7 +75,7 @@ public record FamilyMix(
                 .isPresent();
 
         return opening.happens()
-                && !Dispatch.isTrial(opening)
+                && !OwnLoads.isTrial(opening)
                 && !componentFromElsewhere
                 && opening.load().status() != Status.UNKNOWN;
     }

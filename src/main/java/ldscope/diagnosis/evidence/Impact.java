@@ -2,7 +2,7 @@ package ldscope.diagnosis.evidence;
 
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
-import ldscope.plugin.python.Imports;
+import ldscope.plugin.Imports;
 
 /** What is lost when an opening fails, most first. */
 public enum Impact {

@@ -12,8 +12,7 @@ import ldscope.elf.Reference;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.UndefinedSymbol;
-import ldscope.plugin.python.Interpreter;
-import ldscope.plugin.python.ModuleName;
+import ldscope.plugin.Languages;
 
 /** Which of a file's own libraries should have had a symbol, when no version and no other copy tells. */
 final class Suppliers {
@@ -49,7 +48,7 @@ final class Suppliers {
     /** The one that the symbol is named after, or that defines others like it, or else the only one that gives a Python module nothing. */
     Optional<Request> of(UndefinedSymbol undefined) {
         String symbol = undefined.symbol().name();
-        List<Library> all = Interpreter.supplies(undefined.symbol())
+        List<Library> all = Languages.supply(undefined.symbol())
                 ? List.of()
                 : byAsker.computeIfAbsent(undefined.in(), this::libraries);
         List<Library> idle =
@@ -62,7 +61,7 @@ final class Suppliers {
                         .max(Comparator.comparingInt(library -> library.kinship(symbol))))
                 .or(() -> idle.stream()
                         .filter(only -> idle.size() == 1
-                                && ModuleName.ofTagged(undefined.in().path()).isPresent())
+                                && Languages.isModuleByName(undefined.in().path()))
                         .findFirst())
                 .map(Library::request);
     }

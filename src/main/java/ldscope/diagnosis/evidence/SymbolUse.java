@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.elf.VersionNeed;
 import ldscope.loader.LoadedObject;
@@ -38,20 +37,7 @@ public final class SymbolUse {
                 && request.by().bindsAll();
     }
 
-    /** The requester expects versions of a library, and a copy that has them lost to one that has none. */
-    public static boolean getsNoVersions(Request request) {
-        return request.by().load().process().glibc().isPresent()
-                && !request.provider().orElseThrow().elf().hasVersionDefinitions()
-                && hasVersionNeed(request)
-                && request.losers().stream()
-                        .anyMatch(loser -> loser.file() != null
-                                && loser.file()
-                                        .elf()
-                                        .filter(ElfFile::hasVersionDefinitions)
-                                        .isPresent());
-    }
-
-    private static boolean hasVersionNeed(Request request) {
+    static boolean hasVersionNeed(Request request) {
         for (VersionNeed need : request.by().elf().versionNeeds()) {
             if (need.file().equals(request.name())) {
                 return true;

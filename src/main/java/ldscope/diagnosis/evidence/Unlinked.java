@@ -29,35 +29,35 @@ import ldscope.sysroot.Sysroot;
 public record Unlinked(Breakage breakage, List<RootFile> definers) {
     /** Where a library is blamed, only an add-on to it counts, as HDF5's high-level one is: any other is its rival. */
     public static Optional<Unlinked> among(Breakages breakages) {
-        Breakage telling = breakages.telling();
-        if (telling.symbol().filter(symbol -> symbol.version() == null).isEmpty()) {
+        Breakage example = breakages.example();
+        if (example.symbol().filter(symbol -> symbol.version() == null).isEmpty()) {
             return Optional.empty();
         }
         Evidence evidence = breakages.evidence();
-        Set<String> loaded = telling.opening().program().objects().stream()
+        Set<String> loaded = example.opening().program().objects().stream()
                 .map(object -> Soname.stem(object.name()))
                 .collect(Collectors.toSet());
         List<RootFile> definers = new ArrayList<>();
-        for (RootFile file : atHand(evidence.facts.sysroot(), telling.asker())) {
+        for (RootFile file : atHand(evidence.facts.sysroot(), example.asker())) {
             if (file.reading() instanceof ElfFile elf
                     && elf.soname()
                             .filter(name -> !loaded.contains(Soname.stem(name)))
                             .isPresent()
                     && !Loader.isProgram(file, elf)
-                    && elf.ident().sameTarget(telling.asker().elf().ident())
-                    && telling.isMetBy(elf)
+                    && elf.ident().sameTarget(example.asker().elf().ident())
+                    && example.isMetBy(elf)
                     && !evidence.gpus.isStub(file)
-                    && telling.provider().map(blamed -> needs(elf, blamed)).orElse(true)) {
+                    && example.provider().map(blamed -> needs(elf, blamed)).orElse(true)) {
                 definers.add(file);
             }
         }
         String environment =
-                Prefixes.environment(evidence.installOf(telling.asker().file()));
+                Prefixes.environment(evidence.installOf(example.asker().file()));
         definers.sort(Comparator.comparingLong((RootFile file) -> -breakages.all().stream()
                         .filter(one -> one.isMetBy(file.elf().orElseThrow()))
                         .count())
                 .thenComparing(file -> !PosixPath.isWithin(file.path(), environment)));
-        return definers.isEmpty() ? Optional.empty() : Optional.of(new Unlinked(telling, definers));
+        return definers.isEmpty() ? Optional.empty() : Optional.of(new Unlinked(example, definers));
     }
 
     private static boolean needs(ElfFile elf, LoadedObject library) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -23,7 +24,7 @@ import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
-import ldscope.plugin.python.ModuleName;
+import ldscope.plugin.Languages;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -42,23 +43,25 @@ public final class BadFiles implements DiagnosticRule {
         }
         List<Claim> claims = new ArrayList<>();
         byPath.forEach(
-                (path, all) -> claims.add(Claim.on(Claim.Depth.FAILURE, all, uses -> rejected(evidence, path, uses))));
+                (path, all) -> claims.add(Claim.on(Cause.REJECTED_FILE, all, uses -> rejected(evidence, path, uses))));
         for (RootFile file : evidence.facts.inventory().damaged()) {
             if (!byPath.containsKey(file.path())) {
                 boolean matters = evidence.facts.inventory().named().contains(file)
-                        || ModuleName.ofTagged(file.path()).isPresent()
+                        || Languages.isModuleByName(file.path())
                         || (file.isExecutable() && !file.name().contains(".so"));
-                claims.add(Claim.alone(Finding.of(
-                                Kind.BAD_FILE,
-                                matters ? Severity.ERROR : Severity.WARNING,
-                                file.name(),
-                                file.path()
-                                        + (file.reading() instanceof Reading.Damaged damaged
-                                                ? " is damaged: " + damaged.reason()
-                                                : " is empty"))
-                        .file(file.path())
-                        .fix(reinstall(evidence, file))
-                        .build()));
+                claims.add(Claim.alone(
+                        Cause.DAMAGED_FILE,
+                        Finding.of(
+                                        Kind.BAD_FILE,
+                                        matters ? Severity.ERROR : Severity.WARNING,
+                                        file.name(),
+                                        file.path()
+                                                + (file.reading() instanceof Reading.Damaged damaged
+                                                        ? " is damaged: " + damaged.reason()
+                                                        : " is empty"))
+                                .file(file.path())
+                                .fix(reinstall(evidence, file))
+                                .build()));
             }
         }
         return claims;
@@ -69,16 +72,16 @@ public final class BadFiles implements DiagnosticRule {
     }
 
     private static Finding rejected(Evidence evidence, String path, List<Use> uses) {
-        Use telling = evidence.telling(uses);
-        Request request = telling.request();
+        Use example = evidence.example(uses);
+        Request request = example.request();
         Step step = ((Outcome.Rejected) request.outcome()).step();
         // The loader maps such a file without a word, and the process dies on touching it, plugin or not.
         boolean crashes = step.cause() == Step.Cause.TRUNCATED
                 || step.cause() == Step.Cause.ZEROED
                 || step.cause() == Step.Cause.UNRELOCATED;
-        Impact impact = crashes && evidence.impact(telling.opening()) == Impact.PLUGIN
+        Impact impact = crashes && evidence.impact(example.opening()) == Impact.PLUGIN
                 ? Impact.PROGRAM
-                : evidence.impact(telling.opening());
+                : evidence.impact(example.opening());
         Severity severity = impact.severityOf(request.isOptional() && !crashes);
         Finding.Builder finding = Finding.of(
                 impact.kindOf(Kind.BAD_FILE),
@@ -123,7 +126,7 @@ public final class BadFiles implements DiagnosticRule {
             finding.quote(step.cause() == Step.Cause.TRUNCATED ? "Bus error" : "Segmentation fault");
         } else if (step.cause() != Step.Cause.DAMAGED) {
             // Other damage is told in our words; what the loader makes of it cannot be foreseen.
-            Evidence.quote(finding, telling.opening(), telling.load().message(request));
+            Evidence.quote(finding, example.opening(), example.load().message(request));
         }
         return finding.build();
     }

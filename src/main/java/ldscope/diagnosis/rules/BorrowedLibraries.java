@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -48,7 +49,8 @@ public final class BorrowedLibraries implements DiagnosticRule {
                         || listing.name().equals(name))
                 .max(Comparator.comparing((Listing listing) -> listing.name().equals(name))
                         .thenComparing(listing -> listing.name().length()))
-                .ifPresent(own -> claims.add(Claim.alone(finding(evidence, name, edges, own)))));
+                .ifPresent(own ->
+                        claims.add(Claim.about(Cause.FROM_SYSTEM, edges, left -> finding(evidence, name, left, own)))));
         return claims;
     }
 

@@ -1,12 +1,11 @@
 package ldscope.diagnosis.rules;
 
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -14,11 +13,10 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.CoLoad;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.evidence.Meeting;
 import ldscope.diagnosis.evidence.Rivalries;
-import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
 import ldscope.graph.Use;
@@ -31,37 +29,30 @@ public final class CoLoaded implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         Map<RootFile, List<Rivalries.Group>> rivalries = Rivalries.of(evidence);
-        return Meeting.all(evidence, file -> rivalries.getOrDefault(file, List.of())).stream()
+        return CoLoad.all(evidence, file -> rivalries.getOrDefault(file, List.of())).stream()
                 .flatMap(same -> claim(evidence, same).stream())
                 .toList();
     }
 
-    private static Optional<Claim> claim(Evidence evidence, List<Meeting<Rivalries.Group>> meetings) {
-        Symptoms all = new Symptoms(meetings.stream().map(Meeting::use).toList(), List.of());
-        return finding(evidence, meetings)
-                .map(whole -> new Claim(
-                        whole.severity() == Severity.NOTE ? Claim.Depth.REMARK : Claim.Depth.WRONG_COPY, all, left -> {
-                            Set<Use> uses = new HashSet<>(left.uses());
-                            return left.uses().size() == meetings.size()
-                                    ? Optional.of(whole)
-                                    : finding(
-                                            evidence,
-                                            meetings.stream()
-                                                    .filter(meeting -> uses.contains(meeting.use()))
-                                                    .toList());
-                        }));
+    private static Optional<Claim> claim(Evidence evidence, List<CoLoad<Rivalries.Group>> pairs) {
+        return finding(evidence, pairs)
+                .map(whole -> Claim.of(
+                        whole.severity() == Severity.NOTE ? Cause.HARMLESS_DUPLICATE : Cause.TWO_BUILDS,
+                        pairs,
+                        CoLoad::symptoms,
+                        left -> left.size() == pairs.size() ? Optional.of(whole) : finding(evidence, left)));
     }
 
-    private static Optional<Finding> finding(Evidence evidence, List<Meeting<Rivalries.Group>> meetings) {
-        List<Use> uses = meetings.stream().map(Meeting::use).toList();
-        Meeting<Rivalries.Group> meeting = Meeting.telling(evidence, meetings, uses);
-        LoadedObject earlier = meeting.earlier();
-        LoadedObject later = meeting.later();
+    private static Optional<Finding> finding(Evidence evidence, List<CoLoad<Rivalries.Group>> pairs) {
+        List<Use> uses = pairs.stream().map(CoLoad::use).toList();
+        CoLoad<Rivalries.Group> pair = CoLoad.example(evidence, pairs);
+        LoadedObject earlier = pair.earlier();
+        LoadedObject later = pair.later();
         if (earlier.file().sameContent(later.file()) || isIntended(earlier, later) || isIntended(later, earlier)) {
             return Optional.empty();
         }
         int overlap = Rivalries.overlap(earlier.elf(), later.elf());
-        if (overlap == 0 && meetings.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)) {
+        if (overlap == 0 && pairs.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)) {
             return Optional.empty();
         }
         LoadedObject asker = later.firstRequest().orElseThrow().by();
@@ -69,7 +60,7 @@ public final class CoLoaded implements DiagnosticRule {
                 asker.requests().stream().anyMatch(request -> request.provider().orElse(null) == earlier);
         // Two libraries that share code, and were linked together by the install that ships them.
         boolean packaged = linksBoth
-                && meetings.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)
+                && pairs.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)
                 && Stream.of(asker, earlier, later)
                                 .map(object -> evidence.installOf(object.file()))
                                 .distinct()
@@ -95,7 +86,7 @@ public final class CoLoaded implements DiagnosticRule {
                 ? "Two builds of " + later.name()
                 : earlier.name() + " and " + later.name();
         Severity severity =
-                apart || packaged || meeting.opening().program().isStray() || SitePackages.isVendored(later.path())
+                apart || packaged || pair.opening().program().isStray() || SitePackages.isVendored(later.path())
                         ? Severity.NOTE
                         : Severity.WARNING;
         Finding.Builder finding = Finding.of(

@@ -2,6 +2,7 @@ package ldscope.diagnosis.rules;
 
 import java.util.List;
 import java.util.Map;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -29,7 +30,7 @@ public final class DamagedRecords implements DiagnosticRule {
                 names.get(0),
                 "The package database is damaged in " + Words.list(names) + ", so some owners are guesses");
         damaged.forEach((path, why) -> finding.file(path).detail(path + ": " + why + "."));
-        return List.of(Claim.alone(finding.build()));
+        return List.of(Claim.alone(Cause.DAMAGED_DATABASE, finding.build()));
     }
 
     @Override

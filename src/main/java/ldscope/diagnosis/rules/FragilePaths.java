@@ -3,6 +3,7 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -33,10 +34,10 @@ public final class FragilePaths implements DiagnosticRule {
                         .toList();
                 if (!lucky.isEmpty()) {
                     claims.add(Claim.on(
-                            Claim.Depth.REMARK,
+                            Cause.LOAD_ORDER,
                             lucky,
                             uses -> evidence.blame(
-                                            finding(evidence.telling(uses))
+                                            finding(evidence.example(uses))
                                                     .file(edge.from().id())
                                                     .file(edge.to().id()),
                                             uses)
@@ -81,6 +82,7 @@ public final class FragilePaths implements DiagnosticRule {
                             use.program().isStray() ? Severity.NOTE : Severity.WARNING,
                             request.name(),
                             request.name() + " is really " + library.name() + ", another major version")
+                    .cause(Cause.LINK_TO_OTHER_MAJOR)
                     .detail(provided.step().path()
                             + " leads to a library whose interface differs, so it may crash although it loads.")
                     .fix(Fix.advice("Install the real " + request.name() + ", or rebuild " + asker.name() + " against "
@@ -91,6 +93,7 @@ public final class FragilePaths implements DiagnosticRule {
                             Severity.NOTE,
                             request.name(),
                             request.name() + " is found only from this working directory")
+                    .cause(Cause.RELATIVE_PATH)
                     .detail(provided.step().source() + " gives the relative path "
                             + provided.step().path() + ".");
         }

@@ -1,13 +1,17 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -15,12 +19,14 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
+import ldscope.graph.Use;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Listing;
 import ldscope.packages.Project;
-import ldscope.plugin.python.ModuleName;
+import ldscope.plugin.Languages;
 import ldscope.sysroot.Entry;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Sysroot;
@@ -31,33 +37,42 @@ public final class GoneFiles implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
+        Map<InstalledPackage, List<Listing>> byOwner =
+                evidence.facts.owners().gone(evidence.facts.inventory().libraries()).stream()
+                        .collect(Collectors.groupingBy(Listing::owner, LinkedHashMap::new, Collectors.toList()));
+        if (byOwner.isEmpty()) {
+            return List.of();
+        }
         Set<String> asked = new HashSet<>();
-        Set<String> missed = new HashSet<>();
+        Map<String, List<Use>> missed = new HashMap<>();
         for (Edge edge : evidence.edges()) {
             if (edge.kind() != Edge.Kind.INFERRED) {
                 asked.add(edge.name());
-                // Where it is not found, that finding says who lists it.
-                if (edge.answer() == Edge.Answer.NOT_FOUND) {
-                    missed.add(Soname.stem(edge.name()));
-                    edge.from()
-                            .file()
-                            .flatMap(asker -> evidence.facts.owners().lost(asker, edge.name()))
-                            .ifPresent(lost -> missed.add(Soname.stem(lost.name())));
+                for (String name :
+                        edge.answer() == Edge.Answer.NOT_FOUND ? namesOf(evidence, edge) : List.<String>of()) {
+                    missed.computeIfAbsent(Soname.stem(name), stem -> new ArrayList<>())
+                            .addAll(edge.uses());
                 }
             }
         }
-        Map<InstalledPackage, List<Listing>> byOwner = new LinkedHashMap<>();
-        for (Listing listing :
-                evidence.facts.owners().gone(evidence.facts.inventory().libraries())) {
-            if (!missed.contains(Soname.stem(listing.name()))
-                    && !missed.contains(Soname.stem(evidence.facts.sysroot().endOfLinks(listing.path())))) {
-                byOwner.computeIfAbsent(listing.owner(), owner -> new ArrayList<>())
-                        .add(listing);
-            }
-        }
+        Function<Listing, Symptoms> symptoms = listing -> new Symptoms(
+                Stream.of(listing.path(), evidence.facts.sysroot().endOfLinks(listing.path()))
+                        .flatMap(path -> missed.getOrDefault(Soname.stem(path), List.of()).stream())
+                        .toList(),
+                List.of());
         List<Claim> claims = new ArrayList<>();
-        byOwner.forEach((owner, listings) -> claims.add(Claim.alone(finding(evidence, owner, listings, asked))));
+        byOwner.forEach((owner, listings) -> claims.add(Claim.of(
+                Cause.DELETED_FILE, listings, symptoms, left -> Optional.of(finding(evidence, owner, left, asked)))));
         return claims;
+    }
+
+    /** The name that is not found, and that of the file to which its link should lead. */
+    private static List<String> namesOf(Evidence evidence, Edge edge) {
+        return edge.from()
+                .file()
+                .flatMap(asker -> evidence.facts.owners().lost(asker, edge.name()))
+                .map(lost -> List.of(edge.name(), lost.name()))
+                .orElse(List.of(edge.name()));
     }
 
     private static Finding finding(
@@ -74,7 +89,7 @@ public final class GoneFiles implements DiagnosticRule {
                 : (names.size() == 1 ? " is gone" : " are gone");
         boolean matters = listings.stream().anyMatch(listing -> matters(listing, target(evidence, listing), asked));
         boolean breaksImport = listings.stream()
-                .anyMatch(listing -> ModuleName.importedAs(listing.path()).isPresent());
+                .anyMatch(listing -> Languages.importedAs(listing.path()).isPresent());
         Finding.Builder finding = Finding.of(
                 Kind.GONE_FILE,
                 breaksImport ? Severity.ERROR : matters ? Severity.WARNING : Severity.NOTE,

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -16,6 +17,7 @@ import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.Contest;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
@@ -46,11 +48,11 @@ public final class GpuDrivers implements DiagnosticRule {
                                 .ifPresent(version -> {
                                     boolean curable = matching(
                                                     evidence,
-                                                    evidence.telling(all).request(),
+                                                    evidence.example(all).request(),
                                                     kernel)
                                             .isPresent();
                                     claims.add(Claim.on(
-                                            curable ? Claim.Depth.DRIVER : Claim.Depth.REMARK,
+                                            curable ? Cause.WRONG_DRIVER_COPY : Cause.DRIVER_MISMATCH,
                                             all,
                                             uses -> atOdds(evidence, file, version, kernel, uses)));
                                 })));
@@ -58,10 +60,8 @@ public final class GpuDrivers implements DiagnosticRule {
                         evidence,
                         name -> runtimes.contains(Soname.stem(name))
                                 && !Soname.version(name).isEmpty())
-                .forEach((file, all) -> claims.add(new Claim(
-                        Claim.Depth.REMARK,
-                        new Symptoms(all, List.of()),
-                        left -> tooNew(evidence, file, left.uses()))));
+                .forEach((file, all) -> claims.add(
+                        Claim.of(Cause.DRIVER_TOO_OLD, all, Symptoms::of, left -> tooNew(evidence, file, left))));
         return claims;
     }
 
@@ -83,8 +83,9 @@ public final class GpuDrivers implements DiagnosticRule {
     }
 
     private static Finding atOdds(Evidence evidence, RootFile file, String version, String kernel, List<Use> uses) {
-        Request request = evidence.telling(uses).request();
-        LoadedObject driver = request.provider().orElseThrow();
+        Contest contest = evidence.contest(evidence.example(uses));
+        Request request = contest.request();
+        LoadedObject driver = contest.winner();
         Optional<Copies.Copy> matching = matching(evidence, request, kernel);
         boolean forward = Gpus.isCompat(file) && Soname.compareVersions(version, kernel) > 0;
         Finding.Builder finding = Finding.of(
@@ -107,25 +108,22 @@ public final class GpuDrivers implements DiagnosticRule {
                         ? "A forward-compatible driver works only on data-centre GPUs, and only with some kernel drivers."
                         : "The two must match, or CUDA fails to initialise with error 803.");
         matching.ifPresentOrElse(
-                copy -> {
-                    finding.detail("The copy that matches is " + copy.file().path() + ".")
-                            .rival(file.path(), copy.file());
-                    evidence.fixes.toFind(finding, request, copy.folder());
-                },
+                copy -> contest.offer(
+                        finding.detail("The copy that matches is " + copy.file().path() + "."), copy),
                 () -> finding.fix(Fix.advice(
                         "Install the " + kernel + " driver's libraries, or reboot if the driver was just upgraded")));
         return evidence.blame(finding, uses).build();
     }
 
     private static Optional<Finding> tooNew(Evidence evidence, RootFile file, List<Use> uses) {
-        Use telling = evidence.telling(uses);
-        String major = Soname.version(telling.request().name()).split("\\.")[0];
+        Use example = evidence.example(uses);
+        String major = Soname.version(example.request().name()).split("\\.")[0];
         String oldest = evidence.catalogue.all(Known.Gpu.class).stream()
                 .flatMap(gpu -> Stream.ofNullable(gpu.oldestDrivers().get(major)))
                 .findFirst()
                 .orElse("0");
         // A forward-compatible libcuda stands in for the kernel's version.
-        return telling.program().objects().stream()
+        return example.program().objects().stream()
                 .filter(object -> evidence.gpus.drivenBy(object.name()).isPresent())
                 .flatMap(object -> Gpus.driverVersion(object.file()).stream())
                 .findFirst()
@@ -135,7 +133,7 @@ public final class GpuDrivers implements DiagnosticRule {
                                 Finding.of(
                                                 Kind.GPU_DRIVER,
                                                 Severity.WARNING,
-                                                telling.request().name(),
+                                                example.request().name(),
                                                 "CUDA " + major + " needs driver " + oldest
                                                         + " or later, but this one is " + driver)
                                         .file(file.path())

@@ -4,12 +4,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.Contest;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
@@ -26,7 +28,7 @@ public final class GpuStubs implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         // Linking against a stub is what stubs are for.
         return evidence.claimsByName(
-                Claim.Depth.STUB,
+                Cause.LINK_STUB,
                 edge -> edge.answer() == Edge.Answer.PROVIDED
                         && evidence.catalogue.gpu(edge.name()).isPresent()
                         && evidence.gpus.isStub(edge.to().file().orElseThrow()),
@@ -37,8 +39,9 @@ public final class GpuStubs implements DiagnosticRule {
     }
 
     private static Finding finding(Evidence evidence, String name, List<Use> uses) {
-        Request request = evidence.telling(uses).request();
-        LoadedObject stub = request.provider().orElseThrow();
+        Contest contest = evidence.contest(evidence.example(uses));
+        Request request = contest.request();
+        LoadedObject stub = contest.winner();
         boolean used = uses.stream()
                 .anyMatch(use -> use.opening().happens() && !use.program().isStray());
         Finding.Builder finding = Finding.of(
@@ -52,9 +55,8 @@ public final class GpuStubs implements DiagnosticRule {
                 .min(Comparator.comparing(copy -> Gpus.isCompat(copy.file())));
         if (real.isPresent()) {
             finding.detail("It hides the real one, " + real.get().file().path() + ".")
-                    .rival(stub.path(), real.get().file())
                     .mark(Mark.DUPLICATED);
-            evidence.fixes.toFind(finding, request, real.get().folder());
+            contest.offer(finding, real.get());
         } else {
             finding.detail("There is no real one here.");
             evidence.fixes.toAvoid(finding, stub.firstRequest().orElse(request));

@@ -3,6 +3,7 @@ package ldscope.diagnosis.rules;
 import java.util.List;
 import java.util.Optional;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -23,7 +24,7 @@ public final class HardGpu implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         return evidence.claimsByName(
-                Claim.Depth.REMARK,
+                Cause.GPU_NEEDED_TO_START,
                 edge -> edge.kind() == Edge.Kind.NEEDED
                         && edge.answer() == Edge.Answer.PROVIDED
                         && evidence.catalogue.gpu(edge.name()).isPresent()
@@ -42,7 +43,7 @@ public final class HardGpu implements DiagnosticRule {
                 .filter(use -> reachesEveryNode(evidence, use.request()))
                 .toList();
         Request request =
-                evidence.telling(everywhere.isEmpty() ? uses : everywhere).request();
+                evidence.example(everywhere.isEmpty() ? uses : everywhere).request();
         List<String> bringers =
                 uses.stream().map(use -> use.request().by().name()).toList();
         Finding.Builder finding = Finding.of(

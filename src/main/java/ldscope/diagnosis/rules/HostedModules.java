@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -45,10 +46,8 @@ public final class HostedModules implements DiagnosticRule {
                 .ifPresent(host ->
                         byHost.computeIfAbsent(host, name -> new ArrayList<>()).addAll(lacking)));
         List<Claim> claims = new ArrayList<>();
-        byHost.forEach((host, all) -> claims.add(new Claim(
-                Claim.Depth.HOSTED,
-                new Symptoms(List.of(), all),
-                left -> Optional.of(finding(host, left.breakages())))));
+        byHost.forEach((host, all) ->
+                claims.add(Claim.of(Cause.AWAITS_HOST, all, Symptoms::of, left -> Optional.of(finding(host, left)))));
         return claims;
     }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -45,8 +46,8 @@ public final class MixedFamilies implements DiagnosticRule {
     }
 
     /**
-     * Every request that gets a foreign member, and whatever a member lacks or asks for in vain: also in a process that has
-     * only the foreign one, by the same variable.
+     * Its symptoms are every request that gets a foreign member, and every symbol that a member lacks. So is a symbol that the
+     * foreign file lacks in a process with no other member, if a variable brought it there too.
      */
     private static Claim claim(Evidence evidence, List<FamilyMix> mixes) {
         Set<LoadedObject> members =
@@ -66,15 +67,17 @@ public final class MixedFamilies implements DiagnosticRule {
                 .filter(breakage -> members.contains(breakage.culprit())
                         || (paths.contains(breakage.culprit().path()) && Arrival.isByVariable(breakage.culprit())))
                 .toList();
-        return new Claim(Claim.Depth.WRONG_COPY, new Symptoms(uses, breakages), left -> {
-            Set<Use> own = new HashSet<>(left.uses());
-            List<FamilyMix> standing =
-                    mixes.stream().flatMap(mix -> mix.among(own).stream()).toList();
-            // A breakage that was claimed must be told, whatever became of the requests.
-            return standing.isEmpty() && left.breakages().isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(finding(evidence, left.breakages().isEmpty() ? standing : mixes, left));
-        });
+        return Claim.on(Cause.MIXED_INSTALLS, new Symptoms(uses, breakages), left -> {
+                    Set<Use> own = new HashSet<>(left.uses());
+                    List<FamilyMix> standing = mixes.stream()
+                            .flatMap(mix -> mix.among(own).stream())
+                            .toList();
+                    // A breakage that was claimed must be told, whatever became of the requests.
+                    return standing.isEmpty() && left.breakages().isEmpty()
+                            ? Optional.empty()
+                            : Optional.of(finding(evidence, left.breakages().isEmpty() ? standing : mixes, left));
+                })
+                .blaming(members);
     }
 
     private static Finding finding(Evidence evidence, List<FamilyMix> mixes, Symptoms symptoms) {
@@ -82,29 +85,29 @@ public final class MixedFamilies implements DiagnosticRule {
         Breakages breakages = new Breakages(evidence, symptoms.breakages());
         boolean broken = !breakages.all().isEmpty();
         Program hit = broken
-                ? breakages.telling().opening().program()
-                : evidence.telling(uses).program();
+                ? breakages.example().opening().program()
+                : evidence.example(uses).program();
         FamilyMix mix = mixes.stream()
                 .filter(one -> one.foreign().get(0).program().equals(hit))
                 .findFirst()
                 .orElse(mixes.get(0));
-        Use telling = mix.foreign().stream()
+        Use example = mix.foreign().stream()
                 .filter(use -> use.request().kind() == Request.Kind.PRELOAD)
                 .findFirst()
-                .orElseGet(() -> evidence.telling(mix.foreign()));
+                .orElseGet(() -> evidence.example(mix.foreign()));
 
         boolean fatal = broken && breakages.impact() == Impact.PROGRAM;
-        Severity severity = (fatal ? Impact.PROGRAM : evidence.impact(telling.opening())).severityOfMix(fatal);
+        Severity severity = (fatal ? Impact.PROGRAM : evidence.impact(example.opening())).severityOfMix(fatal);
         Finding.Builder finding =
-                Finding.of(Kind.MIXED_FAMILY, severity, provider(telling).name(), message(mix, breakages.what()));
+                Finding.of(Kind.MIXED_FAMILY, severity, provider(example).name(), message(mix, breakages.what()));
         describe(finding, mix);
         if (broken) {
             breakages.describe(finding.mark(Mark.NOT_FOUND));
         }
         symptoms.uses()
                 .forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(finding::edge));
-        evidence.blame(finding, uses).chain(evidence.chain(telling.request()));
-        reunite(evidence, finding, mix, telling, breakages);
+        evidence.blame(finding, uses).chain(evidence.chain(example.request()));
+        reunite(evidence, finding, mix, example, breakages);
         return finding.build();
     }
 
@@ -146,8 +149,7 @@ public final class MixedFamilies implements DiagnosticRule {
                             finding.detail((mix.isAtHome(copy.file()) ? "The matching copy is " : "Another copy is ")
                                     + copy.file().path()
                                     + (breakages.areMetBy(copy.elf()) ? ", which has what is missing." : "."));
-                            finding.rival(provider(use).path(), copy.file());
-                            evidence.fixes.toFind(finding, request, copy.folder());
+                            evidence.contest(use).offer(finding, copy);
                         },
                         () -> {
                             evidence.fixes.toAvoid(finding, request);

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -41,13 +42,13 @@ public final class OptionalGpu implements DiagnosticRule {
                         name, uses.stream().filter(use -> !isLoadedAnyway(use)).toList()));
         List<Claim> claims = new ArrayList<>();
         absent.forEach((name, all) -> claims.add(Claim.on(
-                Claim.Depth.OPTIONAL,
+                Cause.ABSENT_GPU_LIBRARY,
                 all,
                 uses -> evidence.blame(absent(evidence, name, uses), uses).build())));
         present.forEach((name, all) -> {
             if (!all.isEmpty() && !absent.containsKey(name)) {
                 claims.add(Claim.on(
-                        Claim.Depth.REMARK,
+                        Cause.GPU_OPTIONAL,
                         all,
                         uses -> evidence.blame(present(evidence, name, uses), uses)
                                 .build()));
@@ -70,7 +71,7 @@ public final class OptionalGpu implements DiagnosticRule {
     }
 
     private static Finding.Builder present(Evidence evidence, String name, List<Use> uses) {
-        LoadedObject library = evidence.telling(uses).request().provider().orElseThrow();
+        LoadedObject library = evidence.example(uses).request().provider().orElseThrow();
         return Finding.of(
                         Kind.OPTIONAL_GPU,
                         Severity.NOTE,
@@ -81,11 +82,11 @@ public final class OptionalGpu implements DiagnosticRule {
     }
 
     private static Finding.Builder absent(Evidence evidence, String name, List<Use> uses) {
-        Use telling = evidence.telling(uses);
+        Use example = evidence.example(uses);
         boolean gpuNode =
                 evidence.gpus.hasDriverFor(evidence.catalogue.gpu(name).orElseThrow());
         boolean matters = uses.stream().anyMatch(use -> use.opening().happens() && !use.isEssential());
-        List<Copies.Copy> copies = gpuNode && matters ? evidence.copies.insteadOf(telling.request()) : List.of();
+        List<Copies.Copy> copies = gpuNode && matters ? evidence.copies.insteadOf(example.request()) : List.of();
         Optional<Plugin> requested = uses.stream()
                 .flatMap(use -> use.plugin().stream())
                 .filter(plugin -> plugin.offer().requested())
@@ -100,7 +101,7 @@ public final class OptionalGpu implements DiagnosticRule {
                     "This machine has a GPU driver, but " + wanters + " cannot find " + name);
             finding.detail(Copies.offThePath(copies.subList(0, 1)) + ". That GPU support is lost.")
                     .rival(name, copies.get(0).file());
-            evidence.fixes.toFind(finding, telling.request(), copies.get(0).folder());
+            evidence.fixes.toFind(finding, example.request(), copies.get(0).folder());
         } else if (requested.isPresent()) {
             finding = Finding.of(
                     Kind.OPTIONAL_GPU,
@@ -126,7 +127,7 @@ public final class OptionalGpu implements DiagnosticRule {
                             plugin.offer().manner().hush())));
         }
         uses.forEach(use -> finding.file(use.request().by().path()));
-        telling.plugin().flatMap(Plugin::complaint).ifPresent(finding::quote);
+        example.plugin().flatMap(Plugin::complaint).ifPresent(finding::quote);
         return finding;
     }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -44,8 +45,8 @@ public final class OtherReleases implements DiagnosticRule {
             List<Use> uses = openings.stream()
                     .map(opening -> new Use(opening, opening.load().requests().get(0)))
                     .toList();
-            claims.add(new Claim(
-                    Claim.Depth.OTHER_RELEASE,
+            claims.add(Claim.on(
+                    Cause.OTHER_RELEASE_PLUGIN,
                     allOf(evidence, openings),
                     left -> Optional.of(finding(evidence, folder, uses))));
         });

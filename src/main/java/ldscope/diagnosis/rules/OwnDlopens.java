@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
@@ -19,18 +22,17 @@ import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Breakages;
 import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.Contest;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
-import ldscope.diagnosis.evidence.Dispatch;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.evidence.FamilyMix;
 import ldscope.diagnosis.evidence.Impact;
+import ldscope.diagnosis.evidence.OwnLoads;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.elf.Soname;
 import ldscope.graph.Use;
-import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
@@ -45,66 +47,38 @@ import ldscope.sysroot.Sysroot;
 public final class OwnDlopens implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<RootFile, List<Dispatch>> byOpener = new LinkedHashMap<>();
-        Dispatch.all(evidence)
-                .forEach(dispatch -> byOpener.computeIfAbsent(dispatch.opener().file(), file -> new ArrayList<>())
-                        .add(dispatch));
-        Map<Load, List<Breakage>> breakages = new HashMap<>();
-        for (Breakage breakage : byOpener.isEmpty() ? List.<Breakage>of() : evidence.breakages()) {
-            breakages
-                    .computeIfAbsent(breakage.opening().load(), load -> new ArrayList<>())
-                    .add(breakage);
-        }
+        List<OwnLoads> all = OwnLoads.all(evidence);
         List<Claim> claims = new ArrayList<>();
-        for (List<Dispatch> same : byOpener.values()) {
-            List<Use> lost = same.stream()
-                    .flatMap(dispatch -> lost(evidence, dispatch).stream())
-                    .toList();
-            if (!lost.isEmpty()) {
-                claims.add(Claim.on(Claim.Depth.OWN_DLOPEN, lost, uses -> lostFinding(evidence, uses)));
-            }
-
-            unbound(evidence, same, breakages).ifPresent(claims::add);
+        for (List<OwnLoads> same : all.stream()
+                .collect(Collectors.groupingBy(own -> own.opener().file(), LinkedHashMap::new, Collectors.toList()))
+                .values()) {
+            claims.add(Claim.on(
+                    Cause.ABSENT_PART,
+                    same.stream().flatMap(own -> lost(evidence, own).stream()).toList(),
+                    uses -> lostFinding(evidence, uses)));
+            claims.add(Claim.of(
+                    Cause.BROKEN_PART,
+                    unbound(evidence, same),
+                    breakage -> withPrograms(evidence, breakage),
+                    left -> Optional.of(unboundFinding(evidence, new Breakages(evidence, left)))));
         }
-        claims.addAll(
-                mixes(evidence, byOpener.values().stream().flatMap(List::stream).toList()));
-        claims.add(ordinary(evidence));
+        // One finding for each install, however many of its files open parts.
+        all.stream()
+                .flatMap(own -> foreign(evidence, own).stream())
+                .collect(Collectors.groupingBy(
+                        use -> List.of(
+                                title(evidence, use.request().by()),
+                                evidence.installOf(use.request().by().file())),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .forEach(uses -> claims.add(Claim.of(
+                        Cause.FOREIGN_PART,
+                        uses,
+                        use -> new Symptoms(
+                                List.of(use), List.of(), List.of(use.request().by())),
+                        left -> Optional.of(foreignFinding(evidence, left)))));
         return claims;
-    }
-
-    /** How a trial found its files is worth no note. */
-    private static Claim ordinary(Evidence evidence) {
-        List<Use> uses = evidence.facts.graph().openings().stream()
-                .filter(Dispatch::isTrial)
-                .flatMap(opening -> opening.load().requests().stream()
-                        .filter(request -> request.provider().isPresent())
-                        .map(request -> new Use(opening, request)))
-                .toList();
-        return new Claim(Claim.Depth.LOSS, new Symptoms(uses, List.of()), left -> Optional.empty());
-    }
-
-    /** One for each install, however many of its files dispatch; none where what they link shows the same mix. */
-    private static List<Claim> mixes(Evidence evidence, List<Dispatch> all) {
-        Map<List<String>, List<Use>> byInstall = new LinkedHashMap<>();
-        for (Dispatch dispatch : all) {
-            foreign(evidence, dispatch)
-                    .forEach(use -> byInstall
-                            .computeIfAbsent(
-                                    List.of(
-                                            title(evidence, dispatch.opener()),
-                                            evidence.installOf(dispatch.opener().file())),
-                                    key -> new ArrayList<>())
-                            .add(use));
-        }
-        for (FamilyMix mix : byInstall.isEmpty() ? List.<FamilyMix>of() : FamilyMix.all(evidence)) {
-            if (mix.foreign().stream()
-                    .anyMatch(use -> !use.program().isStray() && evidence.impact(use.opening()) != Impact.NOTHING)) {
-                mix.installs().forEach(install -> byInstall.remove(List.of(mix.family(), install)));
-            }
-        }
-        return byInstall.values().stream()
-                .map(uses -> Claim.on(Claim.Depth.OWN_DLOPEN, uses, left -> foreignFinding(evidence, left)))
-                .toList();
     }
 
     private static String title(Evidence evidence, LoadedObject opener) {
@@ -115,9 +89,9 @@ public final class OwnDlopens implements DiagnosticRule {
     }
 
     /** Another install's copy, or a folder that is gone, says little of one part while others are found. */
-    private static List<Use> lost(Evidence evidence, Dispatch dispatch) {
-        boolean helpless = dispatch.findsNothing();
-        return dispatch.notFound().stream()
+    private static List<Use> lost(Evidence evidence, OwnLoads own) {
+        boolean helpless = own.findsNothing();
+        return own.notFound().stream()
                 .filter(use -> {
                     Request request = use.request();
                     boolean bound = evidence.bondOf(request) != OwnLibrary.Bond.SOLE;
@@ -126,11 +100,11 @@ public final class OwnDlopens implements DiagnosticRule {
                             .map(evidence.gpus::hasDriverFor)
                             .orElse(true);
                     return evidence.copies.insteadOf(request).stream()
-                                    .filter(copy -> !dispatch.isPackagedWith(copy.file()))
-                                    .anyMatch(copy -> dispatch.isNear(copy.file()) || (helpless && bound))
+                                    .filter(copy -> !own.isPackagedWith(copy.file()))
+                                    .anyMatch(copy -> own.isNear(copy.file()) || (helpless && bound))
                             || (helpless
                                     && wanted
-                                    && !Dispatch.goneFolders(request, evidence.facts.sysroot())
+                                    && !OwnLoads.goneFolders(request, evidence.facts.sysroot())
                                             .isEmpty())
                             || (helpless && unlinked(evidence, request).isPresent())
                             || listing(evidence, request).isPresent();
@@ -162,8 +136,8 @@ public final class OwnDlopens implements DiagnosticRule {
     }
 
     private static Finding lostFinding(Evidence evidence, List<Use> uses) {
-        Use telling = evidence.telling(uses);
-        Request request = telling.request();
+        Use example = evidence.example(uses);
+        Request request = example.request();
         LoadedObject opener = request.by();
         List<String> names =
                 uses.stream().map(use -> use.request().name()).distinct().toList();
@@ -173,8 +147,8 @@ public final class OwnDlopens implements DiagnosticRule {
                 request.name(),
                 opener.name() + " opens " + Words.list(names) + " itself, and will not find "
                         + (names.size() == 1 ? "it" : "them"));
-        finding.file(opener.path()).quote(telling.load().message(request));
-        if (telling.program().plugins().stream()
+        finding.file(opener.path()).quote(example.load().message(request));
+        if (example.program().plugins().stream()
                 .noneMatch(plugin -> plugin.file().orElse(null) == opener.file())) {
             finding.detail("That fails only when it is first needed, not at the start.");
         }
@@ -186,7 +160,7 @@ public final class OwnDlopens implements DiagnosticRule {
                                 + Quoting.quote(
                                         PosixPath.join(PosixPath.parent(file.path()), PosixPath.name(request.name()))),
                         Harm.SITE)));
-        Dispatch.goneFolders(request, evidence.facts.sysroot())
+        OwnLoads.goneFolders(request, evidence.facts.sysroot())
                 .forEach(step -> finding.detail((step.rule() == Rule.PATH ? "Its path" : "The " + step.source())
                         + " names " + PosixPath.parent(step.path()) + ", which is gone."));
         Optional<Listing> listed = listing(evidence, request);
@@ -209,39 +183,41 @@ public final class OwnDlopens implements DiagnosticRule {
     }
 
     /** A wheel's renamed copy of a dispatcher is meant to take its parts from another wheel. */
-    private static List<Use> foreign(Evidence evidence, Dispatch dispatch) {
-        LoadedObject opener = dispatch.opener();
+    private static List<Use> foreign(Evidence evidence, OwnLoads own) {
+        LoadedObject opener = own.opener();
         if (!Soname.withoutHash(opener.name()).equals(opener.name())) {
             return List.of();
         }
-        return dispatch.uses().stream()
+        return own.uses().stream()
                 .filter(use -> evidence.bondOf(use.request()) == OwnLibrary.Bond.PART
                         && use.request()
                                 .provider()
-                                .filter(part -> !dispatch.isAtHome(part.file())
-                                        && !isAlike(evidence, opener, part, use.request()))
+                                .filter(part -> !own.isAtHome(part.file()) && !isAlike(evidence.contest(use)))
                                 .isPresent())
                 .toList();
     }
 
     /** A copy of the opener's own part, or of the same release. */
-    private static boolean isAlike(Evidence evidence, LoadedObject opener, LoadedObject part, Request request) {
-        Sysroot sysroot = evidence.facts.sysroot();
-        String release = evidence.projectOf(opener.file()).version();
-        return sysroot.file(PosixPath.join(PosixPath.parent(opener.path()), PosixPath.name(request.name())))
+    private static boolean isAlike(Contest contest) {
+        Sysroot sysroot = contest.evidence().facts.sysroot();
+        LoadedObject opener = contest.asker();
+        LoadedObject part = contest.winner();
+        return sysroot.file(PosixPath.join(
+                                PosixPath.parent(opener.path()),
+                                PosixPath.name(contest.request().name())))
                         .filter(part.file()::sameContent)
                         .isPresent()
                 || sysroot.file(PosixPath.join(PosixPath.parent(part.path()), opener.name()))
                         .filter(opener.file()::sameContent)
                         .isPresent()
-                || (!release.isEmpty()
-                        && release.equals(evidence.projectOf(part.file()).version()));
+                || contest.isOfOneRelease(opener.file());
     }
 
     private static Finding foreignFinding(Evidence evidence, List<Use> uses) {
-        Request request = evidence.telling(uses).request();
-        LoadedObject opener = request.by();
-        LoadedObject part = request.provider().orElseThrow();
+        Contest contest = evidence.contest(evidence.example(uses));
+        Request request = contest.request();
+        LoadedObject opener = contest.asker();
+        LoadedObject part = contest.winner();
         String title = title(evidence, opener);
         Finding.Builder finding =
                 Finding.of(Kind.MIXED_FAMILY, Severity.WARNING, part.name(), title + " comes from two installs");
@@ -258,50 +234,44 @@ public final class OwnDlopens implements DiagnosticRule {
                 .filter(copy -> evidence.installOf(copy.file()).equals(evidence.installOf(opener.file())))
                 .findFirst()
                 .ifPresentOrElse(
-                        copy -> evidence.fixes.toFind(
-                                finding.detail("The matching copy is "
-                                                + copy.file().path() + ".")
-                                        .rival(part.path(), copy.file()),
-                                request,
-                                copy.folder()),
+                        copy -> contest.offer(
+                                finding.detail(
+                                        "The matching copy is " + copy.file().path() + "."),
+                                copy),
                         () -> finding.fix(Fix.advice("Take all of " + title + " from one install")));
         return evidence.blame(finding, uses).build();
     }
 
-    /** Each part was tried alone, so what it lacks counts only if no other has it. The rest is claimed too, and dropped. */
-    private static Optional<Claim> unbound(Evidence evidence, List<Dispatch> same, Map<Load, List<Breakage>> byLoad) {
-        List<Breakage> all = new ArrayList<>();
+    /** Each part was tried alone, so what it lacks counts only if no other has it. */
+    private static List<Breakage> unbound(Evidence evidence, List<OwnLoads> same) {
         List<Breakage> real = new ArrayList<>();
         Map<Reference, ElfFile> definers = new HashMap<>();
-        for (Dispatch dispatch : same) {
-            List<Breakage> own = dispatch.uses().stream()
-                    .flatMap(use -> byLoad.getOrDefault(use.load(), List.of()).stream())
-                    .toList();
-            all.addAll(own);
-            if (!own.isEmpty() && !dispatch.uses().get(0).program().isStray()) {
-                Set<ElfFile> company = new LinkedHashSet<>(dispatch.company());
-                dispatch.vital(own)
-                        .filter(breakage -> !isSupplied(breakage, company, definers) && !breaksMore(evidence, breakage))
+        for (OwnLoads own : same) {
+            List<Breakage> lacking = Breakage.in(
+                    evidence,
+                    own.uses().stream()
+                            .map(Use::opening)
+                            .filter(opening -> !opening.program().isStray())
+                            .toList());
+            if (!lacking.isEmpty()) {
+                Set<ElfFile> company = new LinkedHashSet<>(own.company());
+                own.vital(lacking)
+                        .filter(breakage -> !isSupplied(breakage, company, definers))
                         .forEach(real::add);
             }
         }
-        return all.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Claim(
-                        Claim.Depth.OWN_DLOPEN,
-                        new Symptoms(List.of(), all),
-                        left -> real.isEmpty()
-                                ? Optional.empty()
-                                : Optional.of(unboundFinding(evidence, new Breakages(evidence, real)))));
+        return real;
     }
 
-    /** A provider that also stops a program has a finding of its own, and the part is not to blame. */
-    private static boolean breaksMore(Evidence evidence, Breakage breakage) {
-        return breakage.provider().isPresent()
-                && evidence.breakages().stream()
-                        .anyMatch(other ->
-                                other.culprit().file() == breakage.culprit().file()
-                                        && evidence.impact(other.opening()) == Impact.PROGRAM);
+    /** If the library that fails a part also stops a program, those are symptoms of one fault. */
+    private static Symptoms withPrograms(Evidence evidence, Breakage breakage) {
+        Stream<Breakage> others = evidence.breakages().stream()
+                .filter(other -> other.culprit().file() == breakage.culprit().file()
+                        && evidence.impact(other.opening()) == Impact.PROGRAM);
+        return new Symptoms(
+                List.of(),
+                Stream.concat(Stream.of(breakage), others).toList(),
+                breakage.provider().stream().toList());
     }
 
     /** The file that had a symbol in one process mostly has it in the next. */
@@ -319,11 +289,11 @@ public final class OwnDlopens implements DiagnosticRule {
     }
 
     private static Finding unboundFinding(Evidence evidence, Breakages breakages) {
-        Breakage telling = breakages.telling();
-        Request request = telling.opening().load().requests().get(0);
+        Breakage example = breakages.example();
+        Request request = example.opening().load().requests().get(0);
         LoadedObject part = request.provider().orElseThrow();
         Finding.Builder finding = Finding.of(
-                telling.symbol().isEmpty() ? Kind.MISSING_VERSION : Kind.UNDEFINED_SYMBOL,
+                example.symbol().isEmpty() ? Kind.MISSING_VERSION : Kind.UNDEFINED_SYMBOL,
                 Severity.WARNING,
                 part.name(),
                 request.by().name() + " opens " + part.name() + " itself, which finds no "
@@ -331,13 +301,10 @@ public final class OwnDlopens implements DiagnosticRule {
         finding.detail(part.name() + " is " + part.path() + ", " + Arrival.of(part) + ".");
         breakages.describe(finding);
         evidence.copies.insteadOf(request).stream()
-                .filter(copy -> !telling.isAskedBy(copy.elf()))
+                .filter(copy -> !example.isAskedBy(copy.elf()))
                 .findFirst()
-                .ifPresent(copy -> {
-                    finding.detail("Another copy, " + copy.file().path() + ", does not.")
-                            .rival(part.path(), copy.file());
-                    evidence.fixes.toFind(finding, request, copy.folder());
-                });
+                .ifPresent(copy -> evidence.contest(new Use(example.opening(), request))
+                        .offer(finding.detail("Another copy, " + copy.file().path() + ", does not."), copy));
         finding.fix(Fix.advice("Reinstall " + request.by().name() + " and " + part.name() + " together"));
         return evidence.blame(
                         finding,

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -42,21 +43,26 @@ public final class PluginChoices implements DiagnosticRule {
             }
         }
         List<Claim> claims = new ArrayList<>();
-        byCause.values().forEach(same -> claims.add(Claim.alone(lost(evidence, same))));
+        byCause.values()
+                .forEach(same -> claims.add(Claim.about(Cause.LOST_PLUGINS, same, left -> lost(evidence, left))));
         for (Edge edge : evidence.edges()) {
             for (Plugin plugin : edge.kind() == Edge.Kind.PLUGIN ? edge.to().plugins() : List.<Plugin>of()) {
-                turnedDown(plugin, edge).ifPresent(finding -> {
+                if (turnedDown(plugin, edge).isPresent()) {
                     List<Use> all = edge.uses().stream()
                             .filter(use -> use.plugin().orElseThrow().state() == plugin.state())
                             .toList();
                     if (!all.isEmpty()) {
                         claims.add(Claim.on(
-                                Claim.Depth.LOSS,
+                                plugin.state() == Plugin.State.REJECTED ? Cause.REFUSED_PLUGIN : Cause.OUTRANKED_PLUGIN,
                                 all,
-                                uses -> evidence.blame(finding.file(edge.to().id()), uses)
+                                uses -> evidence.blame(
+                                                turnedDown(plugin, edge)
+                                                        .orElseThrow()
+                                                        .file(edge.to().id()),
+                                                uses)
                                         .build()));
                     }
-                });
+                }
             }
         }
         return claims;

@@ -1,15 +1,17 @@
 package ldscope.diagnosis.rules;
 
 import java.util.List;
+import java.util.Optional;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.CoLoad;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.evidence.Meeting;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 
@@ -18,7 +20,7 @@ public final class RivalRuntimes implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        return Meeting.all(
+        return CoLoad.all(
                         evidence,
                         file -> evidence.implementations
                                 .of(file)
@@ -28,11 +30,14 @@ public final class RivalRuntimes implements DiagnosticRule {
                 .filter(same -> !kind(evidence, same.get(0).earlier())
                         .name()
                         .equals(kind(evidence, same.get(0).later()).name()))
-                .map(same -> Claim.on(
-                        Claim.Depth.RIVALS,
-                        same.stream().map(Meeting::use).toList(),
-                        uses -> evidence.blame(finding(evidence, Meeting.telling(evidence, same, uses)), uses)
-                                .build()))
+                .map(same -> Claim.of(
+                        Cause.RIVAL_RUNTIMES,
+                        same,
+                        CoLoad::symptoms,
+                        left -> Optional.of(evidence.blame(
+                                        finding(evidence, CoLoad.example(evidence, left)),
+                                        left.stream().map(CoLoad::use).toList())
+                                .build())))
                 .toList();
     }
 
@@ -40,24 +45,24 @@ public final class RivalRuntimes implements DiagnosticRule {
         return evidence.implementations.of(library.file()).orElseThrow();
     }
 
-    private static Finding.Builder finding(Evidence evidence, Meeting<String> meeting) {
-        String first = kind(evidence, meeting.earlier()).name();
-        LoadedObject later = meeting.later();
+    private static Finding.Builder finding(Evidence evidence, CoLoad<String> pair) {
+        String first = kind(evidence, pair.earlier()).name();
+        LoadedObject later = pair.later();
         Known.Implementation kind = kind(evidence, later);
-        Severity severity = evidence.impact(meeting.use().opening()).severityOf(!kind.fatal());
+        Severity severity = evidence.impact(pair.use().opening()).severityOf(!kind.fatal());
         Finding.Builder finding = Finding.of(
                 Kind.CO_LOADED,
-                meeting.use().program().isStray() && !kind.fatal() ? Severity.NOTE : severity,
+                pair.use().program().isStray() && !kind.fatal() ? Severity.NOTE : severity,
                 later.name(),
                 "Two " + kind.of() + " runtimes are in one process: " + first + " and " + kind.name());
-        for (LoadedObject member : List.of(meeting.earlier(), later)) {
+        for (LoadedObject member : List.of(pair.earlier(), later)) {
             finding.file(member.path()).detail(kind(evidence, member).name() + ": " + evidence.whoBrings(member));
             member.firstRequest().flatMap(evidence.facts.graph()::edgeOf).ifPresent(finding::edge);
         }
         if (!kind.harm().isEmpty()) {
             finding.detail(kind.harm());
         }
-        Request request = meeting.use().request();
+        Request request = pair.use().request();
         // Another build of the library that brings the rival may be for the right one.
         request.by()
                 .firstRequest()

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -30,22 +31,23 @@ public final class RunDepartures implements DiagnosticRule {
         for (Program program : evidence.facts.programs()) {
             program.observation().ifPresent(seen -> {
                 seen.departures().stream()
-                        .filter(departure -> isTelling(departure, seen))
+                        .filter(departure -> isCertain(departure, seen))
                         .forEach(departure -> departures
                                 .computeIfAbsent(departure.kind(), kind -> new LinkedHashMap<>())
                                 .putIfAbsent(departure, program));
                 if (!seen.member().unlinked().isEmpty()) {
                     claims.add(Claim.alone(
+                            Cause.CHANGED_WHILE_RUNNING,
                             replaced(evidence, program, seen.member().unlinked())));
                 }
             });
         }
-        departures.forEach((kind, all) -> claims.add(Claim.alone(note(kind, all))));
+        departures.forEach((kind, all) -> claims.add(Claim.alone(Cause.RUN_DEPARTS, note(kind, all))));
         evidence.facts.programs().stream()
                 .flatMap(program -> program.observation().stream())
                 .filter(seen -> seen.recording().cutShort())
                 .findFirst()
-                .ifPresent(seen -> claims.add(Claim.alone(cutShort())));
+                .ifPresent(seen -> claims.add(Claim.alone(Cause.INCOMPLETE_RECORD, cutShort())));
         return claims;
     }
 
@@ -61,7 +63,7 @@ public final class RunDepartures implements DiagnosticRule {
     }
 
     /** Where the record does not say who opened what, or in which order, a departure may be of our own guessing. */
-    private static boolean isTelling(Departure departure, Observation seen) {
+    private static boolean isCertain(Departure departure, Observation seen) {
         boolean guessed = departure.step() > 0
                 && (seen.isOfMaps()
                         || seen.member()

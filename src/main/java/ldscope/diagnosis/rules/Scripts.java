@@ -3,6 +3,7 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.List;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -14,6 +15,7 @@ import ldscope.elf.Reading;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Program;
+import ldscope.shell.Environment;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -25,7 +27,12 @@ public final class Scripts implements DiagnosticRule {
         List<Finding> findings = new ArrayList<>();
         for (RootFile file : evidence.facts.inventory().named()) {
             if (file.reading() instanceof Reading.NotElf
-                    && Exec.of(List.of(file.path()), evidence.facts.sysroot(), evidence.facts.conditions())
+                    && Exec.of(
+                                    List.of(file.path()),
+                                    new Environment(
+                                            evidence.facts.sysroot(),
+                                            evidence.facts.conditions().cwd(),
+                                            evidence.facts.conditions().env()))
                             instanceof Exec.Fails fails) {
                 findings.add(unstarted(file, fails));
             }
@@ -36,7 +43,11 @@ public final class Scripts implements DiagnosticRule {
                     .filter(step -> step.cause() == Dlopen.Cause.SCRIPT)
                     .forEach(script -> findings.add(wrapper(script.name(), program)));
         }
-        return findings.stream().distinct().map(Claim::alone).toList();
+        return findings.stream()
+                .distinct()
+                .map(finding -> Claim.alone(
+                        finding.kind() == Kind.UNKNOWN ? Cause.NOT_FOLLOWED : Cause.ABSENT_INTERPRETER, finding))
+                .toList();
     }
 
     private static Finding unstarted(RootFile script, Exec.Fails fails) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.catalogue.Starters;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -29,7 +30,7 @@ public final class SlurmTasks implements DiagnosticRule {
                 .filter(program -> LauncherKind.of(program.file(), evidence.facts.sysroot())
                         .isPresent())
                 .toList();
-        List<Finding> findings = new ArrayList<>();
+        List<Claim> claims = new ArrayList<>();
         if (!launchers.isEmpty()
                 && launchers.stream()
                         .allMatch(launcher -> launcher.file().name().equals("srun"))) {
@@ -38,18 +39,17 @@ public final class SlurmTasks implements DiagnosticRule {
                 mpiType(srun)
                         .filter(type -> areSeveral(srun, task))
                         .flatMap(type -> apart(evidence, type, task))
-                        .ifPresent(findings::add);
+                        .ifPresent(finding -> claims.add(Claim.alone(Cause.WRONG_MPI_TYPE, finding)));
             }
         }
         launched.stream()
                 .reduce((earlier, later) -> later)
                 .filter(SlurmTasks::askedForAJob)
-                .map(SlurmTasks::unrecorded)
-                .ifPresent(findings::add);
-        return findings.stream().map(Claim::alone).toList();
+                .ifPresent(last -> claims.add(Claim.alone(Cause.INCOMPLETE_RECORD, unrecorded(last))));
+        return claims;
     }
 
-    /** It authenticates only to do so. */
+    /** Slurm loads its authentication plugin only when it asks the controller for a job. */
     private static boolean askedForAJob(Program program) {
         return program.file().name().matches("srun|sbatch")
                 && program.observation().filter(seen -> !seen.isOfMaps()).isPresent()

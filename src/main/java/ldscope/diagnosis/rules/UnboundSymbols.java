@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
@@ -51,16 +52,14 @@ public final class UnboundSymbols implements DiagnosticRule {
                         LinkedHashMap::new,
                         Collectors.toList()));
         List<Claim> claims = new ArrayList<>();
-        byCause.forEach((cause, all) -> claims.add(new Claim(
-                Claim.Depth.FAILURE,
-                new Symptoms(List.of(), all),
-                left -> Optional.of(finding(evidence, cause, left.breakages())))));
+        byCause.forEach((cause, all) -> claims.add(Claim.of(
+                Cause.UNBOUND_SYMBOL, all, Symptoms::of, left -> Optional.of(finding(evidence, cause, left)))));
         return claims;
     }
 
     /**
-     * A library that the asker names, and that fails its package already. The right build would also bring what that links,
-     * as a parallel HDF5 does MPI.
+     * A symbol that no library is blamed for may be missing because one of the asker's libraries is the wrong build, and so
+     * links less: a serial HDF5 brings no MPI. That library is known by lacking other symbols that the same package needs.
      */
     private static Optional<RootFile> wrongBuild(
             Evidence evidence, Breakage breakage, Map<RootFile, List<Breakage>> byCulprit) {
@@ -115,9 +114,9 @@ public final class UnboundSymbols implements DiagnosticRule {
     }
 
     private static Finding.Builder finding(Evidence evidence, Breakages breakages) {
-        Breakage telling = breakages.telling();
+        Breakage example = breakages.example();
         Impact impact = breakages.impact();
-        Kind kind = impact.kindOf(telling.symbol().isEmpty() ? Kind.MISSING_VERSION : Kind.UNDEFINED_SYMBOL);
+        Kind kind = impact.kindOf(example.symbol().isEmpty() ? Kind.MISSING_VERSION : Kind.UNDEFINED_SYMBOL);
         List<String> askers = breakages.all().stream()
                 .map(breakage -> breakage.asker().name())
                 .toList();
@@ -126,15 +125,15 @@ public final class UnboundSymbols implements DiagnosticRule {
                 .map(breakage -> breakage.asker().name())
                 .toList();
         String what = Words.list(breakages.what());
-        String message = telling.provider()
-                .map(provider -> standsInFor(telling).orElse(provider.name()) + " lacks " + what + ", which "
+        String message = example.provider()
+                .map(provider -> standsInFor(example).orElse(provider.name()) + " lacks " + what + ", which "
                         + Words.subjects(askers, "need"))
                 .orElse(Words.subjects(unblamed, "need") + " " + what + ", which nothing loaded defines");
         String subject = impact == Impact.PLUGIN || impact.severity != Severity.ERROR
-                ? telling.asker().name()
-                : telling.symbol().map(Reference::name).orElse(telling.version());
+                ? example.asker().name()
+                : example.symbol().map(Reference::name).orElse(example.version());
         Finding.Builder finding = Finding.of(kind, impact.severityOfUnbound(), subject, message);
-        telling.provider().ifPresent(provider -> provider(finding, telling, provider));
+        example.provider().ifPresent(provider -> provider(finding, example, provider));
         breakages.describe(finding);
         List<Use> uses = breakages.all().stream()
                 .flatMap(breakage -> breakage.use().stream())
@@ -147,10 +146,10 @@ public final class UnboundSymbols implements DiagnosticRule {
             remedies(evidence, finding, breakages);
         } else {
             finding.detail(
-                    telling.opening()
+                    example.opening()
                                     .program()
                                     .imports()
-                                    .of(telling.opening().load())
+                                    .of(example.opening().load())
                                     .isPresent()
                             ? "Its package does without it, unless something has loaded those symbols first."
                             : "Nothing examined opens it, and the program that does may supply what it lacks.");
@@ -168,17 +167,17 @@ public final class UnboundSymbols implements DiagnosticRule {
                         .isPresent());
     }
 
-    private static void provider(Finding.Builder finding, Breakage telling, LoadedObject provider) {
+    private static void provider(Finding.Builder finding, Breakage example, LoadedObject provider) {
         finding.file(provider.path());
         Request first = provider.firstRequest().orElse(null);
         boolean inherited = first != null
                 && first.kind() != Request.Kind.PRELOAD
-                && first != telling.blamed().orElse(null)
-                && first.by() != telling.asker();
+                && first != example.blamed().orElse(null)
+                && first.by() != example.asker();
         finding.detail("The copy loaded is " + provider.path() + ", " + Arrival.of(provider)
                 + (first != null && inherited ? " when " + first.by().name() + " asked for it first." : "."));
-        if (telling.symbol().isEmpty()) {
-            String series = telling.version().replaceFirst("[\\d.]+$", "");
+        if (example.symbol().isEmpty()) {
+            String series = example.version().replaceFirst("[\\d.]+$", "");
             provider.elf().versionDefinitions().stream()
                     .filter(version -> version.replaceFirst("[\\d.]+$", "").equals(series))
                     .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())))
@@ -192,27 +191,27 @@ public final class UnboundSymbols implements DiagnosticRule {
             otherAbi.get().describe(finding);
             return;
         }
-        Breakage telling = breakages.telling();
-        telling.provider()
+        Breakage example = breakages.example();
+        example.provider()
                 .filter(provider ->
-                        !Arrival.isByVariable(provider) && standsInFor(telling).isEmpty())
-                .flatMap(provider -> telling.symbol().isEmpty()
+                        !Arrival.isByVariable(provider) && standsInFor(example).isEmpty())
+                .flatMap(provider -> example.symbol().isEmpty()
                         ? evidence.packages.update(provider.file())
                         : evidence.packages.toFit(
-                                provider.file(), telling.asker().file()))
+                                provider.file(), example.asker().file()))
                 .ifPresent(finding::fix);
-        standsInFor(telling)
+        standsInFor(example)
                 .ifPresent(name -> finding.fix(Fix.advice("Put a real " + name + " at "
                                 + PosixPath.normalize(
-                                        telling.provider().orElseThrow().openedAs()))
+                                        example.provider().orElseThrow().openedAs()))
                         .ranked(Harm.PACKAGE)));
-        Optional<Copies.Copy> better = telling.blamed()
+        Optional<Copies.Copy> better = example.blamed()
                 .flatMap(request -> evidence.copies.insteadOf(request).stream()
                         .filter(copy -> breakages.areMetBy(copy.elf()))
                         .findFirst());
         if (better.isPresent()) {
-            Request request = telling.blamed().orElseThrow();
-            LoadedObject provider = telling.provider().orElseThrow();
+            Request request = example.blamed().orElseThrow();
+            LoadedObject provider = example.provider().orElseThrow();
             Optional<Step> place = request.losers().stream()
                     .filter(step -> step.file() == better.get().file())
                     .findFirst();
@@ -225,65 +224,64 @@ public final class UnboundSymbols implements DiagnosticRule {
                                                     : ".")
                                     : ", but comes later in the search.")
                             .orElse(", but is not on the search path."));
-            finding.rival(provider.path(), better.get().file());
+
             if (place.isPresent()) {
                 finding.mark(Mark.DUPLICATED);
             }
-            evidence.fixes.toFind(finding, request, better.get().folder());
+            evidence.contest(example.use().orElseThrow()).offer(finding, better.get());
             return;
         }
-        telling.asker()
+        example.asker()
                 .firstRequest()
                 .filter(request -> request.kind() == Request.Kind.NEEDED)
                 .ifPresent(request -> evidence.copies.insteadOf(request).stream()
                         .filter(copy -> breakages.all().stream().noneMatch(breakage -> breakage.isAskedBy(copy.elf())))
                         .findFirst()
-                        .ifPresent(copy -> {
-                            finding.detail("Another " + request.name() + ", "
-                                            + copy.file().path() + ", does not need it.")
-                                    .rival(telling.asker().path(), copy.file());
-                            evidence.fixes.toFind(finding, request, copy.folder());
-                        }));
-        telling.asker()
+                        .ifPresent(copy -> evidence.contest(new Use(example.opening(), request))
+                                .offer(
+                                        finding.detail("Another " + request.name() + ", "
+                                                + copy.file().path() + ", does not need it."),
+                                        copy)));
+        example.asker()
                 .firstRequest()
-                .filter(request -> Arrival.isThrough(Rule.LD_LIBRARY_PATH, telling.asker()))
+                .filter(request -> Arrival.isThrough(Rule.LD_LIBRARY_PATH, example.asker()))
                 .ifPresent(request -> {
-                    finding.detail(telling.asker().name() + " is "
-                            + telling.asker().path() + ", " + Arrival.of(telling.asker()) + ".");
+                    finding.detail(example.asker().name() + " is "
+                            + example.asker().path() + ", " + Arrival.of(example.asker()) + ".");
                     evidence.fixes.toAvoid(finding, request);
                 });
-        Optional<Unlinked> unlinked = hiddenDefiner(telling).isPresent() ? Optional.empty() : Unlinked.among(breakages);
+        Optional<Unlinked> unlinked = hiddenDefiner(example).isPresent() ? Optional.empty() : Unlinked.among(breakages);
         unlinked.ifPresent(found -> found.describe(evidence, finding));
-        if (telling.blamed().isEmpty()
-                && telling.asker().firstRequest().isEmpty()
-                && !telling.opening().program().image().isExecutable()) {
+        if (example.blamed().isEmpty()
+                && example.asker().firstRequest().isEmpty()
+                && !example.opening().program().image().isExecutable()) {
             finding.fix(Fix.advice(
                     "If it is a plugin or an extension, its host supplies them: check that program, with --dlopen "
-                            + Quoting.quote(telling.asker().path())));
+                            + Quoting.quote(example.asker().path())));
             return;
         }
         if (unlinked.isPresent()) {
             return;
         }
-        hiddenDefiner(telling)
+        hiddenDefiner(example)
                 .ifPresentOrElse(
                         definer -> {
                             LoadedObject local = definer.load().objects().get(0);
                             finding.detail(definer.name() + " defines it, but came in with " + local.name()
                                     + " under RTLD_LOCAL, and "
-                                    + telling.asker().name() + " does not name it.");
+                                    + example.asker().name() + " does not name it.");
                             finding.fix(evidence.fixes.preload(definer.openedAs()));
                             finding.fix(Fix.advice("Open " + local.name() + " with RTLD_GLOBAL"));
                         },
                         () -> finding.fix(
                                 Fix.advice(
-                                        telling.provider()
+                                        example.provider()
                                                 .map(provider -> "Use the release of " + provider.name() + " that "
-                                                        + telling.asker().name()
+                                                        + example.asker().name()
                                                         + " was built with, or rebuild it with this one")
                                                 .orElse(
                                                         "Link "
-                                                                + telling.asker()
+                                                                + example.asker()
                                                                         .name()
                                                                 + " with the library that defines it, or preload that one."
                                                                 + " If it was built for another release of its host, rebuild it for this one"))));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -37,14 +38,15 @@ public final class Unknowns implements DiagnosticRule {
             }
         }
         List<Finding> findings = new ArrayList<>();
+        List<Claim> claims = new ArrayList<>();
         byPlace.forEach((place, uses) -> {
-            Use telling = evidence.telling(uses);
-            Step step = telling.request().doubt().orElseThrow();
+            Use example = evidence.example(uses);
+            Step step = example.request().doubt().orElseThrow();
             String names =
                     Words.list(uses.stream().map(use -> use.request().name()).toList());
             Finding.Builder finding = Finding.of(
                     Kind.UNKNOWN,
-                    evidence.impact(telling.opening()).severity.atMost(Severity.WARNING),
+                    evidence.impact(example.opening()).severity.atMost(Severity.WARNING),
                     place,
                     "No verdict on " + names + ": " + place + " cannot be seen");
             findings.add(evidence.blame(finding.detail(step.source() + " leads to " + step.reason() + "."), uses)
@@ -54,17 +56,22 @@ public final class Unknowns implements DiagnosticRule {
                 .filter(unknown -> !byPlace.containsKey(unknown.path()))
                 .toList();
         if (!unseen.isEmpty()) {
-            Finding.Builder finding = Finding.of(
-                    Kind.UNKNOWN,
-                    Severity.WARNING,
-                    unseen.get(0).path(),
-                    Words.count(unseen.size(), "path") + " could not be examined");
-            unseen.forEach(unknown -> finding.file(unknown.path()));
-            unseen.stream().limit(5).forEach(unknown -> finding.detail(unknown.path() + ": " + unknown.reason() + "."));
-            findings.add(finding.build());
+            claims.add(Claim.about(Cause.UNSEEN_PATH, unseen, Unknowns::unexamined));
         }
         findings.addAll(unread(evidence, byPlace.keySet()));
-        return findings.stream().map(Claim::alone).toList();
+        findings.forEach(finding -> claims.add(Claim.alone(Cause.UNSEEN_PATH, finding)));
+        return claims;
+    }
+
+    private static Finding unexamined(List<Lookup.Unknown> unseen) {
+        Finding.Builder finding = Finding.of(
+                Kind.UNKNOWN,
+                Severity.WARNING,
+                unseen.get(0).path(),
+                Words.count(unseen.size(), "path") + " could not be examined");
+        unseen.forEach(unknown -> finding.file(unknown.path()));
+        unseen.stream().limit(5).forEach(unknown -> finding.detail(unknown.path() + ": " + unknown.reason() + "."));
+        return finding.build();
     }
 
     /** The settings and plugin folders that a loader or a host would read. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -47,7 +48,7 @@ public final class UnmetVariables implements DiagnosticRule {
                 }
             }
             if (!readers.isEmpty()) {
-                claims.add(Claim.alone(finding(evidence, variable, readers)));
+                claims.add(Claim.about(Cause.UNMET_VARIABLE, readers, left -> finding(evidence, variable, left)));
             }
         }
         return claims;
@@ -70,12 +71,12 @@ public final class UnmetVariables implements DiagnosticRule {
     }
 
     private static Finding finding(Evidence evidence, Known.Variable variable, List<Use> readers) {
-        Use telling = evidence.telling(readers);
-        LoadedObject reader = telling.request().provider().orElseThrow();
-        Conditions conditions = telling.program().image().conditions();
+        Use example = evidence.example(readers);
+        LoadedObject reader = example.request().provider().orElseThrow();
+        Conditions conditions = example.program().image().conditions();
         String wanted = String.join(" or ", variable.libraries());
         // A library that is examined on its own may be loaded by a program that has it.
-        Severity severity = telling.program().image().isExecutable() ? Severity.ERROR : Severity.WARNING;
+        Severity severity = example.program().image().isExecutable() ? Severity.ERROR : Severity.WARNING;
         Finding.Builder finding = Finding.of(
                 Kind.NOT_FOUND,
                 severity,
@@ -88,7 +89,7 @@ public final class UnmetVariables implements DiagnosticRule {
             finding.quote(variable.says());
         }
         readers.forEach(use -> finding.program(use.program().path()));
-        finding.chain(evidence.chain(telling.request()));
+        finding.chain(evidence.chain(example.request()));
         finding.fix(Fix.setting("Unset the variable, if the job can do without", Map.of(variable.name(), "")));
         List<String> copies = copies(evidence, variable, reader);
         if (!copies.isEmpty()) {
@@ -100,7 +101,7 @@ public final class UnmetVariables implements DiagnosticRule {
                     "Preload it",
                     PathVariable.of(LoaderVariables.PRELOAD, evidence.facts).withFirst(copies.get(0))));
         }
-        return finding.fix(Fix.advice("Link " + PosixPath.name(telling.program().path()) + " with " + wanted))
+        return finding.fix(Fix.advice("Link " + PosixPath.name(example.program().path()) + " with " + wanted))
                 .build();
     }
 

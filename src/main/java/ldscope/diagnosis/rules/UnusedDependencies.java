@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -29,23 +30,25 @@ public final class UnusedDependencies implements DiagnosticRule {
                 byName.computeIfAbsent(edge.name(), name -> new ArrayList<>()).add(edge);
             }
         }
-        List<Finding> findings = new ArrayList<>();
-        byName.forEach((name, edges) -> {
-            List<String> askers =
-                    edges.stream().map(edge -> edge.from().label()).toList();
-            Finding.Builder finding = Finding.of(
-                    Kind.UNUSED_DEPENDENCY,
-                    Severity.NOTE,
-                    name,
-                    Words.subjects(askers, "need") + " " + name + " without using any symbol of it");
-            edges.forEach(edge -> finding.file(edge.from().id()));
-            finding.fix(Fix.advice("Link with -Wl,--as-needed, unless it is there for its constructors or for dlsym"));
-            findings.add(evidence.blame(
-                            finding,
-                            edges.stream().flatMap(edge -> edge.uses().stream()).toList())
-                    .build());
-        });
-        return findings.stream().map(Claim::alone).toList();
+        return byName.values().stream()
+                .map(edges -> Claim.about(Cause.OVERLINKED, edges, left -> finding(evidence, left)))
+                .toList();
+    }
+
+    private static Finding finding(Evidence evidence, List<Edge> edges) {
+        String name = edges.get(0).name();
+        List<String> askers = edges.stream().map(edge -> edge.from().label()).toList();
+        Finding.Builder finding = Finding.of(
+                Kind.UNUSED_DEPENDENCY,
+                Severity.NOTE,
+                name,
+                Words.subjects(askers, "need") + " " + name + " without using any symbol of it");
+        edges.forEach(edge -> finding.file(edge.from().id()));
+        finding.fix(Fix.advice("Link with -Wl,--as-needed, unless it is there for its constructors or for dlsym"));
+        return evidence.blame(
+                        finding,
+                        edges.stream().flatMap(edge -> edge.uses().stream()).toList())
+                .build();
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -61,7 +62,9 @@ public final class WrongLaunchers implements DiagnosticRule {
                             .program(program.path())
                             .build()));
         }
-        return findings.stream().map(Claim::alone).toList();
+        return findings.stream()
+                .map(finding -> Claim.alone(Cause.WRONG_LAUNCHER, finding))
+                .toList();
     }
 
     /** The first launcher of its MPI decides: those after it are its helpers. */
@@ -145,6 +148,7 @@ public final class WrongLaunchers implements DiagnosticRule {
                             Severity.ERROR,
                             helper,
                             helper + " is not found; " + name + " starts every rank through it")
+                    .cause(Cause.ABSENT_PROGRAM)
                     .detail("It is sought at " + lacks.path() + ".")
                     .fix(Fix.advice("Reinstall the package of " + name + ", or copy its whole bin folder"));
         } else if (fault instanceof Launch.LacksPath bare) {
@@ -153,6 +157,7 @@ public final class WrongLaunchers implements DiagnosticRule {
                             Severity.ERROR,
                             bare.program(),
                             bare.program() + " is not found, since " + name + " does not pass on PATH")
+                    .cause(Cause.ABSENT_PROGRAM)
                     .fix(Fix.advice("Name it by its path, or add PATH to --export"));
         } else if (fault instanceof Launch.Overruled overruled) {
             String variable = overruled.variable();
@@ -161,6 +166,7 @@ public final class WrongLaunchers implements DiagnosticRule {
                             Severity.WARNING,
                             variable,
                             "--export does not change " + variable + ": beside ALL, the value that you have wins")
+                    .cause(Cause.OVERRULED_VARIABLE)
                     .fix(Fix.advice("Set it before the program instead: " + name + " env " + variable + "=… PROGRAM"));
         } else if (fault instanceof Launch.ForeignOption foreign) {
             return Finding.of(
@@ -169,12 +175,14 @@ public final class WrongLaunchers implements DiagnosticRule {
                             foreign.option(),
                             foreign.option() + " is an option of " + foreign.ofMpi() + "'s launcher, which "
                                     + launcher.image().startedAs() + " is not")
+                    .cause(Cause.FOREIGN_OPTION)
                     .fix(
                             Fix.advice(
                                     "Write it as this launcher does: Open MPI's takes -x NAME=VALUE, MPICH's -genv NAME VALUE"));
         }
         Exec.Fails failure = ((Launch.CannotStart) fault).failure();
         return Finding.of(Kind.NOT_FOUND, Severity.ERROR, failure.name().strip(), failure.message())
+                .cause(Cause.ABSENT_PROGRAM)
                 .fix(Fix.advice(
                         failure.script().isEmpty() ? "Put it back" : "Correct the first line of " + failure.script()));
     }

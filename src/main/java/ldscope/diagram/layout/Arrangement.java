@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
 import ldscope.diagram.Placement;
@@ -145,7 +146,7 @@ public final class Arrangement {
         List<Candidate> candidates = new ArrayList<>();
         for (Flow flow : List.of(Flow.DOWN, Flow.RIGHT)) {
             List<Slot> turned = nesting.outer().stream()
-                    .map(id -> flow.turn(nesting.size(id, nesting.interiors(flow, false))))
+                    .map(id -> Nesting.turned(nesting.size(id, nesting.interiors(flow, false)), flow))
                     .toList();
             for (double share : List.of(Double.MAX_VALUE, 1.6, 1.25, 1.0, 0.87, 0.75, 0.62)) {
                 Layering layering = Layering.of(

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import ldscope.diagram.Card;
+import ldscope.diagram.Flow;
 import ldscope.diagram.Link;
 import ldscope.diagram.Placement;
 import ldscope.diagram.Slot;
@@ -71,7 +72,9 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
             area = area.union(new Box(box.x(), box.y(), box.width() + PADDING, box.height() + PADDING));
         }
         if (!wired.isEmpty()) {
-            List<Slot> turned = slotsOf.apply(wired).stream().map(flow::turn).toList();
+            List<Slot> turned = slotsOf.apply(wired).stream()
+                    .map(slot -> Nesting.turned(slot, flow))
+                    .toList();
             Placement inner = layered(turned, links, flow);
             Box extent = flow.turn(ElkLayout.extent(inner, turned));
             double dx = (flow == Flow.DOWN ? area.right() : PADDING) - extent.x();

@@ -14,11 +14,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import ldscope.diagram.Card;
+import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
 import ldscope.diagram.Placement;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.Slot;
+import ldscope.diagram.paint.CardArt;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 
@@ -170,7 +172,7 @@ final class Nesting {
         for (Interior interior : open.values()) {
             String id = interior.slot().id();
             if (!isRest(id) && !interior.slot().equals(size(id, interiors(flow, false)))) {
-                turned = Stretch.of(turned, flow.turn(interior.slot()), wires(flow));
+                turned = Stretch.of(turned, turned(interior.slot(), flow), wires(flow));
             }
         }
         Map<String, Box> boxes = new HashMap<>();
@@ -260,5 +262,13 @@ final class Nesting {
                                     .toList()));
         });
         return new Placement(boxes, routes, flow);
+    }
+
+    /** Ghosts lie across the flow, out of the way of the arrows. */
+    static Slot turned(Slot slot, Flow flow) {
+        return flow == Flow.DOWN
+                ? new Slot(
+                        slot.id(), /* width= */ slot.height(), /* height= */ slot.width(), CardArt.ghostsBeside(slot))
+                : slot;
     }
 }

@@ -24,15 +24,14 @@ import ldscope.diagram.Atlas.Trouble;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
-import ldscope.diagram.Pictures;
 import ldscope.diagram.Status;
 import ldscope.elf.Reading;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.loader.Outcome;
 import ldscope.loader.Rule;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
-import ldscope.plugin.python.ModuleName;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 
@@ -244,7 +243,7 @@ public final class AtlasReader {
                 node.id(),
                 form,
                 List.of(node.id()),
-                hasNamesake ? PosixPath.name(node.id()) : ModuleName.untagged(node.label()),
+                hasNamesake ? PosixPath.name(node.id()) : Languages.shortName(node.label()),
                 caption,
                 node.install(),
                 status,
@@ -305,7 +304,7 @@ public final class AtlasReader {
                 .map(AtlasReader::status)
                 .toList();
         Status status = marks.isEmpty() ? unmarked(edge) : marks.get(0);
-        List<String> hint = List.of(edge.from().label() + ": " + edge.name() + " => " + Pictures.answer(edge));
+        List<String> hint = List.of(edge.from().label() + ": " + edge.name() + " => " + edge.describeAnswer());
         return new Link(
                         edge.from().id(),
                         edge.to().id(),

@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.shell.Quoting;
+import ldscope.shell.ShellReader;
+import ldscope.shell.Word;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
@@ -44,8 +46,7 @@ public final class Commands {
             Pattern.compile("(?<![^\\s=\"'`])(/[\\w./+@-]{1,512}?)/bin/(" + LAUNCHERS + ")\\b");
     private static final Pattern COMMAND = Pattern.compile("(?m)^(?:[^\\n]{0,200}?[$#%❯] |(?=\\S{0,255}?\\b(?:"
             + LAUNCHERS + ") -))((?:\\w++=\\S*+ ){0,8}+[\\w./~-]++(?: [^\\n]{0,1000})?)$");
-    private static final Pattern WORD =
-            Pattern.compile("\\G *+(?:'([^']*+)'|\"([^\"$`\\\\]*+)\"|([\\w@%+=:,./^-]++))(?= |$)");
+    private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./^-]++");
     private static final Pattern RUNNER = Pattern.compile("(?:" + LAUNCHERS + "|i?python[\\d.]*+)(?:\\.\\w++)?");
 
     /**
@@ -201,12 +202,25 @@ public final class Commands {
         return last;
     }
 
+    /** Up to a redirection or a pipe; none if the line needs a shell. */
     private static List<String> words(String line) {
         List<String> words = new ArrayList<>();
-        int end = 0;
-        for (Matcher m = WORD.matcher(line); m.find(); end = m.end()) {
-            words.add(m.group(m.group(1) != null ? 1 : m.group(2) != null ? 2 : 3));
+        for (ShellReader.Token token : ShellReader.tokens(line)) {
+            if (token instanceof Word word
+                    && word.unclosed().isEmpty()
+                    && word.pieces().stream()
+                            .allMatch(piece -> piece instanceof Word.Text text
+                                    && (text.quoted()
+                                            || PLAIN.matcher(text.source()).matches()))) {
+                words.add(word.text());
+            } else {
+                boolean isOutput = token instanceof ShellReader.Redirection redirection
+                        ? redirection.operator().contains(">")
+                        : token instanceof ShellReader.Operator operator
+                                && operator.text().startsWith("|");
+                return isOutput ? words : List.of();
+            }
         }
-        return line.substring(end).matches(" *(?:(?:2?>|\\|).*)?") ? words : List.of();
+        return words;
     }
 }

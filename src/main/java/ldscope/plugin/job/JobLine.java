@@ -5,13 +5,16 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Starters;
 import ldscope.catalogue.Starters.Effect;
+import ldscope.plugin.Languages;
+import ldscope.shell.Expansion;
+import ldscope.shell.Option;
+import ldscope.shell.Starter;
+import ldscope.shell.Syntax;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
@@ -21,21 +24,13 @@ import ldscope.sysroot.Refusal;
  * @param commands one for each program; several if colons part them
  */
 public record JobLine(List<Command> commands) {
-    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*=.*", Pattern.DOTALL);
 
     /** A program with its arguments, and what stands before it, outermost first. */
     record Command(List<Starter> starters, List<String> words) {}
 
-    /**
-     * A launcher, or a wrapper such as {@code env}.
-     *
-     * @param word empty for the shell's own {@code NAME=VALUE}
-     */
-    record Starter(String word, boolean launches, List<Option> options) {}
-
     /** Refuses a line whose program it cannot tell. */
     public static JobLine parse(String line) {
-        Deque<String> words = new ArrayDeque<>(ShellWords.of(line));
+        Deque<String> words = new ArrayDeque<>(TypedLine.words(line));
         List<Command> commands = new ArrayList<>(List.of(command(new ArrayList<>(), words)));
         while (words.poll() != null) {
             commands.add(command(afterColon(commands.get(0), words), words));
@@ -45,20 +40,8 @@ public record JobLine(List<Command> commands) {
 
     /** Takes words up to the colon that ends a launcher's program. */
     private static Command command(List<Starter> starters, Deque<String> words) {
-        while (!words.isEmpty()) {
-            Optional<Syntax> syntax = Syntax.of(words.getFirst());
-            if (ASSIGNMENT.matcher(words.getFirst()).matches()) {
-                starters.add(new Starter(
-                        "",
-                        false,
-                        List.of(new Option("", Effect.SET, List.of(words.pop().split("=", 2)), Set.of()))));
-            } else if (syntax.isPresent()) {
-                String word = words.pop();
-                starters.add(
-                        new Starter(word, syntax.get().launches(), syntax.get().take(word, words)));
-            } else {
-                break;
-            }
+        for (Optional<Starter> next = Starter.take(words); next.isPresent(); next = Starter.take(words)) {
+            starters.add(next.get());
         }
         boolean launched = starters.stream().anyMatch(Starter::launches);
         List<String> own = new ArrayList<>();
@@ -92,7 +75,7 @@ public record JobLine(List<Command> commands) {
                         commands.stream().map(command -> command.words().get(0)),
                         first.words().stream()
                                 .skip(1)
-                                .filter(word -> word.endsWith(".py"))
+                                .filter(Languages::isSource)
                                 .limit(1))
                 .flatMap(words -> words)
                 .map(PosixPath::name)
@@ -116,7 +99,7 @@ public record JobLine(List<Command> commands) {
                                         .filter(Starter::launches)
                                         .map(Starter::word),
                                 command.words().stream().limit(1),
-                                command.words().stream().skip(1).filter(word -> word.endsWith(".py")))
+                                command.words().stream().skip(1).filter(Languages::isSource))
                         .flatMap(words -> words))
                 .distinct()
                 .toList();
@@ -151,7 +134,7 @@ public record JobLine(List<Command> commands) {
                     case PREFIX -> Stream.of("PREFIX=" + option.value(), "PATH=" + option.value() + "/bin");
                     default -> Stream.empty();
                 })
-                .filter(setting -> JobEnvironment.namesFiles(setting.split("=", 2)[0]))
+                .filter(setting -> Expansion.namesFiles(setting.split("=", 2)[0]))
                 .distinct()
                 .toList();
     }
@@ -167,12 +150,7 @@ public record JobLine(List<Command> commands) {
         return new JobLine(commands.stream()
                 .map(command -> new Command(
                         command.starters().stream()
-                                .map(starter -> new Starter(
-                                        text.apply(starter.word()),
-                                        starter.launches(),
-                                        starter.options().stream()
-                                                .map(option -> option.map(text))
-                                                .toList()))
+                                .map(starter -> starter.map(text))
                                 .toList(),
                         command.words().stream().map(text).toList()))
                 .toList());

@@ -4,12 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import ldscope.loader.Conditions;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
+import ldscope.shell.Environment;
 import ldscope.sysroot.Refusal;
-import ldscope.sysroot.Sysroot;
 
 /**
  * What a job's line starts on one machine.
@@ -19,9 +18,9 @@ import ldscope.sysroot.Sysroot;
  */
 public record JobPlan(List<Launch> launches, Set<Launch.Fault> faults, Set<String> unexpanded) {
     /** The programs also take the steps that the user says they do. */
-    public static JobPlan of(JobLine line, Sysroot sysroot, Conditions shell, List<Dlopen> steps) {
+    public static JobPlan of(JobLine line, Environment shell, List<Dlopen> steps) {
         JobPlan plan = new JobPlan(new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
-        line.commands().forEach(command -> new Planner(plan, sysroot, shell).follow(command, steps));
+        line.commands().forEach(command -> new Planner(plan, shell).follow(command, steps));
         if (!plan.launches.isEmpty()) {
             plan.launches.set(0, plan.launches.get(0).with(List.copyOf(plan.faults)));
         }

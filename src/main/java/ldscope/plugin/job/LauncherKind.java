@@ -7,6 +7,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.catalogue.Starters;
 import ldscope.elf.Soname;
+import ldscope.shell.Option;
+import ldscope.shell.Syntax;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;

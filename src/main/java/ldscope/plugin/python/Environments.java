@@ -8,13 +8,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.loader.Conditions;
+import ldscope.plugin.Interpreter;
+import ldscope.plugin.Language;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.SearchPath;
 import ldscope.sysroot.Sysroot;
 
 /** Finds the Python that would import a module, from where the module lies. */
-public final class Environments {
+final class Environments implements Language.Interpreters {
     private static final Pattern PLACE =
             Pattern.compile("(.*)/lib(?:64)?/python(\\d(?:\\.\\d+t?)?)/(?:site-packages|dist-packages|lib-dynload)/.*");
 
@@ -24,8 +26,8 @@ public final class Environments {
     private final Map<String, Optional<Interpreter>> byPath = new HashMap<>();
 
     /** Where packages are installed for one release. Debian's {@code 3} stands for any. */
-    public record Site(String prefix, String release) {
-        public static Optional<Site> of(String path) {
+    record Site(String prefix, String release) {
+        static Optional<Site> of(String path) {
             Matcher place = PLACE.matcher(path);
             return path.contains("/python") && place.matches()
                     ? Optional.of(new Site(place.group(1), place.group(2)))
@@ -34,24 +36,22 @@ public final class Environments {
     }
 
     /** The paths that are {@code examined} may name Pythons, which then come before those on {@code PATH}. */
-    public Environments(Sysroot sysroot, Conditions conditions, List<String> examined) {
+    Environments(Sysroot sysroot, Conditions conditions, List<String> examined) {
         this.sysroot = sysroot;
         this.conditions = conditions;
         this.examined = examined.stream()
-                .filter(path -> sysroot.file(path).filter(Interpreter::isPython).isPresent())
+                .filter(path -> sysroot.file(path)
+                        .filter(Python.LANGUAGE::isInterpreter)
+                        .isPresent())
                 .toList();
     }
 
-    /** The Python of a prefix, such as a conda or virtual environment. */
+    @Override
     public Optional<Interpreter> in(String prefix) {
         return at(prefix + "/bin/python3").or(() -> at(prefix + "/bin/python"));
     }
 
-    /**
-     * Empty if it is no module, or no Python is known to import it.
-     *
-     * @param named whether someone asked about this very file, so that any Python of its release will do
-     */
+    @Override
     public Optional<Interpreter> of(RootFile module, boolean named) {
         Optional<Site> site = Site.of(module.path());
         Optional<ModuleName> name = named || site.isPresent()
@@ -91,6 +91,6 @@ public final class Environments {
     }
 
     private Optional<Interpreter> at(String path) {
-        return byPath.computeIfAbsent(path, unused -> Interpreter.at(path, sysroot, conditions));
+        return byPath.computeIfAbsent(path, unused -> Startup.at(path, sysroot, conditions));
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.packages.SitePackages;
+import ldscope.plugin.Imports;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Script;
@@ -38,7 +39,7 @@ final class Finder {
     /** @param files the variants of one module. Those for other releases of Python are here only if there is no other. */
     record Extension(String name, List<String> files) {
         String topPackage() {
-            return top(name);
+            return Imports.topPackage(name);
         }
     }
 
@@ -46,10 +47,6 @@ final class Finder {
         this.sysroot = sysroot;
         this.release = release;
         this.path = path;
-    }
-
-    static String top(String name) {
-        return name.contains(".") ? name.substring(0, name.indexOf('.')) : name;
     }
 
     /** Empty for a name at the top. */

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import ldscope.plugin.Imports;
 import ldscope.plugin.python.Finder.Extension;
 
 /** The extension modules that some imports lead to, in order: those that the sources import, then the rest of each package. */
@@ -65,7 +66,7 @@ final class ImportOrder {
         found.extension().ifPresent(order::add);
         nested++;
         for (ImportStatement statement : finder.importsOf(name, found)) {
-            if (Finder.top(statement.module()).equals(Finder.top(name))) {
+            if (Imports.topPackage(statement.module()).equals(Imports.topPackage(name))) {
                 visit(statement.module());
                 submodules(statement).forEach(this::visit);
             } else {

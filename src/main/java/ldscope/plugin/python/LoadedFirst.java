@@ -18,6 +18,7 @@ import ldscope.loader.Request;
 import ldscope.loader.UndefinedSymbol;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.Interpreter;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.PosixPath;
@@ -92,7 +93,7 @@ final class LoadedFirst {
         boolean anyPackage = namesNoLibrary(undefined.in());
         return shipped().stream()
                 .filter(library -> anyPackage || own.equals(library.topPackage()))
-                .filter(library -> !Interpreter.supplies(undefined.symbol())
+                .filter(library -> !Python.LANGUAGE.supplies(undefined.symbol())
                         && sysroot.file(library.path())
                                 .flatMap(RootFile::elf)
                                 .filter(elf -> elf.symbols().satisfies(undefined.symbol()))
@@ -107,7 +108,7 @@ final class LoadedFirst {
                 && failed.requests().stream().noneMatch(request -> request.outcome() instanceof Outcome.Rejected)
                 && failed.undefinedSymbols().stream()
                         .allMatch(undefined -> undefined.symbol().version() == null
-                                && !Interpreter.supplies(undefined.symbol())
+                                && !Python.LANGUAGE.supplies(undefined.symbol())
                                 && undefined.in() == failed.objects().get(0)
                                 && namesNoLibrary(undefined.in()));
     }
@@ -120,7 +121,7 @@ final class LoadedFirst {
     private List<Shipped> shipped() {
         if (shipped == null) {
             List<Shipped> all = new ArrayList<>();
-            for (String site : python.sites()) {
+            for (String site : Startup.sitesOf(python)) {
                 for (Deque<Folder> folders =
                                 new ArrayDeque<>(sysroot.folder(site).stream().toList());
                         !folders.isEmpty(); ) {

@@ -16,11 +16,11 @@ import ldscope.sysroot.Sysroot;
  * @param python the one release that opens it, such as 3.12; empty if any does
  * @param tagged whether the name alone shows it to be a module
  */
-public record ModuleName(String name, String python, boolean tagged) {
+record ModuleName(String name, String python, boolean tagged) {
     private static final Pattern PARTS =
             Pattern.compile("(\\w+)((?:\\.\\w+)?\\.(?:abi3|cpython-(\\d)(\\d+t?)[\\w-]*))?\\.so");
 
-    public static Optional<ModuleName> of(String path) {
+    static Optional<ModuleName> of(String path) {
         Matcher parts = PARTS.matcher(PosixPath.name(path));
         return path.endsWith(".so") && parts.matches()
                 ? Optional.of(new ModuleName(
@@ -31,12 +31,12 @@ public record ModuleName(String name, String python, boolean tagged) {
     }
 
     /** Of a file that is a module by its name alone. */
-    public static Optional<ModuleName> ofTagged(String path) {
+    static Optional<ModuleName> ofTagged(String path) {
         return of(path).filter(ModuleName::tagged);
     }
 
     /** The dotted name of an installed package's module, going by its path alone. Tests do not count. */
-    public static Optional<String> importedAs(String path) {
+    static Optional<String> importedAs(String path) {
         return ofTagged(path)
                 .filter(module -> !path.contains("/tests/"))
                 .flatMap(module -> SitePackages.below(path)
@@ -57,13 +57,8 @@ public record ModuleName(String name, String python, boolean tagged) {
     }
 
     /** Of a file that is a module by its name or by its entry point. */
-    public static Optional<ModuleName> of(RootFile file) {
+    static Optional<ModuleName> of(RootFile file) {
         return of(file.path()).filter(module -> module.tagged || module.hasEntryPoint(file));
-    }
-
-    /** A file's name without the interpreter's tag, which tells people nothing. */
-    public static String untagged(String name) {
-        return name.contains(".cpython-") ? name.replaceFirst("\\.cpython-[\\w-]+(?=\\.so$)", "") : name;
     }
 
     private boolean hasEntryPoint(RootFile file) {

@@ -4,42 +4,40 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
-import ldscope.sysroot.PosixPath;
+import ldscope.shell.Environment;
 import ldscope.sysroot.Script;
 
 /** What Python's own command line has it import. */
-public final class PythonArguments {
+final class PythonArguments {
     /** Flags may be run together, and the last may take a value, in the same word or the next. */
     private static final Pattern OPTION = Pattern.compile("-([a-zA-Z&&[^cmWX]]*+)(?:([cmWX])(.*))?", Pattern.DOTALL);
 
     private PythonArguments() {}
 
     /** With the steps that these arguments lead to, and without the variables that they switch off. */
-    public static Launch apply(Launch python, List<String> arguments) {
-        Map<String, String> env = new TreeMap<>(python.env());
+    static Launch apply(Launch python, List<String> arguments) {
+        Environment environment = python.environment();
         List<Dlopen> steps = new ArrayList<>();
         Deque<String> words = new ArrayDeque<>(arguments);
         while (!words.isEmpty()) {
             String word = words.pop();
             Matcher option = OPTION.matcher(word);
             if (!word.startsWith("-")) {
-                steps.add(Dlopen.script(PosixPath.absolute(word, python.cwd())));
+                steps.add(Dlopen.script(environment.absolute(word)));
                 break;
             } else if (!option.matches()) {
                 continue;
             }
             if (option.group(1).matches(".*[EI].*")) {
-                env.keySet().removeIf(name -> name.startsWith("PYTHON"));
+                environment = environment.keeping(name -> !name.startsWith("PYTHON"));
             }
             if (option.group(1).matches(".*[sI].*")) {
-                env.put("PYTHONNOUSERSITE", "1");
+                environment = environment.with("PYTHONNOUSERSITE", "1");
             }
             String letter = Objects.requireNonNullElse(option.group(2), "");
             String value = letter.isEmpty()
@@ -55,10 +53,11 @@ public final class PythonArguments {
                 words.stream()
                         .filter(next -> next.endsWith(".py"))
                         .limit(1)
-                        .forEach(script -> steps.add(Dlopen.script(PosixPath.absolute(script, python.cwd()))));
+                        .forEach(script ->
+                                steps.add(Dlopen.script(python.environment().absolute(script))));
                 break;
             }
         }
-        return new Launch(python.path(), python.role(), env, python.cwd(), steps);
+        return new Launch(python.path(), python.role(), environment, steps);
     }
 }

@@ -20,6 +20,7 @@ import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
 import ldscope.elf.Tokens;
 import ldscope.packages.SitePackages;
+import ldscope.sysroot.PosixPath;
 import ldscope.trace.Run;
 
 /** The folders and libraries that a variable, a configuration file or an ELF file could lead a {@link Capture} to. */
@@ -60,11 +61,11 @@ final class Leads {
         for (String line : content.lines().toList()) {
             String setting = line.split("#", 2)[0].strip();
             int equals = setting.lastIndexOf('=');
-            if (setting.startsWith("include ")) {
+            if (setting.matches("include\\s.*")) {
                 Stream.of(setting.split("\\s+"))
                         .skip(1)
-                        .forEach(
-                                word -> fromSetting("include", word.startsWith("/") ? word : join(parent(path), word)));
+                        .forEach(word -> capture.glob(PosixPath.absolute(word, parent(path)))
+                                .forEach(capture::readText));
             } else {
                 fromSetting(setting.substring(0, Math.max(equals, 0)).strip(), setting.substring(equals + 1));
             }
@@ -146,7 +147,7 @@ final class Leads {
     }
 
     private void fromWord(String setting, String word) {
-        if (CaptureRules.words("file-lists").stream().anyMatch(setting::endsWith) || setting.equals("include")) {
+        if (CaptureRules.words("file-lists").stream().anyMatch(setting::endsWith)) {
             capture.glob(word).forEach(capture::readText);
         } else if (word.contains("/") && capture.realFolder(word).isPresent()) {
             capture.search(word);

@@ -384,8 +384,11 @@ class Tree:
     def glob(self, pattern: str) -> List[str]:
         paths = ["/"]
         for name in join(self.cwd, pattern).split("/"):
-            if "*" in name or "?" in name:
-                paths = [child for path in paths for child in self.list(path) if fnmatchcase(basename(child), name)]
+            if "*" in name or "?" in name or "[" in name:
+                # fnmatch knows neither ^ nor a named class, so those take any character.
+                loose = re.sub(r"\[(\^|!?\[:).*?]+", "?", name)
+                children = [child for path in paths for child in self.list(path)]
+                paths = [child for child in children if basename(child) == name or fnmatchcase(basename(child), loose)]
             else:
                 paths = [join(path, name) for path in paths]
         return paths
@@ -564,9 +567,11 @@ class Capture:
             return
         for line in content.splitlines():
             name, _, value = line.split("#")[0].strip().rpartition("=")
-            if value.startswith("include "):
-                name, value = "include", " ".join(join(dirname(path), word) for word in value.split()[1:])
-            self.setting(name.strip(), value)
+            if value.split()[:1] == ["include"]:
+                for word in value.split()[1:]:
+                    self.setting("include", join(dirname(path), word))
+            else:
+                self.setting(name.strip(), value)
 
     def follow_elf(self, path: str, real: str, elf: Elf) -> None:
         for origin in {self.tree.find(dirname(path), "folder") or "/", dirname(real)}:

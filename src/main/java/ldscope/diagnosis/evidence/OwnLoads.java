@@ -17,6 +17,7 @@ import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.packages.Prefixes;
 import ldscope.packages.SitePackages;
+import ldscope.plugin.Dlopen;
 import ldscope.plugin.OwnLibrary;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
@@ -24,23 +25,26 @@ import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** What one library, in one process, opens itself and may not be able to do without. */
-public record Dispatch(Evidence evidence, LoadedObject opener, List<Use> uses) {
+public record OwnLoads(Evidence evidence, LoadedObject opener, List<Use> uses) {
     /** With more parts than this, some are alternatives that the program chooses between, and brings the runtime for. */
     private static final int MOST_PARTS_ALL_USED = 4;
 
-    public static List<Dispatch> all(Evidence evidence) {
-        Map<LoadedObject, Dispatch> all = new LinkedHashMap<>();
+    public static List<OwnLoads> all(Evidence evidence) {
+        Map<LoadedObject, OwnLoads> all = new LinkedHashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {
-            if (opening.reach() == Use.Reach.INFERRED) {
+            if (opensPart(evidence, opening)) {
                 Request request = opening.load().requests().get(0);
-                if (evidence.bondOf(request) != OwnLibrary.Bond.PROBE) {
-                    all.computeIfAbsent(request.by(), opener -> new Dispatch(evidence, opener, new ArrayList<>()))
-                            .uses()
-                            .add(new Use(opening, request));
-                }
+                all.computeIfAbsent(request.by(), opener -> new OwnLoads(evidence, opener, new ArrayList<>()))
+                        .uses()
+                        .add(new Use(opening, request));
             }
         }
         return List.copyOf(all.values());
+    }
+
+    static boolean opensPart(Evidence evidence, Opening opening) {
+        return opening.is(Dlopen.Cause.INFERRED)
+                && evidence.bondOf(opening.load().requests().get(0)) != OwnLibrary.Bond.PROBE;
     }
 
     /** Whether it was only tried, and is no part of its process. */

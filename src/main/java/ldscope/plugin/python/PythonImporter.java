@@ -16,10 +16,13 @@ import ldscope.loader.Load;
 import ldscope.loader.Status;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.Imports;
+import ldscope.plugin.Imports.Need;
+import ldscope.plugin.Imports.Reason;
+import ldscope.plugin.Interpreter;
+import ldscope.plugin.Language;
 import ldscope.plugin.Program;
 import ldscope.plugin.python.Finder.Extension;
-import ldscope.plugin.python.Imports.Need;
-import ldscope.plugin.python.Imports.Reason;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -28,7 +31,7 @@ import ldscope.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of one Python, in any of its processes. */
-public final class Importer {
+final class PythonImporter implements Language.Importer {
     private final Sysroot sysroot;
     private final Conditions conditions;
     private final Knowledge catalogue;
@@ -38,7 +41,7 @@ public final class Importer {
     private final Map<String, Boolean> hopeless = new HashMap<>();
     private @Nullable List<String> gone;
 
-    public Importer(Sysroot sysroot, Conditions conditions, Knowledge catalogue, Interpreter python) {
+    PythonImporter(Sysroot sysroot, Conditions conditions, Knowledge catalogue, Interpreter python) {
         this.sysroot = sysroot;
         this.conditions = conditions;
         this.catalogue = catalogue;
@@ -47,7 +50,7 @@ public final class Importer {
         this.loadedFirst = new LoadedFirst(sysroot, catalogue, python, installed);
     }
 
-    /** False if the step is no import, script or module, and so none of Python's business. */
+    @Override
     public boolean take(Dlopen step, Program program) {
         String path = PosixPath.absolute(step.name(), conditions.cwd());
         if (step.cause() == Dlopen.Cause.IMPORT) {
@@ -113,7 +116,7 @@ public final class Importer {
         ImportOrder order = new ImportOrder(finder);
         for (ImportStatement statement : statements) {
             // A package can make up submodules as it runs, so a script is held only to its first word.
-            String name = script.isPresent() ? Finder.top(statement.module()) : statement.module();
+            String name = script.isPresent() ? Imports.topPackage(statement.module()) : statement.module();
             if (lacks(finder, name)
                     && gone().stream()
                             .noneMatch(path -> ModuleName.importedAs(path).equals(Optional.of(name)))) {
@@ -144,7 +147,7 @@ public final class Importer {
     /** Only a package's members can be missed: a plain module may have any. */
     private boolean lacks(Finder finder, String name) {
         boolean builtIn = catalogue.all(Known.ModuleHost.class).stream()
-                .anyMatch(host -> host.builtIn().contains(Finder.top(name)));
+                .anyMatch(host -> host.builtIn().contains(Imports.topPackage(name)));
         return !builtIn
                 && finder.find(name).isEmpty()
                 && Finder.lineage(name).stream()
@@ -212,7 +215,15 @@ public final class Importer {
     }
 
     private void absent(String name, Need need, Reason reason, Optional<String> file, Program program) {
-        Imports.Absent absent = new Imports.Absent(name, python, need, reason, file);
+        Imports.Absent absent = new Imports.Absent(
+                name,
+                python,
+                need,
+                reason,
+                file,
+                reason == Reason.OTHER_RELEASE
+                        ? file.flatMap(ModuleName::of).orElseThrow().python()
+                        : "");
         if (!program.imports().absent().contains(absent)) {
             program.imports().absent().add(absent);
         }
@@ -221,7 +232,7 @@ public final class Importer {
     /** The modules that the records of installed packages list, and that are not there. */
     private List<String> gone() {
         if (gone == null) {
-            gone = python.sites().stream()
+            gone = Startup.sitesOf(python).stream()
                     .flatMap(site -> SitePackages.listedObjects(sysroot, site).stream())
                     .filter(path -> ModuleName.importedAs(path).isPresent() && sysroot.lacks(path))
                     .toList();
@@ -245,7 +256,7 @@ public final class Importer {
         order.visit(Finder.parent(module));
         return order.isCertain(module)
                 || hopeless.computeIfAbsent(
-                        Finder.top(module),
+                        Imports.topPackage(module),
                         top -> finder.extensionsIn(top).stream()
                                 .flatMap(extension -> extension.files().stream())
                                 .noneMatch(file -> finder.suits(file) && loads(file, program)));

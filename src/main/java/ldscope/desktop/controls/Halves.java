@@ -1,4 +1,4 @@
-package ldscope.desktop.compare;
+package ldscope.desktop.controls;
 
 import java.util.function.Function;
 import javafx.scene.Node;
@@ -50,14 +50,14 @@ public final class Halves extends HBox {
     }
 
     /** It takes an equal share of a row, whatever it holds. */
-    static <T extends Region> T half(T region) {
+    public static <T extends Region> T half(T region) {
         region.setPrefWidth(0);
         region.setMinWidth(0);
         setHgrow(region, Priority.ALWAYS);
         return region;
     }
 
-    static VBox heading(Comparison comparison, Analysis side) {
+    public static VBox heading(Comparison comparison, Analysis side) {
         Label name = new Label(comparison.name(side));
         name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
         name.getStyleClass().add("strong");

@@ -1,4 +1,4 @@
-package ldscope.plugin.job;
+package ldscope.shell;
 
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,9 +14,9 @@ import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
 /** The options of a command that starts another. Whose {@code mpirun} it is shows only on disk, so that has both MPIs' options. */
-record Syntax(List<Starters.Syntax> sections) {
+public record Syntax(List<Starters.Syntax> sections) {
 
-    static Optional<Syntax> of(String command) {
+    public static Optional<Syntax> of(String command) {
         List<Starters.Syntax> sections = Starters.SYNTAXES.stream()
                 .filter(section -> Glob.matchesAny(section.commands(), PosixPath.name(command)))
                 .toList();
@@ -24,7 +24,7 @@ record Syntax(List<Starters.Syntax> sections) {
     }
 
     /** Whether it starts ranks, and is no mere wrapper. */
-    boolean launches() {
+    public boolean launches() {
         return Starters.LAUNCHERS.stream()
                 .anyMatch(launcher -> sections.stream()
                         .map(Starters.Syntax::name)
@@ -32,7 +32,7 @@ record Syntax(List<Starters.Syntax> sections) {
     }
 
     /** Takes the options and operands off the front of the words. */
-    List<Option> take(String command, Deque<String> words) {
+    public List<Option> take(String command, Deque<String> words) {
         List<Option> options = new ArrayList<>();
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String word = words.pop();

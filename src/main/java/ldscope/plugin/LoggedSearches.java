@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Holds each search of a replay against the log, which wins. Under a what-if it wins only where it also did without
  * one, and the search ends as it did then.
  */
-final class Testimony implements Overrides {
+final class LoggedSearches implements Overrides {
     private final Observation observation;
     private final TracedProcess traced;
     private final Sysroot sysroot;
@@ -32,7 +32,7 @@ final class Testimony implements Overrides {
     private @Nullable TracedLoad load;
     private int number;
 
-    Testimony(Observation observation, Sysroot sysroot) {
+    LoggedSearches(Observation observation, Sysroot sysroot) {
         this.observation = observation;
         this.traced = observation.member().traced();
         this.sysroot = sysroot;

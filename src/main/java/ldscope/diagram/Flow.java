@@ -1,12 +1,12 @@
-package ldscope.diagram.layout;
+package ldscope.diagram;
 
 import java.util.List;
-import ldscope.diagram.Slot;
-import ldscope.diagram.paint.CardArt;
+import ldscope.Internal;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 
 /** The way that arrows run. Layout is worked out for {@link #RIGHT}, and turned. */
+@Internal
 public enum Flow {
     RIGHT,
     DOWN,
@@ -24,13 +24,5 @@ public enum Flow {
 
     public List<Point> turn(List<Point> points) {
         return points.stream().map(this::turn).toList();
-    }
-
-    /** Ghosts lie across the flow, out of the way of the arrows. */
-    Slot turn(Slot slot) {
-        return this == DOWN
-                ? new Slot(
-                        slot.id(), /* width= */ slot.height(), /* height= */ slot.width(), CardArt.ghostsBeside(slot))
-                : slot;
     }
 }

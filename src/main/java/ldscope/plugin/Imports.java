@@ -1,18 +1,20 @@
-package ldscope.plugin.python;
+package ldscope.plugin;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import ldscope.Internal;
 import ldscope.loader.Load;
 import ldscope.loader.Status;
 import ldscope.sysroot.RootFile;
 
 /**
- * What Python does in one process.
+ * What an interpreter imports in one process.
  *
  * @param subject the module that the process is there to try, if it is one of a scan's or was named
  */
+@Internal
 public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Absent> absent) {
 
     /** How much it matters if a module does not import. */
@@ -28,11 +30,13 @@ public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Abse
     public record Opened(String name, Load load, Need need) {}
 
     /**
-     * A name that Python does not find.
+     * A name that the interpreter does not find.
      *
      * @param file the real path of the script that imports it, or of the module that is gone or for another release
+     * @param builtFor that other release; else empty
      */
-    public record Absent(String name, Interpreter python, Need need, Reason reason, Optional<String> file) {}
+    public record Absent(
+            String name, Interpreter interpreter, Need need, Reason reason, Optional<String> file, String builtFor) {}
 
     public enum Reason {
         NOT_INSTALLED,
@@ -84,6 +88,6 @@ public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Abse
 
     /** {@code numpy} for {@code numpy.linalg}. */
     public static String topPackage(String name) {
-        return Finder.top(name);
+        return name.contains(".") ? name.substring(0, name.indexOf('.')) : name;
     }
 }

@@ -1,4 +1,4 @@
-package ldscope.desktop.panes;
+package ldscope.desktop.canvas;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -15,8 +15,6 @@ import javafx.scene.control.Tooltip;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Region;
-import ldscope.desktop.canvas.CanvasPainter;
-import ldscope.desktop.canvas.Viewport;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Figure;

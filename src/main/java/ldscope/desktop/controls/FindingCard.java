@@ -1,6 +1,8 @@
-package ldscope.desktop.inspector;
+package ldscope.desktop.controls;
 
-import ldscope.desktop.controls.Page;
+import ldscope.diagnosis.Severity;
+
+import ldscope.desktop.inspector.FindingPage;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 
@@ -10,7 +12,7 @@ public final class FindingCard {
 
     public static Page of(Finding finding) {
         Page page = new Page()
-                .text(FindingPage.heading(finding), "strong", finding.severity().id())
+                .text(heading(finding), "strong", finding.severity().id())
                 .text(finding.message(), "strong");
         finding.details().forEach(page::text);
         for (Fix fix : finding.fixes()) {
@@ -23,4 +25,18 @@ public final class FindingCard {
         page.getStyleClass().add("fix");
         return page;
     }
+
+    /** Such as "✕ error · not-found". */
+    public static String heading(Finding finding) {
+        return sign(finding.severity()) + " " + finding.severity().id() + " · "
+                + finding.kind().id();
+    }
+    public static String sign(Severity severity) {
+        return switch (severity) {
+            case ERROR -> "✕";
+            case WARNING -> "▲";
+            case NOTE -> "○";
+        };
+    }
+
 }

@@ -1,4 +1,4 @@
-package ldscope.plugin.job;
+package ldscope.shell;
 
 import java.util.List;
 import java.util.Set;
@@ -11,9 +11,9 @@ import ldscope.catalogue.Starters.Effect;
  * @param typed its name, with its dashes
  * @param syntaxes the names of those that have it
  */
-record Option(String typed, Effect effect, List<String> values, Set<String> syntaxes) {
+public record Option(String typed, Effect effect, List<String> values, Set<String> syntaxes) {
 
-    String value() {
+    public String value() {
         return values.get(values.size() - 1);
     }
 

@@ -1,4 +1,4 @@
-package ldscope.desktop.compare;
+package ldscope.desktop.canvas;
 
 import java.util.List;
 import java.util.Optional;
@@ -8,7 +8,7 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import ldscope.compare.Comparison;
-import ldscope.desktop.canvas.DiagramPane;
+import ldscope.desktop.controls.Halves;
 import ldscope.desktop.state.Navigator.Shown;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;

@@ -15,10 +15,10 @@ import ldscope.loader.Status;
 import ldscope.sysroot.RootFile;
 
 /** Two libraries of one group in one process. */
-public record Meeting<G>(G group, LoadedObject earlier, LoadedObject later, Opening opening) {
+public record CoLoad<G>(G group, LoadedObject earlier, LoadedObject later, Opening opening) {
     /** Each member of a group meets the first of its process. Those of the same two files are together, whichever comes first. */
-    public static <G> Collection<List<Meeting<G>>> all(Evidence evidence, Function<RootFile, List<G>> groups) {
-        Map<Set<RootFile>, List<Meeting<G>>> meetings = new LinkedHashMap<>();
+    public static <G> Collection<List<CoLoad<G>>> all(Evidence evidence, Function<RootFile, List<G>> groups) {
+        Map<Set<RootFile>, List<CoLoad<G>>> pairs = new LinkedHashMap<>();
         Map<G, LoadedObject> present = new HashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {
             if (opening.reach() == Use.Reach.STARTUP) {
@@ -32,14 +32,14 @@ public record Meeting<G>(G group, LoadedObject earlier, LoadedObject later, Open
                 for (G group : groups.apply(object.file())) {
                     LoadedObject earlier = present.putIfAbsent(group, object);
                     if (earlier != null && object.firstRequest().isPresent()) {
-                        meetings.computeIfAbsent(
-                                        Set.copyOf(List.of(earlier.file(), object.file())), pair -> new ArrayList<>())
-                                .add(new Meeting<>(group, earlier, object, opening));
+                        pairs.computeIfAbsent(
+                                        Set.copyOf(List.of(earlier.file(), object.file())), files -> new ArrayList<>())
+                                .add(new CoLoad<>(group, earlier, object, opening));
                     }
                 }
             }
         }
-        return meetings.values();
+        return pairs.values();
     }
 
     /** The request that brought the later one. */
@@ -47,11 +47,15 @@ public record Meeting<G>(G group, LoadedObject earlier, LoadedObject later, Open
         return new Use(opening, later.firstRequest().orElseThrow());
     }
 
-    /** The one to tell the story with, of those that these uses stand for. */
-    public static <G> Meeting<G> telling(Evidence evidence, List<Meeting<G>> meetings, List<Use> uses) {
-        Use telling = evidence.telling(uses);
-        return meetings.stream()
-                .filter(one -> one.use().equals(telling))
+    public Symptoms symptoms() {
+        return Symptoms.of(use());
+    }
+
+    /** The one to tell the story with. */
+    public static <G> CoLoad<G> example(Evidence evidence, List<CoLoad<G>> pairs) {
+        Use example = evidence.example(pairs.stream().map(CoLoad::use).toList());
+        return pairs.stream()
+                .filter(one -> one.use().equals(example))
                 .findFirst()
                 .orElseThrow();
     }

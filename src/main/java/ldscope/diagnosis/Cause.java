@@ -1,0 +1,136 @@
+package ldscope.diagnosis;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import ldscope.Internal;
+
+/**
+ * Why something is a finding. It is finer than the {@link Kind}, which says how the trouble shows. Its {@link #id} is in JSON
+ * and in people's ignore files, so it never changes.
+ */
+@Internal
+public enum Cause {
+    /** No finding: a process tries a name, and goes on without it. */
+    PROBE,
+    /** No finding: ldscope tried a library that the process may never open. */
+    ONLY_TRIED,
+    /** Of a finding that no rule made. */
+    UNSTATED,
+
+    // Nothing answers to a name.
+    ABSENT_LIBRARY,
+    ABSENT_INTERPRETER,
+    ABSENT_PRELOAD,
+    /** Only a plugin, a module or a library that nothing loads wants it. */
+    ABSENT_FOR_PLUGIN,
+    ABSENT_GPU_LIBRARY,
+    ABSENT_MODULE,
+    ABSENT_PROGRAM,
+    /** A library will not find what it opens itself. */
+    ABSENT_PART,
+    /** A variable asks for a library that is not linked. */
+    UNMET_VARIABLE,
+    /** An installed package lists a file that is not there. */
+    DELETED_FILE,
+    OTHER_LANGUAGE_RELEASE,
+
+    // A file answers, and will not do.
+    REJECTED_FILE,
+    DAMAGED_FILE,
+    UNBOUND_SYMBOL,
+    /** A part that a library opens itself lacks a symbol. */
+    BROKEN_PART,
+    /** A module takes symbols from a host that is not examined. */
+    AWAITS_HOST,
+    LINK_STUB,
+
+    // The wrong copy wins.
+    MIXED_INSTALLS,
+    /** A library opens its part from another install. */
+    FOREIGN_PART,
+    /** A variable puts another build in place of a file's own. */
+    REPLACED_COPY,
+    /** A different file of the same name loses the search. */
+    HIDDEN_COPY,
+    TWO_BUILDS,
+    /** Two builds that stay out of each other's way. */
+    HARMLESS_DUPLICATE,
+    RIVAL_RUNTIMES,
+    /** An environment takes from the system what it has a package for. */
+    FROM_SYSTEM,
+
+    // GPUs.
+    /** The driver's library is not the kernel's version, and one that is lies at hand. */
+    WRONG_DRIVER_COPY,
+    DRIVER_MISMATCH,
+    DRIVER_TOO_OLD,
+    GPU_NEEDED_TO_START,
+    GPU_OPTIONAL,
+
+    // Plugins.
+    OTHER_RELEASE_PLUGIN,
+    /** A search path or a parameter loses them. */
+    LOST_PLUGINS,
+    REFUSED_PLUGIN,
+    OUTRANKED_PLUGIN,
+
+    // Jobs and runs.
+    WRONG_LAUNCHER,
+    FOREIGN_OPTION,
+    OVERRULED_VARIABLE,
+    WRONG_MPI_TYPE,
+    RUN_DEPARTS,
+    CHANGED_WHILE_RUNNING,
+
+    // It loads, by luck or with more than it needs.
+    LOAD_ORDER,
+    RELATIVE_PATH,
+    LINK_TO_OTHER_MAJOR,
+    OVERLINKED,
+
+    // No verdict.
+    UNSEEN_PATH,
+    NOT_FOLLOWED,
+    INCOMPLETE_RECORD,
+    DAMAGED_DATABASE;
+
+    /**
+     * Which cause explains which: each explains those of the later rows, and every cause that is in no row. So a symptom that
+     * several of them claim is told once, by the first row. Causes of one row take nothing from each other.
+     */
+    private static final List<Set<Cause>> EXPLAINING = List.of(
+            EnumSet.of(PROBE),
+            // It loads, and can do nothing, whatever else is right or wrong with it.
+            EnumSet.of(LINK_STUB),
+            // It was never meant for its host, so nothing about its loading counts.
+            EnumSet.of(OTHER_RELEASE_PLUGIN),
+            // No choice of copies reconciles two implementations.
+            EnumSet.of(RIVAL_RUNTIMES),
+            EnumSet.of(MIXED_INSTALLS, TWO_BUILDS),
+            // These see a whole set of parts or modules, where the next row sees one failure.
+            EnumSet.of(ABSENT_PART, FOREIGN_PART, AWAITS_HOST),
+            EnumSet.of(ABSENT_LIBRARY, REJECTED_FILE, UNBOUND_SYMBOL),
+            EnumSet.of(BROKEN_PART, WRONG_DRIVER_COPY, ABSENT_GPU_LIBRARY),
+            EnumSet.of(ABSENT_FOR_PLUGIN, REFUSED_PLUGIN, OUTRANKED_PLUGIN, REPLACED_COPY, ONLY_TRIED),
+            EnumSet.of(DELETED_FILE));
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** A lower one explains a higher one. */
+    int row() {
+        int row = 0;
+        while (row < EXPLAINING.size() && !EXPLAINING.get(row).contains(this)) {
+            row++;
+        }
+        return row;
+    }
+
+    /** Whether it is worth example only of a request that nothing else is wrong with. */
+    boolean explainsNothing() {
+        return row() == EXPLAINING.size();
+    }
+}
