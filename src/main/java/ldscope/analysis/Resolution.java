@@ -48,7 +48,7 @@ final class Resolution {
         Hosting hosting = new Hosting(survey, world);
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
-        launches.addAll(scenario.workload().launches().in(world.shell(), steps));
+        launches.addAll(scenario.workload().launches().in(world.shell(), world.modules(), steps));
         launches.addAll(hosting.launches(steps));
         List<Program> programs = new Processes(world).start(launches);
         Set<Object> loaded = new HashSet<>();

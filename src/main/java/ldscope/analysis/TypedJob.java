@@ -11,6 +11,7 @@ import ldscope.plugin.Launch;
 import ldscope.plugin.job.JobLine;
 import ldscope.plugin.job.JobPlan;
 import ldscope.shell.Environment;
+import ldscope.shell.Modules;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
 
@@ -61,7 +62,7 @@ public record TypedJob(JobLine line) implements Launches {
     }
 
     @Override
-    public List<Launch> in(Environment shell, List<Dlopen> steps) {
+    public List<Launch> in(Environment shell, Modules modules, List<Dlopen> steps) {
         return JobPlan.of(line, shell, steps).launches();
     }
 

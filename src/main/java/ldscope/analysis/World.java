@@ -15,6 +15,7 @@ import ldscope.diagnosis.Change;
 import ldscope.loader.Conditions;
 import ldscope.loader.Patches;
 import ldscope.shell.Environment;
+import ldscope.shell.Modules;
 import ldscope.source.Source;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Machine;
@@ -97,5 +98,9 @@ record World(Source source, Sysroot sysroot, Machine machine, Conditions conditi
     /** That of the shell which the user starts things from. */
     Environment shell() {
         return new Environment(sysroot, conditions.cwd(), conditions.env());
+    }
+
+    Modules modules() {
+        return Modules.NONE;
     }
 }

@@ -49,7 +49,7 @@ public final class Starters {
         }
     }
 
-    /** @param variables by option, the variable that has the same effect */
+    /** A launcher. Its {@code variables} have the same effect as the options that are their keys. */
     public record Launcher(
             String name,
             String mpi,

@@ -76,6 +76,19 @@ public enum Cause {
     REFUSED_PLUGIN,
     OUTRANKED_PLUGIN,
 
+    // Modules.
+    /** The module tool refuses to load it. */
+    REFUSED_MODULE,
+    /** Its folders are gone. */
+    EMPTY_MODULE,
+    /** Modules serve the tree, and it was examined without them. */
+    NEEDS_MODULES,
+
+    // A shared install.
+    WASTED_LOOKUPS,
+    UNREADABLE_TO_OTHERS,
+    UNSAFE_SEARCH_PATH,
+
     // Jobs and runs.
     WRONG_LAUNCHER,
     FOREIGN_OPTION,
@@ -93,6 +106,9 @@ public enum Cause {
     // No verdict.
     UNSEEN_PATH,
     NOT_FOLLOWED,
+    NOTHING_EXAMINED,
+    /** A run failed, and no fault of loading was found. */
+    UNEXPLAINED_FAILURE,
     INCOMPLETE_RECORD,
     DAMAGED_DATABASE;
 

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -40,7 +41,8 @@ public record Finding(
         List<Mark> marks,
         List<Rival> rivals,
         List<Fix> fixes,
-        @Internal Cause cause) {
+        @Internal Cause cause,
+        @Internal Setup setup) {
     @Internal
     public static final int BEST_FIXES = 3;
 
@@ -75,7 +77,8 @@ public record Finding(
                 marks,
                 rivals,
                 fixes,
-                Cause.UNSTATED);
+                Cause.UNSTATED,
+                Setup.NONE);
     }
 
     /** Worst first, then those that affect most. */
@@ -84,6 +87,16 @@ public record Finding(
             .thenComparingInt(finding -> -finding.programs.size())
             .thenComparing(Finding::subject)
             .thenComparing(Finding::message);
+
+    /**
+     * What in the making of its process a finding concerns.
+     *
+     * @param line that of the script which causes it, from 1
+     */
+    @Internal
+    public record Setup(List<String> modules, OptionalInt line) {
+        public static final Setup NONE = new Setup(List.of(), OptionalInt.empty());
+    }
 
     /** A file that is not loaded, and the id of the node that it could stand in for. */
     public record Rival(String node, String path) {}
@@ -126,6 +139,13 @@ public record Finding(
         return cause == Cause.UNSTATED ? with(claimed, severity, details, fixes) : this;
     }
 
+    @Internal
+    public Finding withSetup(Setup other) {
+        return new Finding(
+                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes,
+                cause, other);
+    }
+
     /** With a sentence ahead of its details. */
     @Internal
     public Finding ledBy(String sentence) {
@@ -139,7 +159,7 @@ public record Finding(
     private Finding with(Cause cause, Severity severity, List<String> details, List<Fix> fixes) {
         return new Finding(
                 kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes,
-                cause);
+                cause, setup);
     }
 
     /** Gathers a finding's parts, each once and in order. */
@@ -158,6 +178,7 @@ public record Finding(
         private Optional<String> quote = Optional.empty();
         private List<Edge> chain = List.of();
         private Cause cause = Cause.UNSTATED;
+        private Setup setup = Setup.NONE;
 
         private Builder(Kind kind, Severity severity, String subject, String message) {
             this.kind = kind;
@@ -204,6 +225,12 @@ public record Finding(
         }
 
         @Internal
+        public Builder setup(Setup known) {
+            setup = known;
+            return this;
+        }
+
+        @Internal
         public Builder edge(Edge edge) {
             edges.add(edge);
             return this;
@@ -244,7 +271,8 @@ public record Finding(
                     List.copyOf(marks),
                     List.copyOf(rivals),
                     fixes.stream().sorted(Comparator.comparing(Fix::harm)).toList(),
-                    cause);
+                    cause,
+                    setup);
         }
     }
 }

@@ -41,24 +41,7 @@ final class InstallFinder {
 
     private String find(String folder, String byPath) {
         if (Prefixes.isInSystemFolders(folder)) {
-            String apart = Prefixes.innermost(folder)
-                    .filter(prefix -> !Prefixes.isSystemPrefix(prefix))
-                    .orElseGet(() -> hasOwnCopies(folder) ? folder : Prefixes.SYSTEM);
-            if (apart.equals(Prefixes.SYSTEM)) {
-                return apart;
-            }
-            boolean hasDatabase = Stream.of(Manager.values())
-                    .filter(Manager::isOfSystem)
-                    .anyMatch(manager -> !manager.tool()
-                            .orElseThrow()
-                            .placesOver(records, folder + "/file")
-                            .isEmpty());
-            boolean isSystems = hasDatabase
-                    ? owner(folder)
-                            .filter(owner -> owner.manager().isOfSystem())
-                            .isPresent()
-                    : Prefixes.isMultiarch(folder);
-            return isSystems ? Prefixes.SYSTEM : apart;
+            return inSystemFolders(folder);
         }
         // What a package has put deep inside its prefix, such as R's lib/R/lib, is still of that prefix.
         return isInManagedPrefix(byPath)
@@ -77,17 +60,38 @@ final class InstallFinder {
                 .anyMatch(place -> !place.equals(prefix));
     }
 
-    /** Whether a folder right below the system's libraries has another copy of one of them. */
-    private boolean hasOwnCopies(String folder) {
-        String above = PosixPath.parent(folder);
-        return Prefixes.isSystemLibraryFolder(above)
-                && !Prefixes.isSystemLibraryFolder(folder)
-                && !FOR_A_CPU.matcher(folder).matches()
+    /**
+     * A prefix there, such as {@code /usr/lib64/hpcx}, is an install of its own unless the distribution lists its files. A mere subfolder, and
+     * a prefix in a multiarch folder, are nearly always the distribution's, so they come in question only if they repeat one of its libraries.
+     */
+    private String inSystemFolders(String folder) {
+        Optional<String> prefix = Prefixes.innermost(folder).filter(inner -> !Prefixes.isSystemPrefix(inner));
+        boolean mayBeApart = prefix.map(inner -> !Prefixes.isMultiarch(inner)
+                        || repeatsALibrary(inner + "/lib")
+                        || repeatsALibrary(inner + "/lib64"))
+                .orElseGet(() -> !Prefixes.isSystemLibraryFolder(folder)
+                        && !FOR_A_CPU.matcher(folder).matches()
+                        && repeatsALibrary(folder));
+        return mayBeApart
+                        && owner(folder)
+                                .filter(owner -> owner.manager().isOfSystem())
+                                .isEmpty()
+                ? prefix.orElse(folder)
+                : Prefixes.SYSTEM;
+    }
+
+    /** Whether a folder has another copy of a library that the system's library folder above it has. */
+    private boolean repeatsALibrary(String folder) {
+        Optional<String> system = Stream.iterate(
+                        PosixPath.parent(folder), above -> above.length() > 1, PosixPath::parent)
+                .filter(Prefixes::isSystemLibraryFolder)
+                .findFirst();
+        return system.isPresent()
                 && records.names(folder).stream()
                         .anyMatch(name -> name.startsWith("lib")
                                 && name.contains(".so.")
-                                && records.sysroot.lookup(PosixPath.join(above, name)) instanceof RootFile other
-                                && PosixPath.parent(other.path()).equals(above)
+                                && records.sysroot.lookup(PosixPath.join(system.get(), name)) instanceof RootFile other
+                                && PosixPath.parent(other.path()).equals(system.get())
                                 && other != records.sysroot.lookup(PosixPath.join(folder, name)));
     }
 

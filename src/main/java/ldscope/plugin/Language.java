@@ -58,7 +58,7 @@ public interface Language {
     /** The variable that adds folders to its search. */
     String pathVariable();
 
-    /** @param examined may name interpreters, which then come before those on {@code PATH} */
+    /** The paths that are {@code examined} may name interpreters, which then come before those on {@code PATH} */
     Interpreters interpreters(Sysroot sysroot, Conditions conditions, List<String> examined);
 
     /** Empty unless an interpreter is at this path. */
@@ -89,6 +89,8 @@ public interface Language {
     }
 
     /**
+     * An environment that has lost its interpreter.
+     *
      * @param interpreter its path below the prefix
      * @param fate such as "leads to no file"
      * @param record the file that says what it was made with

@@ -198,6 +198,13 @@ public final class CheckJson {
         json.writeStringField("severity", finding.severity().id());
         json.writeStringField("subject", finding.subject());
         Json.strings(json, "files", finding.files());
+        Json.strings(json, "modules", finding.setup().modules());
+        json.writeFieldName("line");
+        if (finding.setup().line().isPresent()) {
+            json.writeNumber(finding.setup().line().getAsInt());
+        } else {
+            json.writeNull();
+        }
         json.writeStringField("message", finding.message());
         Json.strings(json, "details", finding.details());
         json.writeStringField("quote", finding.quote().orElse(null));

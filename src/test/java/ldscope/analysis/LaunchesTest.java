@@ -24,7 +24,7 @@ class LaunchesTest {
                 .library("/opt/a/libx.so")
                 .library("/opt/b/libx.so")
                 .put("/opt/app", Elf.program().needs("libx.so"));
-        Launches twice = (shell, steps) -> Stream.of("/opt/a", "/opt/b")
+        Launches twice = (shell, modules, steps) -> Stream.of("/opt/a", "/opt/b")
                 .map(path -> new Launch("/opt/app", "rank", shell.with("LD_LIBRARY_PATH", path), steps))
                 .toList();
         Analysis analysis = Analysis.run(

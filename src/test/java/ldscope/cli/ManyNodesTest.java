@@ -26,7 +26,8 @@ class ManyNodesTest {
                 .put("/opt/app", Elf.program().needs("libmid.so"));
         if (!kind.equals("broken")) {
             root.library(Root.SYSTEM + "/libmid.so", "libleaf.so")
-                    .library(Root.SYSTEM + "/libleaf.so", kind.equals("odd") ? "libextra.so" : "libc.so.6").library(Root.SYSTEM + "/libextra.so");
+                    .library(Root.SYSTEM + "/libleaf.so", kind.equals("odd") ? "libextra.so" : "libc.so.6")
+                    .library(Root.SYSTEM + "/libextra.so");
         }
         Path snapshot = Files.createDirectories(folder.resolve(name)).resolve("job.ldsnap");
         assertThat(Invocation.of("snapshot", "--root", root.folder, "/opt/app", "-o", snapshot)

@@ -1,13 +1,11 @@
 package ldscope.desktop.compare;
 
-import ldscope.desktop.controls.FindingCard;
-
 import java.util.List;
 import java.util.Optional;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Rows;
-import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;
 import ldscope.diagnosis.Severity;

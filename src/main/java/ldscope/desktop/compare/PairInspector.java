@@ -16,7 +16,6 @@ import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Halves;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.inspector.TraceView;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Navigator.Shown;

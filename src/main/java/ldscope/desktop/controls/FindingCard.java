@@ -1,10 +1,8 @@
 package ldscope.desktop.controls;
 
-import ldscope.diagnosis.Severity;
-
-import ldscope.desktop.inspector.FindingPage;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Severity;
 
 /** A finding to read, where there is no open source to explore it in. */
 public final class FindingCard {
@@ -31,6 +29,7 @@ public final class FindingCard {
         return sign(finding.severity()) + " " + finding.severity().id() + " · "
                 + finding.kind().id();
     }
+
     public static String sign(Severity severity) {
         return switch (severity) {
             case ERROR -> "✕";
@@ -38,5 +37,4 @@ public final class FindingCard {
             case NOTE -> "○";
         };
     }
-
 }

@@ -1,16 +1,14 @@
 package ldscope.desktop.inspector;
 
-import ldscope.desktop.controls.FindingCard;
-
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Severity;
 import ldscope.graph.Edge;
 import ldscope.sysroot.PosixPath;
 
@@ -41,10 +39,6 @@ public final class FindingPage {
                 program -> "plain",
                 program -> session.navigator().reveal(new Selection.OfNode(program)));
     }
-
-
-
-
 
     private static void edge(Page page, Edge edge, Session session) {
         page.link(

@@ -1,11 +1,10 @@
 package ldscope.desktop.inspector;
 
-import ldscope.desktop.controls.FindingCard;
-
 import static java.util.Comparator.comparing;
 
 import java.util.List;
 import ldscope.analysis.Stack.Member;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Health;
 import ldscope.desktop.state.Overview;

@@ -1,15 +1,13 @@
 package ldscope.desktop.panes;
 
-import ldscope.desktop.controls.FindingCard;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.Stream;
 import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Rows;
 import ldscope.desktop.controls.Rows.Row;
-import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.state.FindingRows;
 import ldscope.desktop.state.FindingRows.Entry;
 import ldscope.desktop.state.Navigator;

@@ -23,7 +23,7 @@ public record Claim(
         List<Case> cases,
         Function<List<Case>, Optional<Finding>> wording,
         Collection<LoadedObject> culprits) {
-    /** @param what the rule's own record of it */
+    /** One thing to explain: {@code what} is the rule's own record of it. */
     public record Case(Object what, Symptoms symptoms) {}
 
     @SuppressWarnings("unchecked")
