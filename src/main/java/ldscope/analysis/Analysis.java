@@ -49,7 +49,8 @@ public final class Analysis {
         this.source = source;
         this.scenario = scenario;
         this.survey = survey;
-        this.facts = Resolution.of(survey, owners, World.of(source, scenario), scenario, kept, progress);
+        this.facts = Resolution.of(survey, owners, World.of(source, scenario), scenario, kept, progress)
+                .verifying(scenario.extras().contains(Scenario.Extra.VERIFY));
         Hosting.requireImports(scenario.workload(), facts.programs());
         progress.report("Diagnosing", 0, 0);
         Costs costs = new Costs(facts);

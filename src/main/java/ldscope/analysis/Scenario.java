@@ -1,7 +1,9 @@
 package ldscope.analysis;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
@@ -27,7 +29,19 @@ public record Scenario(
         boolean linkTime,
         List<String> ignored,
         @Internal Knowledge knowledge,
-        boolean checksFixes) {
+        boolean checksFixes,
+        @Internal Set<Extra> extras) {
+    /** What is done only on request. */
+    @Internal
+    public enum Extra {
+        /** Every examined file is compared with its package's record. */
+        VERIFY,
+        /** A script's own set-up may be executed. */
+        RUN_SETUP,
+        /** Each file that lies in a module's prefix is examined as after loading that module. */
+        OWN_MODULES
+    }
+
     public static final Scenario AS_IS = new Scenario(
             List.of(),
             Optional.empty(),
@@ -38,7 +52,8 @@ public record Scenario(
             false,
             List.of(),
             Knowledge.BUILT_IN,
-            true);
+            true,
+            Set.of());
 
     @Internal
     public Scenario {}
@@ -67,7 +82,8 @@ public record Scenario(
                 linkTime,
                 ignored,
                 catalogue.knowledge(),
-                checksFixes);
+                checksFixes,
+                Set.of());
     }
 
     /** Where both front ends start: the source as it is, under the site's catalogue. */
@@ -129,6 +145,7 @@ public record Scenario(
         private List<String> ignored;
         private Knowledge catalogue;
         private boolean checksFixes;
+        private final Set<Extra> extras = EnumSet.noneOf(Extra.class);
 
         private Builder(Scenario like) {
             changes = like.changes;
@@ -141,6 +158,7 @@ public record Scenario(
             ignored = like.ignored;
             catalogue = like.knowledge;
             checksFixes = like.checksFixes;
+            extras.addAll(like.extras);
         }
 
         public Builder changes(List<Change> value) {
@@ -193,9 +211,26 @@ public record Scenario(
             return this;
         }
 
+        public Builder with(Extra extra, boolean wanted) {
+            if (wanted) {
+                extras.add(extra);
+            }
+            return this;
+        }
+
         public Scenario build() {
             return new Scenario(
-                    changes, cwd, hwcaps, platform, workload, withoutGpu, linkTime, ignored, catalogue, checksFixes);
+                    changes,
+                    cwd,
+                    hwcaps,
+                    platform,
+                    workload,
+                    withoutGpu,
+                    linkTime,
+                    ignored,
+                    catalogue,
+                    checksFixes,
+                    Set.copyOf(extras));
         }
     }
 }

@@ -78,6 +78,13 @@ final class Examined {
             description = "Search as GNU ld does for the dependencies of these libraries.")
     private boolean linkTime;
 
+    @Option(
+            names = "--verify",
+            order = 52,
+            description =
+                    "Compare every examined file with its package's record. Without it, only the files of a finding are.")
+    private boolean verify;
+
     @Mixin
     private IgnoreOptions ignore = new IgnoreOptions();
 
@@ -118,6 +125,7 @@ final class Examined {
                 .platform(Optional.ofNullable(platform))
                 .withoutGpu(withoutGpu)
                 .linkTime(linkTime)
+                .with(Scenario.Extra.VERIFY, verify)
                 .ignored(ignore.patterns())
                 .build();
     }

@@ -20,9 +20,23 @@ public record Facts(
         Inventory inventory,
         List<Program> programs,
         LinkGraph graph,
-        @Internal Owners owners) {
+        @Internal Owners owners,
+        @Internal boolean verifiesAll) {
     @Internal
     public Facts {}
+
+    @Internal
+    public Facts(
+            Sysroot sysroot,
+            Machine machine,
+            Conditions conditions,
+            Knowledge knowledge,
+            Inventory inventory,
+            List<Program> programs,
+            LinkGraph graph,
+            Owners owners) {
+        this(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, false);
+    }
 
     /** @deprecated it takes a {@link Catalogue} */
     @Deprecated
@@ -62,6 +76,13 @@ public record Facts(
                 inventory,
                 some,
                 new LinkGraph(some, owners::installOf),
-                owners);
+                owners,
+                verifiesAll);
+    }
+
+    /** Whether every examined file is to be compared with its package's record. */
+    @Internal
+    public Facts verifying(boolean all) {
+        return new Facts(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, all);
     }
 }

@@ -192,9 +192,9 @@ public final class CheckJson {
 
     static void finding(Finding finding, JsonGenerator json) throws IOException {
         json.writeStringField("kind", finding.kind().id());
-        json.writeStringField(
-                "cause",
-                finding.cause() == Cause.UNSTATED ? null : finding.cause().id());
+        if (finding.cause() != Cause.UNSTATED) {
+            json.writeStringField("cause", finding.cause().id());
+        }
         json.writeStringField("severity", finding.severity().id());
         json.writeStringField("subject", finding.subject());
         Json.strings(json, "files", finding.files());

@@ -43,7 +43,7 @@ public final class CheckText {
                                 : ": " + verdict.tally() + ".");
         findings(analysis.findings(), analysis::packagesOf, verbose, out);
         ignored(analysis.ignored(), verbose, out);
-        if (!analysis.reaches(Severity.ERROR)) {
+        if (!analysis.reaches(Severity.ERROR) && !verdict.notChecked().isEmpty()) {
             out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
         }
         if (analysis.source().kind() != Source.Kind.THIS_MACHINE
