@@ -14,6 +14,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
+import ldscope.packages.Place;
 import ldscope.paste.clues.Clue.Missing;
 import ldscope.paste.clues.Clue.MissingVersion;
 import ldscope.paste.clues.Clue.NotExported;

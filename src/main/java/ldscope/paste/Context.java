@@ -14,6 +14,7 @@ import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Fix;
 import ldscope.elf.Soname;
+import ldscope.packages.Place;
 import ldscope.paste.clues.Clue;
 import ldscope.paste.clues.Clue.Resolved;
 import ldscope.paste.clues.Commands;

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
+import ldscope.packages.Place;
 import ldscope.paste.clues.Clue.Resolved;
 import ldscope.paste.clues.Mention;
 import ldscope.paste.clues.Passage;

@@ -20,6 +20,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
+import ldscope.packages.Place;
 import ldscope.packages.Prefixes;
 import ldscope.paste.clues.Clue.Resolved;
 import ldscope.paste.clues.Clue.Unbound;

@@ -7,7 +7,8 @@ import ldscope.catalogue.Known;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.elf.Soname;
-import ldscope.paste.Place.Installer;
+import ldscope.packages.Place;
+import ldscope.packages.Place.Installer;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.Glob;
 

@@ -6,7 +6,8 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import ldscope.diagnosis.Fix;
-import ldscope.paste.Place.Installer;
+import ldscope.packages.Place;
+import ldscope.packages.Place.Installer;
 import ldscope.paste.clues.PastedText;
 import ldscope.shell.Quoting;
 

@@ -1,10 +1,9 @@
-package ldscope.paste;
+package ldscope.packages;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import ldscope.packages.Prefixes;
 import ldscope.sysroot.PosixPath;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +12,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title how a sentence names it
  */
-record Place(Installer installer, String root, String title) {
-    enum Installer {
+public record Place(Installer installer, String root, String title) {
+    public enum Installer {
         SYSTEM,
         CONDA,
         PYTHON,
         /** What {@code pip install --user} fills. */
         USER,
         SPACK,
+        /** What a container runtime binds of its host. */
         HOST,
+        /** A stack that a site serves through modules, and that its users cannot change. */
+        SHARED,
         OTHER
     }
 
@@ -41,15 +43,20 @@ record Place(Installer installer, String root, String title) {
             new Layout(Installer.SPACK, ".*/([^/]+)-[a-z2-7]{32}", "Spack's "),
             new Layout(Installer.HOST, "(/\\.singularity\\.d/libs)", "the host's libraries in "));
 
+    /** The tops of the trees that sites share between their nodes. */
+    private static final Pattern SHARED =
+            Pattern.compile("/(?:cvmfs|sw|apps|appl|software|soft|cluster|share/apps|cm/shared|opt/(?:apps|cray|ohpc))/"
+                    + "|.*?/(?:easybuild|software/[^/]++/[^/]+-(?:GCC|GCCcore|foss|gompi|gfbf|intel|iimpi)-[^/]++)/");
+
     private static final Pattern PYTHON_PACKAGE =
             Pattern.compile("(?:site|dist)-packages/(?:[^/]+\\.egg/)?([A-Za-z_]\\w*+)");
     private static final Pattern HWCAPS = Pattern.compile("/glibc-hwcaps/|/(?:tls|haswell|power\\d++)/[^/]++$");
 
-    static final String LOCAL = "/usr/local";
-    static final Place SYSTEM = new Place(Installer.SYSTEM, Prefixes.SYSTEM, "the system");
+    public static final String LOCAL = "/usr/local";
+    public static final Place SYSTEM = new Place(Installer.SYSTEM, Prefixes.SYSTEM, "the system");
 
     /** Empty for a relative path, which could be in any. */
-    static Optional<Place> of(@Nullable String spelled) {
+    public static Optional<Place> of(@Nullable String spelled) {
         if (spelled == null || !spelled.startsWith("/")) {
             return Optional.empty();
         }
@@ -66,6 +73,8 @@ record Place(Installer installer, String root, String title) {
         String root = Prefixes.of(isPackage ? environment + "/lib/python" : merged);
         if (root.equals(Prefixes.SYSTEM)) {
             return Optional.of(SYSTEM);
+        } else if (SHARED.matcher(path).lookingAt()) {
+            return Optional.of(new Place(Installer.SHARED, root, root));
         } else if (!isPackage || root.equals(LOCAL)) {
             return Optional.of(new Place(Installer.OTHER, root, root));
         }
@@ -75,25 +84,25 @@ record Place(Installer installer, String root, String title) {
                         : new Place(Installer.PYTHON, root, "the Python environment " + root));
     }
 
-    static boolean liesIn(@Nullable String path, Installer installer) {
+    public static boolean liesIn(@Nullable String path, Installer installer) {
         return of(path).filter(place -> place.is(installer)).isPresent();
     }
 
     /** The top package, if the path is among a Python's installed packages. */
-    static Optional<String> pythonPackage(@Nullable String path) {
+    public static Optional<String> pythonPackage(@Nullable String path) {
         Matcher m = PYTHON_PACKAGE.matcher(path == null ? "" : path);
         return m.find() ? Optional.of(m.group(1)) : Optional.empty();
     }
 
     /** What a maintainer would remark on a path in a folder for one kind of CPU. */
-    static Optional<String> hwcaps(String path) {
+    public static Optional<String> hwcaps(String path) {
         return HWCAPS.matcher(path).find()
                 ? Optional.of(PosixPath.parent(path) + " is a hwcaps folder: on a CPU that suits it, its "
                         + PosixPath.name(path) + " outranks the plain copies, even those that ld.so.conf lists first.")
                 : Optional.empty();
     }
 
-    boolean is(Installer other) {
+    public boolean is(Installer other) {
         return installer == other;
     }
 }
