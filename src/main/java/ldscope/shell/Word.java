@@ -16,7 +16,7 @@ public record Word(List<Piece> pieces, int start, int end, String unclosed) impl
         String source();
     }
 
-    /** @param quoted whether it stood in quotes, or behind a backslash */
+    /** Plain text. It is quoted if it stood in quotes, or behind a backslash. */
     public record Text(String source, boolean quoted) implements Piece {}
 
     /** {@code $NAME} or <code>${NAME}</code>. */
