@@ -142,12 +142,6 @@ class ArchiveTest {
     }
 
     @Test
-    void aSquashfsFileGetsTheLineToUse() {
-        assertThatThrownBy(() -> open(new byte[] {'h', 's', 'q', 's'}))
-                .hasMessageContaining("--via 'apptainer exec " + folder.resolve("archive") + "'");
-    }
-
-    @Test
     void aSizePastTheLimitIsRefusedBeforeItIsRead() {
         assertThatThrownBy(() -> open(header("zeros", TarConstants.LF_NORMAL, 1L << 40)))
                 .hasMessageEndingWith("expands to more than the limit of 256 GiB");

@@ -1,11 +1,13 @@
 package ldscope.source.archive;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import ldscope.source.FolderTree;
 import ldscope.source.SnapshotReader;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
-import ldscope.source.remote.RemoteScript;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 
@@ -20,7 +22,10 @@ public final class PackedRoots {
         }
         Signature signature = Signature.of(path);
         return signature != Signature.ELF
-                && (signature != Signature.OTHER || isNamedLikeSnapshot(path) || isNamedLikeArchive(path));
+                && (signature != Signature.OTHER
+                        || isNamedLikeSnapshot(path)
+                        || isNamedLikeArchive(path)
+                        || Sif.isOne(path.toString(), signature));
     }
 
     public static Source open(String name, Path path, Progress progress) {
@@ -31,15 +36,23 @@ public final class PackedRoots {
             throw new Refusal(name + (Files.exists(path) ? ": not a regular file" : ": no such file or folder"));
         } else if (!Files.isReadable(path)) {
             throw new Refusal(name + ": permission denied");
-        } else if (signature == Signature.SIF || signature == Signature.SQUASHFS) {
-            throw new Refusal(name + ": a squashfs or SIF image is examined from inside: ldscope check --via "
-                    + RemoteScript.quote("apptainer exec " + RemoteScript.quote(name)) + " PATH");
+        } else if (Sif.isOne(path.toString(), signature)) {
+            return openImage(name, path);
         } else if (signature == Signature.ZIP || isNamedLikeSnapshot(path)) {
             return new SnapshotReader().open(name, path);
         } else if (!signature.isTarball() && !isNamedLikeArchive(path)) {
             throw new Refusal(name + ": not a folder, a snapshot, a tar archive or an image");
         }
         return Archive.open(name, path, progress);
+    }
+
+    private static Source openImage(String name, Path path) {
+        try {
+            Path real = path.toRealPath();
+            return Sif.open(name, new FolderTree(Objects.requireNonNull(real.getParent())), "/" + real.getFileName());
+        } catch (IOException e) {
+            throw new Refusal(name, e);
+        }
     }
 
     private static boolean isNamedLikeSnapshot(Path path) {

@@ -20,6 +20,7 @@ public enum Signature {
     BZIP2(0, "BZh"),
     TAR(257, "ustar"),
     SQUASHFS(0, "hsqs"),
+    SIMG(31, "hsqs"),
     SIF(32, "SIF_MAGIC"),
     OTHER(0, "");
 
@@ -69,6 +70,10 @@ public enum Signature {
     /** A tar file, or a compressed file that may be one. */
     boolean isTarball() {
         return EnumSet.range(GZIP, TAR).contains(this);
+    }
+
+    boolean isSquashed() {
+        return EnumSet.range(SQUASHFS, SIF).contains(this);
     }
 
     private boolean matches(String head) {

@@ -116,16 +116,16 @@ final class TarReader {
                         .setDecompressConcatenated(true)
                         .get();
             case XZ -> new XZInputStream(in, XZ_MEMORY_KIB);
-            case ZSTD, ZSTD_SKIPPABLE -> zstd(in);
+            case ZSTD, ZSTD_SKIPPABLE -> zstd(in, ZSTD_WINDOW);
             case BZIP2 -> new BZip2CompressorInputStream(in, true);
             default -> in;
         };
     }
 
     /** The decoder is native code, which is unpacked into the temporary folder. */
-    private static InputStream zstd(InputStream in) throws IOException {
+    static InputStream zstd(InputStream in, int windowLog) throws IOException {
         try {
-            return new ZstdInputStreamNoFinalizer(in).setLongMax(ZSTD_WINDOW);
+            return new ZstdInputStreamNoFinalizer(in).setLongMax(windowLog);
         } catch (LinkageError e) {
             throw new Refusal(TemporaryFolder.fault(TemporaryFolder.path(), true)
                     .map(TemporaryFolder::sentence)
