@@ -1,5 +1,6 @@
 package ldscope.packages;
 
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,14 +53,15 @@ final class Conda implements PackageManager {
             Matcher parts = RECORD.matcher(file);
             if (parts.matches() && !file.startsWith(".")) {
                 String name = parts.group(1);
-                packages.put(
+                ListedPackage listed = new ListedPackage(
                         name,
-                        new ListedPackage(
-                                name,
-                                parts.group(2),
-                                SPLIT_OFF.matcher(name).replaceAll(""),
-                                parts.group(2),
-                                () -> records.read(folder + "/" + file, bytes -> contents(bytes, prefix, false))));
+                        parts.group(2),
+                        SPLIT_OFF.matcher(name).replaceAll(""),
+                        parts.group(2),
+                        () -> records.read(folder + "/" + file, bytes -> contents(bytes, prefix, false)));
+                listed.recorded = () -> records.read(folder + "/" + file, bytes -> recorded(bytes, prefix))
+                        .orElse(Map.of());
+                packages.put(name, listed);
             }
         }
         Set<String> asked = history(records.lines(folder + "/history").orElse(List.of()));
@@ -186,5 +188,36 @@ final class Conda implements PackageManager {
                 needs,
                 all.isEmpty(),
                 !specs.isEmpty() && !Set.of("", "None").contains(specs.get(0)));
+    }
+
+    private static Map<String, Recorded> recorded(byte[] bytes, String prefix) throws IOException {
+        Map<String, Recorded> files = new HashMap<>();
+        Records.object(bytes, Records.within("paths_data", (name, paths) -> {
+            while (name.equals("paths") && paths.nextToken() == JsonToken.START_OBJECT) {
+                Map<String, String> fields = new HashMap<>();
+                Records.object(paths, Records.scalarsInto(fields));
+                String path = fields.getOrDefault("_path", "");
+                if (fields.getOrDefault("path_type", "").equals("hardlink") && ListedPackage.couldBeLoaded(path)) {
+                    files.put(PosixPath.join(prefix, path), recorded(fields));
+                }
+            }
+            return true;
+        }));
+        return files;
+    }
+
+    /**
+     * The prefix is written into some files as they are installed, and again if the environment is packed or cloned, so their
+     * digests say nothing. A binary keeps its size, since the placeholder is padded.
+     */
+    private static Recorded recorded(Map<String, String> fields) {
+        String packaged = fields.getOrDefault("sha256", "");
+        boolean rewritten = fields.containsKey("prefix_placeholder")
+                || !fields.getOrDefault("sha256_in_prefix", packaged).equals(packaged);
+        boolean isText = rewritten && fields.getOrDefault("file_mode", "").equals("text");
+        return new Recorded(
+                isText ? -1 : Records.size(fields.getOrDefault("size_in_bytes", "")),
+                "SHA-256",
+                rewritten ? "" : packaged);
     }
 }

@@ -31,6 +31,7 @@ final class Database {
     private final DatabaseContents stored;
     private final Map<ListedPackage, InstalledPackage> installed = new LinkedHashMap<>();
     private final Map<String, List<ListedPackage>> byClue = new HashMap<>();
+    private final Map<ListedPackage, Map<String, Recorded>> recorded = new HashMap<>();
     private @Nullable Map<String, List<Entry>> byFileName;
     private int misses;
 
@@ -51,7 +52,9 @@ final class Database {
                             stored.manager(),
                             stored.prefix(),
                             stored.requested().contains(listed.name),
-                            project));
+                            project,
+                            listed.build,
+                            listed.variants));
             for (String clue : new HashSet<>(List.of(project.title(), Titles.clue(listed.name)))) {
                 byClue.computeIfAbsent(clue, unused -> new ArrayList<>()).add(listed);
             }
@@ -98,14 +101,51 @@ final class Database {
         return Objects.requireNonNull(installed.get(listed));
     }
 
+    boolean isOf(InstalledPackage owner) {
+        return stored.manager() == owner.manager() && stored.prefix().equals(owner.prefix());
+    }
+
     List<String> specsOf(InstalledPackage owner) {
         return contentsOf(owner).flatMap(contents -> contents.specs().stream()).toList();
     }
 
+    List<String> filesOf(InstalledPackage owner) {
+        return contentsOf(owner).flatMap(contents -> contents.files().stream()).toList();
+    }
+
     private Stream<ListedPackage.Contents> contentsOf(InstalledPackage owner) {
-        return stored.packages().stream()
-                .filter(listed -> listed.name.equals(owner.name()))
-                .flatMap(listed -> listed.contents().stream());
+        return listingsOf(owner).flatMap(listed -> listed.contents().stream());
+    }
+
+    private Stream<ListedPackage> listingsOf(InstalledPackage owner) {
+        return stored.packages().stream().filter(listed -> of(listed).equals(owner));
+    }
+
+    /** Where several packages list one file, the last installed has overwritten the others', and any of them will do. */
+    synchronized Integrity integrity(InstalledPackage owner, RootFile file) {
+        Integrity own = listingsOf(owner)
+                .findFirst()
+                .map(listed -> compare(listed, file))
+                .orElse(Integrity.Unchanged.NOT_COMPARED);
+        if (own instanceof Integrity.Changed) {
+            for (Entry entry : byFileName().getOrDefault(file.name(), List.of())) {
+                if (isAt(entry.path(), file)
+                        && compare(entry.listed(), file) instanceof Integrity.Unchanged same
+                        && same != Integrity.Unchanged.NOT_COMPARED) {
+                    return same;
+                }
+            }
+        }
+        return own;
+    }
+
+    private Integrity compare(ListedPackage listed, RootFile file) {
+        String ending = "/" + file.name();
+        return recorded.computeIfAbsent(listed, unread -> listed.recorded.get()).entrySet().stream()
+                .filter(entry -> entry.getKey().endsWith(ending) && isAt(entry.getKey(), file))
+                .findFirst()
+                .map(entry -> entry.getValue().compare(file))
+                .orElse(Integrity.Unchanged.NOT_COMPARED);
     }
 
     /** The libraries and programs that it lists and that are known not to be there, of those paths that pass the test. */

@@ -42,6 +42,11 @@ final class Databases {
                 .findFirst();
     }
 
+    /** That of a package which a manager lists, and which was found here. */
+    Optional<Database> of(InstalledPackage owner) {
+        return opened.values().stream().filter(database -> database.isOf(owner)).findFirst();
+    }
+
     /** Those that list files, of the databases that a path lies under. */
     List<Database> over(String path) {
         return placesOver(path).stream()

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
 import ldscope.shell.Quoting;
+import ldscope.sysroot.PosixPath;
 
 /** The database of Debian and its kin. */
 final class Dpkg implements PackageManager {
@@ -68,14 +69,30 @@ final class Dpkg implements PackageManager {
         String plain = FOLDER + "/info/" + name;
         String list =
                 fields.getOrDefault("Multi-Arch", "").equals("same") ? plain + ":" + fields.get("Architecture") : plain;
-        return new ListedPackage(
+        ListedPackage listed = new ListedPackage(
                 name,
                 version,
                 bracket < 0 ? source : source.substring(0, bracket),
                 upstream(bracket < 0 ? version : source.substring(bracket + 2).replace(")", "")),
-                () -> files(records, list).or(() -> files(records, plain)),
-                fileName -> records.read(list + ".list", bytes -> new String(bytes, UTF_8).contains(fileName))
-                        .orElse(true));
+                () -> files(records, list).or(() -> files(records, plain)));
+        listed.mayList = fileName -> records.read(list + ".list", bytes -> new String(bytes, UTF_8).contains(fileName))
+                .orElse(true);
+        listed.recorded = () -> sums(records.lines(list + ".md5sums")
+                .or(() -> records.lines(plain + ".md5sums"))
+                .orElse(List.of()));
+        return listed;
+    }
+
+    /** Each line is a digest, two spaces, and a path without its first slash. */
+    private static Map<String, Recorded> sums(List<String> lines) {
+        Map<String, Recorded> sums = new HashMap<>();
+        for (String line : lines) {
+            String[] parts = line.split("  ", 2);
+            if (parts.length == 2 && parts[0].length() == 32 && ListedPackage.couldBeLoaded(parts[1])) {
+                sums.put(PosixPath.normalize("/" + parts[1]), new Recorded(-1, "MD5", parts[0]));
+            }
+        }
+        return sums;
     }
 
     private static Optional<ListedPackage.Contents> files(Records records, String list) {

@@ -6,10 +6,23 @@ import java.util.Optional;
  * One package, as its manager knows it.
  *
  * @param name the manager's own, such as {@code libhwloc15}
+ * @param build what its manager needs besides the version to tell this one from others: Spack's hash, a foreign architecture; else empty
+ * @param variants how it was configured, in its manager's words, such as {@code +cuda fabrics=ucx}; else empty
  * @param requested whether someone asked for it, as opposed to its coming along
  */
 public record InstalledPackage(
-        String name, Optional<String> version, Manager manager, String prefix, boolean requested, Project project) {
+        String name,
+        Optional<String> version,
+        Manager manager,
+        String prefix,
+        boolean requested,
+        Project project,
+        String build,
+        String variants) {
+    public InstalledPackage(
+            String name, Optional<String> version, Manager manager, String prefix, boolean requested, Project project) {
+        this(name, version, manager, prefix, requested, project, "", "");
+    }
     /** Such as "libhwloc15 2.9.0-1". */
     public String label() {
         return version.map(known -> name + " " + known).orElse(name);

@@ -1,6 +1,7 @@
 package ldscope.packages;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -37,7 +38,17 @@ final class ListedPackage {
     /** That project's version. */
     final String release;
 
-    final Predicate<String> mayList;
+    /** As {@link InstalledPackage#build}. This and the next three are for its manager to set, before it hands the package on. */
+    String build = "";
+
+    /** As {@link InstalledPackage#variants}. */
+    String variants = "";
+
+    /** False for a file name that the record lacks, which is told much sooner than what it holds. */
+    Predicate<String> mayList = fileName -> true;
+
+    /** Reads the sizes and digests, by the paths of {@link Contents#files}. Few questions need them, and they are asked for once. */
+    Supplier<Map<String, Recorded>> recorded = Map::of;
 
     private final Supplier<Optional<Contents>> reader;
     private volatile @Nullable Read read;
@@ -46,18 +57,7 @@ final class ListedPackage {
 
     /** @param reader gives nothing if the record is damaged, or was not captured */
     ListedPackage(String name, String version, String source, String release, Supplier<Optional<Contents>> reader) {
-        this(name, version, source, release, reader, fileName -> true);
-    }
 
-    /** @param mayList false for a file name that the record lacks, which is told much sooner than what it holds */
-    ListedPackage(
-            String name,
-            String version,
-            String source,
-            String release,
-            Supplier<Optional<Contents>> reader,
-            Predicate<String> mayList) {
-        this.mayList = mayList;
         this.name = name;
         this.version = version;
         this.source = source;

@@ -127,6 +127,34 @@ public final class Owners {
                 .findFirst();
     }
 
+    /**
+     * What goes if a package does: the programs, libraries and links that it lists, or its whole prefix if that is its alone. Of one
+     * that no manager lists, the files that have been asked about. A path may lead through links to folders.
+     */
+    public synchronized List<String> filesOf(InstalledPackage owner) {
+        if (owner.manager().has(PackageManager.Scope.PREFIX)) {
+            return List.of(owner.prefix());
+        }
+        return readers()
+                .databases()
+                .of(owner)
+                .map(database -> database.filesOf(owner))
+                .orElseGet(() -> byFile.keySet().stream()
+                        .filter(file -> owner.equals(byFile.get(file)))
+                        .map(RootFile::path)
+                        .sorted()
+                        .toList());
+    }
+
+    /** Whether a file is still the one that its package installed. If the sizes agree, this reads all of it. */
+    public synchronized Integrity integrity(RootFile file) {
+        return readers()
+                .databases()
+                .owner(file)
+                .flatMap(owner -> readers().databases().of(owner).map(database -> database.integrity(owner, file)))
+                .orElse(Integrity.Unchanged.NOT_COMPARED);
+    }
+
     public PackageCommands commands() {
         return new PackageCommands(records);
     }

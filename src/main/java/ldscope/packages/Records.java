@@ -104,6 +104,11 @@ final class Records {
         return new TreeMap<>(damaged);
     }
 
+    /** Negative if the text is no size. */
+    static long size(String text) {
+        return text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+    }
+
     private static List<String> linesOf(byte[] bytes) {
         return new String(bytes, UTF_8).lines().toList();
     }

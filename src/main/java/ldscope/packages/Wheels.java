@@ -1,8 +1,12 @@
 package ldscope.packages;
 
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -16,6 +20,9 @@ import ldscope.sysroot.Sysroot;
 /** Python's own record of what is installed in a {@code site-packages} folder. */
 final class Wheels implements PackageManager {
     private static final Pattern INFO = Pattern.compile("([^-]+)-([^-]+)\\.dist-info");
+    /** The last two columns of a RECORD. The digest is in Base64, and few use another algorithm. */
+    private static final Pattern DIGEST_AND_SIZE = Pattern.compile(",(?:sha256=([\\w-]{43})=?|[^,]*),(\\d*)$");
+
     /** These managers leave such a record too, but have their own. */
     private static final Set<String> OTHER_INSTALLERS = Set.of("conda", "debian", "dpkg");
 
@@ -68,12 +75,14 @@ final class Wheels implements PackageManager {
                                     .strip())) {
                 String name = Titles.plain(parts.group(1));
                 String version = parts.group(2);
-                packages.add(new ListedPackage(
+                ListedPackage listed = new ListedPackage(
                         name,
                         version,
                         name,
                         version.split("\\+", 2)[0],
-                        () -> files(records, site, info, line -> true).map(ListedPackage.Contents::of)));
+                        () -> files(records, site, info, line -> true).map(ListedPackage.Contents::of));
+                listed.recorded = () -> recorded(records, site, info);
+                packages.add(listed);
                 if (records.sysroot.file(info + "/REQUESTED").isPresent()) {
                     requested.add(name);
                 }
@@ -96,10 +105,29 @@ final class Wheels implements PackageManager {
         return records.entries(info + "/RECORD", line -> line.contains(","))
                 .map(lines -> lines.stream()
                         .filter(wanted)
-                        .map(line ->
-                                line.startsWith("\"") ? line.substring(1).split("\"", 2)[0] : line.split(",", 2)[0])
+                        .map(Wheels::pathIn)
                         .filter(path -> !path.isEmpty() && ListedPackage.couldBeLoaded(path))
                         .map(path -> PosixPath.normalize(PosixPath.absolute(path, site)))
                         .toList());
+    }
+
+    private static String pathIn(String line) {
+        return line.startsWith("\"") ? line.substring(1).split("\"", 2)[0] : line.split(",", 2)[0];
+    }
+
+    private static Map<String, Recorded> recorded(Records records, String site, String info) {
+        Map<String, Recorded> files = new HashMap<>();
+        for (String line : records.lines(info + "/RECORD").orElse(List.of())) {
+            Matcher columns = DIGEST_AND_SIZE.matcher(line);
+            if (ListedPackage.couldBeLoaded(pathIn(line)) && columns.find()) {
+                String digest = columns.group(1) == null
+                        ? ""
+                        : HexFormat.of().formatHex(Base64.getUrlDecoder().decode(columns.group(1)));
+                files.put(
+                        PosixPath.normalize(PosixPath.absolute(pathIn(line), site)),
+                        new Recorded(Records.size(columns.group(2)), "SHA-256", digest));
+            }
+        }
+        return files;
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
 import ldscope.Internal;
 import ldscope.elf.Content;
 
@@ -36,11 +37,30 @@ public record Fingerprint(String sha256, boolean sampled) {
         return new Fingerprint(HexFormat.of().formatHex(digest.digest()), size > LARGEST_WHOLE);
     }
 
+    /** Of all the bytes. A sparse copy objects. */
+    static String digest(Content content, String algorithm) throws IOException {
+        content.use(0, content.size());
+        MessageDigest digest = newDigest(algorithm);
+        for (long at = 0; at < content.size(); at += LARGEST_WHOLE) {
+            digest.update(content.read(at, (int) Math.min(LARGEST_WHOLE, content.size() - at)));
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** The digest of the whole file, if this holds it. */
+    Optional<String> ofWhole(String algorithm) {
+        return !sampled && algorithm.equals("SHA-256") ? Optional.of(sha256) : Optional.empty();
+    }
+
     static MessageDigest newSha256() {
+        return newDigest("SHA-256");
+    }
+
+    private static MessageDigest newDigest(String algorithm) {
         try {
-            return MessageDigest.getInstance("SHA-256");
+            return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
+            throw new IllegalStateException("every Java has " + algorithm, e);
         }
     }
 

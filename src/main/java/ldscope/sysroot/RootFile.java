@@ -94,7 +94,9 @@ public final class RootFile implements Lookup {
         }
     }
 
-    Content open() throws IOException {
+    /** For a file that is too large for {@link #bytes}. */
+    @Internal
+    public Content open() throws IOException {
         return tree.open(path);
     }
 
@@ -129,6 +131,20 @@ public final class RootFile implements Lookup {
                 && fingerprint()
                         .flatMap(own -> other.fingerprint().filter(own::contradicts))
                         .isEmpty();
+    }
+
+    /** Of the whole file, in hexadecimal; empty if it cannot be read, and a snapshot did not keep that digest either. */
+    @Internal
+    public Optional<String> digest(String algorithm) {
+        record Digest(Optional<String> value) {}
+        return derived(algorithm, Digest.class, file -> {
+                    try (Content content = tree.open(path)) {
+                        return new Digest(Optional.of(Fingerprint.digest(content, algorithm)));
+                    } catch (IOException e) {
+                        return new Digest(fingerprint().flatMap(kept -> kept.ofWhole(algorithm)));
+                    }
+                })
+                .value();
     }
 
     /** Samples can miss a search path that was edited in place. */
