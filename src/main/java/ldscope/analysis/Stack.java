@@ -12,6 +12,7 @@ import ldscope.packages.Manager;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.plugin.Languages;
+import ldscope.sysroot.RootFile;
 
 /**
  * What an install is made of: its card, and every package that has a file in the graph.
@@ -21,7 +22,7 @@ import ldscope.plugin.Languages;
  * @param host the machine's name; empty for a root that is only files
  */
 @Internal
-public record Stack(List<Row> card, List<Member> members, String host, boolean isSnapshot) {
+public record Stack(List<Row> card, List<Member> members, String host, boolean isSnapshot, PackageTree tree) {
     /** Labelled "MPI", "Transports" and so on. */
     public record Row(Project.Role role, String label, List<Part> parts) {}
 
@@ -89,7 +90,15 @@ public record Stack(List<Row> card, List<Member> members, String host, boolean i
     }
 
     /** One package, its files in the graph, and the packages whose files those load. */
-    public record Entry(InstalledPackage installed, List<Node> files, List<InstalledPackage> needs) {}
+    public record Entry(InstalledPackage installed, List<Node> files, List<InstalledPackage> needs) {
+        /** The bytes of its ELF files. */
+        public long size() {
+            return files.stream()
+                    .flatMap(file -> file.file().stream())
+                    .mapToLong(RootFile::size)
+                    .sum();
+        }
+    }
 
     public static Stack of(Analysis analysis) {
         return analysis.stack();
@@ -112,5 +121,26 @@ public record Stack(List<Row> card, List<Member> members, String host, boolean i
                 .stream()
                 .map(kind -> Words.count(kind.getValue(), kind.getKey().name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(", "));
+    }
+
+    /** What the install is, such as "PostgreSQL 18.1", or "vtk 9.6.1, pyqt 5.15.11 and 3 more"; empty if it has no files. */
+    public String subject() {
+        List<Project> subjects = tree.subjects();
+        int named = subjects.size() <= 3 ? subjects.size() : 2;
+        List<String> labels = subjects.stream().limit(named).map(Project::label).toList();
+        return subjects.size() > named
+                ? String.join(", ", labels) + " and " + (subjects.size() - named) + " more"
+                : Words.list(labels);
+    }
+
+    /** Such as "820 kB", "7.4 MB" or "74 MB". */
+    public static String size(long bytes) {
+        double amount = Math.max(1, bytes / 1e3);
+        int unit = 0;
+        for (; amount >= 999.5 && unit < 3; unit++) {
+            amount /= 1e3;
+        }
+        return String.format(
+                Locale.ROOT, unit > 0 && amount < 9.95 ? "%.1f %cB" : "%.0f %cB", amount, "kMGT".charAt(unit));
     }
 }

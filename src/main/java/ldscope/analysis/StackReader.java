@@ -63,7 +63,12 @@ final class StackReader {
                 row(Project.Role.OPENMP, "OpenMP", members),
                 row(Project.Role.CXX_RUNTIME, "C++ runtime", members));
         Source source = analysis.source();
-        return new Stack(card, List.copyOf(members), source.machine().host(), source.kind() == Source.Kind.SNAPSHOT);
+        return new Stack(
+                card,
+                List.copyOf(members),
+                source.machine().host(),
+                source.kind() == Source.Kind.SNAPSHOT,
+                PackageTree.of(analysis));
     }
 
     private List<Stack.Entry> entries() {

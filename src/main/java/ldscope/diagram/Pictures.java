@@ -228,6 +228,16 @@ public final class Pictures {
             return "From " + label(between.one()) + " to " + label(between.other()) + seenBy;
         } else if (scope instanceof Scope.Nodes nodes) {
             return nodes.title() + seenBy;
+        } else if (scope instanceof Scope.OfPackage asked) {
+            return String.format(
+                            switch (asked.question()) {
+                                case FOCUS -> "Around %s";
+                                case WHY -> "Why %s is here";
+                                case USERS -> "Who needs %s";
+                                case BRINGS -> "What comes with %s";
+                            },
+                            asked.project().title())
+                    + seenBy;
         }
         return (scope instanceof Scope.Installs
                         ? "Overview by install"

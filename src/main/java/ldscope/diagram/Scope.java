@@ -2,6 +2,7 @@ package ldscope.diagram;
 
 import java.util.List;
 import ldscope.Internal;
+import ldscope.packages.Project;
 
 /** The part of the graph that a view is about. Nodes are named by id. */
 public sealed interface Scope {
@@ -49,5 +50,21 @@ public sealed interface Scope {
         public Nodes(String title, List<String> chain, List<String> others) {
             this(title, chain, others, chain);
         }
+    }
+
+    /** The map of what answers a question about one package. */
+    @Internal
+    record OfPackage(Project project, Question question) implements Scope {}
+
+    @Internal
+    enum Question {
+        /** It, those that need it directly, and all that it stands on. */
+        FOCUS,
+        /** The ways to it from the subjects. */
+        WHY,
+        /** All that need it, directly or not. */
+        USERS,
+        /** All that is here only because of it. */
+        BRINGS
     }
 }

@@ -74,6 +74,12 @@ public record View(
         return complete || scope instanceof Scope.Everything;
     }
 
+    /** Whether its boxes are packages, which open in place. */
+    @Internal
+    public boolean isMap() {
+        return scope instanceof Scope.Packages || scope instanceof Scope.OfPackage;
+    }
+
     public View expanding(String node, boolean open) {
         return new View(scope, filter, layout, complete, changed(expanded, node, open), unfolded, hidden);
     }

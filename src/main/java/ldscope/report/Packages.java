@@ -183,6 +183,7 @@ public final class Packages {
                 json.writeBooleanField("requested", installed.requested());
                 json.writeStringField("project", installed.project().title());
                 json.writeStringField("role", installed.project().role().id());
+                json.writeNumberField("size", entry.size());
                 json.writeBooleanField("outside", outside.contains(installed.project()));
                 Json.strings(json, "files", entry.files().stream().map(Node::id).toList());
                 Json.strings(json, "needs", needs(entry));

@@ -52,7 +52,7 @@ final class NodeSelector {
             addChangedNeeds();
         } else if (scope instanceof Scope.Installs) {
             selection = new NodeSelection(atlas).add(all, FoldGroup.BY_PLACE);
-        } else if (scope instanceof Scope.Everything || scope instanceof Scope.Packages) {
+        } else if (scope instanceof Scope.Everything || view.isMap()) {
             selection = new NodeSelection(atlas).addAlone(all);
         } else if (!view.filter().marks().isEmpty()) {
             selection = new NodeSelection(atlas).add(all, new FoldGroup("marked", NEEDS));

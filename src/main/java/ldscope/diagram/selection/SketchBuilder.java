@@ -71,7 +71,7 @@ public final class SketchBuilder {
     }
 
     public static boolean isMap(View view) {
-        return view.scope() instanceof Scope.Packages && !view.showsAll();
+        return view.isMap() && !view.showsAll();
     }
 
     private static boolean isSubject(String node, Scope scope) {

@@ -1,0 +1,172 @@
+package ldscope.analysis;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import ldscope.Internal;
+import ldscope.packages.Project;
+
+/**
+ * The packages of an install as one tree. Its subjects are at the top, and every other package hangs below the one that alone
+ * brings it. Lists are heaviest first, and a package that the tree lacks has no size and no neighbours.
+ */
+@Internal
+public final class PackageTree {
+    private final PackageNeeds graph;
+    private final List<Project> subjects;
+
+    /** In the order in which they were reached, each with the round that reached it. */
+    private final Map<Project, Integer> rounds = new LinkedHashMap<>();
+
+    private final Map<Project, Project> cameFrom = new HashMap<>();
+    private final Set<Project> related = new HashSet<>();
+    private final Map<Project, Project> bringers;
+    private final Map<Project, List<Project>> brought = new HashMap<>();
+    private final Map<Project, Long> weights = new HashMap<>();
+    private final Comparator<Project> heaviestFirst =
+            Comparator.comparingLong((Project project) -> -weight(project)).thenComparing(PackageNeeds.BY_NAME);
+
+    private PackageTree(PackageNeeds graph) {
+        this.graph = graph;
+        Set<Project> roots = new LinkedHashSet<>(graph.subjects());
+        reach(roots);
+        related.addAll(rounds.keySet());
+        for (Project top : graph.topsFirst()) {
+            if (!rounds.containsKey(top)) {
+                roots.add(top);
+                reach(List.of(top));
+            }
+        }
+        // Every program has the C runtime, so no package is the reason for it.
+        roots.addAll(graph.runtimes());
+        List<Project> order = List.copyOf(rounds.keySet());
+        bringers = Dominators.of(order, roots, this::reasonsFor);
+        for (int i = order.size() - 1; i >= 0; i--) {
+            Project project = order.get(i);
+            long weight = weights.merge(project, size(project), Long::sum);
+            bringer(project).ifPresent(above -> {
+                weights.merge(above, weight, Long::sum);
+                List<Project> below = brought.computeIfAbsent(above, unused -> new ArrayList<>());
+                below.add(project);
+                below.addAll(brought.getOrDefault(project, List.of()));
+            });
+        }
+        subjects = graph.subjects().stream().sorted(heaviestFirst).toList();
+    }
+
+    /** Of all processes. {@link Stack#tree} keeps it. */
+    static PackageTree of(Analysis analysis) {
+        return new PackageTree(new PackageNeeds(analysis, Optional.empty()));
+    }
+
+    /** Of one process, whose program is the subject. */
+    public static PackageTree of(Analysis analysis, String program) {
+        return new PackageTree(new PackageNeeds(analysis, Optional.of(program)));
+    }
+
+    /** One round for all that these need, and then one for each generation of plugins and modules that is opened. */
+    private void reach(Collection<Project> starts) {
+        while (!starts.isEmpty()) {
+            int round = rounds.size();
+            List<Project> reached = new ArrayList<>(starts);
+            starts.forEach(start -> rounds.put(start, round));
+            for (int i = 0; i < reached.size(); i++) {
+                for (Project need : graph.needs(reached.get(i))) {
+                    if (rounds.putIfAbsent(need, round) == null) {
+                        cameFrom.put(need, reached.get(i));
+                        reached.add(need);
+                    }
+                }
+            }
+            Set<Project> opened = new LinkedHashSet<>();
+            for (Project host : reached) {
+                for (Project guest : graph.opens(host)) {
+                    if (!rounds.containsKey(guest) && opened.add(guest)) {
+                        cameFrom.put(guest, host);
+                    }
+                }
+            }
+            starts = opened;
+        }
+    }
+
+    /** A user that came in a later round, as a stray tool does, is not why a package is there. */
+    private List<Project> reasonsFor(Project project) {
+        return Stream.concat(
+                        Stream.ofNullable(cameFrom.get(project)),
+                        graph.users(project).stream()
+                                .filter(user -> Objects.equals(rounds.get(user), rounds.get(project))))
+                .toList();
+    }
+
+    /** What the install is: what owns what was named, or was asked for; failing that, what nothing else needs. */
+    public List<Project> subjects() {
+        return subjects;
+    }
+
+    public List<Project> packages() {
+        return sorted(rounds.keySet());
+    }
+
+    /** The bytes of its ELF files. */
+    public long size(Project project) {
+        return graph.size(project);
+    }
+
+    /** Its size, and that of all that it {@link #brings}. */
+    public long weight(Project project) {
+        return weights.getOrDefault(project, 0L);
+    }
+
+    /** Why it is here: a shortest way to it, from a subject if {@link #servesSubject}, and else from a package that nothing needs. */
+    public List<Project> wayTo(Project project) {
+        List<Project> way = new ArrayList<>(
+                Stream.iterate(project, Objects::nonNull, cameFrom::get).toList());
+        Collections.reverse(way);
+        return way;
+    }
+
+    /** Whether it is a subject, or one leads to it. */
+    public boolean servesSubject(Project project) {
+        return related.contains(project);
+    }
+
+    /** Whether it is the C or C++ runtime, or of their kind. */
+    public boolean isRuntime(Project project) {
+        return graph.runtimes().contains(project);
+    }
+
+    /** Those that need it directly. A host does not need its plugins, and a module needs its interpreter. */
+    public List<Project> users(Project project) {
+        return sorted(graph.users(project));
+    }
+
+    public List<Project> needs(Project project) {
+        return sorted(graph.needs(project));
+    }
+
+    /** What comes with it: all that is here only because of it. */
+    public List<Project> brings(Project project) {
+        return sorted(brought.getOrDefault(project, List.of()));
+    }
+
+    /** The nearest package that alone brings it. */
+    public Optional<Project> bringer(Project project) {
+        return Optional.ofNullable(bringers.get(project));
+    }
+
+    private List<Project> sorted(Collection<Project> projects) {
+        return projects.stream().sorted(heaviestFirst).toList();
+    }
+}
