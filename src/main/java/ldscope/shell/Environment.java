@@ -19,9 +19,14 @@ import ldscope.sysroot.Sysroot;
  * Where a process starts: a root, a working directory and variables.
  *
  * @param origins the step that added each entry of a search path; none for what the shell had
+ * @param lines the script's line that added each entry, also where a module did it
  */
 public record Environment(
-        Sysroot root, String cwd, Map<String, String> variables, Map<Entry, EnvironmentStep> origins) {
+        Sysroot root,
+        String cwd,
+        Map<String, String> variables,
+        Map<Entry, EnvironmentStep> origins,
+        Map<Entry, Integer> lines) {
     /** One folder or file in a variable. */
     public record Entry(String variable, String value) {
         public Entry {
@@ -37,9 +42,14 @@ public record Environment(
         this(root, cwd, variables, Map.of());
     }
 
+    public Environment(Sysroot root, String cwd, Map<String, String> variables, Map<Entry, EnvironmentStep> origins) {
+        this(root, cwd, variables, origins, Map.of());
+    }
+
     public Environment after(EnvironmentStep step) {
         Environment next = step.apply(this);
         Map<Entry, EnvironmentStep> known = new HashMap<>();
+        Map<Entry, Integer> numbers = new HashMap<>();
         Set<Entry> had = Set.copyOf(entries());
         for (Entry entry : next.entries()) {
             // A step may be made of smaller ones, which have then noted their own entries.
@@ -47,8 +57,13 @@ public record Environment(
             if (origin != null) {
                 known.put(entry, origin);
             }
+            if (had.contains(entry) && lines.containsKey(entry)) {
+                numbers.put(entry, lines.get(entry));
+            } else if (!had.contains(entry)) {
+                step.line().ifPresent(line -> numbers.put(entry, line));
+            }
         }
-        return new Environment(next.root, next.cwd, next.variables, known);
+        return new Environment(next.root, next.cwd, next.variables, known, numbers);
     }
 
     public Optional<EnvironmentStep> originOf(String variable, String entry) {
@@ -78,12 +93,12 @@ public record Environment(
     }
 
     public Environment with(Map<String, String> all) {
-        return new Environment(root, cwd, all, origins);
+        return new Environment(root, cwd, all, origins, lines);
     }
 
     /** After {@code cd}. */
     public Environment in(String folder) {
-        return new Environment(root, absolute(folder), variables, origins);
+        return new Environment(root, absolute(folder), variables, origins, lines);
     }
 
     public String absolute(String path) {
