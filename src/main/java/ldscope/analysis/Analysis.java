@@ -32,7 +32,8 @@ public final class Analysis {
     private final Source source;
     private final Scenario scenario;
     private final Survey survey;
-    private final Facts facts;
+    private final World world;
+private final Facts facts;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> ignored = new ArrayList<>();
     private final Map<Edge, List<Finding>> byEdge = new HashMap<>();
@@ -49,8 +50,9 @@ public final class Analysis {
         this.source = source;
         this.scenario = scenario;
         this.survey = survey;
-        this.facts = Resolution.of(survey, owners, World.of(source, scenario), scenario, kept, progress)
-                .verifying(scenario.extras().contains(Scenario.Extra.VERIFY));
+        this.world = World.of(source, scenario);
+        this.facts = Resolution.of(survey, owners, world, scenario, kept, progress)
+                .verifying(scenario.has(Scenario.Extra.VERIFY));
         Hosting.requireImports(scenario.workload(), facts.programs());
         progress.report("Diagnosing", 0, 0);
         Costs costs = new Costs(facts);
@@ -82,6 +84,12 @@ public final class Analysis {
                 new Owners(source.sysroot(), source.paths(), scenario.knowledge(), InstallDirs::versionOf),
                 Map.of(),
                 progress);
+    }
+
+    /** The shell that a scenario starts things from. */
+    @Internal
+    public static Environment shell(Source source, Scenario scenario) {
+        return World.of(source, scenario).shell();
     }
 
     /** The same files under another scenario, without scanning for them again, or building a process that it cannot alter. */

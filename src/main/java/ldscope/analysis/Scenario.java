@@ -97,6 +97,11 @@ public record Scenario(
         return new Builder(this);
     }
 
+    @Internal
+    public boolean has(Extra extra) {
+        return extras.contains(extra);
+    }
+
     public List<String> dlopens() {
         return workload.opened();
     }

@@ -1,106 +1,67 @@
 package ldscope.analysis;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import ldscope.catalogue.Knowledge;
-import ldscope.diagnosis.Change;
 import ldscope.loader.Conditions;
-import ldscope.loader.Patches;
 import ldscope.shell.Environment;
-import ldscope.shell.Modules;
-import ldscope.source.Source;
-import ldscope.sysroot.Folder;
+import ldscope.catalogue.Knowledge;
+import ldscope.plugin.Launch;
 import ldscope.sysroot.Machine;
-import ldscope.sysroot.PosixPath;
+import java.util.Map;
+import ldscope.modules.ModuleShell;
+import ldscope.shell.Modules;
+import java.util.Optional;
+import ldscope.plugin.Program;
 import ldscope.sysroot.RootFile;
+import ldscope.modules.Sites;
+import ldscope.source.Source;
 import ldscope.sysroot.Sysroot;
+import ldscope.modules.History;
+import ldscope.sysroot.Folder;
 
-/** A source as a scenario pretends it to be. */
-record World(Source source, Sysroot sysroot, Machine machine, Conditions conditions, Knowledge catalogue) {
+/**
+ * A source as a scenario pretends it to be.
+ *
+ * @param shell the one that the user starts things from, with all that its modules set
+ * @param instead the module commands that are pretended to have run in place of others
+ */
+record World(
+        Source source,
+        Sysroot sysroot,
+        Machine machine,
+        Conditions conditions,
+        Scenario scenario,
+        Environment shell,
+        Map<History, History> instead) {
     static World of(Source source, Scenario scenario) {
-        Machine real = source.machine();
-        String cwd = scenario.cwd()
-                .map(folder -> PosixPath.absolute(folder, real.cwd()))
-                .orElse(real.cwd());
-        Map<String, String> env = new TreeMap<>(real.env());
-        Map<String, String> runpaths = new HashMap<>();
-        Map<String, String> rpaths = new HashMap<>();
-        Map<String, Set<String>> dropped = new HashMap<>();
-        Set<String> hidden = new HashSet<>();
-        Map<String, String> links = new HashMap<>();
-        List<String> linkedFirst = new ArrayList<>();
-        List<String> cachedFirst = null;
-        for (Change change : scenario.changes()) {
-            if (change instanceof Change.SetVariable set) {
-                env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
-            } else if (change instanceof Change.Hide hide) {
-                realPath(source.sysroot(), PosixPath.absolute(hide.path(), cwd)).ifPresent(hidden::add);
-            } else if (change instanceof Change.SetSearchPath set) {
-                (set.rpath() ? rpaths : runpaths).put(set.file(), set.list());
-            } else if (change instanceof Change.RemoveNeeded remove) {
-                dropped.computeIfAbsent(remove.file(), file -> new HashSet<>()).add(remove.name());
-            } else if (change instanceof Change.Ldconfig ldconfig) {
-                cachedFirst = cachedFirst == null ? new ArrayList<>() : cachedFirst;
-                ldconfig.folder().ifPresent(cachedFirst::add);
-            } else if (change instanceof Change.LinkFirst first) {
-                linkedFirst.add(0, first.folder());
-            } else if (change instanceof Change.LinkInterpreter link) {
-                links.put(link.name(), link.loader());
-            }
-        }
-        Sysroot sysroot = hidden.isEmpty() ? source.sysroot() : source.sysroot().hiding(hidden::contains);
-        sysroot = links.isEmpty() ? sysroot : sysroot.redirecting(links);
-        Machine machine = real;
-        if (scenario.withoutGpu()) {
-            sysroot = sysroot.hiding(gpuFiles(source, scenario.knowledge()));
-            machine = new Machine(real.host(), real.env(), real.cwd(), real.cpu(), Optional.empty(), Set.of());
-        }
-        Patches patches = new Patches(runpaths, rpaths, dropped, Optional.ofNullable(cachedFirst), linkedFirst);
-        return new World(
-                source,
-                sysroot,
-                machine,
-                new Conditions(
-                        Collections.unmodifiableMap(env),
-                        cwd,
-                        real.cpu(),
-                        scenario.hwcaps(),
-                        scenario.platform(),
-                        patches),
-                scenario.knowledge());
+        Pretended pretended = new Pretended(source, scenario);
+        scenario.changes().forEach(pretended::add);
+        return pretended.world();
     }
 
-    /** An examined install keeps the GPU libraries that it ships. A whole root has no outside, so it keeps none. */
-    private static Predicate<String> gpuFiles(Source source, Knowledge catalogue) {
-        List<String> kept = source.paths().stream()
-                .flatMap(path -> realPath(source.sysroot(), path).stream())
-                .filter(path -> !path.equals("/"))
-                .toList();
-        return path -> path.contains(".so")
-                && catalogue.gpu(path).isPresent()
-                && kept.stream().noneMatch(examined -> PosixPath.isWithin(path, examined));
+    Knowledge catalogue() {
+        return scenario.knowledge();
     }
 
-    private static Optional<String> realPath(Sysroot sysroot, String path) {
-        return sysroot.file(path)
-                .map(RootFile::path)
-                .or(() -> sysroot.folder(path).map(Folder::path));
-    }
-
-    /** That of the shell which the user starts things from. */
-    Environment shell() {
-        return new Environment(sysroot, conditions.cwd(), conditions.env());
-    }
-
+    /** No tool is looked for until a command is run. */
     Modules modules() {
-        return Modules.NONE;
+        return (arguments, before) -> moduleShell()
+                .map(modules -> modules.run(arguments, before))
+                .orElseGet(() -> new Modules.Unanswered(Sites.whyNone(source)));
+    }
+
+    Optional<ModuleShell> moduleShell() {
+        return Sites.of(source).map(site -> new ModuleShell(site, instead, scenario.has(Scenario.Extra.RUN_SETUP)));
+    }
+
+    /** Where a file that was named or met is started from: the shell, or in a tree that modules serve, that shell with the file's module. */
+    Environment shellOf(RootFile file) {
+        if (!scenario.has(Scenario.Extra.OWN_MODULES)) {
+            return shell;
+        }
+        return moduleShell().flatMap(modules -> modules.withModuleOf(file.path(), shell)).orElse(shell);
+    }
+
+    /** That in which a process starts. */
+    Environment environmentOf(Program program) {
+        return program.launch().map(Launch::environment).orElseGet(() -> shellOf(program.file()));
     }
 }

@@ -46,6 +46,22 @@ final class Examined {
     private List<Path> envFiles = new ArrayList<>();
 
     @Option(
+            names = "--module",
+            order = 4,
+            paramLabel = "NAME",
+            description = "Examine as after 'module load NAME'. Repeatable, in order.")
+    private List<String> modules = new ArrayList<>();
+
+    @Option(names = "--without", order = 11, paramLabel = "PACKAGE", description = "Pretend that a package is removed. Repeatable.")
+    private List<String> removed = new ArrayList<>();
+
+    @Option(
+            names = "--run-setup",
+            order = 51,
+            description = "Let a script's own set-up be executed: what it sources, and modulefiles that it brings. Never its programs.")
+    private boolean runSetup;
+
+    @Option(
             names = "--cwd",
             order = 57,
             paramLabel = "DIR",
@@ -102,7 +118,7 @@ final class Examined {
         Source source = record.open(Optional.ofNullable(root), typed, remote, coverage(), console.progress());
         boolean namesFiles =
                 !typed.isEmpty() && !record.areSet() && (root != null || source.kind() == Source.Kind.THIS_MACHINE);
-        return namesFiles ? Sources.at(source, typed, variables(changes(envFiles, variables, source), source)) : source;
+        return namesFiles ? Sources.at(source, typed, Variables.relevant(Analysis.shell(source, inShell(source)).variables())) : source;
     }
 
     Analysis analyse(List<String> paths, Console console) {
@@ -117,10 +133,21 @@ final class Examined {
     }
 
     Scenario scenario(Source source) {
+        Scenario scenario = unchanged(source);
+        return removed.isEmpty() ? scenario : scenario.plus(Removals.of(removed, source, scenario));
+    }
 
-        return base().but()
+    /** With the variables and modules that were typed. */
+    private Scenario inShell(Source source) {
+        return Loads.with(base().but()
                 .changes(changes(envFiles, variables, source))
                 .cwd(Optional.ofNullable(cwd))
+                .with(Scenario.Extra.RUN_SETUP, runSetup)
+                .build(), modules.stream().flatMap(names -> Tokens.words(names, ", ").stream()).toList());
+    }
+
+    private Scenario unchanged(Source source) {
+        return inShell(source).but()
                 .hwcaps(Optional.ofNullable(hwcaps).map(Examined::subdirectories))
                 .platform(Optional.ofNullable(platform))
                 .withoutGpu(withoutGpu)

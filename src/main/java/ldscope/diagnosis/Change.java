@@ -1,5 +1,7 @@
 package ldscope.diagnosis;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +33,7 @@ public sealed interface Change {
         } else if (this instanceof LinkInterpreter link) {
             return new LinkInterpreter(text.apply(link.name()), text.apply(link.loader()));
         }
-        return new Ldconfig(((Ldconfig) this).folder().map(text));
+        return this instanceof Ldconfig ldconfig ? new Ldconfig(ldconfig.folder().map(text)) : this;
     }
 
     /** An empty value unsets the variable. */
@@ -107,6 +109,57 @@ public sealed interface Change {
         @Override
         public String shell() {
             return "sudo ln -sfn " + Quoting.quote(loader) + " " + Quoting.quote(name);
+        }
+    }
+
+    /**
+     * Once a shell has run some module commands, it is to have run others.
+     *
+     * @param was each command as the words after {@code module}
+     */
+    @Internal
+    record RunModules(List<List<String>> was, List<List<String>> now) implements Change {
+        /** Those that are new, from the first that differs. */
+        @Override
+        public String shell() {
+            int shared = 0;
+            while (shared < Math.min(was.size(), now.size()) && was.get(shared).equals(now.get(shared))) {
+                shared++;
+            }
+            return now.stream()
+                    .skip(shared)
+                    .map(words -> "module " + words.stream().map(Quoting::quote).collect(Collectors.joining(" ")))
+                    .collect(Collectors.joining("\n"));
+        }
+
+        @Override
+        public Change map(UnaryOperator<String> text) {
+            UnaryOperator<List<List<String>>> all = commands ->
+                    commands.stream().map(words -> words.stream().map(text).toList()).toList();
+            return new RunModules(all.apply(was), all.apply(now));
+        }
+    }
+
+    /** A command that ldscope does not model, such as the edit of a modulefile, and the changes that it comes to. */
+    @Internal
+    record Typed(String shell, List<Change> effect) implements Change {
+        @Override
+        public Change map(UnaryOperator<String> text) {
+            return new Typed(text.apply(shell), effect.stream().map(change -> change.map(text)).toList());
+        }
+    }
+
+    /** A package taken away, by its name and the real paths of its files. */
+    @Internal
+    record RemovePackage(String name, Set<String> files) implements Change {
+        @Override
+        public String shell() {
+            return "# without the package " + Quoting.quote(name);
+        }
+
+        @Override
+        public Change map(UnaryOperator<String> text) {
+            return new RemovePackage(text.apply(name), files.stream().map(text).collect(Collectors.toSet()));
         }
     }
 }

@@ -146,6 +146,14 @@ public record Finding(
                 cause, other);
     }
 
+    /** In other words. It is still the same finding to {@link #key}. */
+    @Internal
+    public Finding retold(String otherMessage, List<String> otherDetails) {
+        return new Finding(
+                kind, severity, subject, otherMessage, otherDetails, quote, chain, files, programs, edges, marks, rivals, fixes,
+                cause, setup);
+    }
+
     /** With a sentence ahead of its details. */
     @Internal
     public Finding ledBy(String sentence) {

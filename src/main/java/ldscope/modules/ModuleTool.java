@@ -1,0 +1,132 @@
+package ldscope.modules;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import ldscope.source.Caller;
+import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.Refusal;
+
+/** Lmod or Environment Modules. Asked for a shell's commands, each prints them and changes nothing. */
+final class ModuleTool {
+    /** For one command. A modulefile that hangs costs this much. */
+    static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("ldscope.modules.timeout", 20));
+
+    private static final int MOST_OUTPUT = 32 << 20;
+    private static final Map<String, String> PLAIN_OUTPUT = Map.of(
+            "LMOD_REDIRECT",
+            "no",
+            "LMOD_PAGER",
+            "none",
+            "LMOD_COLORIZE",
+            "no",
+            "LMOD_TERM_WIDTH",
+            "1000",
+            "MODULES_PAGER",
+            "",
+            "MODULES_COLOR",
+            "never",
+            "MODULES_REDIRECT_OUTPUT",
+            "0",
+            "TERM",
+            "dumb");
+
+    private final List<String> program;
+
+    /** Those of the caller's shell. */
+    final Map<String, String> variables;
+
+    /** @param code what the shell is to evaluate */
+    record Reply(int status, String code, String messages) {}
+
+    private ModuleTool(List<String> program, Map<String, String> variables) {
+        this.program = program;
+        this.variables = variables;
+    }
+
+    static Optional<ModuleTool> find(Map<String, String> shell) { Map<String, String> variables = new HashMap<>(shell);
+        variables.values().removeIf(String::isEmpty);
+        // Before release 4.1, Environment Modules named only its home.
+        String home = variables.get("MODULESHOME");
+        return Stream.of(
+                        variables.get("LMOD_CMD"),
+                        variables.get("MODULES_CMD"),
+                        home == null ? null : home + "/bin/modulecmd",
+                        home == null ? null : "/usr/bin/modulecmd")
+                .filter(path -> path != null && Files.isRegularFile(Path.of(path)))
+                .findFirst()
+                .map(path -> new ModuleTool(
+                        Files.isExecutable(Path.of(path)) ? List.of(path) : List.of("tclsh", path),
+                        Map.copyOf(variables)));
+    }
+
+    /** Empty if it does not answer in time. */
+    Optional<Reply> ask(Map<String, String> shell, List<String> arguments) {
+        ProcessBuilder builder = new ProcessBuilder(Stream.of(program, List.of("sh"), arguments)
+                .flatMap(List::stream)
+                .toList());
+        Map<String, String> environment = builder.environment();
+        environment.clear();
+        environment.putAll(shell);
+        environment.putAll(PLAIN_OUTPUT);
+        // What a module preloads is examined, and so is not to run.
+        environment.keySet().removeAll(List.of(LoaderVariables.PRELOAD, "LD_AUDIT"));
+        try {
+            return await(builder.redirectInput(new File("/dev/null")).start());
+        } catch (IOException e) {
+            throw new Refusal("the module tool " + program.get(0), e);
+        }
+    }
+
+    private static Optional<Reply> await(Process process) throws IOException {
+        Future<String> code = read(process.getInputStream());
+        Future<String> messages = read(process.getErrorStream());
+        try {
+            return process.waitFor(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    ? Optional.of(new Reply(
+                            process.exitValue(),
+                            code.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS),
+                            messages.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)))
+                    : Optional.empty();
+        } catch (TimeoutException e) {
+            return Optional.empty();
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } finally {
+            if (process.isAlive()) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly();
+            }
+        }
+    }
+
+    private static Future<String> read(InputStream stream) {
+        FutureTask<String> text = new FutureTask<>(() -> {
+            try (stream) {
+                return new String(stream.readNBytes(MOST_OUTPUT), StandardCharsets.UTF_8);
+            }
+        });
+        Thread reader = new Thread(text, "module tool");
+        reader.setDaemon(true);
+        reader.start();
+        return text;
+    }
+}

@@ -1,0 +1,46 @@
+package ldscope.modules;
+
+import ldscope.source.Caller;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.sysroot.Refusal;
+import ldscope.source.Source;
+import ldscope.sysroot.Sysroot;
+import java.util.WeakHashMap;
+
+/** Finds the module system of a source. */
+public final class Sites {
+    /** A source that is opened again has a new root, and so its tool is asked again. */
+    private static final Map<Sysroot, Optional<Site>> KNOWN = new WeakHashMap<>();
+
+    private Sites() {}
+
+    /**
+     * This machine's own tool, or the answers that a snapshot or a root has stored. Only the caller's shell names the tool: a file of
+     * variables may be anyone's.
+     */
+    public static synchronized Optional<Site> of(Source source) {
+        return KNOWN.computeIfAbsent(
+                source.sysroot(),
+                root -> source.kind() == Source.Kind.THIS_MACHINE
+                        ? ModuleTool.find(Caller.command(List.of()).environment()).map(LiveSite::new)
+                        : StoredSite.in(root, source.machine().env()));
+    }
+
+    /** The site of a source, or a refusal that says how to get one. */
+    public static Site require(Source source) {
+        return of(source).orElseThrow(() -> new Refusal(whyNone(source)));
+    }
+
+    public static String whyNone(Source source) {
+        return source.kind() == Source.Kind.THIS_MACHINE
+                ? "this shell has no module command: neither LMOD_CMD nor MODULES_CMD is set"
+                : source.name() + " holds no answers of a module tool: take a snapshot where the module command works";
+    }
+
+    /** Has a source ask the tool of another shell. */
+    static synchronized void attach(Source source, Map<String, String> shell) {
+        KNOWN.put(source.sysroot(), ModuleTool.find(shell).map(LiveSite::new));
+    }
+}

@@ -1,0 +1,218 @@
+package ldscope.modules;
+
+import java.util.ArrayList;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+import ldscope.source.snapshot.SnapshotFormat;
+import java.util.stream.Stream;
+import ldscope.sysroot.Sysroot;
+import ldscope.elf.Tokens;
+import java.util.TreeMap;
+import java.io.UncheckedIOException;
+import ldscope.source.Variables;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import ldscope.modules.Modulefile.Action;
+import ldscope.modules.Modulefile.Verb;
+
+/**
+ * The answers that a module tool gave elsewhere, which a snapshot or a root keeps in one file. What was not asked there, such as two
+ * modules together, is a {@link Forecast}.
+ */
+public final class StoredSite implements Site {
+    public static final String FILE = "/.ldscope/modules.json";
+
+    /**
+     * What {@code module load} did in a shell that had only the module's parents.
+     *
+     * @param variables those that it changed, with their new values
+     * @param refused why it does not load; else empty
+     * @param unanswered why that is not known; else empty
+     */
+    record Answer(String name, List<String> parents, String file, Map<String, String> variables, String refused, String unanswered) {
+        List<String> lineage() {
+            return Stream.concat(parents.stream(), Stream.of(name)).toList();
+        }
+    }
+
+    /** @param bare the variables of a shell without modules */
+    record Contents(int modules, Map<String, String> bare, List<Answer> answers) {}
+
+    private final Loaded shell;
+    private final Map<String, String> bare;
+    private final Map<List<String>, Answer> answers = new LinkedHashMap<>();
+    private final List<Modulefile> all;
+    private final Forecast forecast;
+    private final Map<History, State> states = new ConcurrentHashMap<>();
+
+    private StoredSite(Contents contents, Map<String, String> variables) {
+        shell = new Loaded(variables);
+        bare = contents.bare();
+        contents.answers().forEach(answer -> answers.put(answer.lineage(), answer));
+        all = answers.values().stream().map(this::modulefile).toList();
+        forecast = new Forecast(all, shell);
+    }
+
+    static Optional<Site> in(Sysroot root, Map<String, String> shell) {
+        Optional<RootFile> file = root.file(FILE);
+        if (file.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            Contents contents = SnapshotFormat.JSON
+                    .copy()
+                    .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP))
+                    .readerFor(Contents.class)
+                    .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .readValue(file.get().bytes());
+            if (contents != null && contents.modules() == 1) {
+                return Optional.of(new StoredSite(contents, shell));
+            }
+        } catch (IOException e) {
+            throw new Refusal("the modules' answers in " + FILE + " are damaged");
+        }
+        throw new Refusal("the modules' answers in " + FILE + " are of a format that this release does not know");
+    }
+
+    /** The file's contents, with an answer for each of these modules. */
+    public static byte[] of(Site site, List<Modulefile> modules, Progress progress) {
+        site.expect(modules, progress);
+        try {
+            return SnapshotFormat.JSON.writeValueAsBytes(new Contents(
+                    1, kept(site.after(site.bare())), Workers.map(modules, module -> answer(site, module))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Answer answer(Site site, Modulefile module) {
+        State state = site.after(site.alone(module));
+        Map<String, String> changed = kept(state);
+        changed.entrySet().removeAll(kept(site.after(site.bare().loading(module.parents()))).entrySet());
+        return new Answer(
+                module.name(),
+                module.parents(),
+                module.file(),
+                changed,
+                state instanceof Refused refused ? refused.why() : "",
+                state instanceof Unanswered none ? none.why() : "");
+    }
+
+    private static Map<String, String> kept(State state) {
+        return new TreeMap<>(state instanceof Loaded now ? Variables.relevant(now.all()) : Map.of());
+    }
+
+    /** The variables of a shell that has loaded these, each the parent of the next. */
+    private Map<String, String> variables(List<String> lineage) {
+        Map<String, String> variables = new HashMap<>(bare);
+        for (int end = 1; end <= lineage.size(); end++) {
+            Optional.ofNullable(answers.get(lineage.subList(0, end))).ifPresent(answer -> variables.putAll(answer.variables()));
+        }
+        return variables;
+    }
+
+    /** A module's own doing is what its load changed, less what the modules that came with it change. */
+    private Modulefile modulefile(Answer answer) {
+        Map<String, String> before = variables(answer.parents());
+        List<String> needs = new ArrayList<>(new Loaded(answer.variables()).loaded());
+        needs.removeAll(new Loaded(before).loaded());
+        needs.remove(answer.name());
+        List<Action> actions = new ArrayList<>();
+        needs.forEach(name -> actions.add(new Action(Verb.LOAD, name, "")));
+        List<Answer> brought = needs.stream().flatMap(name -> below(answer.parents(), name)).toList();
+        answer.variables().forEach((name, value) -> {
+            List<String> had = Tokens.words(before.getOrDefault(name, ""), ":");
+            List<String> own = new ArrayList<>(Tokens.words(value, ":"));
+            Verb verb = !History.isList(name) ? Verb.SET : !own.isEmpty() && had.contains(own.get(0)) ? Verb.APPEND : Verb.PREPEND;
+            own.removeAll(had);
+            brought.forEach(other -> own.removeAll(Tokens.words(other.variables().getOrDefault(name, ""), ":")));
+            if (!own.isEmpty() && !name.equals(LOADED)) {
+                actions.add(new Action(verb, name, verb == Verb.SET ? value : String.join(":", own)));
+            }
+        });
+        return new Modulefile(answer.name(), answer.parents(), answer.file(), actions);
+    }
+
+    /** The answers for a name at each level down to these parents. */
+    private Stream<Answer> below(List<String> parents, String name) {
+        return IntStream.rangeClosed(0, parents.size())
+                .mapToObj(end -> Stream.concat(parents.stream().limit(end), Stream.of(name)).toList())
+                .flatMap(lineage -> Stream.ofNullable(answers.get(lineage)));
+    }
+
+    @Override
+    public List<Modulefile> all(Progress progress) {
+        return all;
+    }
+
+    @Override
+    public boolean trusts(String path) {
+        return true;
+    }
+
+    @Override
+    public List<Modulefile> loaded(History history) {
+        return loadedAfter(history).map(now -> forecast.from(now).modules()).orElse(List.of());
+    }
+
+    @Override
+    public State after(History history) {
+        if (history.isEmpty()) {
+            return shell.loaded().isEmpty() ? new Loaded(bare) : shell;
+        }
+        State state = states.get(history);
+        if (state == null) {
+            state = after(history.before());
+            if (state instanceof Loaded before) {
+                state = run(history.last().stream().filter(word -> !word.startsWith("-")).toList(), before);
+            }
+            states.put(history, state);
+        }
+        return state;
+    }
+
+    private State run(List<String> command, Loaded before) {
+        List<String> names = command.subList(1, command.size());
+        int unloads = switch (command.get(0)) {
+            case "load", "add" -> 0;
+            case "swap", "switch" -> names.size() - 1;
+            case "unload", "rm", "del", "remove" -> names.size();
+            default -> -1;
+        };
+        if (unloads < 0) {
+            return command.get(0).equals("purge")
+                    ? new Loaded(bare)
+                    : new Unanswered("what 'module " + command.get(0) + "' does was not stored");
+        }
+        Forecast next = forecast.from(before);
+        names.subList(0, unloads).forEach(next::unload);
+        State state = next.shell();
+        for (String name : names.subList(unloads, names.size())) {
+            state = state instanceof Loaded now ? load(name, now) : state;
+        }
+        return state;
+    }
+
+    private State load(String typed, Loaded before) {
+        Forecast next = forecast.from(before);
+        Answer answer = next.find(typed).map(module -> answers.get(module.lineage())).orElse(null);
+        if (answer == null) {
+            return next.named(typed).isEmpty()
+                    ? new Unanswered("no answer was stored for a module " + typed)
+                    : new Refused(typed + " exists, but only after other modules are loaded");
+        } else if (!answer.refused().isEmpty() || !answer.unanswered().isEmpty()) {
+            return answer.refused().isEmpty() ? new Unanswered(answer.unanswered()) : new Refused(answer.refused());
+        }
+        return before.all().equals(variables(answer.parents())) ? new Loaded(variables(answer.lineage())) : next.load(typed).shell();
+    }
+}
