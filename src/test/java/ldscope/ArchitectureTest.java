@@ -42,7 +42,7 @@ class ArchitectureTest {
             Map.entry("diagnosis", List.of("graph")),
             Map.entry("paste", List.of("diagnosis")),
             Map.entry("modules", List.of("source")),
-Map.entry("analysis", List.of("diagnosis", "modules")),
+            Map.entry("analysis", List.of("diagnosis", "modules")),
             Map.entry("compare", List.of("analysis")),
             Map.entry("report", List.of("compare", "paste")),
             Map.entry("drawing", List.of()),

@@ -21,7 +21,9 @@ import ldscope.graph.Node;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Owners;
 import ldscope.plugin.Program;
+import ldscope.plugin.job.Job;
 import ldscope.plugin.mca.InstallDirs;
+import ldscope.shell.Environment;
 import ldscope.source.Source;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.RootFile;
@@ -33,7 +35,7 @@ public final class Analysis {
     private final Scenario scenario;
     private final Survey survey;
     private final World world;
-private final Facts facts;
+    private final Facts facts;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> ignored = new ArrayList<>();
     private final Map<Edge, List<Finding>> byEdge = new HashMap<>();
@@ -125,6 +127,12 @@ private final Facts facts;
     /** Each executable, each library that was named, and each other library that nothing examined loads. */
     public List<Program> programs() {
         return facts.programs();
+    }
+
+    /** The job lines and scripts that were followed. */
+    @Internal
+    public List<Job> jobs() {
+        return facts.jobs();
     }
 
     public LinkGraph graph() {

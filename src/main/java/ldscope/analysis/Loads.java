@@ -1,6 +1,11 @@
 package ldscope.analysis;
 
+import java.util.ArrayList;
+import java.util.List;
+import ldscope.Internal;
+import ldscope.diagnosis.Change;
 import ldscope.modules.History;
+import ldscope.modules.Site;
 
 /** The modules that a scenario loads and unloads, as {@code --module} and a what-if name them. */
 @Internal

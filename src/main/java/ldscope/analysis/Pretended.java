@@ -1,31 +1,31 @@
 package ldscope.analysis;
 
 import java.util.ArrayList;
-import ldscope.diagnosis.Change;
-import ldscope.loader.Conditions;
-import ldscope.shell.Environment;
 import java.util.HashMap;
 import java.util.HashSet;
-import ldscope.catalogue.Knowledge;
 import java.util.List;
-import ldscope.sysroot.Machine;
 import java.util.Map;
-import ldscope.modules.ModuleShell;
-import ldscope.shell.Modules;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import ldscope.loader.Patches;
-import ldscope.sysroot.PosixPath;
+import java.util.Set;
 import java.util.function.Predicate;
+import ldscope.catalogue.Knowledge;
+import ldscope.diagnosis.Change;
+import ldscope.loader.Conditions;
+import ldscope.loader.Patches;
+import ldscope.modules.History;
+import ldscope.modules.ModuleShell;
+import ldscope.modules.Sites;
+import ldscope.shell.Environment;
+import ldscope.shell.Modules;
+import ldscope.source.Source;
+import ldscope.source.Variables;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
-import java.util.Set;
-import ldscope.modules.Sites;
-import ldscope.source.Source;
 import ldscope.sysroot.Sysroot;
-import ldscope.source.Variables;
-import ldscope.modules.History;
-import ldscope.sysroot.Folder;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers a scenario's changes, in order, into a {@link World}. */
 final class Pretended {
@@ -89,9 +89,10 @@ final class Pretended {
         if (answer instanceof Modules.Done done) {
             shell = done.after();
         } else {
-            throw new Refusal(answer instanceof Modules.Refused refused
-                    ? "the module command fails: " + refused.why()
-                    : ((Modules.Unanswered) answer).why());
+            throw new Refusal(
+                    answer instanceof Modules.Refused refused
+                            ? "the module command fails: " + refused.why()
+                            : ((Modules.Unanswered) answer).why());
         }
     }
 
@@ -111,7 +112,8 @@ final class Pretended {
                 source,
                 sysroot,
                 machine,
-                new Conditions(shown.variables(), shell.cwd(), real.cpu(), scenario.hwcaps(), scenario.platform(), patches),
+                new Conditions(
+                        shown.variables(), shell.cwd(), real.cpu(), scenario.hwcaps(), scenario.platform(), patches),
                 scenario,
                 new Environment(sysroot, shell.cwd(), shell.variables(), shell.origins()),
                 instead);
@@ -130,7 +132,8 @@ final class Pretended {
     }
 
     private Optional<String> realPath(String path) {
-        return source.sysroot().file(path)
+        return source.sysroot()
+                .file(path)
                 .map(RootFile::path)
                 .or(() -> source.sysroot().folder(path).map(Folder::path));
     }

@@ -1,5 +1,21 @@
 package ldscope.analysis;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.Internal;
+import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Words;
+import ldscope.packages.InstalledPackage;
+import ldscope.source.Source;
+import ldscope.sysroot.Glob;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
 /** What taking a package away comes to. */
 @Internal
 public final class Removals {
@@ -13,16 +29,25 @@ public final class Removals {
                 .map(asIs.owners()::of)
                 .distinct()
                 .toList();
-        return names.stream().<Change>map(name -> of(name, named(name, used), asIs)).toList();
+        return names.stream()
+                .<Change>map(name -> of(name, named(name, used), asIs))
+                .toList();
     }
 
     private static List<InstalledPackage> named(String name, List<InstalledPackage> used) {
-        List<InstalledPackage> exact = used.stream().filter(owner -> Glob.matches(name, owner.name())).toList();
+        List<InstalledPackage> exact =
+                used.stream().filter(owner -> Glob.matches(name, owner.name())).toList();
         List<InstalledPackage> found = exact.isEmpty()
-                ? used.stream().filter(owner -> owner.project().title().equalsIgnoreCase(name)).toList()
+                ? used.stream()
+                        .filter(owner -> owner.project().title().equalsIgnoreCase(name))
+                        .toList()
                 : exact;
         if (found.isEmpty()) {
-            List<String> near = used.stream().map(InstalledPackage::name).filter(known -> known.contains(name)).distinct().toList();
+            List<String> near = used.stream()
+                    .map(InstalledPackage::name)
+                    .filter(known -> known.contains(name))
+                    .distinct()
+                    .toList();
             throw new Refusal("--without " + name + ": nothing examined uses a package of that name; "
                     + (near.isEmpty() ? "'ldscope packages' lists them" : "there is " + Words.list(near)));
         }
@@ -39,7 +64,10 @@ public final class Removals {
         // A package's link may end in another's file, which stays.
         Stream<String> listed = packages.stream()
                 .flatMap(owner -> analysis.owners().filesOf(owner).stream())
-                .flatMap(path -> root.folder(PosixPath.parent(path)).map(folder -> PosixPath.join(folder.path(), PosixPath.name(path))).stream());
+                .flatMap(path -> root
+                        .folder(PosixPath.parent(path))
+                        .map(folder -> PosixPath.join(folder.path(), PosixPath.name(path)))
+                        .stream());
         return new Change.RemovePackage(name, Stream.concat(met, listed).collect(Collectors.toSet()));
     }
 }

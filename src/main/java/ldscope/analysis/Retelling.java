@@ -1,5 +1,9 @@
 package ldscope.analysis;
 
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import ldscope.diagnosis.Finding;
+
 /** Puts a finding in the terms of the step that made its process, such as a module or a container's runtime. */
 interface Retelling {
     /**

@@ -1,21 +1,20 @@
 package ldscope.analysis;
 
-import ldscope.loader.Conditions;
-import ldscope.shell.Environment;
-import ldscope.catalogue.Knowledge;
-import ldscope.plugin.Launch;
-import ldscope.sysroot.Machine;
 import java.util.Map;
-import ldscope.modules.ModuleShell;
-import ldscope.shell.Modules;
 import java.util.Optional;
-import ldscope.plugin.Program;
-import ldscope.sysroot.RootFile;
-import ldscope.modules.Sites;
-import ldscope.source.Source;
-import ldscope.sysroot.Sysroot;
+import ldscope.catalogue.Knowledge;
+import ldscope.loader.Conditions;
 import ldscope.modules.History;
-import ldscope.sysroot.Folder;
+import ldscope.modules.ModuleShell;
+import ldscope.modules.Sites;
+import ldscope.plugin.Launch;
+import ldscope.plugin.Program;
+import ldscope.shell.Environment;
+import ldscope.shell.Modules;
+import ldscope.source.Source;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /**
  * A source as a scenario pretends it to be.
@@ -57,7 +56,9 @@ record World(
         if (!scenario.has(Scenario.Extra.OWN_MODULES)) {
             return shell;
         }
-        return moduleShell().flatMap(modules -> modules.withModuleOf(file.path(), shell)).orElse(shell);
+        return moduleShell()
+                .flatMap(modules -> modules.withModuleOf(file.path(), shell))
+                .orElse(shell);
     }
 
     /** That in which a process starts. */

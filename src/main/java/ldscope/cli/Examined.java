@@ -8,8 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
+import ldscope.analysis.Removals;
 import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Change;
+import ldscope.elf.Tokens;
 import ldscope.source.EnvFile;
 import ldscope.source.Source;
 import ldscope.source.Sources;
@@ -52,13 +55,18 @@ final class Examined {
             description = "Examine as after 'module load NAME'. Repeatable, in order.")
     private List<String> modules = new ArrayList<>();
 
-    @Option(names = "--without", order = 11, paramLabel = "PACKAGE", description = "Pretend that a package is removed. Repeatable.")
+    @Option(
+            names = "--without",
+            order = 11,
+            paramLabel = "PACKAGE",
+            description = "Pretend that a package is removed. Repeatable.")
     private List<String> removed = new ArrayList<>();
 
     @Option(
             names = "--run-setup",
             order = 51,
-            description = "Let a script's own set-up be executed: what it sources, and modulefiles that it brings. Never its programs.")
+            description =
+                    "Let a script's own set-up be executed: what it sources, and modulefiles that it brings. Never its programs.")
     private boolean runSetup;
 
     @Option(
@@ -118,7 +126,13 @@ final class Examined {
         Source source = record.open(Optional.ofNullable(root), typed, remote, coverage(), console.progress());
         boolean namesFiles =
                 !typed.isEmpty() && !record.areSet() && (root != null || source.kind() == Source.Kind.THIS_MACHINE);
-        return namesFiles ? Sources.at(source, typed, Variables.relevant(Analysis.shell(source, inShell(source)).variables())) : source;
+        return namesFiles
+                ? Sources.at(
+                        source,
+                        typed,
+                        Variables.relevant(
+                                Analysis.shell(source, inShell(source)).variables()))
+                : source;
     }
 
     Analysis analyse(List<String> paths, Console console) {
@@ -139,15 +153,20 @@ final class Examined {
 
     /** With the variables and modules that were typed. */
     private Scenario inShell(Source source) {
-        return Loads.with(base().but()
-                .changes(changes(envFiles, variables, source))
-                .cwd(Optional.ofNullable(cwd))
-                .with(Scenario.Extra.RUN_SETUP, runSetup)
-                .build(), modules.stream().flatMap(names -> Tokens.words(names, ", ").stream()).toList());
+        return Loads.with(
+                base().but()
+                        .changes(changes(envFiles, variables, source))
+                        .cwd(Optional.ofNullable(cwd))
+                        .with(Scenario.Extra.RUN_SETUP, runSetup)
+                        .build(),
+                modules.stream()
+                        .flatMap(names -> Tokens.words(names, ", ").stream())
+                        .toList());
     }
 
     private Scenario unchanged(Source source) {
-        return inShell(source).but()
+        return inShell(source)
+                .but()
                 .hwcaps(Optional.ofNullable(hwcaps).map(Examined::subdirectories))
                 .platform(Optional.ofNullable(platform))
                 .withoutGpu(withoutGpu)

@@ -1,11 +1,11 @@
 package ldscope.diagnosis;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import ldscope.Internal;
 import ldscope.elf.ElfFile;
 import ldscope.shell.Quoting;
@@ -33,7 +33,9 @@ public sealed interface Change {
         } else if (this instanceof LinkInterpreter link) {
             return new LinkInterpreter(text.apply(link.name()), text.apply(link.loader()));
         }
-        return this instanceof Ldconfig ldconfig ? new Ldconfig(ldconfig.folder().map(text)) : this;
+        return this instanceof Ldconfig ldconfig
+                ? new Ldconfig(ldconfig.folder().map(text))
+                : this;
     }
 
     /** An empty value unsets the variable. */
@@ -134,8 +136,9 @@ public sealed interface Change {
 
         @Override
         public Change map(UnaryOperator<String> text) {
-            UnaryOperator<List<List<String>>> all = commands ->
-                    commands.stream().map(words -> words.stream().map(text).toList()).toList();
+            UnaryOperator<List<List<String>>> all = commands -> commands.stream()
+                    .map(words -> words.stream().map(text).toList())
+                    .toList();
             return new RunModules(all.apply(was), all.apply(now));
         }
     }
@@ -145,7 +148,9 @@ public sealed interface Change {
     record Typed(String shell, List<Change> effect) implements Change {
         @Override
         public Change map(UnaryOperator<String> text) {
-            return new Typed(text.apply(shell), effect.stream().map(change -> change.map(text)).toList());
+            return new Typed(
+                    text.apply(shell),
+                    effect.stream().map(change -> change.map(text)).toList());
         }
     }
 

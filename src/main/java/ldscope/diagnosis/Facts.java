@@ -7,6 +7,7 @@ import ldscope.graph.LinkGraph;
 import ldscope.loader.Conditions;
 import ldscope.packages.Owners;
 import ldscope.plugin.Program;
+import ldscope.plugin.job.Job;
 import ldscope.plugin.mca.InstallDirs;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.Sysroot;
@@ -21,7 +22,8 @@ public record Facts(
         List<Program> programs,
         LinkGraph graph,
         @Internal Owners owners,
-        @Internal boolean verifiesAll) {
+        @Internal boolean verifiesAll,
+        @Internal List<Job> jobs) {
     @Internal
     public Facts {}
 
@@ -35,7 +37,7 @@ public record Facts(
             List<Program> programs,
             LinkGraph graph,
             Owners owners) {
-        this(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, false);
+        this(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, false, List.of());
     }
 
     /** @deprecated it takes a {@link Catalogue} */
@@ -77,12 +79,20 @@ public record Facts(
                 some,
                 new LinkGraph(some, owners::installOf),
                 owners,
-                verifiesAll);
+                verifiesAll,
+                jobs);
     }
 
     /** Whether every examined file is to be compared with its package's record. */
     @Internal
     public Facts verifying(boolean all) {
-        return new Facts(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, all);
+        return new Facts(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, all, jobs);
+    }
+
+    /** With the jobs that start its processes. */
+    @Internal
+    public Facts following(List<Job> followed) {
+        return new Facts(
+                sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, verifiesAll, followed);
     }
 }

@@ -150,8 +150,21 @@ public record Finding(
     @Internal
     public Finding retold(String otherMessage, List<String> otherDetails) {
         return new Finding(
-                kind, severity, subject, otherMessage, otherDetails, quote, chain, files, programs, edges, marks, rivals, fixes,
-                cause, setup);
+                kind,
+                severity,
+                subject,
+                otherMessage,
+                otherDetails,
+                quote,
+                chain,
+                files,
+                programs,
+                edges,
+                marks,
+                rivals,
+                fixes,
+                cause,
+                setup);
     }
 
     /** With a sentence ahead of its details. */

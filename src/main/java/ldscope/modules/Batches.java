@@ -1,16 +1,16 @@
 package ldscope.modules;
 
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import ldscope.sysroot.LoaderVariables;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import ldscope.sysroot.Progress;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.Progress;
 
 /**
  * Loads many modules for the price of a few calls. The tool spends nearly all of a call on reading the tree of modulefiles, so modules
@@ -57,9 +57,12 @@ final class Batches {
         }
         Site.Loaded after = alone.shell();
         Batch batch = batches.stream()
-                .filter(open -> open.parents().equals(module.parents()) && open.shells().size() < MOST)
+                .filter(open ->
+                        open.parents().equals(module.parents()) && open.shells().size() < MOST)
                 .filter(open -> after.loaded().stream()
-                        .allMatch(name -> open.versions().getOrDefault(Modulefile.stem(name), name).equals(name)))
+                        .allMatch(name -> open.versions()
+                                .getOrDefault(Modulefile.stem(name), name)
+                                .equals(name)))
                 .findFirst()
                 .orElseGet(() -> {
                     batches.add(new Batch(module.parents(), new LinkedHashMap<>(), new HashMap<>()));
@@ -98,6 +101,8 @@ final class Batches {
 
     private static boolean agree(Site.Loaded real, Site.Loaded expected) {
         return Set.copyOf(real.loaded()).equals(Set.copyOf(expected.loaded()))
-                && COMPARED.stream().allMatch(name -> Objects.equals(real.all().get(name), expected.all().get(name)));
+                && COMPARED.stream()
+                        .allMatch(name -> Objects.equals(
+                                real.all().get(name), expected.all().get(name)));
     }
 }

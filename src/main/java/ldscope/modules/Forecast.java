@@ -1,17 +1,17 @@
 package ldscope.modules;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import ldscope.sysroot.PosixPath;
 import java.util.Set;
+import java.util.stream.Collectors;
 import ldscope.elf.Soname;
 import ldscope.elf.Tokens;
+import ldscope.sysroot.PosixPath;
 
 /**
  * A shell's variables, worked out from what each module was shown to do. It stands in for the module tool where that is out of reach,
@@ -83,8 +83,12 @@ public final class Forecast {
     /** Another version of a name takes the place of the first, as under Lmod. */
     public Forecast load(String typed) {
         Optional<Modulefile> found = find(typed);
-        isPlain &= found.isPresent() && found.get().name().equals(typed) && !found.get().file().isEmpty();
-        if (found.isPresent() && !loaded.contains(found.get().name()) && started.add(found.get().name())) {
+        isPlain &= found.isPresent()
+                && found.get().name().equals(typed)
+                && !found.get().file().isEmpty();
+        if (found.isPresent()
+                && !loaded.contains(found.get().name())
+                && started.add(found.get().name())) {
             Modulefile module = found.get();
             unload(Modulefile.stem(module.name()));
             module.actions().forEach(this::take);
@@ -108,7 +112,8 @@ public final class Forecast {
         for (String name : List.copyOf(loaded)) {
             if (Modulefile.means(typed, name)) {
                 isPlain = false;
-                for (Modulefile.Action action : find(name).map(Modulefile::actions).orElse(List.of())) {
+                for (Modulefile.Action action :
+                        find(name).map(Modulefile::actions).orElse(List.of())) {
                     variables.computeIfPresent(action.name(), (same, value) -> without(action));
                 }
                 loaded.remove(name);

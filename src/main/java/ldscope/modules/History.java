@@ -1,12 +1,12 @@
 package ldscope.modules;
 
-import ldscope.sysroot.LoaderVariables;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
+import ldscope.sysroot.LoaderVariables;
 
 /** The module commands that a shell has run, each as the words after {@code module}. It tells one state of the modules from another. */
 public record History(List<List<String>> commands) {

@@ -30,7 +30,7 @@ final class LiveSite implements Site {
     private final Map<History, List<Modulefile>> shown = new ConcurrentHashMap<>();
     private final Set<String> trusted = ConcurrentHashMap.newKeySet();
     private @Nullable List<Modulefile> all;
-private volatile @Nullable Forecast forecast;
+    private volatile @Nullable Forecast forecast;
 
     LiveSite(ModuleTool tool) {
         this.tool = tool;
@@ -112,9 +112,13 @@ private volatile @Nullable Forecast forecast;
 
     @Override
     public void expect(List<Modulefile> modules, Progress progress) {
-        List<Modulefile> open = modules.stream().filter(module -> !states.containsKey(alone(module))).toList();
+        List<Modulefile> open = modules.stream()
+                .filter(module -> !states.containsKey(alone(module)))
+                .toList();
         if (open.size() > 1) {
-            new Batches(this, new Forecast(all(progress), new Loaded(Map.of()))).confirm(open, progress).forEach(states::putIfAbsent);
+            new Batches(this, new Forecast(all(progress), new Loaded(Map.of())))
+                    .confirm(open, progress)
+                    .forEach(states::putIfAbsent);
         }
     }
 
@@ -134,7 +138,7 @@ private volatile @Nullable Forecast forecast;
                         .toList();
             }
             all = List.copyOf(found);
-forecast = new Forecast(all, new Loaded(Map.of()));
+            forecast = new Forecast(all, new Loaded(Map.of()));
         }
         return all;
     }

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
+import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
-import java.util.WeakHashMap;
-import ldscope.sysroot.Folder;
 
 /** Which of some modules a file belongs to, by real paths. */
 public final class ModuleFolders {
@@ -22,7 +22,8 @@ public final class ModuleFolders {
                     .flatMap(prefix -> root.folder(prefix).stream())
                     .map(Folder::path)
                     .distinct()
-                    .forEach(folder -> byFolder.computeIfAbsent(folder, unknown -> new ArrayList<>()).add(module));
+                    .forEach(folder -> byFolder.computeIfAbsent(folder, unknown -> new ArrayList<>())
+                            .add(module));
         }
     }
 

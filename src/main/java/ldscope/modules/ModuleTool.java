@@ -18,7 +18,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
-import ldscope.source.Caller;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Refusal;
 
@@ -59,7 +58,8 @@ final class ModuleTool {
         this.variables = variables;
     }
 
-    static Optional<ModuleTool> find(Map<String, String> shell) { Map<String, String> variables = new HashMap<>(shell);
+    static Optional<ModuleTool> find(Map<String, String> shell) {
+        Map<String, String> variables = new HashMap<>(shell);
         variables.values().removeIf(String::isEmpty);
         // Before release 4.1, Environment Modules named only its home.
         String home = variables.get("MODULESHOME");

@@ -1,10 +1,10 @@
 package ldscope.modules;
 
 import java.util.List;
-import ldscope.sysroot.LoaderVariables;
-import ldscope.packages.Prefixes;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
+import ldscope.packages.Prefixes;
+import ldscope.sysroot.LoaderVariables;
 
 /**
  * One module, as the module tool tells of it.
@@ -74,7 +74,10 @@ public record Modulefile(String name, List<String> parents, String file, List<Ac
 
     /** The modules that it loads, as it names them. */
     public List<String> needs() {
-        return actions.stream().filter(action -> action.verb() == Verb.LOAD).map(Action::name).toList();
+        return actions.stream()
+                .filter(action -> action.verb() == Verb.LOAD)
+                .map(Action::name)
+                .toList();
     }
 
     /** One name may stand for several builds, at different levels. */

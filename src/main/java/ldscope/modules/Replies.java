@@ -13,10 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
-import ldscope.shell.ShellReader;
-import ldscope.shell.Word;
 import ldscope.modules.Modulefile.Action;
 import ldscope.modules.Modulefile.Verb;
+import ldscope.shell.ShellReader;
+import ldscope.shell.Word;
 
 /** Reads what the two module tools print. */
 final class Replies {
@@ -26,7 +26,8 @@ final class Replies {
     private static final Set<String> LOADS = Set.of("load", "add", "depends-on", "always-load");
 
     /** What these do depends on what else is loaded, or cannot be read off their arguments. */
-    private static final Pattern UNPLAIN = Pattern.compile("(prereq|load-any|depends-on-any|try-|unload|always-unload|unsetenv|remove-path|unuse|swap|switch|execute|source-sh|inherit|Lmod|ERROR).*");
+    private static final Pattern UNPLAIN = Pattern.compile(
+            "(prereq|load-any|depends-on-any|try-|unload|always-unload|unsetenv|remove-path|unuse|swap|switch|execute|source-sh|inherit|Lmod|ERROR).*");
 
     /** After these, a shell's variables cannot be known without running them. */
     private static final Set<String> RUNS_MORE = Set.of("source", ".", "eval", "conda", "spack");
@@ -108,8 +109,7 @@ final class Replies {
             Matcher heading = HEADING.matcher(line);
             Optional<String> name = heading.matches() ? nameOf(heading.group(1), names) : Optional.empty();
             if (name.isPresent()) {
-                current =
-                        new Modulefile(name.get(), parents, heading.group(1), new ArrayList<>());
+                current = new Modulefile(name.get(), parents, heading.group(1), new ArrayList<>());
                 modules.add(current);
             } else if (current != null) {
                 current.actions().addAll(actions(words(line)));
@@ -148,7 +148,10 @@ final class Replies {
         } else if (command.equals("use")) {
             return List.of(new Action(Verb.PREPEND, "MODULEPATH", String.join(":", words.subList(1, words.size()))));
         } else if (LOADS.contains(command)) {
-            return words.stream().skip(1).map(name -> new Action(Verb.LOAD, name, "")).toList();
+            return words.stream()
+                    .skip(1)
+                    .map(name -> new Action(Verb.LOAD, name, ""))
+                    .toList();
         }
         return UNPLAIN.matcher(command).matches() ? List.of(new Action(Verb.OTHER, "", "")) : List.of();
     }

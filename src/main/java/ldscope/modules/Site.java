@@ -3,8 +3,8 @@ package ldscope.modules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import ldscope.sysroot.Progress;
 import ldscope.elf.Tokens;
+import ldscope.sysroot.Progress;
 
 /** The modules of one machine. Any thread may ask, and each question is put to the tool once. */
 public interface Site {

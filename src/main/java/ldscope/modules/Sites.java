@@ -1,13 +1,13 @@
 package ldscope.modules;
 
-import ldscope.source.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import ldscope.sysroot.Refusal;
-import ldscope.source.Source;
-import ldscope.sysroot.Sysroot;
 import java.util.WeakHashMap;
+import ldscope.source.Caller;
+import ldscope.source.Source;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Sysroot;
 
 /** Finds the module system of a source. */
 public final class Sites {
@@ -24,7 +24,8 @@ public final class Sites {
         return KNOWN.computeIfAbsent(
                 source.sysroot(),
                 root -> source.kind() == Source.Kind.THIS_MACHINE
-                        ? ModuleTool.find(Caller.command(List.of()).environment()).map(LiveSite::new)
+                        ? ModuleTool.find(Caller.command(List.of()).environment())
+                                .map(LiveSite::new)
                         : StoredSite.in(root, source.machine().env()));
     }
 

@@ -1,29 +1,29 @@
 package ldscope.modules;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import ldscope.elf.Tokens;
+import ldscope.modules.Modulefile.Action;
+import ldscope.modules.Modulefile.Verb;
+import ldscope.source.Variables;
+import ldscope.source.snapshot.SnapshotFormat;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
-import ldscope.source.snapshot.SnapshotFormat;
-import java.util.stream.Stream;
 import ldscope.sysroot.Sysroot;
-import ldscope.elf.Tokens;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import ldscope.source.Variables;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import ldscope.modules.Modulefile.Action;
-import ldscope.modules.Modulefile.Verb;
 
 /**
  * The answers that a module tool gave elsewhere, which a snapshot or a root keeps in one file. What was not asked there, such as two
@@ -39,7 +39,13 @@ public final class StoredSite implements Site {
      * @param refused why it does not load; else empty
      * @param unanswered why that is not known; else empty
      */
-    record Answer(String name, List<String> parents, String file, Map<String, String> variables, String refused, String unanswered) {
+    record Answer(
+            String name,
+            List<String> parents,
+            String file,
+            Map<String, String> variables,
+            String refused,
+            String unanswered) {
         List<String> lineage() {
             return Stream.concat(parents.stream(), Stream.of(name)).toList();
         }
@@ -98,7 +104,9 @@ public final class StoredSite implements Site {
     private static Answer answer(Site site, Modulefile module) {
         State state = site.after(site.alone(module));
         Map<String, String> changed = kept(state);
-        changed.entrySet().removeAll(kept(site.after(site.bare().loading(module.parents()))).entrySet());
+        changed.entrySet()
+                .removeAll(
+                        kept(site.after(site.bare().loading(module.parents()))).entrySet());
         return new Answer(
                 module.name(),
                 module.parents(),
@@ -116,7 +124,8 @@ public final class StoredSite implements Site {
     private Map<String, String> variables(List<String> lineage) {
         Map<String, String> variables = new HashMap<>(bare);
         for (int end = 1; end <= lineage.size(); end++) {
-            Optional.ofNullable(answers.get(lineage.subList(0, end))).ifPresent(answer -> variables.putAll(answer.variables()));
+            Optional.ofNullable(answers.get(lineage.subList(0, end)))
+                    .ifPresent(answer -> variables.putAll(answer.variables()));
         }
         return variables;
     }
@@ -129,13 +138,17 @@ public final class StoredSite implements Site {
         needs.remove(answer.name());
         List<Action> actions = new ArrayList<>();
         needs.forEach(name -> actions.add(new Action(Verb.LOAD, name, "")));
-        List<Answer> brought = needs.stream().flatMap(name -> below(answer.parents(), name)).toList();
+        List<Answer> brought =
+                needs.stream().flatMap(name -> below(answer.parents(), name)).toList();
         answer.variables().forEach((name, value) -> {
             List<String> had = Tokens.words(before.getOrDefault(name, ""), ":");
             List<String> own = new ArrayList<>(Tokens.words(value, ":"));
-            Verb verb = !History.isList(name) ? Verb.SET : !own.isEmpty() && had.contains(own.get(0)) ? Verb.APPEND : Verb.PREPEND;
+            Verb verb = !History.isList(name)
+                    ? Verb.SET
+                    : !own.isEmpty() && had.contains(own.get(0)) ? Verb.APPEND : Verb.PREPEND;
             own.removeAll(had);
-            brought.forEach(other -> own.removeAll(Tokens.words(other.variables().getOrDefault(name, ""), ":")));
+            brought.forEach(
+                    other -> own.removeAll(Tokens.words(other.variables().getOrDefault(name, ""), ":")));
             if (!own.isEmpty() && !name.equals(LOADED)) {
                 actions.add(new Action(verb, name, verb == Verb.SET ? value : String.join(":", own)));
             }
@@ -146,7 +159,8 @@ public final class StoredSite implements Site {
     /** The answers for a name at each level down to these parents. */
     private Stream<Answer> below(List<String> parents, String name) {
         return IntStream.rangeClosed(0, parents.size())
-                .mapToObj(end -> Stream.concat(parents.stream().limit(end), Stream.of(name)).toList())
+                .mapToObj(end -> Stream.concat(parents.stream().limit(end), Stream.of(name))
+                        .toList())
                 .flatMap(lineage -> Stream.ofNullable(answers.get(lineage)));
     }
 
@@ -174,7 +188,11 @@ public final class StoredSite implements Site {
         if (state == null) {
             state = after(history.before());
             if (state instanceof Loaded before) {
-                state = run(history.last().stream().filter(word -> !word.startsWith("-")).toList(), before);
+                state = run(
+                        history.last().stream()
+                                .filter(word -> !word.startsWith("-"))
+                                .toList(),
+                        before);
             }
             states.put(history, state);
         }
@@ -183,12 +201,13 @@ public final class StoredSite implements Site {
 
     private State run(List<String> command, Loaded before) {
         List<String> names = command.subList(1, command.size());
-        int unloads = switch (command.get(0)) {
-            case "load", "add" -> 0;
-            case "swap", "switch" -> names.size() - 1;
-            case "unload", "rm", "del", "remove" -> names.size();
-            default -> -1;
-        };
+        int unloads =
+                switch (command.get(0)) {
+                    case "load", "add" -> 0;
+                    case "swap", "switch" -> names.size() - 1;
+                    case "unload", "rm", "del", "remove" -> names.size();
+                    default -> -1;
+                };
         if (unloads < 0) {
             return command.get(0).equals("purge")
                     ? new Loaded(bare)
@@ -205,7 +224,8 @@ public final class StoredSite implements Site {
 
     private State load(String typed, Loaded before) {
         Forecast next = forecast.from(before);
-        Answer answer = next.find(typed).map(module -> answers.get(module.lineage())).orElse(null);
+        Answer answer =
+                next.find(typed).map(module -> answers.get(module.lineage())).orElse(null);
         if (answer == null) {
             return next.named(typed).isEmpty()
                     ? new Unanswered("no answer was stored for a module " + typed)
@@ -213,6 +233,8 @@ public final class StoredSite implements Site {
         } else if (!answer.refused().isEmpty() || !answer.unanswered().isEmpty()) {
             return answer.refused().isEmpty() ? new Unanswered(answer.unanswered()) : new Refused(answer.refused());
         }
-        return before.all().equals(variables(answer.parents())) ? new Loaded(variables(answer.lineage())) : next.load(typed).shell();
+        return before.all().equals(variables(answer.parents()))
+                ? new Loaded(variables(answer.lineage()))
+                : next.load(typed).shell();
     }
 }
