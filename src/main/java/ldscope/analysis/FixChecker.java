@@ -63,7 +63,9 @@ final class FixChecker {
         }
         List<Fix> fixes = new ArrayList<>();
         Finding told = finding;
-        for (Suspect suspect : Suspect.of(finding, facts)) {
+        // What a module sets is undone in the module's terms.
+        boolean ofModules = !finding.setup().modules().isEmpty();
+        for (Suspect suspect : ofModules ? List.<Suspect>of() : Suspect.of(finding, facts)) {
             if (fixes.isEmpty()) {
                 check(finding, suspect.undo())
                         .or(() -> forItsOwnPrograms(finding, suspect.undo()))
@@ -79,7 +81,7 @@ final class FixChecker {
                 check(finding, fix).ifPresent(fixes::add);
             }
         }
-        if (fixes.isEmpty() && !finding.fixes().isEmpty()) {
+        if (fixes.isEmpty() && !finding.fixes().isEmpty() && !ofModules) {
             fixes.add(
                     Fix.advice(
                             "Each change that was tried leaves this, or breaks something else. Rebuild against one set of libraries"));

@@ -34,11 +34,19 @@ public enum Cause {
     UNMET_VARIABLE,
     /** An installed package lists a file that is not there. */
     DELETED_FILE,
+    /** The same, where nothing examined is known to suffer for it. */
+    INCOMPLETE_PACKAGE,
     OTHER_LANGUAGE_RELEASE,
+    /** A library does without the fast network that the machine has. */
+    ABSENT_FABRIC_LIBRARY,
+    /** An install has helpers for another processor or C library. */
+    OTHER_ARCHITECTURE,
 
     // A file answers, and will not do.
     REJECTED_FILE,
     DAMAGED_FILE,
+    /** It is not the file that its package installed. */
+    CHANGED_FILE,
     UNBOUND_SYMBOL,
     /** A part that a library opens itself lacks a symbol. */
     BROKEN_PART,
@@ -47,11 +55,15 @@ public enum Cause {
     LINK_STUB,
 
     // The wrong copy wins.
+    /** The C library is not that of the loader. */
+    FOREIGN_LIBC,
     MIXED_INSTALLS,
     /** A library opens its part from another install. */
     FOREIGN_PART,
     /** A variable puts another build in place of a file's own. */
     REPLACED_COPY,
+    /** A variable or a user's own folder puts another package in place of an interpreter's. */
+    REPLACED_PACKAGE,
     /** A different file of the same name loses the search. */
     HIDDEN_COPY,
     TWO_BUILDS,
@@ -110,6 +122,8 @@ public enum Cause {
     /** A run failed, and no fault of loading was found. */
     UNEXPLAINED_FAILURE,
     INCOMPLETE_RECORD,
+    /** Files were to be verified, and their packages recorded nothing to compare them with. */
+    NOT_VERIFIED,
     DAMAGED_DATABASE;
 
     /**
@@ -117,7 +131,11 @@ public enum Cause {
      * several of them claim is told once, by the first row. Causes of one row take nothing from each other.
      */
     private static final List<Set<Cause>> EXPLAINING = List.of(
-            EnumSet.of(PROBE),
+            EnumSet.of(PROBE, OTHER_ARCHITECTURE),
+            // The process dies before any other library matters.
+            EnumSet.of(FOREIGN_LIBC),
+            // The package was whole once, so all that follows from its loss goes when it is installed again.
+            EnumSet.of(CHANGED_FILE, DELETED_FILE),
             // It loads, and can do nothing, whatever else is right or wrong with it.
             EnumSet.of(LINK_STUB),
             // It was never meant for its host, so nothing about its loading counts.
@@ -125,12 +143,13 @@ public enum Cause {
             // No choice of copies reconciles two implementations.
             EnumSet.of(RIVAL_RUNTIMES),
             EnumSet.of(MIXED_INSTALLS, TWO_BUILDS),
+            EnumSet.of(NEEDS_MODULES),
             // These see a whole set of parts or modules, where the next row sees one failure.
             EnumSet.of(ABSENT_PART, FOREIGN_PART, AWAITS_HOST),
             EnumSet.of(ABSENT_LIBRARY, REJECTED_FILE, UNBOUND_SYMBOL),
-            EnumSet.of(BROKEN_PART, WRONG_DRIVER_COPY, ABSENT_GPU_LIBRARY),
+            EnumSet.of(BROKEN_PART, WRONG_DRIVER_COPY, ABSENT_GPU_LIBRARY, ABSENT_FABRIC_LIBRARY),
             EnumSet.of(ABSENT_FOR_PLUGIN, REFUSED_PLUGIN, OUTRANKED_PLUGIN, REPLACED_COPY, ONLY_TRIED),
-            EnumSet.of(DELETED_FILE));
+            EnumSet.of(INCOMPLETE_PACKAGE));
 
     public String id() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -145,7 +164,7 @@ public enum Cause {
         return row;
     }
 
-    /** Whether it is worth example only of a request that nothing else is wrong with. */
+    /** Whether it is worth telling only of a request that nothing else is wrong with. */
     boolean explainsNothing() {
         return row() == EXPLAINING.size();
     }

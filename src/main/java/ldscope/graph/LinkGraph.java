@@ -106,7 +106,7 @@ public final class LinkGraph {
         return List.copyOf(found);
     }
 
-    /** None for an interpreter that is there: it is drawn where libc asks for it. */
+    /** None for an interpreter that is there: it is drawn where libc asks for it. None for an absent auxiliary either. */
     public Optional<Edge> edgeOf(Request request) {
         Node from = nodes.get(request.by().path());
         if (from == null || request.kind() == Request.Kind.DLOPEN || isUndrawn(request)) {
@@ -167,8 +167,10 @@ public final class LinkGraph {
         }
     }
 
+    /** An auxiliary library is there to be done without. */
     private static boolean isUndrawn(Request request) {
-        return request.kind() == Request.Kind.INTERPRETER && request.status() == Status.OK;
+        return (request.kind() == Request.Kind.INTERPRETER && request.status() == Status.OK)
+                || (request.kind() == Request.Kind.AUXILIARY && request.outcome() instanceof Outcome.NotFound);
     }
 
     private Edge edge(Node from, Node to, Edge.Kind kind, String name, Edge.Answer answer) {

@@ -99,6 +99,11 @@ final class Records {
         return sysroot.names(folder, Sysroot.PASSING_OVER);
     }
 
+    /** For a file that its manager reads by range. */
+    void noteDamage(String path, String why) {
+        damaged.put(path, why);
+    }
+
     /** Why, by path. */
     Map<String, String> damaged() {
         return new TreeMap<>(damaged);

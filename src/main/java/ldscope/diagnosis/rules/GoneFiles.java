@@ -62,7 +62,10 @@ public final class GoneFiles implements DiagnosticRule {
                 List.of());
         List<Claim> claims = new ArrayList<>();
         byOwner.forEach((owner, listings) -> claims.add(Claim.of(
-                Cause.DELETED_FILE, listings, symptoms, left -> Optional.of(finding(evidence, owner, left, asked)))));
+                Cause.INCOMPLETE_PACKAGE,
+                listings,
+                symptoms,
+                left -> Optional.of(finding(evidence, owner, left, asked)))));
         return claims;
     }
 

@@ -30,8 +30,7 @@ public final class MissingLibraries implements DiagnosticRule {
                 .forEach((name, all) -> {
                     // With no loader there is no C library either, and that is one cause.
                     List<Use> wanting = all.stream()
-                            .filter(use -> use.request().kind() != Request.Kind.AUXILIARY
-                                    && !(evidence.catalogue.isRuntime(name) && lacksInterpreter(use)))
+                            .filter(use -> !(evidence.catalogue.isRuntime(name) && lacksInterpreter(use)))
                             .toList();
                     if (!wanting.isEmpty()) {
                         byCause.computeIfAbsent(
