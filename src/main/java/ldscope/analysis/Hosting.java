@@ -1,9 +1,10 @@
 package ldscope.analysis;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import ldscope.loader.Loader;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
@@ -12,7 +13,7 @@ import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
-import ldscope.plugin.Programs;
+import ldscope.shell.Environment;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
@@ -21,14 +22,20 @@ import ldscope.sysroot.RootFile;
 final class Hosting {
     private final Survey survey;
     private final World world;
-    private final List<Language.Interpreters> languages;
+    private final Map<Map<String, String>, List<Language.Interpreters>> byVariables = new HashMap<>();
 
     Hosting(Survey survey, World world) {
         this.survey = survey;
         this.world = world;
-        this.languages = Languages.ALL.stream()
-                .map(language -> language.interpreters(world.sysroot(), world.conditions(), survey.paths()))
-                .toList();
+    }
+
+    private List<Language.Interpreters> languages(Environment shell) {
+        return byVariables.computeIfAbsent(
+                shell.variables(),
+                variables -> Languages.ALL.stream()
+                        .map(language -> language.interpreters(
+                                world.sysroot(), world.conditions().with(variables, shell.cwd()), survey.paths()))
+                        .toList());
     }
 
     /** Each script's interpreter; and for an import, each examined environment's own interpreter, which a scan knows only by its real path. */
@@ -42,7 +49,7 @@ final class Hosting {
                     || steps.stream()
                             .anyMatch(step ->
                                     step.name().matches("(.*/)?\\w+\\.so") || Languages.isModuleByName(step.name()))) {
-                for (Language.Interpreters interpreters : languages) {
+                for (Language.Interpreters interpreters : languages(world.shell())) {
                     interpreters
                             .in(path)
                             .or(() -> path.matches(".*/bin/?") ? interpreters.in(path + "/..") : Optional.empty())
@@ -54,14 +61,15 @@ final class Hosting {
     }
 
     /** A process of its own, in which its interpreter imports it. A scan's modules get none if that interpreter does not start. */
-    Optional<Program> importing(RootFile module, boolean named, Loader loader, Programs programs) {
-        return languages.stream()
+    Optional<Program> importing(RootFile module, boolean named, Processes.Shared under) {
+        return languages(world.shellOf(module)).stream()
                 .flatMap(interpreters -> interpreters.of(module, named).stream())
                 .findFirst()
-                .map(host ->
-                        loader.start(host.path(), host.file(), host.file().elf().orElseThrow()))
+                .map(host -> under.loader()
+                        .start(host.path(), host.file(), host.file().elf().orElseThrow()))
                 .filter(image -> named || image.startup().status() != Status.FAILS)
-                .map(image -> programs.follow(image, named, List.of(Dlopen.module(module.path())))
+                .map(image -> under.programs()
+                        .follow(image, named, List.of(Dlopen.module(module.path())))
                         .trying(module));
     }
 

@@ -21,7 +21,7 @@ final class Processes {
 
     private record Setting(Sysroot root, Conditions conditions) {}
 
-    private record Shared(Loader loader, Programs programs) {}
+    record Shared(Loader loader, Programs programs) {}
 
     Processes(World world) {
         this.world = world;
@@ -50,13 +50,16 @@ final class Processes {
                 .filter(file -> file.elf().isPresent());
     }
 
-    private Program start(Launch launch, RootFile file) {
-        Environment environment = launch.environment();
+    Shared under(Environment environment) {
         Conditions conditions = world.conditions().with(environment.variables(), environment.cwd());
-        Shared under = shared.computeIfAbsent(new Setting(environment.root(), conditions), setting -> {
+        return shared.computeIfAbsent(new Setting(environment.root(), conditions), setting -> {
             Loader loader = Loader.atRunTime(setting.root(), conditions);
             return new Shared(loader, new Programs(setting.root(), conditions, loader, world.catalogue()));
         });
+    }
+
+    private Program start(Launch launch, RootFile file) {
+        Shared under = under(launch.environment());
         if (launch.observation().isPresent()) {
             return under.programs().replay(launch, file, launch.observation().get());
         }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import ldscope.diagnosis.Facts;
 import ldscope.graph.LinkGraph;
 import ldscope.graph.Opening;
@@ -17,6 +18,7 @@ import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
 import ldscope.plugin.Programs;
+import ldscope.shell.Environment;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.RootFile;
 
@@ -44,13 +46,20 @@ final class Resolution {
         Loader loader = scenario.linkTime()
                 ? Loader.atLinkTime(world.sysroot(), world.conditions(), commandLine)
                 : Loader.atRunTime(world.sysroot(), world.conditions());
-        Programs opener = new Programs(world.sysroot(), world.conditions(), loader, world.catalogue());
+        Processes processes = new Processes(world);
+        Processes.Shared usual = new Processes.Shared(
+                loader, new Programs(world.sysroot(), world.conditions(), loader, world.catalogue()));
+        Environment shell = world.shell();
+        Function<RootFile, Processes.Shared> under = file -> {
+            Environment own = world.shellOf(file);
+            return scenario.linkTime() || own.equals(shell) ? usual : processes.under(own);
+        };
         Hosting hosting = new Hosting(survey, world);
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
         launches.addAll(scenario.workload().launches().in(world.shell(), world.modules(), steps));
         launches.addAll(hosting.launches(steps));
-        List<Program> programs = new Processes(world).start(launches);
+        List<Program> programs = processes.start(launches);
         Set<Object> loaded = new HashSet<>();
         Set<String> launched = new HashSet<>();
         for (Program program : programs) {
@@ -68,10 +77,9 @@ final class Resolution {
                     .filter(program -> !program.isStray())
                     .or(() -> scenario.linkTime()
                             ? Optional.empty()
-                            : hosting.importing(subject.file(), subject.named(), loader, opener));
+                            : hosting.importing(subject.file(), subject.named(), under.apply(subject.file())));
             if (ready.isPresent() || subject.named() || subject.isProgram()) {
-                Program program = ready.orElseGet(() -> opener.follow(
-                        loader.start(subject.path(), subject.file(), subject.elf()), subject.named(), steps));
+                Program program = ready.orElseGet(() -> start(subject, under.apply(subject.file()), steps));
                 programs.add(program);
                 noteLoaded(program, loaded);
             } else {
@@ -80,14 +88,13 @@ final class Resolution {
         }
         for (RootFile damaged :
                 scenario.linkTime() ? List.<RootFile>of() : survey.inventory().damaged()) {
-            hosting.importing(damaged, survey.inventory().named().contains(damaged), loader, opener)
+            hosting.importing(damaged, survey.inventory().named().contains(damaged), under.apply(damaged))
                     .ifPresent(programs::add);
         }
         for (Survey.Subject stray : strays) {
             if (!loaded.contains(stray.file().identity())) {
                 Program program = Optional.ofNullable(kept.get(stray.file()))
-                        .orElseGet(() ->
-                                opener.follow(loader.start(stray.path(), stray.file(), stray.elf()), false, List.of()));
+                        .orElseGet(() -> start(stray, under.apply(stray.file()), List.of()));
                 programs.add(program);
                 noteLoaded(program, loaded);
             }
@@ -114,5 +121,10 @@ final class Resolution {
                 }
             }
         }
+    }
+
+    private static Program start(Survey.Subject subject, Processes.Shared under, List<Dlopen> steps) {
+        return under.programs()
+                .follow(under.loader().start(subject.path(), subject.file(), subject.elf()), subject.named(), steps);
     }
 }

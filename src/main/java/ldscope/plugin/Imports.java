@@ -27,7 +27,12 @@ public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Abse
         SPARE
     }
 
-    public record Opened(String name, Load load, Need need) {}
+    /**
+     * A module that was opened.
+     *
+     * @param ifWanting its need if it only wanted a library that nobody installed, whether or not the rest of its package loads
+     */
+    public record Opened(String name, Load load, Need need, Interpreter interpreter, Need ifWanting) {}
 
     /**
      * A name that the interpreter does not find.

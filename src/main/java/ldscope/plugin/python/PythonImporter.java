@@ -99,10 +99,11 @@ final class PythonImporter implements Language.Importer {
                 !isWanting(load)
                         ? Need.REQUIRED
                         : needed.getAsBoolean() && !wantsDriver(load) ? Need.EXPECTED : Need.SPARE,
+                load.status() == Status.FAILS && isImportedByItsPackage(name, installed) ? Need.EXPECTED : Need.SPARE,
                 program);
         // A copy of its package that comes first, as on PYTHONPATH, is what an import would get.
         if (!program.named() && !isImported) {
-            imported.ifPresent(first -> open(first, needed, program));
+            imported.ifPresent(first -> open(first, false, installed, program));
         }
     }
 
@@ -130,10 +131,7 @@ final class PythonImporter implements Language.Importer {
             for (Extension module : order.add(statement)) {
                 if (program.imports().opened().stream()
                         .noneMatch(known -> known.name().equals(module.name()))) {
-                    open(
-                            module,
-                            () -> order.isCertain(module.name()) || isNeeded(module.name(), finder, program),
-                            program);
+                    open(module, order.isCertain(module.name()), finder, program);
                 }
             }
         }
@@ -167,7 +165,8 @@ final class PythonImporter implements Language.Importer {
     }
 
     /** Of several variants, the package picks one that loads. */
-    private void open(Extension module, BooleanSupplier needed, Program program) {
+    private void open(Extension module, boolean certain, Finder finder, Program program) {
+        BooleanSupplier needed = () -> certain || isNeeded(module.name(), finder, program);
         String file = module.files().stream()
                 .filter(variant -> module.files().size() > 1 && loads(variant, program))
                 .findFirst()
@@ -184,7 +183,14 @@ final class PythonImporter implements Language.Importer {
         Dlopen step = Dlopen.module(file);
         // A module that is in no package has nobody to load anything for it.
         Load load = module.name().contains(".") ? open(step, program, new HashSet<>()) : dlopen(step, program);
-        note(module.name(), load, !isWanting(load) || needed.getAsBoolean() ? Need.REQUIRED : Need.SPARE, program);
+        note(
+                module.name(),
+                load,
+                !isWanting(load) || needed.getAsBoolean() ? Need.REQUIRED : Need.SPARE,
+                certain || (load.status() == Status.FAILS && isImportedByItsPackage(module.name(), finder))
+                        ? Need.REQUIRED
+                        : Need.SPARE,
+                program);
     }
 
     /** After whatever is loaded first for it. */
@@ -209,9 +215,9 @@ final class PythonImporter implements Language.Importer {
                 != Status.FAILS;
     }
 
-    private static void note(String name, Load load, Need need, Program program) {
+    private void note(String name, Load load, Need need, Need ifWanting, Program program) {
         program.steps().add(new Program.Step(Dlopen.Cause.MODULE, load));
-        program.imports().opened().add(new Imports.Opened(name, load, need));
+        program.imports().opened().add(new Imports.Opened(name, load, need, python, ifWanting));
     }
 
     private void absent(String name, Need need, Reason reason, Optional<String> file, Program program) {
@@ -252,13 +258,17 @@ final class PythonImporter implements Language.Importer {
 
     /** Whether its package imports it, or has no module that loads. */
     private boolean isNeeded(String module, Finder finder, Program program) {
-        ImportOrder order = new ImportOrder(finder);
-        order.visit(Finder.parent(module));
-        return order.isCertain(module)
+        return isImportedByItsPackage(module, finder)
                 || hopeless.computeIfAbsent(
                         Imports.topPackage(module),
                         top -> finder.extensionsIn(top).stream()
                                 .flatMap(extension -> extension.files().stream())
                                 .noneMatch(file -> finder.suits(file) && loads(file, program)));
+    }
+
+    private static boolean isImportedByItsPackage(String module, Finder finder) {
+        ImportOrder order = new ImportOrder(finder);
+        order.visit(Finder.parent(module));
+        return order.isCertain(module);
     }
 }
