@@ -101,6 +101,12 @@ public enum Cause {
     UNREADABLE_TO_OTHERS,
     UNSAFE_SEARCH_PATH,
 
+    // Images.
+    /** A library that is bound from the host needs a newer C or C++ library than the image has. */
+    BOUND_TOO_NEW,
+    /** The runtime was to bind a driver, and the host has none. */
+    NOTHING_BOUND,
+
     // Jobs and runs.
     WRONG_LAUNCHER,
     FOREIGN_OPTION,

@@ -49,7 +49,9 @@ public record Fix(
     }
 
     private static Harm harmOf(Change change) {
-        if (change instanceof Change.SetVariable || change instanceof Change.LinkFirst) {
+        if (change instanceof Change.SetVariable
+                || change instanceof Change.LinkFirst
+                || change instanceof Change.RunModules) {
             return Harm.VARIABLE;
         }
         return change instanceof Change.SetSearchPath || change instanceof Change.RemoveNeeded ? Harm.EDIT : Harm.SITE;
