@@ -60,7 +60,10 @@ public final class Folder implements Lookup {
             return child;
         }
         Listing known = listing;
-        if (known != null && known.sorted().isPresent() && !known.names().contains(name)) {
+        if (known != null
+                && known.sorted().isPresent()
+                && !known.names().contains(name)
+                && !(parent == null && tree instanceof BoundTree bound && bound.isUnlisted("/" + name))) {
             return ABSENT;
         }
         String childPath = PosixPath.join(path, name);
@@ -90,7 +93,9 @@ public final class Folder implements Lookup {
 
     private Child child(String childPath, Entry entry) {
         if (entry instanceof Entry.File file) {
-            return new Child(new RootFile(tree, childPath, file), null);
+            return new Child(
+                    tree instanceof BoundTree bound ? bound.file(childPath, file) : new RootFile(tree, childPath, file),
+                    null);
         } else if (entry instanceof Entry.Folder) {
             return new Child(new Folder(tree, childPath, this), null);
         } else if (entry instanceof Entry.Link link) {

@@ -24,12 +24,15 @@ public final class Sysroot {
     private final Folder root;
     private final Predicate<String> hidden;
     private final Map<String, String> redirected;
+    /** Empty, or the mount that is the root for these lookups. */
+    private final String top;
 
     public Sysroot(FileTree tree) {
-        this(tree, new Folder(tree, "/", null), path -> false, Map.of());
+        this(tree, new Folder(tree, "/", null), path -> false, Map.of(), "");
     }
 
-    private Sysroot(FileTree tree, Folder root, Predicate<String> hidden, Map<String, String> redirected) {
+    private Sysroot(FileTree tree, Folder root, Predicate<String> hidden, Map<String, String> redirected, String top) {
+        this.top = top;
         this.tree = tree;
         this.root = root;
         this.hidden = hidden;
@@ -42,24 +45,74 @@ public final class Sysroot {
 
     /** The same tree without the files and folders at these real paths. The two share all that was read. */
     public Sysroot hiding(Predicate<String> realPaths) {
-        return new Sysroot(tree, root, hidden.or(realPaths), redirected);
+        return new Sysroot(tree, root, hidden.or(realPaths), redirected, top);
     }
 
     /** The same tree, in which these paths, spelled just so, lead to others. No listing shows them. */
     @Internal
     public Sysroot redirecting(Map<String, String> paths) {
-        return new Sysroot(tree, root, hidden, Map.copyOf(paths));
+        return new Sysroot(tree, root, hidden, Map.copyOf(paths), top);
+    }
+
+    /** The same tree with these mounted in it, in order. A link in a target is followed inside this root, as a runtime does. */
+    @Internal
+    public Sysroot mounting(List<Mount> more) {
+        Sysroot now = this;
+        for (Mount mount : more) {
+            List<Mount> all = new ArrayList<>(now.mounts());
+            all.add(new Mount(
+                    mount.reason(), mount.from(), mount.source(), now.mountPoint(mount.target(), MOST_LINKS)));
+            FileTree bound = new BoundTree(now.tree instanceof BoundTree earlier ? earlier.base() : now, all);
+            now = new Sysroot(bound, new Folder(bound, "/", null), hidden, redirected, top);
+        }
+        return now;
+    }
+
+    private String mountPoint(String path, int links) {
+        String end = PosixPath.normalize(endOfLinks(path));
+        String parent = PosixPath.parent(end);
+        if (lookup(path) instanceof Folder folder) {
+            return folder.path();
+        }
+        return links == 0 || lookup(parent) instanceof Folder
+                ? end
+                : PosixPath.join(mountPoint(parent, links - 1), PosixPath.name(end));
+    }
+
+    /** Those in effect, with real targets. */
+    @Internal
+    public List<Mount> mounts() {
+        return tree instanceof BoundTree bound ? bound.mounts() : List.of();
+    }
+
+    /** The innermost that a real path lies in. */
+    @Internal
+    public Optional<Mount> mountOf(String path) {
+        return tree instanceof BoundTree bound
+                ? Optional.of(bound.mountOf(path)).filter(mount -> mount.reason() != Mount.Reason.OWN)
+                : Optional.empty();
+    }
+
+    /** As a process sees it whose root is mounted at this folder. Its files keep their real paths, and those lead to them too. */
+    @Internal
+    public Sysroot from(String folder) {
+        return new Sysroot(tree, root, hidden, redirected, folder);
+    }
+
+    boolean hides(String realPath) {
+        return hidden.test(realPath);
     }
 
     /** Follows a path from the root, whether or not it starts with a slash. */
     public Lookup lookup(String path) {
-        return lookup(root, redirected.isEmpty() ? path : redirected.getOrDefault(path, path));
+        String meant = redirected.isEmpty() ? path : redirected.getOrDefault(path, path);
+        return lookup(root, top.isEmpty() ? meant : PosixPath.absolute(meant, "/"));
     }
 
     /** One component at a time, never normalised: {@code ..} after a symlink leaves the link's target. */
     public Lookup lookup(Folder from, String path) {
         Lookup at = path.startsWith("/") ? root : from;
-        String rest = path;
+        String rest = top.isEmpty() || !path.startsWith("/") || PosixPath.isWithin(path, top) ? path : top + path;
         int links = 0;
         for (int start = 0; start < rest.length(); ) {
             if (!(at instanceof Folder folder)) {
