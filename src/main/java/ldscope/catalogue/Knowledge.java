@@ -97,6 +97,13 @@ public final class Knowledge {
         return lists(library, Known.RuntimeLibraries.class);
     }
 
+    /** Those of them that always are the system's, though an install may hold a copy to link against. */
+    public boolean isOfCLibrary(String library) {
+        return first(library, Known.RuntimeLibraries.class)
+                .filter(runtime -> !runtime.ofCompiler())
+                .isPresent();
+    }
+
     public boolean isLauncher(String program) {
         return lists(program, Known.Launchers.class);
     }

@@ -46,7 +46,7 @@ public enum Cause {
     REJECTED_FILE,
     DAMAGED_FILE,
     /** It is not the file that its package installed. */
-    CHANGED_FILE,
+    OVERWRITTEN_FILE,
     UNBOUND_SYMBOL,
     /** A part that a library opens itself lacks a symbol. */
     BROKEN_PART,
@@ -141,7 +141,7 @@ public enum Cause {
             // The process dies before any other library matters.
             EnumSet.of(FOREIGN_LIBC),
             // The package was whole once, so all that follows from its loss goes when it is installed again.
-            EnumSet.of(CHANGED_FILE, DELETED_FILE),
+            EnumSet.of(OVERWRITTEN_FILE, DELETED_FILE),
             // It loads, and can do nothing, whatever else is right or wrong with it.
             EnumSet.of(LINK_STUB),
             // It was never meant for its host, so nothing about its loading counts.
@@ -159,6 +159,15 @@ public enum Cause {
 
     public String id() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether it comes before the others of its severity. After a failed run, a wrong copy is the likeliest cause, though all binds. */
+    boolean leads(boolean runFailed) {
+        return switch (this) {
+            case FOREIGN_LIBC, OVERWRITTEN_FILE, DELETED_FILE -> true;
+            case REPLACED_COPY, REPLACED_PACKAGE -> runFailed;
+            default -> false;
+        };
     }
 
     /** A lower one explains a higher one. */

@@ -2,6 +2,7 @@ package ldscope.diagnosis;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import ldscope.diagnosis.evidence.VitalPlugins;
 import ldscope.diagnosis.rules.BadFiles;
 import ldscope.diagnosis.rules.BorrowedLibraries;
 import ldscope.diagnosis.rules.CoLoaded;
+import ldscope.diagnosis.rules.DamagedPackages;
 import ldscope.diagnosis.rules.DamagedRecords;
 import ldscope.diagnosis.rules.FailedImports;
 import ldscope.diagnosis.rules.FragilePaths;
@@ -55,6 +57,7 @@ public final class Diagnosis {
             new BadFiles(),
             new BorrowedLibraries(),
             new CoLoaded(),
+            new DamagedPackages(),
             new DamagedRecords(),
             new FailedImports(),
             new FragilePaths(),
@@ -132,9 +135,12 @@ public final class Diagnosis {
             }
         }
         rows.values().forEach(this::decide);
+        boolean runFailed = evidence.facts.programs().stream().anyMatch(Evidence::isOfFailedRun);
         for (List<Finding> findings : List.of(result.shown(), result.ignored())) {
             findings.removeIf(finding -> !finding.severity().isAtLeast(least));
-            findings.sort(Finding.ORDER);
+            findings.sort(Comparator.comparing(Finding::severity)
+                    .thenComparing(finding -> !finding.cause().leads(runFailed))
+                    .thenComparing(Finding.ORDER));
         }
         return result;
     }

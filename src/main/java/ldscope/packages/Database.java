@@ -122,15 +122,15 @@ final class Database {
     }
 
     /** Where several packages list one file, the last installed has overwritten the others', and any of them will do. */
-    synchronized Integrity integrity(InstalledPackage owner, RootFile file) {
+    synchronized Integrity integrity(InstalledPackage owner, RootFile file, long mostRead) {
         Integrity own = listingsOf(owner)
                 .findFirst()
-                .map(listed -> compare(listed, file))
+                .map(listed -> compare(listed, file, mostRead))
                 .orElse(Integrity.Unchanged.NOT_COMPARED);
         if (own instanceof Integrity.Changed) {
             for (Entry entry : byFileName().getOrDefault(file.name(), List.of())) {
                 if (isAt(entry.path(), file)
-                        && compare(entry.listed(), file) instanceof Integrity.Unchanged same
+                        && compare(entry.listed(), file, mostRead) instanceof Integrity.Unchanged same
                         && same != Integrity.Unchanged.NOT_COMPARED) {
                     return same;
                 }
@@ -139,12 +139,12 @@ final class Database {
         return own;
     }
 
-    private Integrity compare(ListedPackage listed, RootFile file) {
+    private Integrity compare(ListedPackage listed, RootFile file, long mostRead) {
         String ending = "/" + file.name();
         return recorded.computeIfAbsent(listed, unread -> listed.recorded.get()).entrySet().stream()
                 .filter(entry -> entry.getKey().endsWith(ending) && isAt(entry.getKey(), file))
                 .findFirst()
-                .map(entry -> entry.getValue().compare(file))
+                .map(entry -> entry.getValue().compare(file, mostRead))
                 .orElse(Integrity.Unchanged.NOT_COMPARED);
     }
 

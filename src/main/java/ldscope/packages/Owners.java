@@ -90,28 +90,40 @@ public final class Owners {
 
     /** The libraries of this stem that the managers of a file list. */
     public synchronized List<Listing> listedBeside(RootFile file, String library) {
-        return readers().databases().over(file.path()).stream()
-                .flatMap(database -> database.withStem(library, extent.scans(file.path())).stream())
+        return listed(file.path(), library, extent.scans(file.path()));
+    }
+
+    private List<Listing> listed(String beside, String library, boolean thorough) {
+        return readers().databases().over(beside).stream()
+                .flatMap(database -> database.withStem(library, thorough).stream())
                 .toList();
     }
 
     /** Where they list a library of this very name that is not there; for a link to nothing, the file that it should lead to. */
-    public synchronized Optional<Listing> lost(RootFile file, String library) {
-        Optional<Listing> lost = listedBeside(file, library).stream()
+    public Optional<Listing> lost(RootFile file, String library) {
+        return lost(file.path(), library, true);
+    }
+
+    /**
+     * The same, for the managers of a real path.
+     *
+     * @param thorough whether to read the records of all packages, or only of those that the name suggests
+     */
+    public synchronized Optional<Listing> lost(String beside, String library, boolean thorough) {
+        Optional<Listing> lost = listed(beside, library, thorough || extent.scans(beside)).stream()
                 .filter(listing -> listing.name().equals(library) && records.sysroot.lacks(listing.path()))
                 .findFirst()
-                .map(listing -> endOf(file, listing));
+                .map(listing -> endOf(beside, listing));
         lost.ifPresent(listing -> byLostPath.put(listing.path(), listing.owner()));
         return lost;
     }
 
     /** The file is often another package's than its links, and reinstalling those would bring nothing back. */
-    private Listing endOf(RootFile beside, Listing link) {
+    private Listing endOf(String beside, Listing link) {
         String end = records.sysroot.endOfLinks(link.path());
         return end.equals(link.path())
                 ? link
-                : readers().databases().over(beside.path()).stream()
-                        .flatMap(database -> database.withStem(PosixPath.name(end), true).stream())
+                : listed(beside, PosixPath.name(end), true).stream()
                         .filter(listing -> !listing.owner().equals(link.owner())
                                 && records.sysroot.endOfLinks(listing.path()).equals(end)
                                 && listing.name().equals(PosixPath.name(end)))
@@ -146,12 +158,13 @@ public final class Owners {
                         .toList());
     }
 
-    /** Whether a file is still the one that its package installed. If the sizes agree, this reads all of it. */
-    public synchronized Integrity integrity(RootFile file) {
+    /** Whether a file is still the one that its package installed. If the sizes agree it is read whole, unless it is larger than the limit. */
+    public synchronized Integrity integrity(RootFile file, long mostRead) {
         return readers()
                 .databases()
                 .owner(file)
-                .flatMap(owner -> readers().databases().of(owner).map(database -> database.integrity(owner, file)))
+                .flatMap(owner ->
+                        readers().databases().of(owner).map(database -> database.integrity(owner, file, mostRead)))
                 .orElse(Integrity.Unchanged.NOT_COMPARED);
     }
 

@@ -12,11 +12,12 @@ import ldscope.sysroot.RootFile;
  * @param digest in lower-case hexadecimal; empty if the record has none, or none that holds once the file is installed
  */
 record Recorded(long size, String algorithm, String digest) {
-    Integrity compare(RootFile file) {
+    Integrity compare(RootFile file, long mostRead) {
         if (size >= 0 && size != file.size()) {
             return new Integrity.Changed(OptionalLong.of(size));
         }
-        Optional<String> actual = digest.isEmpty() ? Optional.empty() : file.digest(algorithm);
+        Optional<String> actual =
+                digest.isEmpty() || file.size() > mostRead ? Optional.empty() : file.digest(algorithm);
         if (actual.isEmpty()) {
             return size < 0 ? Integrity.Unchanged.NOT_COMPARED : Integrity.Unchanged.SAME_SIZE;
         }

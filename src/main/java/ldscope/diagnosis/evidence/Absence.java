@@ -42,9 +42,9 @@ public final class Absence {
         this.finding = finding;
         this.example = example;
         this.request = example.request();
-        this.impact = evidence.impact(example.opening());
+        this.impact = evidence.impact(example);
         this.uses = uses;
-        this.lost = evidence.facts.owners().lost(request.by().file(), request.name());
+        this.lost = evidence.damage.lost(request);
     }
 
     /** The files of that name that lie off the search path. */
@@ -174,7 +174,7 @@ public final class Absence {
             finding.detail("The package " + listing.owner().label() + " lists " + listing.path()
                             + ", which is gone or is a link to nothing.")
                     .file(listing.path());
-            evidence.packages.reinstall(listing.owner()).ifPresent(finding::fix);
+            finding.fix(evidence.packages.restore(listing.owner()));
         });
         return lost.isPresent();
     }

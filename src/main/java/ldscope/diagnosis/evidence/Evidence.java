@@ -28,6 +28,7 @@ import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
+import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.packages.Project;
@@ -50,11 +51,13 @@ public final class Evidence {
     public final Implementations implementations;
     public final SearchFixes fixes;
     public final PackageFixes packages;
+    public final PackageDamage damage;
     public final SymbolUse symbols = new SymbolUse();
 
     private final Map<Load, Boolean> wantingLost = new HashMap<>();
     private final Set<String> pluginFolders = new HashSet<>();
     private @Nullable List<Breakage> breakages;
+    private @Nullable List<FamilyMix> mixes;
 
     /** False while a fix is tried, when only the findings' headlines and programs are read. */
     public final boolean inFull;
@@ -68,6 +71,7 @@ public final class Evidence {
         this.copies = new Copies(facts, gpus);
         this.fixes = new SearchFixes(facts);
         this.packages = new PackageFixes(facts);
+        this.damage = new PackageDamage(facts);
         for (Node node : facts.graph().nodes()) {
             // A plugin found by the ordinary search lies among ordinary libraries.
             if (node.component().isPresent()
@@ -91,6 +95,18 @@ public final class Evidence {
                             .toList());
         }
         return breakages;
+    }
+
+    public List<FamilyMix> mixes() {
+        if (mixes == null) {
+            mixes = FamilyMix.all(this);
+        }
+        return mixes;
+    }
+
+    /** Whether a process was recorded in a run that ended badly. */
+    public static boolean isOfFailedRun(Program program) {
+        return program.observation().filter(seen -> seen.recording().failed()).isPresent();
     }
 
     public Project projectOf(RootFile file) {
@@ -143,9 +159,36 @@ public final class Evidence {
                 load,
                 failed -> failed.requests().stream()
                         .anyMatch(request -> request.status() == Status.FAILS
-                                && facts.owners()
-                                        .lost(request.by().file(), request.name())
-                                        .isPresent()));
+                                && damage.lost(request).isPresent()));
+    }
+
+    /** A module that fails in a broken environment may also want a library that it always lacked, and that is no worse for it. */
+    public Impact impact(Use use) {
+        Impact whole = impact(use.opening());
+        if (!(use.request().outcome() instanceof Outcome.NotFound)) {
+            return whole;
+        }
+        Impact alone = use.program()
+                .imports()
+                .of(use.load())
+                .map(module -> Impact.of(module.ifWanting()))
+                .orElse(whole);
+        boolean isOldWant = alone.compareTo(whole) > 0
+                && !showsDamage(use.request())
+                && (!use.load().missingVersions().isEmpty()
+                        || use.load().requests().stream().anyMatch(this::showsDamage));
+        return isOldWant ? alone : whole;
+    }
+
+    /** Whether a request fails although its library was installed. */
+    private boolean showsDamage(Request request) {
+        return request.status() == Status.FAILS
+                && (request.outcome() instanceof Outcome.Rejected
+                        || damage.lost(request).isPresent()
+                        || Absence.copies(this, request).stream()
+                                .anyMatch(copy -> facts.owners()
+                                        .isSameInstall(
+                                                copy.file().path(), request.by().path())));
     }
 
     /** The uses of the edges that pass a test, by the name asked for. */
@@ -173,7 +216,7 @@ public final class Evidence {
     public Use example(List<Use> uses) {
         return Collections.min(
                 uses,
-                Comparator.comparing((Use use) -> impact(use.opening()))
+                Comparator.comparing((Use use) -> impact(use))
                         .thenComparing(use -> use.request().isOptional())
                         .thenComparing(use -> use.plugin()
                                 .filter(plugin -> plugin.offer().requested())
@@ -182,7 +225,7 @@ public final class Evidence {
     }
 
     /** A launcher, then a program that was asked for and that this stops, then any program. Owners are read for no lesser fault. */
-    Comparator<Opening> bestKnown() {
+    public Comparator<Opening> bestKnown() {
         return Comparator.comparing((Opening opening) ->
                         !catalogue.isLauncher(opening.program().path()))
                 .thenComparing(opening -> !opening.program().image().isExecutable())
@@ -194,10 +237,10 @@ public final class Evidence {
     /** Adds the edges and programs of these uses, and the chain of the example one. */
     public Finding.Builder blame(Finding.Builder finding, List<Use> uses) {
         Use example = example(uses);
-        Impact most = impact(example.opening());
+        Impact most = impact(example);
         for (Use use : uses) {
             facts.graph().edgeOf(use.request()).ifPresent(finding::edge);
-            if (impact(use.opening()) == most) {
+            if (impact(use) == most) {
                 affects(finding, use.program(), example.program());
             }
         }

@@ -43,7 +43,7 @@ public record FamilyMix(
         }
     }
 
-    public static List<FamilyMix> all(Evidence evidence) {
+    static List<FamilyMix> all(Evidence evidence) {
         Map<RootFile, Optional<String>> families = new HashMap<>();
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
         for (Opening opening : evidence.facts.graph().openings()) {

@@ -11,6 +11,7 @@ import ldscope.diagnosis.Words;
 import ldscope.elf.Soname;
 import ldscope.loader.LoadedObject;
 import ldscope.packages.InstalledPackage;
+import ldscope.packages.Manager;
 import ldscope.packages.PackageCommands;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.RootFile;
@@ -25,13 +26,30 @@ public final class PackageFixes {
         this.commands = facts.owners().commands();
     }
 
-    /** None if no manager lists the file. */
-    public Optional<Fix> reinstall(RootFile file) {
-        return reinstall(facts.owners().of(file));
-    }
-
     public Optional<Fix> reinstall(InstalledPackage owner) {
         return running("Reinstall " + owner.name(), commands.reinstall(owner));
+    }
+
+    /** Brings a package's files back, in words if its manager has no command that is sure to. */
+    public Fix restore(InstalledPackage owner) {
+        return reinstall(owner)
+                .orElseGet(() -> Fix.advice(
+                                owner.manager() == Manager.INFERRED
+                                        ? "Install it again"
+                                        : "Reinstall " + owner.label()
+                                                + " from where it came: an index may have another build by that name")
+                        .ranked(Harm.PACKAGE));
+    }
+
+    /** For a file that was changed. Written over in place, it has changed under all of its names. */
+    public Fix restore(RootFile file) {
+        InstalledPackage owner = facts.owners().of(file);
+        return owner.manager().linksFiles() && facts.sysroot().tree().hardLinks(file.path()) > 1
+                ? restore(owner)
+                        .costing(
+                                file.name()
+                                        + " has other hard links, so the copy in the package cache may be changed too: clean the cache first.")
+                : restore(owner);
     }
 
     public Optional<Fix> update(RootFile file) {

@@ -60,7 +60,7 @@ public final class BadFiles implements DiagnosticRule {
                                                         ? " is damaged: " + damaged.reason()
                                                         : " is empty"))
                                 .file(file.path())
-                                .fix(reinstall(evidence, file))
+                                .fix(evidence.packages.restore(file))
                                 .build()));
             }
         }
@@ -103,7 +103,11 @@ public final class BadFiles implements DiagnosticRule {
             finding.fix(Fix.of("Move the bad file away", new Change.Hide(path)));
             evidence.fixes.toFind(finding, request, copy.folder());
         });
-        if (step.cause() == Step.Cause.EXECUTABLE_STACK) {
+        if (step.file() != null && severity != Severity.NOTE && evidence.damage.isChanged(step.file())) {
+            finding.cause(Cause.OVERWRITTEN_FILE)
+                    .detail(evidence.damage.difference(step.file()))
+                    .fix(evidence.packages.restore(step.file()));
+        } else if (step.cause() == Step.Cause.EXECUTABLE_STACK) {
             finding.detail("From 2.41 on, glibc no longer makes the stack executable for a dlopen.");
             Optional.ofNullable(step.file()).flatMap(evidence.packages::update).ifPresent(finding::fix);
             finding.fix(Fix.running(
@@ -117,7 +121,7 @@ public final class BadFiles implements DiagnosticRule {
             finding.fix(Fix.advice("Use a build of " + request.by().name() + " for glibc"));
         } else if (step.file() != null
                 && (crashes || step.cause() == Step.Cause.DAMAGED || step.file().size() == 0)) {
-            finding.fix(reinstall(evidence, step.file()));
+            finding.fix(evidence.packages.restore(step.file()));
         } else if (good.isEmpty()) {
             finding.fix(Fix.advice("Replace it with a build that this loader accepts"));
         }
@@ -129,9 +133,5 @@ public final class BadFiles implements DiagnosticRule {
             Evidence.quote(finding, example.opening(), example.load().message(request));
         }
         return finding.build();
-    }
-
-    private static Fix reinstall(Evidence evidence, RootFile file) {
-        return evidence.packages.reinstall(file).orElse(Fix.advice("Install it again"));
     }
 }

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -31,7 +30,7 @@ public final class BorrowedLibraries implements DiagnosticRule {
                     && owners.isInConda(edge.from().file().orElseThrow())
                     && edge.to().install().equals(Prefixes.SYSTEM)
                     && !edge.from().install().equals(Prefixes.SYSTEM)
-                    && !isOfTheCLibrary(evidence, edge)) {
+                    && !evidence.catalogue.isOfCLibrary(edge.name())) {
                 byName.computeIfAbsent(edge.name(), name -> new ArrayList<>()).add(edge);
             }
         }
@@ -52,14 +51,6 @@ public final class BorrowedLibraries implements DiagnosticRule {
                 .ifPresent(own ->
                         claims.add(Claim.about(Cause.FROM_SYSTEM, edges, left -> finding(evidence, name, left, own)))));
         return claims;
-    }
-
-    /** A prefix may hold a copy to link against, but the C library always is the system's. */
-    private static boolean isOfTheCLibrary(Evidence evidence, Edge edge) {
-        return evidence.catalogue
-                .first(edge.name(), Known.RuntimeLibraries.class)
-                .filter(runtime -> !runtime.ofCompiler())
-                .isPresent();
     }
 
     private static Finding finding(Evidence evidence, String name, List<Edge> edges, Listing own) {

@@ -23,6 +23,7 @@ import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
+import ldscope.loader.Request;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Listing;
 import ldscope.packages.Project;
@@ -48,8 +49,7 @@ public final class GoneFiles implements DiagnosticRule {
         for (Edge edge : evidence.edges()) {
             if (edge.kind() != Edge.Kind.INFERRED) {
                 asked.add(edge.name());
-                for (String name :
-                        edge.answer() == Edge.Answer.NOT_FOUND ? namesOf(evidence, edge) : List.<String>of()) {
+                for (String name : namesOf(evidence, edge)) {
                     missed.computeIfAbsent(Soname.stem(name), stem -> new ArrayList<>())
                             .addAll(edge.uses());
                 }
@@ -69,13 +69,14 @@ public final class GoneFiles implements DiagnosticRule {
         return claims;
     }
 
-    /** The name that is not found, and that of the file to which its link should lead. */
+    /** The name that is not found, or is found elsewhere for want of a file, and that of the file to which its link should lead. */
     private static List<String> namesOf(Evidence evidence, Edge edge) {
-        return edge.from()
-                .file()
-                .flatMap(asker -> evidence.facts.owners().lost(asker, edge.name()))
-                .map(lost -> List.of(edge.name(), lost.name()))
-                .orElse(List.of(edge.name()));
+        Request request = edge.example().request();
+        boolean isNotFound = edge.answer() == Edge.Answer.NOT_FOUND;
+        Optional<Listing> lost =
+                isNotFound ? evidence.damage.lost(request) : request.provider().flatMap(evidence.damage::replacedBy);
+        return lost.map(listing -> List.of(edge.name(), listing.name()))
+                .orElse(isNotFound ? List.of(edge.name()) : List.of());
     }
 
     private static Finding finding(
@@ -105,8 +106,7 @@ public final class GoneFiles implements DiagnosticRule {
                         + target(evidence, listing)
                                 .map(to -> " leads to " + to + ", which is not there.")
                                 .orElse(" is not there.")));
-        evidence.packages.reinstall(owner).ifPresent(finding::fix);
-        return finding.build();
+        return finding.fix(evidence.packages.restore(owner)).build();
     }
 
     /**

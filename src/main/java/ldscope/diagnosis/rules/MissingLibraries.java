@@ -43,17 +43,14 @@ public final class MissingLibraries implements DiagnosticRule {
                 });
         return byCause.values().stream()
                 .map(wanting -> Claim.on(
-                        cause(evidence.impact(evidence.example(wanting).opening())),
-                        wanting,
-                        uses -> finding(evidence, uses)))
+                        cause(evidence.impact(evidence.example(wanting))), wanting, uses -> finding(evidence, uses)))
                 .toList();
     }
 
     /** Names make one finding if they lead to one deleted file, or are of one absent family, or of families that lie in one folder. */
     private static String group(Evidence evidence, Request request) {
-        return evidence.facts
-                .owners()
-                .lost(request.by().file(), request.name())
+        return evidence.damage
+                .lost(request)
                 .map(Listing::path)
                 .or(() -> evidence.implementations
                         .familyWanted(request.name(), request.by().elf())
@@ -77,10 +74,9 @@ public final class MissingLibraries implements DiagnosticRule {
     private static Finding finding(Evidence evidence, List<Use> uses) {
         Use example = evidence.example(uses);
         Request request = example.request();
-        Impact impact = evidence.impact(example.opening());
-        List<Use> worst = uses.stream()
-                .filter(use -> evidence.impact(use.opening()) == impact)
-                .toList();
+        Impact impact = evidence.impact(example);
+        List<Use> worst =
+                uses.stream().filter(use -> evidence.impact(use) == impact).toList();
         Finding.Builder finding = Finding.of(
                 impact.kindOf(Kind.NOT_FOUND),
                 severity(evidence, impact, request),
@@ -90,7 +86,7 @@ public final class MissingLibraries implements DiagnosticRule {
                 switch (request.kind()) {
                     case INTERPRETER -> Cause.ABSENT_INTERPRETER;
                     case PRELOAD -> Cause.ABSENT_PRELOAD;
-                    default -> cause(impact);
+                    default -> evidence.damage.lost(request).isPresent() ? Cause.DELETED_FILE : cause(impact);
                 });
         worst.forEach(use -> finding.file(use.request().by().path()));
         evidence.blame(finding, uses);

@@ -38,7 +38,7 @@ public final class MixedFamilies implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         record Alike(String family, Set<String> installs) {}
         Map<Alike, List<FamilyMix>> alike = new LinkedHashMap<>();
-        for (FamilyMix mix : FamilyMix.all(evidence)) {
+        for (FamilyMix mix : evidence.mixes()) {
             alike.computeIfAbsent(new Alike(mix.family(), mix.installs()), key -> new ArrayList<>())
                     .add(mix);
         }

@@ -58,7 +58,7 @@ public final class OptionalGpu implements DiagnosticRule {
     }
 
     private static boolean isRequired(Evidence evidence, Use use) {
-        return use.isEssential() && evidence.impact(use.opening()) != Impact.NOTHING;
+        return use.isEssential() && evidence.impact(use) != Impact.NOTHING;
     }
 
     private static boolean isLoadedAnyway(Use use) {

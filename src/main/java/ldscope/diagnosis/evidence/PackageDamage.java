@@ -1,0 +1,124 @@
+package ldscope.diagnosis.evidence;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import ldscope.diagnosis.Facts;
+import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
+import ldscope.loader.Rule;
+import ldscope.loader.Status;
+import ldscope.loader.Step;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Integrity;
+import ldscope.packages.Listing;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+
+/** Which files are no longer as their packages installed them: gone, or changed. Records are read only when asked about. */
+public final class PackageDamage {
+    /** Unless all is to be verified, a larger file is compared by its size alone. */
+    private static final long MOST_READ = 64 << 20;
+
+    /** How many other files show whether a whole install was processed after it was made. */
+    private static final int SAMPLE = 4;
+
+    private record Asked(RootFile by, String name, boolean thorough) {}
+
+    private final Facts facts;
+    private final Map<Asked, Optional<Listing>> lost = new HashMap<>();
+    private final Map<RootFile, Integrity> compared = new HashMap<>();
+    private final Map<RootFile, Boolean> singledOut = new HashMap<>();
+
+    PackageDamage(Facts facts) {
+        this.facts = facts;
+    }
+
+    /** The file that a request which finds nothing should have found, if a package lists one. */
+    public Optional<Listing> lost(Request request) {
+        // A healthy node may well lack a GPU library, and should not read every record for it.
+        boolean thorough = facts.knowledge().gpu(request.name()).isEmpty();
+        return lost.computeIfAbsent(
+                new Asked(request.by().file(), request.name(), thorough),
+                asked -> facts.owners()
+                        .lost(request.by().path(), request.name(), thorough)
+                        .or(() -> onItsPath(request, thorough)));
+    }
+
+    /** The file in whose place an object is loaded: one that a package lists where the search looked first. */
+    public Optional<Listing> replacedBy(LoadedObject object) {
+        Request request = object.firstRequest().orElse(null);
+        if (request == null
+                || request.kind() != Request.Kind.NEEDED
+                || facts.knowledge().isOfCLibrary(request.name())
+                || facts.owners().isSameInstall(request.by().path(), object.path())) {
+            return Optional.empty();
+        }
+        return onItsPath(
+                request,
+                object.load().status() != Status.OK
+                        && facts.knowledge().gpu(request.name()).isEmpty());
+    }
+
+    private Optional<Listing> onItsPath(Request request, boolean thorough) {
+        for (Step step : request.trace()) {
+            boolean isOwnPlace =
+                    step.result() == Step.Result.ABSENT && (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH);
+            if (isOwnPlace && facts.sysroot().lookup(PosixPath.parent(step.path())) instanceof Folder folder) {
+                String path = PosixPath.join(folder.path(), request.name());
+                Optional<Listing> listing = facts.owners()
+                        .lost(path, request.name(), thorough)
+                        .filter(found -> facts.sysroot()
+                                .endOfLinks(found.path())
+                                .equals(facts.sysroot().endOfLinks(path)));
+                if (listing.isPresent()) {
+                    return listing;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Integrity integrity(RootFile file) {
+        return compared.computeIfAbsent(
+                file, unread -> facts.owners().integrity(file, facts.verifiesAll() ? Long.MAX_VALUE : MOST_READ));
+    }
+
+    public boolean isChanged(RootFile file) {
+        return integrity(file) instanceof Integrity.Changed;
+    }
+
+    /** Whether an object is changed and its neighbours are not. An image is often stripped as a whole, and that explains nothing. */
+    public boolean isChangedAlone(LoadedObject object) {
+        return isChanged(object.file())
+                && singledOut.computeIfAbsent(object.file(), file -> {
+                    InstalledPackage owner = facts.owners().of(file);
+                    List<RootFile> others = object.load().scope().stream()
+                            .map(LoadedObject::file)
+                            .filter(other -> facts.owners().isSameInstall(file.path(), other.path())
+                                    && !facts.owners().of(other).equals(owner))
+                            .filter(other -> integrity(other) != Integrity.Unchanged.NOT_COMPARED)
+                            .limit(SAMPLE)
+                            .toList();
+                    return others.size() < SAMPLE - 1
+                            || others.stream().filter(this::isChanged).count() < SAMPLE - 1;
+                });
+    }
+
+    /** How a changed file differs from its record, as a sentence. */
+    public String difference(RootFile file) {
+        if (integrity(file) instanceof Integrity.Changed changed
+                && changed.size().isPresent()) {
+            return String.format(
+                    Locale.ROOT,
+                    "%s has %,d bytes, where the package recorded %,d.",
+                    file.path(),
+                    file.size(),
+                    changed.size().getAsLong());
+        }
+        return file.path() + " has another checksum than the package recorded.";
+    }
+}

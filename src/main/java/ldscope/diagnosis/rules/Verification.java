@@ -1,0 +1,112 @@
+package ldscope.diagnosis.rules;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.Evidence;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Integrity;
+import ldscope.plugin.Program;
+import ldscope.sysroot.RootFile;
+
+/** Files that differ from their packages' records, though no fault is seen to follow: all if that is asked for, or those of a failed run. */
+final class Verification {
+    private static final int MOST_TOLD = 4;
+
+    private Verification() {}
+
+    /** @param told the files that a fault has been laid on */
+    static List<Claim> claims(Evidence evidence, Set<RootFile> told) {
+        Set<RootFile> files = new LinkedHashSet<>();
+        if (evidence.facts.verifiesAll()) {
+            evidence.facts
+                    .graph()
+                    .nodes()
+                    .forEach(node ->
+                            node.file().filter(file -> file.elf().isPresent()).ifPresent(files::add));
+            files.addAll(evidence.facts.inventory().libraries());
+        }
+        for (Program program : evidence.facts.programs()) {
+            if (Evidence.isOfFailedRun(program)) {
+                program.objects().stream()
+                        .filter(evidence.damage::isChangedAlone)
+                        .forEach(object -> files.add(object.file()));
+            }
+        }
+        List<Claim> claims = new ArrayList<>();
+        files.stream()
+                .filter(file -> !told.contains(file) && evidence.damage.isChanged(file))
+                .collect(Collectors.groupingBy(evidence.facts.owners()::of, LinkedHashMap::new, Collectors.toList()))
+                .forEach((owner, changed) -> claims.add(
+                        Claim.about(Cause.OVERWRITTEN_FILE, changed, left -> unexplained(evidence, owner, left))));
+        if (evidence.facts.verifiesAll()) {
+            coverage(evidence, files).ifPresent(finding -> claims.add(Claim.alone(Cause.NOT_VERIFIED, finding)));
+        }
+        return claims;
+    }
+
+    private static Finding unexplained(Evidence evidence, InstalledPackage owner, List<RootFile> files) {
+        Finding.Builder finding = changed(evidence, owner, files, Severity.WARNING, "");
+        for (Program program : evidence.facts.programs()) {
+            if (!program.isStray() && program.objects().stream().anyMatch(object -> files.contains(object.file()))) {
+                finding.program(program.path());
+            }
+        }
+        return finding.fix(evidence.packages.restore(files.get(0))).build();
+    }
+
+    /** The package's version is left out, since it says nothing of these files. */
+    static Finding.Builder changed(
+            Evidence evidence, InstalledPackage owner, List<RootFile> files, Severity severity, String effect) {
+        Finding.Builder finding = Finding.of(
+                Kind.CHANGED_FILE,
+                severity,
+                owner.name(),
+                Words.list(files.stream().map(RootFile::name).toList())
+                        + (files.size() == 1 ? " is not the file" : " are not the files") + " that the package "
+                        + owner.name() + " installed" + effect);
+        files.forEach(file -> finding.file(file.path()));
+        files.stream().limit(MOST_TOLD).forEach(file -> finding.detail(evidence.damage.difference(file)));
+        return finding;
+    }
+
+    private static Optional<Finding> coverage(Evidence evidence, Set<RootFile> files) {
+        List<String> without = files.stream()
+                .filter(file -> evidence.damage.integrity(file) == Integrity.Unchanged.NOT_COMPARED)
+                .map(RootFile::name)
+                .toList();
+        long bySize = files.stream()
+                .filter(file -> evidence.damage.integrity(file) == Integrity.Unchanged.SAME_SIZE)
+                .count();
+        if (without.isEmpty() && bySize == 0) {
+            return Optional.empty();
+        }
+        boolean none = without.size() == files.size();
+        Finding.Builder finding = Finding.of(
+                Kind.UNKNOWN,
+                none ? Severity.WARNING : Severity.NOTE,
+                "--verify",
+                none
+                        ? "No file could be verified"
+                        : (files.size() - without.size() - bySize) + " of " + Words.count(files.size(), "file")
+                                + " could be verified in full");
+        if (!without.isEmpty()) {
+            finding.detail("No package's size or checksum is at hand for " + Words.list(without) + ".");
+        }
+        if (bySize > 0) {
+            finding.detail("Compared by size alone: " + Words.count(bySize, "file")
+                    + " that conda writes its prefix into, or whose checksum a snapshot lacks.");
+        }
+        return Optional.of(finding.build());
+    }
+}
