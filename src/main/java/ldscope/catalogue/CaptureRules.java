@@ -23,7 +23,9 @@ public final class CaptureRules {
 
     private static Map<String, List<String>> gathered() {
         Map<String, List<String>> all = new LinkedHashMap<>();
-        for (Section section : IniFile.builtIn("capture.ini")) {
+        List<Section> sections = new ArrayList<>(IniFile.builtIn("capture.ini"));
+        sections.addAll(IniFile.builtIn("capture-packages.ini"));
+        for (Section section : sections) {
             for (String key : section.values.keySet()) {
                 all.putIfAbsent(key, new ArrayList<>());
                 all.get(key).addAll(section.words(key));

@@ -6,15 +6,23 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import ldscope.catalogue.CaptureRules;
 
-/** The Python script that takes a snapshot, with the rules of what to take written into it. */
+/** The Python script that takes a snapshot: its parts joined, with the rules of what to take written into it. */
 public final class Collector {
     private static final String PLACE_OF_RULES = "RULES: Dict[str, List[str]] = {";
+
+    private static final Pattern DOCSTRING = Pattern.compile("(?s)\\A\"\"\".*?\"\"\"\n");
+    private static final Pattern IMPORT =
+            Pattern.compile("(?m)^(?:import .*|from (?:\\.(\\w+)|\\S+) import (?:\\([^)]*\\)|.*))\n");
 
     private Collector() {}
 
@@ -33,8 +41,43 @@ public final class Collector {
         StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
         rules.forEach((key, words) -> entries.append("    " + literal(key) + ": ["
                 + String.join(", ", words.stream().map(Collector::literal).toList()) + "],\n"));
-        try (InputStream in = Objects.requireNonNull(Collector.class.getResourceAsStream("collector.py"))) {
-            return new String(in.readAllBytes(), UTF_8).replace(PLACE_OF_RULES, entries);
+        return joined().replace(PLACE_OF_RULES, entries);
+    }
+
+    /** The docstring of main, the imports of the standard library, then each part after those that it imports. */
+    private static String joined() {
+        Set<String> imports = new TreeSet<>();
+        StringBuilder code = new StringBuilder();
+        append("main", new HashSet<>(), imports, code);
+        return "#!/usr/bin/env python3\n"
+                + DOCSTRING
+                        .matcher(part("main"))
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group() + String.join("", imports) + code;
+    }
+
+    private static void append(String name, Set<String> met, Set<String> imports, StringBuilder code) {
+        if (!met.add(name)) {
+            return;
+        }
+        String rest = IMPORT.matcher(DOCSTRING.matcher(part(name)).replaceFirst(""))
+                .replaceAll(line -> {
+                    if (line.group(1) == null) {
+                        imports.add(line.group());
+                    } else {
+                        append(line.group(1), met, imports, code);
+                    }
+                    return "";
+                });
+        code.append("\n\n").append(rest.stripLeading());
+    }
+
+    private static String part(String name) {
+        try (InputStream in =
+                Objects.requireNonNull(Collector.class.getResourceAsStream("collector/" + name + ".py"))) {
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

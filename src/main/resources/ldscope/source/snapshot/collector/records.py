@@ -1,0 +1,62 @@
+"""What is kept of package managers' records."""
+import contextlib
+import json
+from posixpath import basename, dirname, join, normpath
+from typing import Any, List, Set
+
+from .capture import Capture
+from .rules import LARGEST_TEXT, RULES, named, stem, text
+
+
+class Record:
+    """What is kept of a package manager's file: some fields or lines, in the file's own format."""
+
+    FIELDS, LINES, LISTS = named("record-fields"), named("record-lines"), named("record-lists")
+    SOUGHT, SECRETS = named("record-paths"), named("record-secrets")
+
+    def __init__(self, path: str, stems: Set[str], folders: List[str]) -> None:
+        self.path, self.stems, self.folders = path, stems, folders
+
+    def reduced(self, content: bytes) -> bytes:
+        """A question mark stands for a file in which nothing has the expected form."""
+        if self.path.endswith(".json"):
+            try:
+                return json.dumps(self.fields(json.loads(text(content)), ""), separators=(",", ":")).encode()
+            except (ValueError, RecursionError):
+                return b"?"
+        lines = [match.group() for match in map(self.LINES.match, text(content).splitlines()) if match]
+        kept = self.fields(lines, basename(self.path))
+        return "".join(line + "\n" for line in kept).encode() if kept or not content.strip() else b"?"
+
+    def fields(self, value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {name: self.fields(item, name) for name, item in value.items() if self.FIELDS.fullmatch(name)}
+        if isinstance(value, list):  # The first of a list of files stays, and shows that there are any.
+            items = value[:1] + list(filter(self.matters, value[1:])) if self.LISTS.fullmatch(key) else value
+            return [self.fields(item, "") for item in items]
+        return self.SECRETS.sub("_", value) if isinstance(value, str) and ":" in value else value
+
+    def matters(self, item: Any) -> bool:
+        listed = str(item).strip('",')
+        if listed.rpartition("/")[2].partition(".so")[0] in self.stems:  # stem(), for a million lines
+            return True
+        path = self.folders and self.SOUGHT.search("/" + listed) and normpath(join(dirname(dirname(self.path)), listed))
+        return bool(path) and any(str(path).startswith(join(folder, "")) for folder in self.folders)
+
+
+def take_records(capture: Capture, paths: List[str]) -> None:
+    """Those of the package managers that may own the files."""
+    folders = list(filter(None, (capture.tree.find(path, "folder") for path in paths)))
+    stems = {stem(name) for step, name in capture.done if step == "name"} | {stem(real) for real in capture.elves}
+    above: Set[str] = set()
+    for folder in folders + [dirname(real) for real in capture.elves]:
+        while folder not in above:
+            above.add(folder)
+            folder = dirname(folder)
+    found = (path for folder in above for place in RULES["records"] for path in capture.tree.glob(join(folder, place)))
+    for real in filter(None, {capture.tree.find(path, "file") for path in found}):
+        entry = capture.tree.entries[real]
+        with contextlib.suppress(OSError), capture.tree.open(real) as file:
+            if entry["size"] <= LARGEST_TEXT:
+                kept = Record(real, stems, folders).reduced(file.read(entry["size"]))
+                entry["size"], capture.ranges[real] = len(kept), [(0, kept)] if kept else []
