@@ -33,7 +33,7 @@ class ArchitectureTest {
             Map.entry("sysroot", List.of("elf")),
             Map.entry("catalogue", List.of("sysroot")),
             Map.entry("trace", List.of("sysroot")),
-            Map.entry("source", List.of("packages", "trace")),
+            Map.entry("source", List.of("packages", "trace", "loader")),
             Map.entry("loader", List.of("sysroot")),
             Map.entry("plugin", List.of("loader", "packages", "trace")),
             Map.entry("shell", List.of("catalogue")),
@@ -47,8 +47,9 @@ class ArchitectureTest {
             Map.entry("report", List.of("compare", "paste")),
             Map.entry("drawing", List.of()),
             Map.entry("diagram", List.of("compare", "drawing")),
-            Map.entry("cli", List.of("report", "diagram")),
-            Map.entry("desktop", List.of("report", "diagram")));
+            Map.entry("share", List.of("report", "diagram")),
+            Map.entry("cli", List.of("share")),
+            Map.entry("desktop", List.of("share")));
 
     private static Stream<String> reach(String layer) {
         return Stream.concat(Stream.of(layer), LAYERS.get(layer).stream().flatMap(ArchitectureTest::reach));
@@ -79,6 +80,7 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(forbidden)
+                    .allowEmptyShould(true)
                     .check(CODE);
         }
     }

@@ -7,17 +7,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import ldscope.Internal;
+import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Diagnosis;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;
-import ldscope.diagnosis.fixes.Costs;
 import ldscope.graph.Edge;
 import ldscope.graph.LinkGraph;
 import ldscope.graph.Node;
+import ldscope.loader.Status;
+import ldscope.modules.Sites;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Owners;
 import ldscope.plugin.Program;
@@ -34,7 +35,6 @@ public final class Analysis {
     private final Source source;
     private final Scenario scenario;
     private final Survey survey;
-    private final World world;
     private final Facts facts;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> ignored = new ArrayList<>();
@@ -44,36 +44,46 @@ public final class Analysis {
 
     private Analysis(
             Source source,
-            Scenario scenario,
+            Scenario given,
             Survey survey,
             Owners owners,
             Map<RootFile, Program> kept,
             Progress progress) {
-        this.source = source;
-        this.scenario = scenario;
-        this.survey = survey;
-        this.world = World.of(source, scenario);
-        this.facts = Resolution.of(survey, owners, world, scenario, kept, progress)
-                .verifying(scenario.has(Scenario.Extra.VERIFY));
-        Hosting.requireImports(scenario.workload(), facts.programs());
-        progress.report("Diagnosing", 0, 0);
-        Costs costs = new Costs(facts);
-        Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
-        List<Finding> all = Stream.concat(diagnosis.shown().stream(), diagnosis.ignored().stream())
-                .sorted(Finding.ORDER)
-                .toList();
-        List<Finding> shown = new ArrayList<>(diagnosis.shown());
-        shown.replaceAll(costs::weigh);
-        diagnosis.ignored().forEach(finding -> ignored.add(costs.weigh(finding)));
-        if (scenario.checksFixes()) {
-            try {
-                shown.replaceAll(new FixChecker(source, scenario, survey, facts, all, progress)::check);
-            } catch (OutOfMemoryError e) {
-                // All that the checker built is garbage now. The findings stand, and the rest of their fixes stay
-                // untried.
+        World world = World.of(source, given);
+        Facts resolved = Resolution.of(survey, owners, world, given, kept, progress);
+        if (mayNeedModules(world, survey, resolved)) {
+            World served = world.withOwnModules();
+            if (served.served()
+                    .orElseThrow()
+                    .expect(
+                            survey.subjects().stream()
+                                    .map(subject -> subject.file().path()),
+                            progress)) {
+                world = served;
+                resolved = Resolution.of(survey, owners, world, world.scenario(), progress);
             }
         }
-        shown.forEach(this::add);
+        this.source = source;
+        this.scenario = world.scenario();
+        this.survey = survey;
+        this.facts = resolved.verifying(scenario.has(Scenario.Extra.VERIFY));
+        Hosting.requireImports(scenario.workload(), facts.programs());
+        progress.report("Diagnosing", 0, 0);
+        Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
+        Advice advice = new Advice(world, survey, facts, diagnosis, progress);
+        diagnosis.ignored().forEach(finding -> ignored.add(advice.untried(finding)));
+        diagnosis.shown().forEach(finding -> add(advice.on(finding)));
+    }
+
+    /** A scan that is told of no process, and finds programs that fail as they are. A healthy one calls no module tool. */
+    private static boolean mayNeedModules(World world, Survey survey, Facts asIs) {
+        return world.served().isEmpty()
+                && survey.inventory().named().isEmpty()
+                && !world.scenario().linkTime()
+                && world.scenario().changes().stream().noneMatch(Change.RunModules.class::isInstance)
+                && asIs.programs().stream().allMatch(program -> program.launch().isEmpty())
+                && asIs.programs().stream().anyMatch(program -> !program.isStray() && program.status() != Status.OK)
+                && Sites.of(world.source()).isPresent();
     }
 
     /** Files are parsed once for each {@link Source}, however many analyses it is given to. */

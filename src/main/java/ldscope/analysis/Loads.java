@@ -14,10 +14,7 @@ public final class Loads {
 
     /** As typed, in order. */
     public static List<String> in(Scenario scenario) {
-        return history(scenario).commands().stream()
-                .filter(History::isLoad)
-                .flatMap(command -> command.stream().skip(1))
-                .toList();
+        return history(scenario).names();
     }
 
     /** With these loaded after what the source's shell has, in place of the scenario's own. */

@@ -116,7 +116,8 @@ final class Pretended {
                         shown.variables(), shell.cwd(), real.cpu(), scenario.hwcaps(), scenario.platform(), patches),
                 scenario,
                 new Environment(sysroot, shell.cwd(), shell.variables(), shell.origins()),
-                instead);
+                instead,
+                Optional.empty());
     }
 
     /** An examined install keeps the GPU libraries that it ships. A whole root has no outside, so it keeps none. */

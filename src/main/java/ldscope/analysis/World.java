@@ -6,6 +6,7 @@ import ldscope.catalogue.Knowledge;
 import ldscope.loader.Conditions;
 import ldscope.modules.History;
 import ldscope.modules.ModuleShell;
+import ldscope.modules.ServedShells;
 import ldscope.modules.Sites;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
@@ -21,6 +22,7 @@ import ldscope.sysroot.Sysroot;
  *
  * @param shell the one that the user starts things from, with all that its modules set
  * @param instead the module commands that are pretended to have run in place of others
+ * @param served if each file is to be started with its own module
  */
 record World(
         Source source,
@@ -29,11 +31,13 @@ record World(
         Conditions conditions,
         Scenario scenario,
         Environment shell,
-        Map<History, History> instead) {
+        Map<History, History> instead,
+        Optional<ServedShells> served) {
     static World of(Source source, Scenario scenario) {
         Pretended pretended = new Pretended(source, scenario);
         scenario.changes().forEach(pretended::add);
-        return pretended.world();
+        World world = pretended.world();
+        return scenario.has(Scenario.Extra.OWN_MODULES) ? world.withOwnModules() : world;
     }
 
     Knowledge catalogue() {
@@ -47,18 +51,26 @@ record World(
                 .orElseGet(() -> new Modules.Unanswered(Sites.whyNone(source)));
     }
 
-    Optional<ModuleShell> moduleShell() {
+    private Optional<ModuleShell> moduleShell() {
         return Sites.of(source).map(site -> new ModuleShell(site, instead, scenario.has(Scenario.Extra.RUN_SETUP)));
     }
 
-    /** Where a file that was named or met is started from: the shell, or in a tree that modules serve, that shell with the file's module. */
+    /** With each file started under the module that serves it. */
+    World withOwnModules() {
+        return new World(
+                source,
+                sysroot,
+                machine,
+                conditions,
+                scenario.but().with(Scenario.Extra.OWN_MODULES, true).build(),
+                shell,
+                instead,
+                moduleShell().map(modules -> new ServedShells(modules, shell)));
+    }
+
+    /** Where a file that was named or met is started from. */
     Environment shellOf(RootFile file) {
-        if (!scenario.has(Scenario.Extra.OWN_MODULES)) {
-            return shell;
-        }
-        return moduleShell()
-                .flatMap(modules -> modules.withModuleOf(file.path(), shell))
-                .orElse(shell);
+        return served.isEmpty() ? shell : served.get().of(file.path());
     }
 
     /** That in which a process starts. */

@@ -20,7 +20,18 @@ public final class Cli {
     static final int COULD_NOT_RUN = 2;
 
     private static final List<String> COMMANDS = List.of(
-            "check", "packages", "run", "diff", "why", "tree", "explain", "report", "export", "snapshot", "collector");
+            "check",
+            "modules",
+            "packages",
+            "run",
+            "diff",
+            "why",
+            "tree",
+            "explain",
+            "report",
+            "export",
+            "snapshot",
+            "collector");
 
     static {
         // No option is a date, a URL or a Groovy closure, and picocli takes a twentieth of a short run to prepare for
@@ -34,6 +45,7 @@ public final class Cli {
     private static Subcommand command(String name) {
         return switch (name) {
             case "check" -> new CheckCommand();
+            case "modules" -> new ModulesCommand();
             case "packages" -> new PackagesCommand();
             case "run" -> new RunCommand();
             case "tree" -> new TreeCommand();

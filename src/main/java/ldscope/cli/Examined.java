@@ -135,6 +135,19 @@ final class Examined {
                 : source;
     }
 
+    /** A whole machine, for its modules. */
+    Source openSite(Optional<String> stored, Console console) {
+        if (stored.isPresent()) {
+            root = stored.get();
+        }
+        return record.open(
+                Optional.ofNullable(root),
+                root == null ? List.of("/") : List.of(),
+                remote,
+                coverage(),
+                console.progress());
+    }
+
     Analysis analyse(List<String> paths, Console console) {
         Source source = open(paths, console);
         return Analysis.run(source, scenario(source), console.progress());

@@ -21,6 +21,9 @@ final class Output {
             description = "Print in full what is otherwise summed up.")
     boolean verbose;
 
+    @Option(names = "--brief", order = 31, description = "One line for each finding.")
+    boolean brief;
+
     boolean isJson() {
         return format == Format.JSON;
     }

@@ -92,9 +92,14 @@ public record Finding(
      * What in the making of its process a finding concerns.
      *
      * @param line that of the script which causes it, from 1
+     * @param way the labels of its chain, once that has been dropped
      */
     @Internal
-    public record Setup(List<String> modules, OptionalInt line) {
+    public record Setup(List<String> modules, OptionalInt line, List<String> way) {
+        public Setup(List<String> modules, OptionalInt line) {
+            this(modules, line, List.of());
+        }
+
         public static final Setup NONE = new Setup(List.of(), OptionalInt.empty());
     }
 
@@ -113,7 +118,7 @@ public record Finding(
     /** Such as {@code mpirun, libpmix.so.2, libhwloc.so.15, libcudart.so.12}. */
     public List<String> chainLabels() {
         return chain.isEmpty()
-                ? List.of()
+                ? setup.way()
                 : Stream.concat(Stream.of(chain.get(0).from()), chain.stream().map(Edge::to))
                         .map(Node::label)
                         .toList();
@@ -165,6 +170,27 @@ public record Finding(
                 fixes,
                 cause,
                 setup);
+    }
+
+    /** To be kept without the processes that its edges lead to. */
+    @Internal
+    public Finding withoutGraph() {
+        return new Finding(
+                kind,
+                severity,
+                subject,
+                message,
+                details,
+                quote,
+                List.of(),
+                files,
+                programs,
+                List.of(),
+                marks,
+                rivals,
+                fixes,
+                cause,
+                new Setup(setup.modules(), setup.line(), chainLabels()));
     }
 
     /** With a sentence ahead of its details. */

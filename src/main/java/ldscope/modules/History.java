@@ -1,6 +1,9 @@
 package ldscope.modules;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,6 +49,43 @@ public record History(List<List<String>> commands) {
             history = history.loading(List.of(name));
         }
         return history;
+    }
+
+    /** What its commands load, as typed. */
+    public List<String> names() {
+        return commands.stream()
+                .filter(History::isLoad)
+                .flatMap(command -> command.stream().skip(1))
+                .filter(word -> !word.startsWith("-"))
+                .toList();
+    }
+
+    /** With the load of one module moved to just before that of another; empty unless it has both, the other way round. */
+    Optional<History> moving(String module, String before) {
+        List<List<String>> moved = new ArrayList<>();
+        commands.forEach(command -> moved.add(new ArrayList<>(command)));
+        int[] from = lastLoad(module);
+        int[] to = lastLoad(before);
+        if (to.length == 0 || Arrays.compare(from, to) <= 0) {
+            return Optional.empty();
+        }
+        moved.get(to[0]).add(to[1], moved.get(from[0]).remove(from[1]));
+        moved.removeIf(command -> isLoad(command) && command.size() == 1);
+        return Optional.of(new History(moved));
+    }
+
+    /** The index of the command, and of the word in it; neither if no command loads the module. */
+    private int[] lastLoad(String module) {
+        int[] found = {};
+        for (int at = 0; at < commands.size(); at++) {
+            for (int word = 1; word < commands.get(at).size(); word++) {
+                if (isLoad(commands.get(at))
+                        && Modulefile.means(commands.get(at).get(word), module)) {
+                    found = new int[] {at, word};
+                }
+            }
+        }
+        return found;
     }
 
     public boolean isEmpty() {

@@ -93,21 +93,33 @@ final class LiveSite implements Site {
         }
     }
 
+    /** A modulefile may skip the load of what is loaded already, so each is taken as it shows in a bare shell where that is known. */
     @Override
     public List<Modulefile> loaded(History history) {
         if (!(after(history) instanceof Loaded now)) {
             return List.of();
         }
-        List<Modulefile> modules = shown.get(history);
-        if (modules == null) {
-            Forecast listed = forecast;
-            modules = listed == null ? List.of() : listed.from(now).modules();
-            if (modules.size() < now.loaded().size()) {
-                modules = show(now.loaded(), history, List.of());
-            }
-            shown.put(history, modules);
+        Forecast listed = forecast;
+        Map<String, Modulefile> known = new HashMap<>();
+        if (listed != null) {
+            listed.from(now).modules().forEach(module -> known.put(module.name(), module));
         }
-        return modules;
+        List<String> rest =
+                now.loaded().stream().filter(name -> !known.containsKey(name)).toList();
+        List<Modulefile> asked = shown.get(history);
+        if (asked == null) {
+            List<List<String>> uses = history.commands().stream()
+                    .filter(command -> command.get(0).equals("use"))
+                    .toList();
+            History opened = bare();
+            for (List<String> use : uses) {
+                opened = opened.then(use);
+            }
+            asked = show(rest, uses.isEmpty() ? history : opened, List.of());
+            shown.put(history, asked);
+        }
+        asked.forEach(module -> known.putIfAbsent(module.name(), module));
+        return now.loaded().stream().map(known::get).toList();
     }
 
     @Override
@@ -167,7 +179,7 @@ final class LiveSite implements Site {
         if (!(after(history) instanceof Loaded now)) {
             return Map.of();
         }
-        return Replies.listing(tool.ask(now.all(), List.of("avail", "-t"))
+        return Replies.listing(tool.ask(now.all(), List.of("-t", "avail"))
                 .orElseThrow(() ->
                         new Refusal("'module avail' gave no answer in " + ModuleTool.TIMEOUT.toSeconds() + " seconds"))
                 .messages());

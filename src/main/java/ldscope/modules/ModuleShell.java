@@ -112,20 +112,6 @@ public record ModuleShell(Site site, Map<History, History> instead, boolean runs
                         .toList()));
     }
 
-    /** A shell with only the module that serves a file. It is empty if there is none, or if this shell has it already. */
-    public Optional<Environment> withModuleOf(String path, Environment shell) {
-        List<Modulefile> serving = ModuleFolders.of(site, shell.root()).serving(path);
-        if (serving.isEmpty()
-                || site.loaded(History.of(shell)).stream()
-                        .anyMatch(loaded -> serving.stream().anyMatch(loaded::isSame))) {
-            return Optional.empty();
-        }
-        return serving.stream()
-                .flatMap(module ->
-                        go(shell, site.alone(module)) instanceof Done done ? Stream.of(done.after()) : Stream.empty())
-                .findFirst();
-    }
-
     /** From the commands that a shell has run to others. */
     public Answer go(Environment before, History wanted) {
         History history = instead.getOrDefault(wanted, wanted);

@@ -126,7 +126,7 @@ public final class CheckText {
         out.text(Style.of(finding.severity()), finding.severity().id())
                 .text(Style.FAINT, " [" + finding.kind().id() + "] ")
                 .line(Style.STRONG, finding.message());
-        if (!finding.chain().isEmpty()) {
+        if (!finding.chainLabels().isEmpty()) {
             out.text("  " + String.join(" → ", finding.chainLabels()));
             out.line(
                     Style.FAINT,

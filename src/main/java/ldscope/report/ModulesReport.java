@@ -1,0 +1,139 @@
+package ldscope.report;
+
+import java.io.Writer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import ldscope.Internal;
+import ldscope.analysis.ModuleConflicts;
+import ldscope.analysis.ModuleConflicts.Conflict;
+import ldscope.analysis.SiteCheck;
+import ldscope.analysis.SiteCheck.Health;
+import ldscope.analysis.SiteCheck.Row;
+import ldscope.diagnosis.Words;
+import ldscope.modules.Modulefile;
+import ldscope.report.Terminal.Style;
+import ldscope.report.TextTable.Cell;
+import ldscope.shell.Quoting;
+
+/** {@code modules} as text and as JSON. */
+@Internal
+public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts) {
+    /** Of the modules that break one in the same way, this many get a line each. */
+    private static final int MOST_PAIRS = 3;
+
+    /** So few modules have room for their findings in full. */
+    private static final int FEW = 5;
+
+    /** With {@code verbose}, each finding is printed in full. */
+    public void text(boolean verbose, boolean brief, Terminal out) {
+        out.line(style(check.rows().get(0).health()), check.headline() + ".");
+        boolean inFull = verbose || (!brief && check.rows().size() <= FEW);
+        TextTable table = new TextTable();
+        for (Row row : check.rows()) {
+            if (!brief || !row.findings().isEmpty()) {
+                table.add(
+                        new Cell(style(row.health()), row.health().id()),
+                        new Cell(
+                                row.health() == Health.OK ? Style.PLAIN : Style.STRONG,
+                                row.module().name()),
+                        new Cell(row.findings().isEmpty() ? Style.FAINT : Style.PLAIN, cause(row)));
+            }
+        }
+        if (check.rows().size() > 1 || !inFull) {
+            table.print("", out.line());
+        }
+        for (Row row : check.rows()) {
+            if (inFull && !row.findings().isEmpty()) {
+                if (check.rows().size() > 1) {
+                    out.line().line(Style.STRONG, row.module().label());
+                }
+                CheckText.findings(row.findings(), false, out);
+            }
+        }
+        conflicts.ifPresent(found -> conflicts(found, verbose, out.line()));
+        if (!inFull && !brief && !check.rows().get(0).findings().isEmpty()) {
+            out.line()
+                    .line(
+                            Style.FAINT,
+                            "For the evidence and the fixes: ldscope modules "
+                                    + Quoting.quote(check.rows().get(0).module().name()));
+        }
+    }
+
+    private static Style style(Health health) {
+        return health == Health.OK ? Style.GOOD : health == Health.BROKEN ? Style.ERROR : Style.WARNING;
+    }
+
+    private static String cause(Row row) {
+        List<String> parents = row.module().parents();
+        String level = parents.isEmpty() ? "" : "(after " + String.join(" ", parents) + ")";
+        if (row.findings().isEmpty()) {
+            return ((row.programs() == 0 ? "" : Words.count(row.programs(), "program")) + " " + level).strip();
+        }
+        String message = row.findings().get(0).message();
+        String name = row.module().name() + " ";
+        return ((row.health() == Health.OK ? "warning: " : "")
+                        + (message.startsWith(name) ? message.substring(name.length()) : message)
+                        + (row.findings().size() == 1
+                                ? " "
+                                : ", and " + (row.findings().size() - 1) + " more ")
+                        + level)
+                .strip();
+    }
+
+    private static void conflicts(ModuleConflicts found, boolean verbose, Terminal out) {
+        out.line(
+                found.all().isEmpty() ? Style.GOOD : Style.WARNING,
+                found.all().isEmpty()
+                        ? "No module breaks another."
+                        : Words.count(found.all().size(), "conflict") + ".");
+        Map<Modulefile, List<Conflict>> byFirst = found.all().stream()
+                .collect(Collectors.groupingBy(Conflict::first, LinkedHashMap::new, Collectors.toList()));
+        byFirst.forEach((first, all) -> {
+            List<Conflict> shown = verbose ? all : all.subList(0, Math.min(all.size(), MOST_PAIRS));
+            for (Conflict conflict : shown) {
+                out.line()
+                        .line(
+                                Style.STRONG,
+                                conflict.then().name() + " breaks " + first.label() + " if it is loaded later");
+                out.line("  " + conflict.why());
+                out.line(
+                        Style.GOOD,
+                        found.isMutual(conflict)
+                                ? "  The other order breaks " + conflict.then().name() + ": load only one at a time."
+                                : "  Load " + conflict.then().name() + " first.");
+            }
+            if (shown.size() < all.size()) {
+                out.line(
+                        Style.FAINT,
+                        "  So do "
+                                + Words.list(all.stream()
+                                        .skip(shown.size())
+                                        .map(other -> other.then().name())
+                                        .toList()) + ".");
+            }
+        });
+    }
+
+    public void json(Writer out) {
+        Json.document(out, json -> {
+            Json.objects(json, "modules", check.rows(), (row, unused) -> {
+                json.writeStringField("name", row.module().name());
+                Json.strings(json, "parents", row.module().parents());
+                json.writeStringField("status", row.health().id());
+                CheckJson.findings(json, row.findings(), List.of());
+            });
+            Json.objects(
+                    json, "conflicts", conflicts.map(ModuleConflicts::all).orElse(List.of()), (conflict, unused) -> {
+                        json.writeStringField("first", conflict.first().name());
+                        Json.strings(json, "parents", conflict.first().parents());
+                        json.writeStringField("then", conflict.then().name());
+                        Json.strings(json, "breaks", conflict.breaks());
+                        json.writeStringField("message", conflict.why());
+                    });
+        });
+    }
+}
