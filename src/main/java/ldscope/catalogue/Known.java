@@ -88,6 +88,21 @@ public sealed interface Known {
     /** Libraries such as libc, which nearly everything needs and which explain nothing. */
     record RuntimeLibraries(List<String> libraries, boolean ofCompiler) implements Known {}
 
+    /**
+     * The libraries through which a fast network is used.
+     *
+     * @param kernelModules those that show a machine to have it
+     * @param openedBy the libraries that open them, and go on over sockets without a word if they cannot
+     * @param offSwitches the variables that, set to 1, say that the network is not wanted
+     */
+    record Fabric(
+            String name,
+            List<String> libraries,
+            List<String> kernelModules,
+            List<String> openedBy,
+            List<String> offSwitches)
+            implements Known {}
+
     /** Libraries that no program should get by accident. */
     record Pervasive(String name, List<String> libraries, boolean neverExport) implements Known {}
 

@@ -10,6 +10,7 @@ final class Schema {
     static final List<String> TYPES = List.of(
             "coexisting",
             "driver",
+            "fabric",
             "family",
             "generations",
             "host",
@@ -47,6 +48,9 @@ final class Schema {
                         s.words("homes"),
                         s.words("runtime"),
                         s.pairs("oldest-drivers"));
+            case "fabric" ->
+                new Known.Fabric(
+                        s.name, s.libraries(), s.words("kernel-module"), s.words("opened-by"), s.words("off-switches"));
             case "family" -> new Known.Family(s.name, s.libraries(), s.words("shared"), s.text("plugins"));
             case "implementation" ->
                 new Known.Implementation(

@@ -23,6 +23,7 @@ import ldscope.diagnosis.rules.CoLoaded;
 import ldscope.diagnosis.rules.DamagedPackages;
 import ldscope.diagnosis.rules.DamagedRecords;
 import ldscope.diagnosis.rules.FailedImports;
+import ldscope.diagnosis.rules.ForeignLibc;
 import ldscope.diagnosis.rules.FragilePaths;
 import ldscope.diagnosis.rules.GoneFiles;
 import ldscope.diagnosis.rules.GpuDrivers;
@@ -32,6 +33,7 @@ import ldscope.diagnosis.rules.HostedModules;
 import ldscope.diagnosis.rules.MissingLibraries;
 import ldscope.diagnosis.rules.MixedFamilies;
 import ldscope.diagnosis.rules.OptionalGpu;
+import ldscope.diagnosis.rules.OtherArchitectures;
 import ldscope.diagnosis.rules.OtherReleases;
 import ldscope.diagnosis.rules.OwnDlopens;
 import ldscope.diagnosis.rules.PluginChoices;
@@ -41,6 +43,7 @@ import ldscope.diagnosis.rules.RivalRuntimes;
 import ldscope.diagnosis.rules.RunDepartures;
 import ldscope.diagnosis.rules.Scripts;
 import ldscope.diagnosis.rules.Shadowed;
+import ldscope.diagnosis.rules.SlowFallbacks;
 import ldscope.diagnosis.rules.SlurmTasks;
 import ldscope.diagnosis.rules.UnboundSymbols;
 import ldscope.diagnosis.rules.Unknowns;
@@ -60,6 +63,7 @@ public final class Diagnosis {
             new DamagedPackages(),
             new DamagedRecords(),
             new FailedImports(),
+            new ForeignLibc(),
             new FragilePaths(),
             new GoneFiles(),
             new GpuDrivers(),
@@ -69,6 +73,7 @@ public final class Diagnosis {
             new MissingLibraries(),
             new MixedFamilies(),
             new OptionalGpu(),
+            new OtherArchitectures(),
             new OtherReleases(),
             new OwnDlopens(),
             new PluginChoices(),
@@ -78,6 +83,7 @@ public final class Diagnosis {
             new Scripts(),
             new RunDepartures(),
             new Shadowed(),
+            new SlowFallbacks(),
             new SlurmTasks(),
             new UnboundSymbols(),
             new UnmetVariables(),

@@ -77,7 +77,7 @@ class OtherStacksTest {
     }
 
     @Test
-    void oneOfNoFamilyDoesNot() {
+    void anyLibraryDoesIfTheProgramWasInstalledWithAnother() {
         root.put(SYSTEM + "/libcrypto.so.3", library("libcrypto.so.3").defines("init"))
                 .put(
                         "/env/lib/libcrypto.so.3",
@@ -86,7 +86,7 @@ class OtherStacksTest {
                 .env("LD_LIBRARY_PATH", "/env/lib");
         assertThat(root.analyse("/usr/bin/ssh").findings())
                 .extracting(Finding::kind, Finding::severity)
-                .containsExactly(tuple(Kind.SHADOWED, Severity.NOTE));
+                .containsExactly(tuple(Kind.SHADOWED, Severity.WARNING));
     }
 
     @Test

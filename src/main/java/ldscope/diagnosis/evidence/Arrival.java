@@ -1,6 +1,9 @@
 package ldscope.diagnosis.evidence;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
@@ -33,6 +36,15 @@ public final class Arrival {
     /** Whether a preload or {@code LD_LIBRARY_PATH} brought it, so that its own package is not to blame. */
     public static boolean isByVariable(LoadedObject object) {
         return isThrough(Rule.LD_LIBRARY_PATH, object) || isPreload(object);
+    }
+
+    /** The object, and then those that brought it, up to the program. */
+    static List<LoadedObject> wayTo(LoadedObject object) {
+        return Stream.iterate(
+                        object,
+                        Objects::nonNull,
+                        next -> next.firstRequest().map(Request::by).orElse(null))
+                .toList();
     }
 
     private static Optional<Step> step(LoadedObject object) {

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
@@ -45,6 +47,14 @@ public record CoLoad<G>(G group, LoadedObject earlier, LoadedObject later, Openi
     /** The request that brought the later one. */
     public Use use() {
         return new Use(opening, later.firstRequest().orElseThrow());
+    }
+
+    /** The libraries of some pairs, and all that brought them. */
+    public static <G> Set<LoadedObject> culprits(List<CoLoad<G>> pairs) {
+        return pairs.stream()
+                .flatMap(pair -> Stream.of(pair.earlier, pair.later))
+                .flatMap(object -> Arrival.wayTo(object).stream())
+                .collect(Collectors.toSet());
     }
 
     public Symptoms symptoms() {

@@ -83,6 +83,22 @@ public record Contest(Evidence evidence, Use use, LoadedObject winner) {
         return firstLoser(step -> step.rule() != Rule.LD_LIBRARY_PATH);
     }
 
+    /**
+     * The loser that the program was installed with, if the winner is of another install: the one on the asker's own search path,
+     * or the usual one where the program, the asker and that are all of one install.
+     */
+    public Optional<RootFile> installedWith() {
+        String given = evidence.installOf(winner.file());
+        String home = evidence.installOf(asker().file());
+        if (request().kind() != Request.Kind.NEEDED || home.equals(given) || Arrival.isByVariable(asker())) {
+            return Optional.empty();
+        } else if (linkedWith().isPresent()) {
+            return linkedWith().filter(own -> !evidence.installOf(own).equals(given) && !isOfOneRelease(own));
+        }
+        return usual().filter(own -> evidence.installOf(own).equals(home)
+                && evidence.installOf(use.program().file()).equals(home));
+    }
+
     private Optional<RootFile> firstLoser(Predicate<Step> test) {
         return losers().stream().filter(test).findFirst().map(Step::file);
     }

@@ -31,6 +31,9 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Manager;
+import ldscope.packages.Place;
 import ldscope.packages.Project;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Imports;
@@ -300,6 +303,25 @@ public final class Evidence {
     /** What the opener's strings say of the name that this {@code dlopen} asks for. */
     public OwnLibrary.Bond bondOf(Request request) {
         return OwnLibrary.bondOf(request, catalogue);
+    }
+
+    /** Whether a file is of a stack that was built for this machine, to be served by modules. conda's builds are for no machine. */
+    public boolean isOfModule(RootFile file, Program program) {
+        Manager manager = facts.owners().of(file).manager();
+        return manager == Manager.EASYBUILD
+                || manager == Manager.SPACK
+                || (!facts.owners().isInConda(file)
+                        && (Place.liesIn(file.path(), Place.Installer.SHARED)
+                                || !program.image()
+                                        .conditions()
+                                        .variable("LOADEDMODULES")
+                                        .isEmpty()));
+    }
+
+    /** Such as "/usr/lib/libz.so.1.2.13 (zlib1g 1.2.13)". */
+    public String withOwner(RootFile file) {
+        InstalledPackage owner = facts.owners().of(file);
+        return owner.version().isEmpty() ? file.path() : file.path() + " (" + owner.label() + ")";
     }
 
     public String installOf(RootFile file) {

@@ -3,7 +3,6 @@ package ldscope.diagnosis.evidence;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -53,7 +52,7 @@ public record Fault(
                         use.opening(),
                         evidence.impact(use.opening()).severityOfMix(false),
                         Symptoms.of(use),
-                        Arrival.isPreload(stranger) ? List.of() : wayTo(stranger),
+                        Arrival.isPreload(stranger) ? List.of() : Arrival.wayTo(stranger),
                         () -> mix.family() + " comes from two installs",
                         Optional::empty));
             }
@@ -78,7 +77,7 @@ public record Fault(
                 .sysroot()
                 .file(PosixPath.join(PosixPath.parent(request.by().path()), request.name()))
                 .isPresent();
-        List<LoadedObject> suspects = wayTo(request.by()).stream()
+        List<LoadedObject> suspects = Arrival.wayTo(request.by()).stream()
                 .filter(object -> object == request.by()
                         || isAtHand
                         || !evidence.installOf(object.file()).equals(home))
@@ -94,8 +93,8 @@ public record Fault(
 
     private static Fault unbound(Evidence evidence, Breakage breakage) {
         Set<LoadedObject> suspects = new LinkedHashSet<>(List.of(breakage.culprit()));
-        suspects.addAll(wayTo(breakage.asker()));
-        suspects.addAll(wayTo(breakage.culprit()));
+        suspects.addAll(Arrival.wayTo(breakage.asker()));
+        suspects.addAll(Arrival.wayTo(breakage.culprit()));
         if (breakage.blamed().isEmpty()) {
             breakage.asker().requests().forEach(request -> request.provider().ifPresent(suspects::add));
         }
@@ -114,14 +113,5 @@ public record Fault(
                 List.copyOf(suspects),
                 () -> breakage.asker().name() + " does not get " + breakage.what(),
                 () -> Optional.of(breakage.message().get()));
-    }
-
-    /** The object, and then those that brought it, up to the program. */
-    private static List<LoadedObject> wayTo(LoadedObject object) {
-        return Stream.iterate(
-                        object,
-                        Objects::nonNull,
-                        next -> next.firstRequest().map(Request::by).orElse(null))
-                .toList();
     }
 }

@@ -50,7 +50,7 @@ public record Suspect(Fix undo, String cause) {
                         .add(object.openedAs());
             } else if (step.rule() == Rule.LD_LIBRARY_PATH
                     && (WRONG_FILE.contains(finding.kind())
-                            || request.losers().stream().anyMatch(loser -> loser.rule() == Rule.RUNPATH))) {
+                            || request.losers().stream().anyMatch(loser -> loser.rule() != Rule.LD_LIBRARY_PATH))) {
                 searched.computeIfAbsent(SearchFixes.searchFolder(step), entry -> new ArrayList<>())
                         .add(object.openedAs());
             }

@@ -37,10 +37,11 @@ public final class CoLoaded implements DiagnosticRule {
     private static Optional<Claim> claim(Evidence evidence, List<CoLoad<Rivalries.Group>> pairs) {
         return finding(evidence, pairs)
                 .map(whole -> Claim.of(
-                        whole.severity() == Severity.NOTE ? Cause.HARMLESS_DUPLICATE : Cause.TWO_BUILDS,
-                        pairs,
-                        CoLoad::symptoms,
-                        left -> left.size() == pairs.size() ? Optional.of(whole) : finding(evidence, left)));
+                                whole.severity() == Severity.NOTE ? Cause.HARMLESS_DUPLICATE : Cause.TWO_BUILDS,
+                                pairs,
+                                CoLoad::symptoms,
+                                left -> left.size() == pairs.size() ? Optional.of(whole) : finding(evidence, left))
+                        .blaming(CoLoad.culprits(pairs)));
     }
 
     private static Optional<Finding> finding(Evidence evidence, List<CoLoad<Rivalries.Group>> pairs) {

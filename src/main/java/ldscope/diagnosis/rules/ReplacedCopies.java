@@ -27,8 +27,11 @@ import ldscope.graph.Use;
 import ldscope.loader.Conditions;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
+import ldscope.loader.Status;
 import ldscope.packages.Prefixes;
+import ldscope.packages.Project;
 import ldscope.plugin.OwnLibrary;
+import ldscope.plugin.Program;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -36,6 +39,7 @@ import ldscope.sysroot.Sysroot;
 
 /** A variable gives a file another build of a library than the one that it would get. Every symbol binds, so nothing reports it. */
 public final class ReplacedCopies implements DiagnosticRule {
+    private static final int MOST_TOLD = 3;
     /**
      * What one entry of a variable does to one process.
      *
@@ -51,7 +55,10 @@ public final class ReplacedCopies implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         Map<List<String>, List<Contest>> byFamily = new LinkedHashMap<>();
         Map<String, List<Contest>> byFolder = new LinkedHashMap<>();
+        Map<List<String>, List<Contest>> byEntry = new LinkedHashMap<>();
         for (Contest contest : byVariable(evidence)) {
+            byEntry.computeIfAbsent(List.of(contest.variable(), contest.entry()), key -> new ArrayList<>())
+                    .add(contest);
             otherRelease(contest)
                     .ifPresent(family -> byFamily.computeIfAbsent(
                                     List.of(
@@ -70,6 +77,8 @@ public final class ReplacedCopies implements DiagnosticRule {
                 claims.add(claim(all, contests -> contests, left -> ofOtherRelease(key.get(0), left))));
         byFolder.forEach((folder, all) -> claims.add(
                 claim(all, contests -> fromOtherStack(folder, contests), left -> ofOtherStack(folder, left))));
+        byEntry.values()
+                .forEach(all -> claims.add(claim(all, ReplacedCopies::inPlaceOfOwn, ReplacedCopies::ofOwnCopy)));
         return claims;
     }
 
@@ -123,6 +132,54 @@ public final class ReplacedCopies implements DiagnosticRule {
                 .family(contest.winner().file())
                 .filter(family -> !contest.isOfOneRelease(contest.linkedWith().orElseThrow()))
                 .map(Known.Family::name);
+    }
+
+    /** Of any library: the requests that do not get the copy which their program was installed with, and have no need of another. */
+    private static List<Contest> inPlaceOfOwn(List<Contest> process) {
+        List<Contest> wrong = process.stream()
+                .filter(contest -> contest.installedWith().isPresent() && !isMeant(contest))
+                .toList();
+        if (wrong.isEmpty()
+                || process.stream()
+                        .anyMatch(contest -> contest.lacksVersions()
+                                || otherRelease(contest).isPresent()
+                                || (contest.use().isEssential()
+                                        && contest.use().load().status() == Status.FAILS))
+                || !fromOtherStack(PosixPath.parent(process.get(0).winner().path()), process)
+                        .isEmpty()) {
+            return List.of();
+        }
+        return wrong.stream()
+                .filter(contest -> process.stream()
+                        .noneMatch(other -> other.winner() == contest.winner()
+                                && !other.wouldDoWith(contest.installedWith().orElseThrow())))
+                .toList();
+    }
+
+    /**
+     * What healthy machines do all day: a GPU library from its toolkit, a newer compiler's runtime, a module's library for the
+     * system's tools. After a failed run, only the first is beyond suspicion.
+     */
+    private static boolean isMeant(Contest contest) {
+        Evidence evidence = contest.evidence();
+        LoadedObject winner = contest.winner();
+        RootFile own = contest.installedWith().orElseThrow();
+        boolean ofSystem = evidence.installOf(own).equals(Prefixes.SYSTEM);
+        if (evidence.impact(contest.use().opening()) != Impact.PROGRAM
+                || evidence.catalogue.isGpuDriver(winner.name())
+                || (ofSystem && evidence.catalogue.gpu(winner.name()).isPresent())
+                || evidence.catalogue.isOfCLibrary(winner.name())) {
+            return true;
+        } else if (Evidence.isOfFailedRun(contest.use().program())) {
+            return false;
+        }
+        Project.Role role = evidence.facts.owners().roleOf(winner.name());
+        boolean isNewerRuntime = (role == Project.Role.CXX_RUNTIME || role == Project.Role.OPENMP)
+                && winner.elf()
+                        .versionDefinitions()
+                        .containsAll(own.elf().orElseThrow().versionDefinitions());
+        return isNewerRuntime
+                || (ofSystem && evidence.isOfModule(winner.file(), contest.use().program()));
     }
 
     /** The folder is there for a conda environment or an MPI, and reaches a process that has no use for either. */
@@ -214,13 +271,45 @@ public final class ReplacedCopies implements DiagnosticRule {
         finding.detail("Replaced: "
                 + Words.list(all.stream().map(one -> one.winner().name()).toList())
                 + ". No symbol is missing, so nothing will report it.");
+        undo(finding, contest, ", or start " + asker + " with the launcher of the release that it was linked with");
+        return evidence.blame(finding, uses).build();
+    }
+
+    private static void undo(Finding.Builder finding, Contest contest, String otherwise) {
         contest.step()
                 .ifPresentOrElse(
                         step -> finding.detail("The shell does not have it: " + step.title() + " puts it there.")
-                                .fix(Fix.advice("Take it out of the job's line, or start " + asker
-                                        + " with the launcher of the release that it was linked with")),
-                        () -> evidence.fixes.toAvoid(
-                                finding, contest.winner().firstRequest().orElseThrow()));
+                                .fix(Fix.advice("Take it out of the job's line" + otherwise)),
+                        () -> contest.evidence()
+                                .fixes
+                                .toAvoid(
+                                        finding, contest.winner().firstRequest().orElseThrow()));
+    }
+
+    private static Finding ofOwnCopy(List<Contest> all) {
+        Evidence evidence = all.get(0).evidence();
+        List<Use> uses = all.stream().map(Contest::use).toList();
+        Contest contest = evidence.contest(evidence.example(uses));
+        Program program = contest.use().program();
+        List<Contest> there =
+                all.stream().filter(one -> one.use().program().equals(program)).toList();
+        Finding.Builder finding = Finding.of(
+                Kind.SHADOWED,
+                Severity.WARNING,
+                contest.request().name(),
+                contest.entry() + " on " + contest.variable() + " replaces the "
+                        + Words.list(
+                                there.stream().map(one -> one.request().name()).toList()) + " that "
+                        + program.file().name() + " was installed with");
+        there.stream()
+                .limit(MOST_TOLD)
+                .forEach(one -> finding.detail(one.asker().name() + " gets "
+                        + evidence.withOwner(one.winner().file()) + " in place of "
+                        + evidence.withOwner(one.installedWith().orElseThrow()) + "."));
+        finding.detail("No symbol is missing, but another build may read other files, or behave otherwise.");
+        all.forEach(one -> finding.file(one.winner().path())
+                .rival(one.winner().path(), one.installedWith().orElseThrow()));
+        undo(finding, contest, "");
         return evidence.blame(finding, uses).build();
     }
 

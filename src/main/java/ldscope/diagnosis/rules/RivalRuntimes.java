@@ -31,13 +31,14 @@ public final class RivalRuntimes implements DiagnosticRule {
                         .name()
                         .equals(kind(evidence, same.get(0).later()).name()))
                 .map(same -> Claim.of(
-                        Cause.RIVAL_RUNTIMES,
-                        same,
-                        CoLoad::symptoms,
-                        left -> Optional.of(evidence.blame(
-                                        finding(evidence, CoLoad.example(evidence, left)),
-                                        left.stream().map(CoLoad::use).toList())
-                                .build())))
+                                Cause.RIVAL_RUNTIMES,
+                                same,
+                                CoLoad::symptoms,
+                                left -> Optional.of(evidence.blame(
+                                                finding(evidence, CoLoad.example(evidence, left)),
+                                                left.stream().map(CoLoad::use).toList())
+                                        .build()))
+                        .blaming(CoLoad.culprits(same)))
                 .toList();
     }
 
