@@ -3,6 +3,8 @@ package ldscope.source;
 import java.util.List;
 import java.util.Optional;
 import ldscope.Internal;
+import ldscope.shell.RuntimeOption;
+import ldscope.source.container.Container;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.Sysroot;
 import ldscope.trace.Recording;
@@ -16,6 +18,7 @@ import ldscope.trace.Run;
  * @param caveats what this kind of source cannot show, each a sentence
  * @param run a real run, whose programs are the paths
  * @param remote how it was reached, if it was taken elsewhere just now
+ * @param container what its root and its variables were made from, if a runtime has a part in them
  */
 public record Source(
         String name,
@@ -25,9 +28,23 @@ public record Source(
         List<String> paths,
         List<String> caveats,
         @Internal Optional<Run> run,
-        @Internal Optional<Remote> remote) {
+        @Internal Optional<Remote> remote,
+        @Internal Optional<Container> container) {
     @Internal
     public Source {}
+
+    @Internal
+    public Source(
+            String name,
+            Kind kind,
+            Sysroot sysroot,
+            Machine machine,
+            List<String> paths,
+            List<String> caveats,
+            Optional<Run> run,
+            Optional<Remote> remote) {
+        this(name, kind, sysroot, machine, paths, caveats, run, remote, Optional.empty());
+    }
 
     public Source(String name, Kind kind, Sysroot sysroot, Machine machine, List<String> paths, List<String> caveats) {
         this(name, kind, sysroot, machine, paths, caveats, Optional.empty(), Optional.empty());
@@ -58,7 +75,15 @@ public record Source(
     }
 
     public Source withPaths(List<String> examined) {
-        return new Source(name, kind, sysroot, machine, examined, caveats, run, remote);
+        return new Source(name, kind, sysroot, machine, examined, caveats, run, remote, container);
+    }
+
+    /** As its runtime would start it with these further options. */
+    @Internal
+    public Source startedWith(List<? extends RuntimeOption> options) {
+        return options.isEmpty()
+                ? this
+                : Container.of(this).with(options).source().withPaths(paths);
     }
 
     /** To examine the programs of a job, which gives this machine its title. */
@@ -70,7 +95,8 @@ public record Source(
     /** A run is read again, since what its log leaves open is taken from the machine. */
     @Internal
     public Source withMachine(Machine other) {
-        return new Source(name, kind, sysroot, other, paths, caveats, run, remote).with(run.map(Run::recording));
+        return new Source(name, kind, sysroot, other, paths, caveats, run, remote, container)
+                .with(run.map(Run::recording));
     }
 
     /** What is examined is then the run's programs. */
@@ -85,14 +111,15 @@ public record Source(
                 read.map(Run::programs).orElse(paths),
                 caveats,
                 read,
-                remote);
+                remote,
+                container);
     }
 
     Source named(String other) {
-        return new Source(other, kind, sysroot, machine, paths, caveats, run, remote);
+        return new Source(other, kind, sysroot, machine, paths, caveats, run, remote, container);
     }
 
     Source reachedBy(Remote route) {
-        return new Source(name, kind, sysroot, machine, paths, caveats, run, Optional.of(route));
+        return new Source(name, kind, sysroot, machine, paths, caveats, run, Optional.of(route), container);
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import ldscope.Internal;
 import ldscope.source.archive.PackedRoots;
+import ldscope.source.container.Container;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
@@ -85,16 +86,25 @@ public final class Sources {
             return Optional.of(openRoot(name, progress));
         }
         return Files.isDirectory(path) && !isThisMachine(path)
-                ? FolderRoot.ifItHoldsLoader(name, path)
+                ? FolderRoot.ifItHoldsLoader(name, path).map(Sources::started)
                 : Optional.empty();
     }
 
     private static Source openRoot(String name, Progress progress) {
         Path path = hostPath(name);
         progress.report("Opening " + name, 0, 0);
-        return Files.isDirectory(path) && !PackedRoots.isPacked(path)
-                ? FolderRoot.open(name, path)
-                : PackedRoots.open(name, path, progress);
+        return started(
+                Files.isDirectory(path) && !PackedRoots.isPacked(path)
+                        ? FolderRoot.open(name, path)
+                        : PackedRoots.open(name, path, progress));
+    }
+
+    /** The images of Apptainer and Enroot, packed or not, keep their variables in their own files. */
+    private static Source started(Source root) {
+        Container container = Container.of(root);
+        return container.kind() == Container.Kind.APPTAINER || container.kind() == Container.Kind.ENROOT
+                ? container.source()
+                : root;
     }
 
     private static boolean isThisMachine(Path path) {

@@ -32,7 +32,7 @@ public record Mount(Reason reason, Sysroot from, String source, String target) {
         }
 
         /** Such a mount is a root of its own: no listing shows it, and no link leads out of it. */
-        boolean isRoot() {
+        public boolean isRoot() {
             return this == HOST || this == CONTAINER;
         }
 

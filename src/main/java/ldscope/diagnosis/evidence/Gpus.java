@@ -10,6 +10,7 @@ import ldscope.diagnosis.Facts;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
 import ldscope.elf.Soname;
+import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -53,7 +54,8 @@ public final class Gpus {
 
     /** NVIDIA's driver libraries end their real names with the driver's version, such as 550.54.15. */
     public static Optional<String> driverVersion(RootFile file) {
-        return Optional.of(Soname.version(file.name())).filter(version -> version.matches("\\d{3,}(\\.\\d+)+"));
+        return Optional.of(Soname.version(PosixPath.name(Mount.hostPath(file).orElse(file.path()))))
+                .filter(version -> version.matches("\\d{3,}(\\.\\d+)+"));
     }
 
     /** A forward-compatible driver, made to run on an older kernel driver. */

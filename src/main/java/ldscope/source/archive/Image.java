@@ -17,6 +17,7 @@ import ldscope.source.ProcFiles;
 import ldscope.source.Source;
 import ldscope.source.Variables;
 import ldscope.source.archive.TarReader.Member;
+import ldscope.source.container.Container;
 import ldscope.source.snapshot.Budget;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
@@ -29,9 +30,6 @@ import ldscope.sysroot.Sysroot;
 final class Image {
     private static final int MOST_LAYERS = 1000;
     private static final int MOST_MANIFESTS = 1000;
-    private static final String NO_DRIVER =
-            "An image holds no GPU driver: the container runtime adds the host's when it"
-                    + " starts. To see it with one, run the collector inside: --via 'docker exec -i NAME'.";
 
     interface LayerReader {
         List<Member> read(RootFile blob) throws IOException;
@@ -95,7 +93,7 @@ final class Image {
             layers.addLayer(reader.read(whole(layer)));
         }
         Sysroot root = new Sysroot(layers.tree());
-        List<String> caveats = new ArrayList<>(List.of(NO_DRIVER));
+        List<String> caveats = new ArrayList<>(List.of(Container.NO_DRIVER));
         if (manifests.size() > 1) {
             caveats.add("Of the " + manifests.size() + " images in it, this is " + manifest.label() + ".");
         }

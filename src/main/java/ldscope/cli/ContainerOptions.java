@@ -1,0 +1,68 @@
+package ldscope.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import ldscope.shell.RuntimeOption;
+import ldscope.shell.RuntimeOption.*;
+import ldscope.source.Source;
+import ldscope.source.Sources;
+import ldscope.source.container.Container;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that put a host's files into the root. */
+final class ContainerOptions {
+    @Option(
+            names = "--bind",
+            order = 15,
+            paramLabel = "SOURCE[:TARGET]",
+            description = "Put a folder or file of the host into the root. Repeatable, or a list with commas.")
+    private List<String> binds = new ArrayList<>();
+
+    @Option(
+            names = "--nv",
+            order = 16,
+            description = "Put the host's NVIDIA libraries into an image, as its runtime would.")
+    private boolean nv;
+
+    @Option(names = "--rocm", order = 17, description = "The same for AMD's.")
+    private boolean rocm;
+
+    @Option(
+            names = "--host",
+            order = 18,
+            paramLabel = "SOURCE",
+            description = "Where those three take from: a root or a snapshot. Default: this machine.")
+    private @Nullable String host;
+
+    /** Read once, for both sides of a comparison. */
+    private @Nullable Host opened;
+
+    synchronized Source over(Source source, Progress progress) {
+        List<RuntimeOption> options = new ArrayList<>();
+        binds.forEach(list -> options.addAll(Bind.parse(list)));
+        if (nv) {
+            options.add(new Gpu(Gpu.Vendor.NV, true));
+        }
+        if (rocm) {
+            options.add(new Gpu(Gpu.Vendor.ROCM, true));
+        }
+        if (options.isEmpty() && host == null) {
+            return source;
+        } else if (source.run().isPresent()) {
+            throw new Refusal("a recorded run has its own files, so it takes no --bind, --nv, --rocm or --host");
+        } else if (host != null && options.isEmpty() && source.kind() == Source.Kind.THIS_MACHINE) {
+            if (!source.paths().isEmpty()) {
+                throw new Refusal("--host is the machine on which an image runs; to examine paths on it, use --root");
+            }
+            return Sources.forJob(Optional.of(host), List.of(), progress);
+        }
+        opened = opened == null ? Container.host(Objects.requireNonNullElse(host, "/"), progress) : opened;
+        options.add(0, opened);
+        return source.startedWith(options);
+    }
+}

@@ -1,0 +1,198 @@
+package ldscope.source.container;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import ldscope.shell.Environment;
+import ldscope.shell.RuntimeOption;
+import ldscope.shell.RuntimeOption.*;
+import ldscope.source.Source;
+import ldscope.source.Sources;
+import ldscope.source.Variables;
+import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Sysroot;
+
+/**
+ * A root as a runtime starts it. Without a {@link Host} among the options it is the image alone, and nothing of this machine enters.
+ *
+ * @param image with nothing mounted
+ */
+public record Container(Kind kind, Source image, List<RuntimeOption> options) {
+    /** Where Apptainer puts the host's GPU libraries. It is last on every {@code LD_LIBRARY_PATH}. */
+    public static final String LIBS = "/.singularity.d/libs";
+
+    public static final String NO_DRIVER =
+            "An image holds no GPU driver: the container runtime adds the host's when it starts. To see it with one, add --nv.";
+
+    public enum Kind {
+        APPTAINER,
+        ENROOT,
+        DOCKER,
+        /** A machine's root, into which things are only pretended to be bound. */
+        PLAIN
+    }
+
+    /** The one that a source is already, or else the source with no options. */
+    public static Container of(Source source) {
+        return source.container().orElseGet(() -> new Container(kindOf(source), source, List.of()));
+    }
+
+    private static Kind kindOf(Source source) {
+        Sysroot root = source.sysroot();
+        if (root.folder(ImageVariables.SCRIPTS).isPresent()) {
+            return Kind.APPTAINER;
+        } else if (source.kind() != Source.Kind.IMAGE) {
+            return Kind.PLAIN;
+        }
+        return root.file("/etc/rc").isPresent()
+                        && root.file(ImageVariables.ENROOT).isPresent()
+                ? Kind.ENROOT
+                : Kind.DOCKER;
+    }
+
+    /** A root, a snapshot, or with "/" this machine. */
+    public static Host host(String name, Progress progress) {
+        Source host = Sources.open(Optional.of(name), List.of(), progress);
+        return new Host(
+                host.kind() == Source.Kind.THIS_MACHINE ? "this machine" : name, host.sysroot(), host.machine());
+    }
+
+    /** If these need a host and there is none yet, it is this machine. */
+    public Container with(List<? extends RuntimeOption> more) {
+        Container amended = new Container(
+                kind,
+                image,
+                Stream.<RuntimeOption>concat(options.stream(), more.stream()).toList());
+        boolean lacksHost = amended.host().isEmpty()
+                && more.stream().anyMatch(option -> option instanceof Bind || option instanceof Gpu);
+        return lacksHost ? amended.with(List.of(host("/", Progress.NONE))) : amended;
+    }
+
+    public Optional<Host> host() {
+        return all(Host.class).reduce((earlier, later) -> later);
+    }
+
+    public String hostName() {
+        return host().map(Host::name).orElse("this machine");
+    }
+
+    public boolean has(Gpu.Vendor vendor) {
+        return all(Gpu.class)
+                .filter(gpu -> gpu.vendor() == vendor)
+                .map(Gpu::on)
+                .reduce(false, (earlier, later) -> later);
+    }
+
+    /** Those that were asked for and not taken back, with absolute paths. */
+    public List<Bind> binds() {
+        return allBinds().stream().filter(bind -> bind.automatic().isEmpty()).toList();
+    }
+
+    /** Of two with one target the first holds, but an automatic one gives way. */
+    List<Bind> allBinds() {
+        String cwd = host().map(host -> host.machine().cwd()).orElse("/");
+        Map<String, Bind> byTarget = new LinkedHashMap<>();
+        for (RuntimeOption option : options) {
+            if (option instanceof Bind bind) {
+                String target = PosixPath.normalize(PosixPath.absolute(bind.target(), cwd));
+                String source = bind.source().equals(bind.target()) ? target : PosixPath.absolute(bind.source(), cwd);
+                byTarget.merge(
+                        target,
+                        new Bind(source, target, bind.automatic()),
+                        (first, next) -> first.automatic().isEmpty() ? first : next);
+            } else if (option instanceof Unbind unbind) {
+                byTarget.values()
+                        .removeIf(bind -> bind.target().equals(unbind.what())
+                                || bind.automatic().equals(unbind.what()));
+            }
+        }
+        return List.copyOf(byTarget.values());
+    }
+
+    <T extends RuntimeOption> Stream<T> all(Class<T> type) {
+        return options.stream().filter(type::isInstance).map(type::cast);
+    }
+
+    /** The folders that the runtime has {@code ldconfig} put first; none if it leaves the cache alone. */
+    public List<String> cachedFirst() {
+        return kind == Kind.APPTAINER || !has(Gpu.Vendor.NV) ? List.of() : new GpuLibraries(this).cachedFirst();
+    }
+
+    /** A library path that is set from outside ends in the host's libraries, as one given to Apptainer's {@code --env} does. */
+    public Environment settled(Environment inside) {
+        String path = inside.variable(LoaderVariables.LIBRARY_PATH);
+        boolean isOwn = path.equals(image.machine().env().get(LoaderVariables.LIBRARY_PATH))
+                || path.isEmpty()
+                || LoaderVariables.folders(path).contains(LIBS);
+        return kind == Kind.APPTAINER && !isOwn ? inside.with(LoaderVariables.LIBRARY_PATH, path + ":" + LIBS) : inside;
+    }
+
+    /** The file in which the host lists what this option binds. */
+    public String listFor(Gpu.Vendor vendor) {
+        return new InstalledRuntime(host().orElseThrow()).listFor(vendor);
+    }
+
+    /** Whether one of the host's variables has the same value inside because it is passed. */
+    public boolean passes(String variable, Environment inside) {
+        return !variable.equals("HOME")
+                && host().filter(host -> inside.variable(variable)
+                                .equals(host.machine().env().get(variable)))
+                        .isPresent();
+    }
+
+    /** What a process starts with, and a sentence for each thing that was passed over on the way. */
+    public record Started(Environment environment, List<String> caveats) {}
+
+    public Started start() {
+        List<String> caveats = new ArrayList<>();
+        Sysroot root = image.sysroot();
+        if (host().isPresent()) {
+            root = Binds.mount(allBinds(), host().get(), root).mounting(new GpuLibraries(this).mounts(caveats));
+        }
+        Environment inside = new ImageVariables(this, caveats).in(root);
+        return new Started(
+                all(Cwd.class)
+                        .map(cwd -> inside.in(cwd.folder()))
+                        .filter(there -> !there.root().lacks(there.cwd()))
+                        .reduce(inside, (earlier, later) -> later),
+                caveats);
+    }
+
+    /** To be examined as it will run. A root that knows no processor of its own runs on the host's. */
+    public Source source() {
+        Started started = start();
+        Machine own = image.machine();
+        Machine hardware = host().map(Host::machine)
+                .filter(host -> has(Gpu.Vendor.NV)
+                        || has(Gpu.Vendor.ROCM)
+                        || (kind != Kind.PLAIN && !own.cpu().isKnown()))
+                .orElse(own);
+        Machine machine = new Machine(
+                own.host(),
+                Variables.relevant(started.environment().variables()),
+                own.cwd(),
+                hardware.cpu(),
+                hardware.gpuDriver(),
+                hardware.kernelModules());
+        List<String> caveats = Stream.concat(
+                        image.caveats().stream().filter(caveat -> !(caveat.equals(NO_DRIVER) && has(Gpu.Vendor.NV))),
+                        started.caveats().stream())
+                .toList();
+        return new Source(
+                image.name(),
+                image.kind(),
+                started.environment().root(),
+                machine,
+                image.paths(),
+                caveats,
+                image.run(),
+                image.remote(),
+                Optional.of(this));
+    }
+}

@@ -1,0 +1,183 @@
+package ldscope.source.container;
+
+import static ldscope.sysroot.LoaderVariables.LIBRARY_PATH;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.elf.Tokens;
+import ldscope.shell.Environment;
+import ldscope.shell.RuntimeOption.*;
+import ldscope.source.Source;
+import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Sysroot;
+
+/** The variables inside a container. The host's count least, then the image's, and most those that the runtime is told to set. */
+final class ImageVariables {
+    static final String SCRIPTS = "/.singularity.d/env";
+    static final String ENROOT = "/etc/environment";
+    private static final String USUAL_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    private static final Pattern NEVER_PASSED =
+            Pattern.compile("PATH|LD_LIBRARY_PATH|(APPTAINER|SINGULARITY)(ENV)?_.*");
+    private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+)|\\$\\{(\\w+)}");
+
+    private final Container container;
+    private final List<String> caveats;
+    private final Map<String, String> ofHost;
+    /** The last for each name. */
+    private final Map<String, Env> told = new LinkedHashMap<>();
+
+    ImageVariables(Container container, List<String> caveats) {
+        this.container = container;
+        this.caveats = caveats;
+        this.ofHost = container.host().map(host -> host.machine().env()).orElse(Map.of());
+        for (String prefix : container.kind() == Container.Kind.APPTAINER
+                ? List.of("SINGULARITYENV_", "APPTAINERENV_")
+                : List.<String>of()) {
+            ofHost.forEach((name, value) -> {
+                if (name.startsWith(prefix)) {
+                    tell(new Env(name.substring(prefix.length()), value, true));
+                }
+            });
+        }
+        container.all(Env.class).forEach(this::tell);
+    }
+
+    private void tell(Env env) {
+        told.put(env.name(), env);
+    }
+
+    Environment in(Sysroot root) {
+        Machine own = container.image().machine();
+        Environment inside = new Environment(root, own.cwd(), own.env());
+        Map<String, String> passed =
+                new HashMap<>(container.all(CleanEnv.class).findAny().isPresent() ? Map.of() : ofHost);
+        switch (container.kind()) {
+            case APPTAINER -> {
+                passed.keySet().removeIf(NEVER_PASSED.asMatchPredicate());
+                inside = apptainer(inside);
+            }
+            case ENROOT -> inside = set(inside.with(enroot(root)));
+            default -> {
+                passed.clear();
+                inside = set(inside);
+            }
+        }
+        // An empty value keeps the host's out.
+        passed.putAll(inside.variables());
+        passed.values().removeIf(String::isEmpty);
+        return inside.with(passed);
+    }
+
+    private static Map<String, String> enroot(Sysroot root) {
+        Map<String, String> variables = new HashMap<>(Map.of("PATH", USUAL_PATH));
+        for (String line : root.lines(ENROOT, Sysroot.PASSING_OVER)) {
+            String[] pair = line.strip().split("=", 2);
+            if (pair.length == 2 && pair[0].matches("\\w+")) {
+                variables.put(pair[0], pair[1].replaceFirst("^\"(.*)\"$", "$1"));
+            }
+        }
+        return variables;
+    }
+
+    /** Its scripts see none of the host's variables but HOME. A snapshot, or a shell inside, has their outcome already. */
+    private Environment apptainer(Environment start) {
+        Source.Kind kind = container.image().kind();
+        if (kind == Source.Kind.SNAPSHOT || kind == Source.Kind.THIS_MACHINE) {
+            return set(start);
+        }
+        String home = container
+                .all(Bind.class)
+                .filter(bind -> bind.automatic().equals("home"))
+                .map(Bind::target)
+                .reduce(ofHost.getOrDefault("HOME", ""), (earlier, later) -> later);
+        Environment now = start.with("HOME", home);
+        boolean isSet = false;
+        for (String script : start.root().glob(SCRIPTS + "/*.sh", Sysroot.PASSING_OVER)) {
+            String name = PosixPath.name(script);
+            now = name.equals("90-environment.sh") && now.variable("PATH").isEmpty()
+                    ? now.with("PATH", USUAL_PATH)
+                    : now;
+            now = source(script, now);
+            if (name.matches("10-docker(2singularity)?\\.sh")) {
+                now = now.with(
+                        "PATH",
+                        Stream.of(now.variable("PATH"), USUAL_PATH)
+                                .flatMap(path -> Tokens.words(path, ":").stream())
+                                .distinct()
+                                .collect(Collectors.joining(":")));
+            } else if (name.equals("99-base.sh")) {
+                now = set(now);
+                isSet = true;
+            }
+        }
+        return searchingImageFirst(isSet ? now : set(now));
+    }
+
+    private Environment source(String script, Environment before) {
+        if (script.endsWith("/90-environment.sh")) {
+            caveats.add("The variables of " + script + " are not read.");
+        }
+        return before;
+    }
+
+    private Environment set(Environment before) {
+        boolean apptainer = container.kind() == Container.Kind.APPTAINER;
+        Map<String, String> all = new HashMap<>(before.variables());
+        if (apptainer) {
+            all.putIfAbsent("PATH", USUAL_PATH);
+        }
+        for (Env env : told.values()) {
+            String value = env.expands()
+                    ? VARIABLE.matcher(env.value())
+                            .replaceAll(name -> Matcher.quoteReplacement(
+                                    before.variable(name.group().replaceAll("\\W", ""))))
+                    : env.value();
+            all.put(
+                    env.name(),
+                    apptainer && env.name().equals(LIBRARY_PATH) && !value.isEmpty()
+                            ? value + ":" + Container.LIBS
+                            : value);
+        }
+        return apptainer ? widened(before.with(all), "PATH") : before.with(all);
+    }
+
+    private Environment searchingImageFirst(Environment before) {
+        Sysroot root = before.root();
+        boolean widens = !before.variable("PREPEND_" + LIBRARY_PATH).isEmpty()
+                || !before.variable("APPEND_" + LIBRARY_PATH).isEmpty();
+        boolean defaults = before.variable(LIBRARY_PATH).equals(Container.LIBS)
+                && root.file("/sbin/ldconfig").isPresent()
+                && (widens || !root.names(Container.LIBS, Sysroot.PASSING_OVER).isEmpty());
+        if (!(widens || defaults)
+                || container
+                        .host()
+                        .filter(host -> new InstalledRuntime(host).searchesImageFirst())
+                        .isEmpty()) {
+            return before;
+        }
+        return widened(
+                defaults
+                        ? before.withFirst(LIBRARY_PATH, String.join(":", HostLibraries.searchedFolders(root)))
+                        : before,
+                LIBRARY_PATH);
+    }
+
+    /** With what {@code PREPEND_NAME} and {@code APPEND_NAME} hold. */
+    private static Environment widened(Environment before, String name) {
+        return before.with(
+                        name,
+                        Stream.of("PREPEND_" + name, name, "APPEND_" + name)
+                                .map(before::variable)
+                                .filter(value -> !value.isEmpty())
+                                .collect(Collectors.joining(":")))
+                .with("PREPEND_" + name, "")
+                .with("APPEND_" + name, "");
+    }
+}
