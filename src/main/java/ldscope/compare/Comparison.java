@@ -5,11 +5,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
@@ -20,10 +23,11 @@ import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.plugin.Program;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
 
-/** How the right of two analyses differs from the left. */
+/** How the right of two analyses differs from the left. It alone decides what is paired and what has changed; all else only shows that. */
 public final class Comparison {
     private static final int MOST_DEPENDENCY_LINES = 2;
 
@@ -34,25 +38,56 @@ public final class Comparison {
     private final Analysis right;
     private final Matching matching;
     private final List<PackagePair> packages;
-    private final PackageChanges changes;
+    private final List<Program> stopped;
+    private final String headline;
+    private final Set<Node> changed = new HashSet<>();
+    private final Map<Node, PackagePair> packageOf = new HashMap<>();
     private final List<Difference> differences = new ArrayList<>();
 
     private Comparison(Analysis left, Analysis right) {
         this.left = left;
         this.right = right;
         this.matching = new Matching(new Side(left), new Side(right));
-        Consequences consequences = new Consequences(matching);
-        List<Difference> causes = consequences.explain(Requests.of(matching));
-        causes.stream().filter(cause -> cause.topic() != Topic.DEPENDENCY).forEach(differences::add);
-        differences.addAll(dependencies(causes, Direction.ADDED, " dependencies gained: "));
-        differences.addAll(dependencies(causes, Direction.REMOVED, " dependencies lost: "));
         this.packages = PackageMatching.of(matching);
-        this.changes = new PackageChanges(matching, packages, provided(causes));
-        differences.addAll(PluginChanges.of(matching, consequences.explainedPlugins(), changes.oneSided()));
-        differences.addAll(new FileChanges(matching, told(causes), changes).all());
-        differences.addAll(kernelDriver(causes));
-        differences.addAll(variables());
+        packages.forEach(pair -> pair.files().forEach(file -> packageOf.put(file, pair)));
+        Builds builds = new Builds(matching, packages);
+        Consequences consequences = new Consequences(matching);
+        List<Difference> requests = Requests.of(matching);
+        List<Difference> causes = consequences.explain(
+                Stream.concat(requests.stream(), builds.causes.stream()).toList());
+        Map<Boolean, List<Difference>> ofPackages = causes.stream()
+                .filter(cause -> cause.topic() != Topic.DEPENDENCY)
+                .collect(Collectors.partitioningBy(cause -> cause.topic() == Topic.VERSION));
+        PackageChanges changes = new PackageChanges(packages, provided(causes));
+        Set<Node> told = told(causes);
+        told.addAll(changes.oneSided());
+        Stream.of(
+                        ofPackages.getOrDefault(false, List.of()),
+                        dependencies(causes, Direction.ADDED, " dependencies gained: "),
+                        dependencies(causes, Direction.REMOVED, " dependencies lost: "),
+                        PluginChanges.of(matching, consequences.explainedPlugins(), changes.oneSided()),
+                        new FileChanges(matching, told).all(),
+                        changes.lines(),
+                        ofPackages.getOrDefault(true, List.of()),
+                        builds.others(),
+                        changes.supportingLines(),
+                        kernelDriver(causes),
+                        variables())
+                .forEach(differences::addAll);
         differences.sort(Difference.ORDER);
+        requests.forEach(this::mark);
+        this.stopped = consequences.stopped();
+        this.headline = Headline.of(consequences.largestFate(), differences, packages, changes);
+    }
+
+    /** A dependency gained or lost changes the file that asks, and any other request the file that answers. */
+    private void mark(Difference request) {
+        for (End end : List.of(request.left(), request.right())) {
+            changed.addAll(
+                    request.topic() == Topic.DEPENDENCY
+                            ? end.edges().stream().map(Edge::from).toList()
+                            : end.nodes());
+        }
     }
 
     public static Comparison of(Analysis left, Analysis right) {
@@ -77,15 +112,45 @@ public final class Comparison {
         return packages;
     }
 
-    /** Whether a package that seems to come or go only changes: both sides have it, be it only built into another. */
+    /** The package of a file of either side. */
     @Internal
-    public boolean hasOnBothSides(String title) {
-        return changes.isToldByBoth(title)
-                || packages.stream()
-                        .anyMatch(pair -> pair.title().equals(title)
-                                && pair.left().isPresent()
-                                && pair.right().isPresent()
-                                && pair.isChanged());
+    public Optional<PackagePair> packageOf(Node file) {
+        return Optional.ofNullable(packageOf.get(file));
+    }
+
+    /** What becomes of a node of either side; empty if it is the same on both. */
+    @Internal
+    public Optional<Direction> change(Node node) {
+        Optional<Node> other = matching.counterpart(node);
+        if (other.isEmpty()) {
+            boolean ofLeft = left.graph().node(node.id()).orElse(null) == node;
+            return (ofLeft ? matching.left() : matching.right()).isGuessed(node)
+                    ? Optional.empty()
+                    : Optional.of(ofLeft ? Direction.REMOVED : Direction.ADDED);
+        }
+        boolean differs = matching.isOtherFile(node)
+                || node.file().isPresent() != other.get().file().isPresent()
+                || changed.contains(node)
+                || changed.contains(other.get());
+        return differs ? Optional.of(Direction.CHANGED) : Optional.empty();
+    }
+
+    /** Packages, programs, libraries, plugins and variables, changed or not. */
+    @Internal
+    public List<Row> rows() {
+        return Row.all(this);
+    }
+
+    /** What loads on the left and fails, or is in doubt, on the right: the programs by name, and then the libraries. */
+    @Internal
+    public List<Program> stopped() {
+        return stopped;
+    }
+
+    /** The largest change, such as "Open MPI 4.1.6 → 5.0.11" or "3 programs no longer start". */
+    @Internal
+    public String headline() {
+        return headline;
     }
 
     /** Most consequential first. */
@@ -227,7 +292,7 @@ public final class Comparison {
     }
 
     /** Of a run, those that its main process had, after every wrapper and launcher. */
-    private static Map<String, String> variablesOf(Analysis side) {
+    static Map<String, String> variablesOf(Analysis side) {
         return side.programs().stream()
                 .filter(program -> program.observation().isPresent())
                 .max(Comparator.comparingInt(program -> program.objects().size()))

@@ -37,8 +37,12 @@ import ldscope.sysroot.PosixPath;
  */
 final class Consequences {
     private record Fate(Program left, Program right) {
+        boolean stops() {
+            return status(right).compareTo(status(left)) > 0;
+        }
+
         Program worse() {
-            return right.status().compareTo(left.status()) > 0 ? right : left;
+            return stops() ? right : left;
         }
     }
 
@@ -46,6 +50,7 @@ final class Consequences {
     private final List<Finding> gone;
     private final List<Finding> appeared;
     private final List<Fate> fates = new ArrayList<>();
+    private final List<Fate> allFates;
     private final Set<String> explainedPlugins = new HashSet<>();
 
     Consequences(Matching matching) {
@@ -59,6 +64,27 @@ final class Consequences {
                 fates.add(new Fate(left.get(), right.get()));
             }
         }
+        this.allFates = List.copyOf(fates);
+    }
+
+    /** The right side's programs, and the libraries that stand for themselves, which now fail or are now in doubt. */
+    List<Program> stopped() {
+        return allFates.stream()
+                .filter(Fate::stops)
+                .map(Fate::right)
+                .sorted(Comparator.comparing(
+                                (Program program) -> !program.image().isExecutable())
+                        .thenComparing(program -> PosixPath.name(program.path())))
+                .toList();
+    }
+
+    /** What becomes of most of those that stop, or else of those that start, such as "3 programs no longer start". */
+    Optional<String> largestFate() {
+        return grouped(allFates).stream()
+                .min(Comparator.comparing((List<Fate> alike) -> !alike.get(0).stops())
+                        .thenComparing(alike -> !alike.get(0).right.image().isExecutable())
+                        .thenComparing(alike -> -alike.size()))
+                .map(Consequences::programs);
     }
 
     /** A library that nothing examined loads may get its symbols from its host, so only its requests count. */
@@ -128,6 +154,9 @@ final class Consequences {
     private boolean names(Finding finding, Difference cause) {
         return edges(cause)
                 .anyMatch(edge -> Side.stem(edge.name()).equals(Side.stem(finding.subject()))
+                        || (cause.topic() == Topic.VERSION
+                                && finding.kind() == Kind.UNDEFINED_SYMBOL
+                                && finding.files().contains(edge.from().id()))
                         || (cause.topic() == Topic.PROVIDER
                                 && Stream.concat(Stream.of(edge.to()), matching.counterpart(edge.to()).stream())
                                         .anyMatch(node -> involves(finding, node))));

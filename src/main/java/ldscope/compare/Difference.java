@@ -67,6 +67,11 @@ public record Difference(
             this.glyph = glyph;
         }
 
+        /** Of two values that differ, where an empty one stands for nothing. */
+        static Direction between(String left, String right) {
+            return left.isEmpty() ? ADDED : right.isEmpty() ? REMOVED : CHANGED;
+        }
+
         public String glyph() {
             return glyph;
         }
@@ -112,9 +117,8 @@ public record Difference(
     }
 
     static Difference of(Topic topic, String subject, String message, End left, End right) {
-        Direction direction =
-                left.value.isEmpty() ? Direction.ADDED : right.value.isEmpty() ? Direction.REMOVED : Direction.CHANGED;
-        return new Difference(topic, direction, subject, message, List.of(), left, right);
+        return new Difference(
+                topic, Direction.between(left.value, right.value), subject, message, List.of(), left, right);
     }
 
     Difference detailed(List<String> details) {

@@ -15,7 +15,9 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import ldscope.elf.ElfFile;
 import ldscope.graph.Node;
+import ldscope.plugin.Languages;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -23,7 +25,8 @@ import ldscope.sysroot.RootFile;
 public final class Matching {
     private static final Pattern HASH =
             Pattern.compile("-[a-z0-9]{32}(?=/|$)|(?<=/)[a-z0-9]{32}-|-(?=[a-z]*[0-9])[a-z2-7]{7}(?=/|$)");
-    private static final Pattern VERSION = Pattern.compile("(?<=[-_/v])[0-9]+(\\.[0-9]+)*[a-z]?(?=[-_/]|$)");
+    private static final Pattern VERSION =
+            Pattern.compile("((?<=[-_/v])[0-9]+|[0-9]+\\.[0-9]+)(\\.[0-9]+)*[a-z]?(?=[-_/]|$)");
 
     /** What makes two nodes the same, surest first. An empty key matches nothing. */
     private static final List<BiFunction<Side, Node, String>> ROLES = List.of(
@@ -33,6 +36,7 @@ public final class Matching {
             (side, node) -> side.withinExamined(node.id())
                     .map(path -> unversioned(PosixPath.parent(path)) + " " + role(node))
                     .orElse(""),
+            (side, node) -> Languages.importedAs(node.id()).orElse(""),
             (side, node) -> withoutHash(node.install()) + " " + role(node),
             (side, node) -> unversioned(node.install()) + " " + role(node),
             (side, node) -> node.id().substring(node.install().length()),
@@ -44,6 +48,7 @@ public final class Matching {
     private final Map<Node, Node> counterparts = new HashMap<>();
     private final List<String> ambiguities = new ArrayList<>();
     private final Set<List<String>> sameInstalls = new HashSet<>();
+    private final Set<Node> otherFiles = new HashSet<>();
 
     /** Two nodes in one role. */
     record Pair(Node left, Node right) {}
@@ -58,6 +63,7 @@ public final class Matching {
                 .filter(pair -> left.program(pair.left).isPresent()
                         && right.program(pair.right).isPresent())
                 .forEach(pair -> sameInstalls.add(List.of(pair.left.install(), pair.right.install())));
+        pairs().stream().filter(Matching::differ).forEach(pair -> otherFiles.addAll(List.of(pair.left, pair.right)));
     }
 
     /** The node on the other side, whichever side this one is of. */
@@ -71,6 +77,31 @@ public final class Matching {
                 .filter(other -> PosixPath.name(other.id()).equals(PosixPath.name(node.id()))
                         && other.file().map(RootFile::size).equals(node.file().map(RootFile::size)))
                 .isPresent();
+    }
+
+    /** Whether its counterpart is another version or build of it. */
+    boolean isOtherFile(Node node) {
+        return otherFiles.contains(node);
+    }
+
+    /** Moving an install rewrites the paths in its files, and may change their size, but leaves their code and their exports. */
+    private static boolean differ(Pair pair) {
+        RootFile before = pair.left.file().orElseThrow();
+        RootFile after = pair.right.file().orElseThrow();
+        if (before.equals(after) || before.elf().isEmpty() || after.elf().isEmpty()) {
+            return false;
+        }
+        ElfFile old = before.elf().get();
+        ElfFile now = after.elf().get();
+        boolean sameSearchPath =
+                old.rpath().equals(now.rpath()) && old.runpath().equals(now.runpath());
+        return !before.name().equals(after.name())
+                || old.codeSize() != now.codeSize()
+                || (before.size() != after.size()
+                        && sameSearchPath
+                        && before.path().equals(after.path()))
+                || (old.linkChecksum() != now.linkChecksum()
+                        && !Exports.between(pair.left, pair.right).isEmpty());
     }
 
     /** Each match that is a guess, as a sentence. */

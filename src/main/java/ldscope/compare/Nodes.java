@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.source.ReportPage;
 import ldscope.source.SnapshotReader;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
@@ -21,8 +22,11 @@ import ldscope.sysroot.Progress;
  */
 @Internal
 public record Nodes(List<String> paths, Function<String, Source> others, Function<Source, Scenario> scenario) {
-    /** The paths, with the snapshots of a folder in its place if that is all that was named, and holds little else. */
+    /** The paths; for one alone, the sides of a comparison's page, or the snapshots of a folder that holds little else. */
     public static List<String> listed(List<String> paths) {
+        if (paths.size() == 1 && new File(paths.get(0)).isFile()) {
+            return ReportPage.sides(paths.get(0));
+        }
         File[] files = paths.size() == 1 ? new File(paths.get(0)).listFiles() : null;
         List<String> snapshots = files == null || Stream.of(files).anyMatch(File::isDirectory)
                 ? List.of()

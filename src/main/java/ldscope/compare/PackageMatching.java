@@ -3,12 +3,15 @@ package ldscope.compare;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.compare.PackagePair.Fate;
@@ -44,10 +47,16 @@ final class PackageMatching {
         PackageMatching all = new PackageMatching(matching);
         KEYS.forEach(all::byKey);
         all.byFiles();
-        all.left.forEach(member -> all.pairs.add(new PackagePair(Optional.of(member), Optional.empty(), Fate.REMOVED)));
-        all.right.forEach(member -> all.pairs.add(new PackagePair(Optional.empty(), Optional.of(member), Fate.ADDED)));
+        all.left.forEach(member -> all.alone(member, matching.left()));
+        all.right.forEach(member -> all.alone(member, matching.right()));
+        Map<String, String> after = Releases.of(matching.right().analysis());
+        Releases.of(matching.left().analysis()).forEach((title, before) -> {
+            if (after.containsKey(title)) {
+                all.release(title, before, after.get(title));
+            }
+        });
         all.pairs.sort(Comparator.comparing((PackagePair pair) -> !pair.isNotable())
-                .thenComparing(pair -> pair.either().project().role())
+                .thenComparing(PackagePair::role)
                 .thenComparing(pair -> pair.fate() == Fate.ADDED)
                 .thenComparing(PackagePair::title, String.CASE_INSENSITIVE_ORDER));
         return List.copyOf(all.pairs);
@@ -71,15 +80,34 @@ final class PackageMatching {
 
     /** A renamed package still has its files. Two that the catalogue tells apart are rivals, however alike their files. */
     private void byFiles() {
+        record Kin(Member before, Member after, int files) {
+            /** The same whichever side is the left. */
+            String names() {
+                return Stream.of(before, after)
+                        .map(member -> member.project().label())
+                        .sorted()
+                        .toList()
+                        .toString();
+            }
+        }
         Map<Node, Member> owners = new HashMap<>();
         right.forEach(member -> member.files().forEach(file -> owners.put(file, member)));
-        for (Member member : List.copyOf(left)) {
+        List<Kin> kin = new ArrayList<>();
+        for (Member member : left) {
+            Map<Member, Integer> shared = new HashMap<>();
             member.files().stream()
-                    .flatMap(file -> matching.counterpart(file).stream())
+                    .flatMap(file ->
+                            matching.counterpart(file).filter(other -> matching.samePlace(file, other)).stream())
                     .flatMap(file -> Optional.ofNullable(owners.get(file)).stream())
-                    .filter(other -> right.contains(other) && (isOther(member) || isOther(other)))
-                    .findFirst()
-                    .ifPresent(other -> pair(member, other));
+                    .filter(other -> isOther(member) || isOther(other))
+                    .forEach(other -> shared.merge(other, 1, Integer::sum));
+            shared.forEach((other, files) -> kin.add(new Kin(member, other, files)));
+        }
+        kin.sort(Comparator.comparing((Kin it) -> -it.files).thenComparing(Kin::names));
+        for (Kin it : kin) {
+            if (left.contains(it.before) && right.contains(it.after)) {
+                pair(it.before, it.after);
+            }
         }
     }
 
@@ -92,8 +120,89 @@ final class PackageMatching {
         right.remove(after);
         boolean moved = before.isOutside() != after.isOutside()
                 && !before.project().prefix().equals(after.project().prefix());
-        Fate fate = hasOtherVersion(before, after) ? Fate.OTHER_VERSION : moved ? Fate.MOVED : Fate.SAME;
-        pairs.add(new PackagePair(Optional.of(before), Optional.of(after), fate));
+        Fate fate = hasOtherVersion(before, after)
+                ? Fate.OTHER_VERSION
+                : moved ? Fate.MOVED : isOtherBuild(before, after) ? Fate.OTHER_BUILD : Fate.SAME;
+        pairs.add(new PackagePair(
+                after.project().title(),
+                Optional.of(before),
+                Optional.of(after),
+                version(before, moved),
+                version(after, moved),
+                fate));
+    }
+
+    /** Files that only passed to another package, or whose package or use is a mere guess, are no news of a package. */
+    private void alone(Member member, Side side) {
+        boolean news = !(member.isInferred() && member.project().version().isEmpty())
+                && !member.files().stream().allMatch(matching::hasTwin)
+                && !member.files().stream().allMatch(side::isGuessed);
+        String title = member.project().title();
+        String version = version(member, member.isOutside());
+        pairs.add(
+                side == matching.left()
+                        ? new PackagePair(
+                                title,
+                                Optional.of(member),
+                                Optional.empty(),
+                                version,
+                                "",
+                                news ? Fate.REMOVED : Fate.SAME)
+                        : new PackagePair(
+                                title,
+                                Optional.empty(),
+                                Optional.of(member),
+                                "",
+                                version,
+                                news ? Fate.ADDED : Fate.SAME));
+    }
+
+    /** What the files themselves tell on both sides stands in where a side has no package of it, or none with a version. */
+    private void release(String title, String before, String after) {
+        List<PackagePair> named =
+                pairs.stream().filter(pair -> pair.title().equals(title)).toList();
+        Fate fate = before.equals(after) ? Fate.SAME : Fate.OTHER_VERSION;
+        if (named.size() == 1
+                && named.get(0)
+                                .members()
+                                .filter(member -> !member.project().version().isEmpty())
+                                .count()
+                        < 2
+                && (fate != Fate.SAME || named.get(0).members().count() < 2)) {
+            PackagePair pair = named.get(0);
+            pairs.set(pairs.indexOf(pair), new PackagePair(title, pair.left(), pair.right(), before, after, fate));
+        } else if (fate != Fate.SAME && named.stream().noneMatch(PackagePair::isChanged)) {
+            pairs.add(new PackagePair(title, Optional.empty(), Optional.empty(), before, after, fate));
+        }
+    }
+
+    private static String version(Member member, boolean withOrigin) {
+        String version = member.project().version();
+        if (withOrigin && member.isOutside()) {
+            return (version + " from " + member.project().prefix()).strip();
+        }
+        return !version.isEmpty() ? version : withOrigin ? "its own" : "present";
+    }
+
+    /** A manager's own version also counts its builds. */
+    private boolean isOtherBuild(Member before, Member after) {
+        Map<String, Optional<String>> now = PackagePair.versionsByName(Optional.of(after));
+        boolean revised = !before.isInferred()
+                && !after.isInferred()
+                && before.packages().stream()
+                        .map(Stack.Entry::installed)
+                        .anyMatch(old -> old.manager()
+                                        == after.packages().get(0).installed().manager()
+                                && now.getOrDefault(old.name(), Optional.empty())
+                                        .filter(version ->
+                                                !old.version().orElse(version).equals(version))
+                                        .isPresent());
+        Set<Node> its = new HashSet<>(after.files());
+        return revised
+                || before.files().stream()
+                        .anyMatch(file ->
+                                matching.counterpart(file).filter(its::contains).isPresent()
+                                        && matching.isOtherFile(file));
     }
 
     /** An inferred version may be a shorter form of a manager's, or only the name of a folder that holds the same files. */

@@ -24,7 +24,7 @@ import ldscope.plugin.Plugin;
 import ldscope.plugin.Plugin.State;
 import ldscope.sysroot.PosixPath;
 
-/** Plugins gained, lost, built in or in another state: a line for each system, and one more for what it loses. */
+/** Plugins gained, lost, built in or in another state: for each system, a line of each direction. */
 final class PluginChanges {
     /** @param left a state's label, or empty where the plugin does not exist */
     private record Fate(String system, String left, String right) {}
@@ -67,7 +67,10 @@ final class PluginChanges {
         }
         Map<List<Object>, List<Fate>> lines = byFate.keySet().stream()
                 .sorted(Comparator.comparing(fate -> !fate.right.isEmpty()))
-                .collect(groupingBy(fate -> List.of(fate.system, fate.right.isEmpty()), LinkedHashMap::new, toList()));
+                .collect(groupingBy(
+                        fate -> List.of(fate.system, fate.left.isEmpty(), fate.right.isEmpty()),
+                        LinkedHashMap::new,
+                        toList()));
         return lines.values().stream().map(fates -> line(fates, byFate)).toList();
     }
 
@@ -104,8 +107,7 @@ final class PluginChanges {
         }
         String counts = fates.stream()
                 .sorted(Comparator.comparing(fate -> -plugins.apply(fate).size()))
-                .map(fate -> plugins.apply(fate).size()
-                        + (fate.left.isEmpty() ? " gained" : " " + fate.right + " instead of " + fate.left))
+                .map(fate -> plugins.apply(fate).size() + " " + fate.right + " instead of " + fate.left)
                 .collect(joining(", "));
         return sum(all, fates.get(0).system + " plugins: " + counts);
     }
@@ -157,7 +159,7 @@ final class PluginChanges {
         return fate.system + " has " + plugins + " " + fate.right + " instead of " + fate.left;
     }
 
-    private static String state(Optional<Plugin> plugin) {
+    static String state(Optional<Plugin> plugin) {
         return plugin.map(Plugin::state)
                 .map(state -> switch (state) {
                     case LOADABLE -> "loadable from a file";

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import ldscope.analysis.Stack;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Words;
@@ -66,7 +67,8 @@ final class Requests {
         if (request.left.isEmpty() || request.right.isEmpty()) {
             Edge edge = request.left.isEmpty() ? request.right.get(0) : request.left.get(0);
             boolean routine = isFound(edge)
-                    && matching.left().analysis().scenario().knowledge().isRuntime(edge.name());
+                    && (matching.left().analysis().scenario().knowledge().isRuntime(edge.name())
+                            || Stack.Holding.of(edge.to()) == Stack.Holding.MODULE);
             if (!routine && edge.kind() != Edge.Kind.PLUGIN && edge.kind() != Edge.Kind.INFERRED) {
                 add(request.left.isEmpty() ? Fate.GAINED : Fate.DROPPED, List.of(stem), request);
             }

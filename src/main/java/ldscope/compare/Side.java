@@ -17,6 +17,7 @@ import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.graph.Use;
 import ldscope.plugin.Component;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Folder;
@@ -26,7 +27,8 @@ import ldscope.sysroot.Sysroot;
 
 /** One analysis, indexed by the roles that its files play. */
 final class Side {
-    private static final Pattern VERSION = Pattern.compile("(?<=.)(-[0-9]+\\.[0-9.]+|(?<=-rdmav)[0-9]+)$");
+    private static final Pattern VERSION =
+            Pattern.compile("(?<=[^0-9.])((-r?)?[0-9]+\\.[0-9.]+|(?<=-rdmav)[0-9]+)$|(?<=[0-9])-r?[0-9]+\\.[0-9.]+$");
 
     private final Analysis analysis;
     private final List<String> examined;
@@ -65,10 +67,15 @@ final class Side {
         }
     }
 
-    /** A library's name across versions: {@code libevent} for {@code libevent-2.1.so.7}, {@code libc} for {@code libc-2.28.so}. */
+    /**
+     * A file's name across versions and builds: {@code libevent} for {@code libevent-2.1.so.7}, {@code libpython} for {@code
+     * libpython3.12.so.1.0}, and without a module's ABI tag or a wheel's hash.
+     */
     static String stem(String name) {
-        String stem = Soname.stem(name);
-        return stem.indexOf('-') < 0 ? stem : VERSION.matcher(stem).replaceFirst("");
+        String stem = Soname.stem(Soname.withoutHash(Languages.shortName(name)));
+        return stem.indexOf('-') < 0 && stem.indexOf('.') < 0
+                ? stem
+                : VERSION.matcher(stem).replaceFirst("");
     }
 
     static String role(Plugin plugin) {

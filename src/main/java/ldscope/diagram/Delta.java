@@ -1,6 +1,8 @@
 package ldscope.diagram;
 
+import java.util.Optional;
 import ldscope.Internal;
+import ldscope.compare.Difference;
 import ldscope.drawing.Ink;
 
 /** How a card or link differs from its counterpart in another analysis. */
@@ -18,6 +20,11 @@ public enum Delta {
         this.words = words;
         this.glyph = glyph;
         this.ink = ink;
+    }
+
+    @Internal
+    public static Delta of(Optional<Difference.Direction> change) {
+        return change.map(direction -> valueOf(direction.name())).orElse(SAME);
     }
 
     public String words() {

@@ -88,7 +88,7 @@ final class PairPoster {
     }
 
     private static String title(Comparison comparison) {
-        return "Two sides compared: " + comparison.tally();
+        return comparison.headline();
     }
 
     private static List<String> summary(Comparison comparison) {

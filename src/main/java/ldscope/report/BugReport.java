@@ -95,7 +95,7 @@ public final class BugReport {
                 differences.subList(0, Math.min(differences.size(), Math.max(leading.size(), DIFFERENCES_UNFOLDED)));
 
         Markdown page = new Markdown()
-                .heading(2, "Two sides compared: " + comparison.tally())
+                .heading(2, comparison.headline())
                 .labelled("Left:", verdict(comparison, comparison.left()))
                 .labelled("Right:", verdict(comparison, comparison.right()))
                 .image("Both dependency graphs", PICTURE_FILE);

@@ -3,18 +3,11 @@ package ldscope.report;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
-import ldscope.analysis.Stack.Member;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
 import ldscope.compare.PackagePair;
-import ldscope.packages.InstalledPackage;
+import ldscope.plugin.Program;
 import org.jspecify.annotations.Nullable;
 
 /** {@code diff} as JSON. */
@@ -23,6 +16,11 @@ public final class DiffJson {
 
     public static void print(Comparison comparison, Writer out) {
         Json.document(out, json -> {
+            json.writeStringField("headline", comparison.headline());
+            Json.strings(
+                    json,
+                    "stopped",
+                    comparison.stopped().stream().map(Program::path).toList());
             Json.objects(json, "changes", comparison.differences(), DiffJson::change);
             json.writeArrayFieldStart("packages");
             for (PackagePair pair : comparison.packages()) {
@@ -63,37 +61,18 @@ public final class DiffJson {
         Json.strings(json, "details", difference.details());
     }
 
-    /** By the managers' own names and versions, which also tell a new build of the same release. */
+    /** By the managers' own names and versions. */
     private static void packages(PackagePair pair, JsonGenerator json) throws IOException {
-        Map<String, InstalledPackage> left = byName(pair.left());
-        Map<String, InstalledPackage> right = byName(pair.right());
-        Set<String> names = new TreeSet<>(left.keySet());
-        names.addAll(right.keySet());
-        for (String name : names) {
-            Optional<String> before = Optional.ofNullable(left.get(name)).flatMap(InstalledPackage::version);
-            Optional<String> after = Optional.ofNullable(right.get(name)).flatMap(InstalledPackage::version);
-            boolean guessed =
-                    Stream.concat(pair.left().stream(), pair.right().stream()).anyMatch(Member::isInferred);
-            if (pair.isChanged()
-                    ? !before.equals(after) || left.containsKey(name) != right.containsKey(name)
-                    : !guessed && before.isPresent() && after.isPresent() && !before.equals(after)) {
-                json.writeStartObject();
-                json.writeStringField("name", name);
-                json.writeStringField("left", before.orElse(null));
-                json.writeStringField("right", after.orElse(null));
-                json.writeStringField(
-                        "change", !left.containsKey(name) ? "added" : right.containsKey(name) ? "changed" : "removed");
-                json.writeStringField("project", pair.title());
-                json.writeEndObject();
-            }
+        for (PackagePair.Part part : pair.parts()) {
+            json.writeStartObject();
+            json.writeStringField("name", part.name());
+            json.writeStringField("left", part.left().orElse(null));
+            json.writeStringField("right", part.right().orElse(null));
+            json.writeStringField("change", part.change().id());
+            json.writeStringField("project", pair.title());
+            json.writeStringField("projectChange", pair.change().orElseThrow().id());
+            json.writeEndObject();
         }
-    }
-
-    private static Map<String, InstalledPackage> byName(Optional<Member> side) {
-        Map<String, InstalledPackage> packages = new HashMap<>();
-        side.ifPresent(member -> member.packages()
-                .forEach(entry -> packages.put(entry.installed().name(), entry.installed())));
-        return packages;
     }
 
     private static @Nullable String orNull(String value) {

@@ -1,17 +1,21 @@
 package ldscope.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
+import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
+import ldscope.sysroot.PosixPath;
 
 /** {@code diff} as text: a line for each cause, most consequential first. */
 public final class DiffText {
     private static final int MOST_NODES_NAMED = 12;
+    private static final int MOST_STOPPED = 40;
 
     private DiffText() {}
 
@@ -19,6 +23,19 @@ public final class DiffText {
     public static void print(Comparison comparison, boolean verbose, Terminal out) {
         side("left  ", comparison, comparison.left(), out);
         side("right ", comparison, comparison.right(), out);
+        if (!comparison.differences().isEmpty()) {
+            out.line()
+                    .line(
+                            comparison.stopped().isEmpty() ? Style.STRONG : Style.of(Severity.ERROR),
+                            comparison.headline());
+            stopped(
+                    comparison.stopped().stream()
+                            .map(program -> PosixPath.name(program.path()))
+                            .distinct()
+                            .toList(),
+                    verbose,
+                    out);
+        }
         String heading = "";
         for (Difference difference : comparison.differences()) {
             if (!difference.heading().equals(heading)) {
@@ -64,6 +81,18 @@ public final class DiffText {
                     .line(Style.FAINT, " (" + Words.count(nodes.size(), "node") + ")");
             out.line("  " + group.verdict() + ".");
             group.differences().forEach(difference -> line(difference, verbose, out));
+        }
+    }
+
+    /** The headline names one or two itself. */
+    private static void stopped(List<String> names, boolean verbose, Terminal out) {
+        if (names.size() > 2) {
+            List<String> shown =
+                    new ArrayList<>(names.subList(0, verbose ? names.size() : Math.min(names.size(), MOST_STOPPED)));
+            if (shown.size() < names.size()) {
+                shown.add("and " + (names.size() - shown.size()) + " more");
+            }
+            TextTable.wrapped(shown, 100).forEach(line -> out.line("  " + line));
         }
     }
 

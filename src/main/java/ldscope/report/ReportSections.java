@@ -138,9 +138,7 @@ final class ReportSections {
                         TextTable.wrapped(
                                 comparison.packages().stream()
                                         .filter(PackagePair::isChanged)
-                                        .map(pair -> (pair.left().isEmpty()
-                                                        ? "+"
-                                                        : pair.right().isEmpty() ? "−" : "")
+                                        .map(pair -> pair.change().orElseThrow().glyph()
                                                 + (pair.title() + " " + pair.versions()).strip())
                                         .toList(),
                                 100));

@@ -20,6 +20,7 @@ import javafx.stage.Window;
 import ldscope.catalogue.Knowledge;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
+import ldscope.compare.Row;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.canvas.PairPane;
 import ldscope.desktop.canvas.Viewport;
@@ -30,7 +31,6 @@ import ldscope.desktop.inspector.Inspector;
 import ldscope.desktop.panes.DependencyTree;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Selection;
-import ldscope.desktop.state.SideRow;
 import ldscope.diagram.Delta;
 import ldscope.diagram.PictureFormat;
 import ldscope.drawing.Theme;
@@ -106,11 +106,12 @@ class ComparisonWindowTest extends WindowRobot {
     @Test
     void theTableAlignsPackagesLibrariesAndPlugins() {
         compare("overlinked-cudart/before", "overlinked-cudart/after");
-        assertThat(SideRow.all(navigator().pictures().getValue()))
-                .extracting(SideRow::kind, SideRow::name, SideRow::delta)
+        assertThat(navigator().pictures().getValue().comparison().orElseThrow().rows())
+                .extracting(row -> row.kind().id(), Row::name, row -> Delta.of(row.change()))
                 .contains(
                         tuple("library", "libcudart", Delta.REMOVED),
-                        tuple("library", "libmpi", Delta.SAME),
+                        tuple("library", "libmpi", Delta.CHANGED),
+                        tuple("library", "libpmix", Delta.SAME),
                         tuple("plugin", "Open MPI io/romio341", Delta.CHANGED));
     }
 

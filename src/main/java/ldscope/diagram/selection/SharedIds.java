@@ -35,21 +35,9 @@ public final class SharedIds {
             ofLeft.put(node, id);
             leftNodes.merge(id, node, (one, other) -> other.file().isEmpty() ? other : one);
         }
-        for (Difference difference : comparison.differences()) {
-            // Another release of a package is told by the package's version, not by each of its files.
-            if (difference.isEffect()
-                    && difference.topic() != Difference.Topic.VERSION
-                    && difference.topic() != Difference.Topic.SEARCH_PATH) {
-                for (Difference.End end : List.of(difference.left(), difference.right())) {
-                    // A dependency gained or lost changes the file that asks, not the library that it asks for.
-                    (difference.direction() == Difference.Direction.CHANGED
-                                    ? end.nodes().stream()
-                                    : end.edges().stream().map(Edge::from))
-                            .map(this::of)
-                            .forEach(changed::add);
-                }
-            }
-        }
+        comparison.right().graph().nodes().stream()
+                .filter(node -> comparison.change(node).equals(Optional.of(Difference.Direction.CHANGED)))
+                .forEach(node -> changed.add(node.id()));
     }
 
     /** The file that the right gives for a name that the left lacks. */
@@ -82,7 +70,9 @@ public final class SharedIds {
                 after,
                 id -> comparison.left().graph().node(id).map(this::of).orElse(id),
                 changed,
-                comparison::hasOnBothSides);
+                title -> comparison.packages().stream()
+                        .anyMatch(pair -> pair.title().equals(title)
+                                && pair.change().equals(Optional.of(Difference.Direction.CHANGED))));
     }
 
     String shared(String id) {

@@ -1,0 +1,213 @@
+package ldscope.compare;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.analysis.Stack;
+import ldscope.compare.Difference.End;
+import ldscope.compare.Difference.Topic;
+import ldscope.compare.PackagePair.Fate;
+import ldscope.diagnosis.Words;
+import ldscope.elf.Soname;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
+import ldscope.plugin.Languages;
+import ldscope.sysroot.PosixPath;
+
+/** Other builds under one name and version: a line for each package whose exports differ, and one for all the rest. */
+final class Builds {
+    private static final int MOST_LISTED = 200;
+
+    private final Matching matching;
+
+    /** Those in which some file uses a symbol that the other side lacks, which may be why something stops. */
+    final List<Difference> causes = new ArrayList<>();
+
+    private final List<Difference> exporting = new ArrayList<>();
+    private final List<Difference> silent = new ArrayList<>();
+    private final List<Difference> upgraded = new ArrayList<>();
+
+    Builds(Matching matching, List<PackagePair> packages) {
+        this.matching = matching;
+        Set<Node> withTheirPackage = new HashSet<>();
+        for (PackagePair pair : packages) {
+            if (pair.fate() == Fate.OTHER_BUILD && !pair.versions().isEmpty()) {
+                Set<Node> its = new HashSet<>(pair.right().orElseThrow().files());
+                List<Matching.Pair> files = pair.left().orElseThrow().files().stream()
+                        .flatMap(
+                                file -> matching
+                                        .counterpart(file)
+                                        .filter(its::contains)
+                                        .map(other -> new Matching.Pair(file, other))
+                                        .stream())
+                        .toList();
+                List<Matching.Pair> rebuilt = files.stream()
+                        .filter(file -> matching.isOtherFile(file.left())
+                                && Soname.version(file.left().id())
+                                        .equals(Soname.version(file.right().id())))
+                        .toList();
+                rebuilt.forEach(file -> withTheirPackage.add(file.left()));
+                List<String> revision = revision(pair);
+                if (!rebuilt.isEmpty() || !revision.isEmpty()) {
+                    add(
+                            pair.title(),
+                            pair.title() + " " + pair.versions(),
+                            rebuilt.isEmpty() ? files : rebuilt,
+                            revision);
+                }
+            } else if (pair.isChanged() && pair.fate() != Fate.OTHER_BUILD) {
+                withTheirPackage.addAll(pair.files());
+            }
+        }
+        for (Matching.Pair pair : matching.pairs()) {
+            if (matching.isOtherFile(pair.left())
+                    && matching.samePlace(pair.left(), pair.right())
+                    && !withTheirPackage.contains(pair.left())
+                    && !withTheirPackage.contains(pair.right())) {
+                add(pair.right().label(), pair.right().id(), List.of(pair), List.of());
+            }
+        }
+    }
+
+    /** The manager's versions on both sides, if they differ. */
+    private static List<String> revision(PackagePair pair) {
+        return pair.parts().stream()
+                .filter(part -> part.left().isPresent()
+                        && part.right().isPresent()
+                        && !part.left().equals(part.right()))
+                .findFirst()
+                .map(part -> List.of(part.left().get(), part.right().get()))
+                .orElse(List.of());
+    }
+
+    /** The lines of those that are no {@link #causes}. */
+    List<Difference> others() {
+        return Stream.of(
+                        Difference.fold(
+                                exporting,
+                                3,
+                                names -> exporting.size() + " other builds export other symbols: " + names),
+                        Difference.fold(
+                                upgraded, 2, names -> upgraded.size() + " files have another version: " + names),
+                        Difference.fold(
+                                silent, 1, names -> silent.size() + " other builds export the same symbols: " + names))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private void add(String subject, String name, List<Matching.Pair> files, List<String> revision) {
+        Set<String> lost = new LinkedHashSet<>();
+        Set<String> gained = new LinkedHashSet<>();
+        List<Edge> usingLost = new ArrayList<>();
+        List<Edge> usingGained = new ArrayList<>();
+        for (Matching.Pair pair : files) {
+            // What a program or a module exports is for no other file to link against.
+            if (matching.isOtherFile(pair.left()) && isLibrary(pair.left()) && isLibrary(pair.right())) {
+                Exports exports = Exports.between(pair.left(), pair.right());
+                lost.addAll(exports.lost());
+                gained.addAll(exports.gained());
+                usingLost.addAll(Exports.using(
+                        exports.lost(), pair.left(), matching.left().analysis()));
+                usingGained.addAll(Exports.using(
+                        exports.gained(), pair.right(), matching.right().analysis()));
+            }
+        }
+        List<Node> before = files.stream().map(Matching.Pair::left).toList();
+        List<Node> after = files.stream().map(Matching.Pair::right).toList();
+        // A package's own files change along with it.
+        usingLost.removeIf(edge -> before.contains(edge.from()));
+        usingGained.removeIf(edge -> after.contains(edge.from()));
+        boolean renamed = files.size() == 1
+                && name.equals(after.get(0).id())
+                && !fileName(before).equals(fileName(after));
+        List<String> values = renamed
+                ? List.of(fileName(before), fileName(after))
+                : revision.isEmpty() ? List.of(bytes(before), bytes(after)) : revision;
+        String exports = Stream.of(clause("without ", lost, usingLost), clause("with ", gained, usingGained))
+                .filter(clause -> !clause.isEmpty())
+                .collect(Collectors.joining(", and "));
+        String message = (renamed
+                        ? String.join(" → ", values)
+                        : name + " is another build"
+                                + (revision.isEmpty() ? "" : " (" + String.join(" → ", revision) + ")"))
+                + (exports.isEmpty() ? "" : ", " + exports);
+        List<Edge> used =
+                Stream.concat(usingLost.stream(), usingGained.stream()).toList();
+        (!used.isEmpty() ? causes : renamed ? upgraded : exports.isEmpty() ? silent : exporting)
+                .add(Difference.of(
+                                Topic.VERSION,
+                                subject,
+                                message,
+                                end(values.get(0), before, used, matching.left()),
+                                end(values.get(1), after, used, matching.right()))
+                        .detailed(Stream.concat(listed("Lost", lost), listed("Gained", gained))
+                                .toList()));
+    }
+
+    private static boolean isLibrary(Node file) {
+        return Stack.Holding.of(file) == Stack.Holding.LIBRARY;
+    }
+
+    /** With this side's requests for these files by the users, whichever side those are of. */
+    private End end(String value, List<Node> files, List<Edge> used, Side side) {
+        List<Edge> edges = used.stream()
+                .flatMap(edge -> Stream.concat(Stream.of(edge.from()), matching.counterpart(edge.from()).stream()))
+                .flatMap(user -> side.requests(user).values().stream().flatMap(List::stream))
+                .filter(edge -> files.contains(edge.to()))
+                .distinct()
+                .toList();
+        return new End(value, files, edges, List.of());
+    }
+
+    /** Such as "without 79 symbols (H5Pset_dxpl_mpio, H5Pset_fapl_mpio, …) used by h5p.so". */
+    private static String clause(String preposition, Set<String> symbols, List<Edge> users) {
+        if (symbols.isEmpty()) {
+            return "";
+        }
+        Set<String> used =
+                users.stream().flatMap(edge -> Exports.importsOf(edge.from())).collect(Collectors.toSet());
+        // A C++ name is known well enough without its arguments.
+        List<String> first = Exports.readable(symbols.stream()
+                        .sorted(Comparator.comparing(name -> !used.contains(name)))
+                        .limit(2)
+                        .toList())
+                .stream()
+                .map(name -> name.split("[(<]", 2)[0])
+                .toList();
+        List<String> who = users.stream()
+                .map(edge -> Languages.shortName(edge.from().label()))
+                .sorted()
+                .toList();
+        return preposition
+                + (symbols.size() <= 2
+                        ? Words.list(first)
+                        : symbols.size() + " symbols (" + String.join(", ", first) + ", …)")
+                + (who.isEmpty() ? "" : " used by " + Words.list(who));
+    }
+
+    private static Stream<String> listed(String label, Set<String> symbols) {
+        if (symbols.isEmpty()) {
+            return Stream.empty();
+        }
+        return Stream.of(label + ": "
+                + String.join(
+                        ", ",
+                        Exports.readable(symbols.stream().limit(MOST_LISTED).toList()))
+                + (symbols.size() > MOST_LISTED ? " and " + (symbols.size() - MOST_LISTED) + " more" : ""));
+    }
+
+    private static String fileName(List<Node> one) {
+        return PosixPath.name(one.get(0).id());
+    }
+
+    private static String bytes(List<Node> files) {
+        return files.stream()
+                        .mapToLong(file -> file.file().orElseThrow().size())
+                        .sum() + " bytes";
+    }
+}

@@ -1,0 +1,146 @@
+package ldscope.compare;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import ldscope.Internal;
+import ldscope.compare.Difference.Direction;
+import ldscope.graph.Node;
+import ldscope.plugin.Plugin;
+import ldscope.sysroot.PosixPath;
+
+/**
+ * One thing on both sides of a comparison, as a table has it.
+ *
+ * @param left its version, file, state or value there; empty if that side lacks it
+ * @param node a node of either side to show it by
+ */
+@Internal
+public record Row(Kind kind, String name, String left, String right, Optional<Direction> change, Optional<Node> node) {
+    public enum Kind {
+        PACKAGE("Packages"),
+        PROGRAM("Programs"),
+        LIBRARY("Libraries"),
+        PLUGIN("Plugins"),
+        VARIABLE("Variables");
+
+        private final String plural;
+
+        Kind(String plural) {
+            this.plural = plural;
+        }
+
+        public String plural() {
+            return plural;
+        }
+
+        public String id() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Of each kind, those that differ first. */
+    static List<Row> all(Comparison comparison) {
+        return Stream.of(packages(comparison), files(comparison), plugins(comparison.matching()), variables(comparison))
+                .flatMap(rows -> rows)
+                .sorted(Comparator.comparing(Row::kind)
+                        .thenComparing(
+                                row -> -row.change.map(Direction::ordinal).orElse(-1))
+                        .thenComparing(Row::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
+    private static Stream<Row> packages(Comparison comparison) {
+        return comparison.packages().stream()
+                .map(pair -> new Row(
+                        Kind.PACKAGE,
+                        pair.title(),
+                        pair.before(),
+                        pair.after() + (pair.fate() == PackagePair.Fate.OTHER_BUILD ? ", another build" : ""),
+                        pair.change(),
+                        pair.files().stream().findFirst()));
+    }
+
+    private static Stream<Row> files(Comparison comparison) {
+        Matching matching = comparison.matching();
+        Stream<Row> ofRight = matching.right().nodes().stream()
+                .filter(node -> node.role() != Node.Role.PLUGIN)
+                .map(node -> file(comparison, node, matching.counterpart(node), Optional.of(node)));
+        Stream<Row> ofLeft = matching.left().nodes().stream()
+                .filter(node -> node.role() != Node.Role.PLUGIN
+                        && matching.counterpart(node)
+                                .filter(other -> other.role() != Node.Role.PLUGIN)
+                                .isEmpty())
+                .map(node -> file(comparison, node, Optional.of(node), matching.counterpart(node)));
+        return Stream.concat(ofRight, ofLeft);
+    }
+
+    private static Row file(Comparison comparison, Node node, Optional<Node> left, Optional<Node> right) {
+        Matching matching = comparison.matching();
+        String before = left.map(file -> place(file, matching.left())).orElse("");
+        String after = right.map(file -> place(file, matching.right())).orElse("");
+        return new Row(
+                node.role() == Node.Role.PROGRAM ? Kind.PROGRAM : Kind.LIBRARY,
+                Side.stem(node.label()),
+                before,
+                after + (before.equals(after) && matching.isOtherFile(node) ? ", another build" : ""),
+                comparison.change(node),
+                Optional.of(node));
+    }
+
+    private static String place(Node node, Side side) {
+        if (node.file().isEmpty()) {
+            return node.role() == Node.Role.UNKNOWN ? "unknown" : "not found";
+        }
+        return PosixPath.name(node.id()) + (side.withinExamined(node.id()).isPresent() ? "" : " in " + node.install());
+    }
+
+    private static Stream<Row> plugins(Matching matching) {
+        return Stream.of(matching.left(), matching.right())
+                .flatMap(side -> side.plugins().keySet().stream())
+                .distinct()
+                .map(role -> {
+                    Optional<Plugin> left =
+                            Optional.ofNullable(matching.left().plugins().get(role));
+                    Optional<Plugin> right =
+                            Optional.ofNullable(matching.right().plugins().get(role));
+                    String before = PluginChanges.state(left);
+                    String after = PluginChanges.state(right);
+                    Plugin plugin = right.or(() -> left).orElseThrow();
+                    return new Row(
+                            Kind.PLUGIN,
+                            role,
+                            before,
+                            after,
+                            before.equals(after) ? Optional.empty() : Optional.of(Direction.between(before, after)),
+                            (right.isPresent() ? matching.right() : matching.left())
+                                    .analysis()
+                                    .graph()
+                                    .node(plugin.file()
+                                            .orElse(plugin.host().file())
+                                            .path()));
+                });
+    }
+
+    private static Stream<Row> variables(Comparison comparison) {
+        Map<String, String> before = Comparison.variablesOf(comparison.left());
+        Map<String, String> after = Comparison.variablesOf(comparison.right());
+        return Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .distinct()
+                .filter(name -> !Comparison.PERSONAL.contains(name))
+                .map(name -> new Row(
+                        Kind.VARIABLE,
+                        name,
+                        before.getOrDefault(name, ""),
+                        after.getOrDefault(name, ""),
+                        comparison.differences().stream()
+                                .filter(it -> it.topic() == Difference.Topic.VARIABLE
+                                        && it.subject().equals(name))
+                                .map(Difference::direction)
+                                .findFirst(),
+                        Optional.empty()));
+    }
+}
