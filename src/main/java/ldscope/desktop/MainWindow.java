@@ -2,14 +2,18 @@ package ldscope.desktop;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Pos;
+import javafx.scene.Scene;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
@@ -32,6 +36,7 @@ import ldscope.desktop.controls.ProgressCard;
 import ldscope.desktop.dialogs.HelpDialog;
 import ldscope.desktop.panes.StartPage;
 import ldscope.desktop.state.Examination;
+import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.SettingsFile;
@@ -137,10 +142,10 @@ final class MainWindow {
     }
 
     private void open(Target target) {
-        if (target.root().isEmpty()
-                && target.paths().size() == 1
-                && Nodes.listed(target.paths()).size() > 1) {
+        if (target.root().isEmpty() && Nodes.listed(target.paths()).size() > 1) {
             openAll(target.paths());
+        } else if (target.left().isPresent()) {
+            open(window.examination(target.left().get()), window.examination(target));
         } else {
             open(window.examination(target));
         }
@@ -156,15 +161,8 @@ final class MainWindow {
                             opened = null;
                             window.stage().setTitle(nodes.paths().size() + " nodes – ldscope");
                             frame.setCenter(pane);
-                            showMenus(
-                                    List.of(
-                                            List.of(
-                                                    Command.of("Reload", () -> open(nodes))
-                                                            .on("F5"),
-                                                    Command.of("Close", () -> showStart(""))
-                                                            .on("Shortcut+W")),
-                                            List.of(pane.export)),
-                                    List.of(Command.menu("_View", List.of(List.of(themeCommand())))));
+                            settings.update(old -> old.withRecent(Target.ofNodes(nodes.paths())));
+                            showMenus(onSource(() -> open(nodes), files.compareTwo.menuItem(), pane.export.menuItem()));
                         },
                         this::failed);
     }
@@ -196,16 +194,16 @@ final class MainWindow {
         window.stage().setTitle("ldscope");
         frame.setCenter(start);
         start.show(settings.get().recent(), failure);
-        showMenus(List.of(), List.of(Command.menu("_View", List.of(List.of(themeCommand())))));
+        showMenus(List.of(files.compareTwo.menuItem(), new SeparatorMenuItem()));
     }
 
     private void show(Examination examination, Pictures pictures, View view) {
         Analysis analysis = pictures.analysis();
-        Target.of(analysis.source()).ifPresent(target -> settings.update(old -> old.withRecent(target)));
+        Target.of(pictures).ifPresent(target -> settings.update(old -> old.withRecent(target)));
         Session session = Session.of(pictures, view, Platform::runLater, window.notices()::complain);
         Command compare = examination
                 .swapped()
-                .map(swapped -> Command.of("Swap sides", () -> open(swapped)).on("Shortcut+Shift+D"))
+                .map(swapped -> Command.of("Swap sides", () -> open(swapped)).on("Shortcut+R"))
                 .orElse(files.compareWith(session.navigator()));
         Workbench bench = new Workbench(session, window, compare);
         Opened now = new Opened(examination, bench);
@@ -213,16 +211,14 @@ final class MainWindow {
         window.stage()
                 .setTitle(pictures.comparison()
                                 .map(both -> both.name(both.left()) + " ↔ " + both.name(both.right()))
-                                .orElse(analysis.source().name())
+                                .orElse(Install.inOneLine(analysis.source().name(), analysis.source()))
                         + " – ldscope");
         frame.setCenter(bench);
-        List<List<Command>> onSource = List.of(
-                List.of(
-                        Command.of("Reload", () -> reload(now)).on("F5"),
-                        Command.of("Close", () -> showStart("")).on("Shortcut+W")),
-                List.of(compare),
-                bench.sharing.commands());
-        showMenus(onSource, Menus.of(bench, themeCommand()));
+        showMenus(onSource(
+                () -> reload(now),
+                compare.menuItem(),
+                bench.sharing.export.menuItem(),
+                Command.menu("Save", List.of(bench.sharing.commands()))));
         frame.applyCss();
         bench.showGraph();
     }
@@ -236,13 +232,28 @@ final class MainWindow {
                 .on("Shortcut+T");
     }
 
-    private void showMenus(List<List<Command>> onSource, List<Menu> others) {
+    private List<MenuItem> onSource(Runnable reload, MenuItem... others) {
+        List<MenuItem> items = new ArrayList<>(List.of(others));
+        items.addAll(List.of(
+                new SeparatorMenuItem(),
+                Command.of("Reload", reload).on("F5").menuItem(),
+                Command.of("Close", () -> showStart("")).on("Shortcut+W").menuItem()));
+        return items;
+    }
+
+    private void showMenus(List<MenuItem> onSource) {
         MenuBar bar = new MenuBar(files.menu(onSource));
-        bar.getMenus().addAll(others);
+        bar.getMenus()
+                .addAll(bench().map(bench -> List.of(
+                                Menus.view(bench, themeCommand()),
+                                new Menu("_Selection", null, Menus.onSelection(bench))))
+                        .orElseGet(() -> List.of(Command.menu("_View", themeCommand()))));
         Command help = Command.of("Legend and keys (?)", () -> HelpDialog.show(window.stage(), window.theme()))
                 .on("F1");
-        bar.getMenus().add(Command.menu("_Help", List.of(List.of(help))));
-        window.stage().getScene().getAccelerators().clear();
+        bar.getMenus().add(Command.menu("_Help", help));
+        Scene scene = window.stage().getScene();
+        scene.getAccelerators().clear();
+        bench().ifPresent(bench -> Menus.byKeyAlone(bench).forEach(command -> command.listenIn(scene)));
         bar.setMinWidth(Region.USE_PREF_SIZE);
         BorderPane top = new BorderPane(bench().map(bench -> bench.verdict).orElse(null));
         top.setLeft(bar);

@@ -1,74 +1,79 @@
 package ldscope.desktop;
 
+import java.util.ArrayList;
 import java.util.List;
+import javafx.scene.control.CheckMenuItem;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.RadioMenuItem;
+import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.ToggleGroup;
-import ldscope.desktop.canvas.DiagramKeys;
-import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.commands.GraphCommands;
-import ldscope.desktop.commands.WhatIfCommands;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.Navigator;
 import ldscope.diagram.Layout;
 
-/** Which command is in which menu. */
+/** Which command is in which menu. What has a button of its own is in none, and what is rare is one level down. */
 final class Menus {
     private Menus() {}
 
-    /** The menus between File and Help, while a source is open. */
-    static List<Menu> of(Workbench bench, Command theme) {
+    static Menu view(Workbench bench, Command theme) {
         GraphCommands graph = bench.graphCommands;
-        WhatIfCommands whatIf = bench.whatIfCommands;
-        DiagramPane canvas = bench.canvas;
-        Menu view = Command.menu(
+        Navigator navigator = bench.session.navigator();
+        Menu others = Command.menu("Other pictures", graph.installs, graph.summary, graph.everything);
+        CheckMenuItem complete = new CheckMenuItem(graph.complete.name());
+        complete.setOnAction(event -> graph.complete.action().run());
+        Menu layout = layouts(navigator);
+        layout.getItems().addAll(new SeparatorMenuItem(), complete);
+        layout.setOnShowing(event -> {
+            ((RadioMenuItem) layout.getItems().get(navigator.view().layout().ordinal())).setSelected(true);
+            complete.setSelected(navigator.view().complete());
+        });
+        return new Menu(
                 "_View",
-                List.of(
-                        bench.tabCommands(),
-                        List.of(
-                                bench.columns.left.toggle,
-                                bench.columns.right.toggle,
-                                bench.graph.toggleLegend,
-                                Command.of("Both panels", bench.columns::toggleBoth)
-                                        .on("F11")),
-                        List.of(
-                                Command.of("Zoom in (+)", () -> canvas.zoom(DiagramKeys.ZOOM_STEP)),
-                                Command.of("Zoom out (−)", () -> canvas.zoom(1 / DiagramKeys.ZOOM_STEP)),
-                                Command.of("Actual size (0)", canvas::actualSize),
-                                Command.of("Fit (F)", canvas::fit)),
-                        List.of(graph.sides, theme)));
-        view.getItems().add(layouts(bench.session.navigator()));
-        Menu go = Command.menu(
-                "_Go",
-                List.of(
-                        List.of(graph.back, graph.forward),
-                        List.of(
-                                Command.of("Find", () -> bench.showSidebar().focusSearch())
-                                        .on("Shortcut+F"),
-                                Command.of("Next finding", () -> bench.sidebar.stepFinding(1))
-                                        .on("F2"),
-                                Command.of("Previous finding", () -> bench.sidebar.stepFinding(-1))
-                                        .on("Shift+F2")),
-                        List.of(graph.map, graph.summary, graph.installs, graph.everything),
-                        List.of(graph.deeper, graph.shallower, graph.complete)));
-        Menu pretend = Command.menu(
-                "_What if",
-                List.of(
-                        List.of(whatIf.toggleGpu, whatIf.takeAway, whatIf.loadEnvFile),
-                        List.of(whatIf.undo, whatIf.redo, whatIf.reset),
-                        List.of(whatIf.copyAsShell, whatIf.compare)));
-        return List.of(view, go, new Menu("_Selection", null, onSelection(bench)), pretend);
+                null,
+                graph.map.menuItem(),
+                others,
+                layout,
+                new SeparatorMenuItem(),
+                Command.of("Find", () -> bench.showSidebar().focusSearch())
+                        .on("Shortcut+F")
+                        .menuItem(),
+                Command.of("Next finding", () -> bench.sidebar.stepFinding(1))
+                        .on("F2")
+                        .menuItem(),
+                new SeparatorMenuItem(),
+                Command.of("Side panels", bench.columns::toggleBoth).on("F9").menuItem(),
+                theme.menuItem());
     }
 
+    /** For the menu bar, and for a right click. */
     static MenuItem[] onSelection(Workbench bench) {
         GraphCommands graph = bench.graphCommands;
-        return Command.items(List.of(
-                List.of(graph.focus, graph.users, graph.seenByProgram, graph.pathFrom, graph.pathTo),
-                List.of(graph.expand, graph.fold, graph.hide),
-                List.of(bench.whatIfCommands.takeAway),
-                List.of(bench.sharing.copy, graph.onNode("Copy path", Controls::copy), bench.sharing.copyPicture)));
+        List<MenuItem> items = new ArrayList<>(
+                List.of(Command.items(List.of(bench.questions, List.of(graph.expand, bench.sharing.copy)))));
+        items.add(Command.menu(
+                "More",
+                List.of(
+                        List.of(graph.seenByProgram, graph.pathFrom, graph.pathTo),
+                        List.of(graph.fold, graph.hide),
+                        List.of(graph.onNode("Copy path", Controls::copy), bench.sharing.copyPicture))));
+        return items.toArray(MenuItem[]::new);
+    }
+
+    /** Those that have a key, and a button in place of a menu item. */
+    static List<Command> byKeyAlone(Workbench bench) {
+        List<Command> all = new ArrayList<>(bench.tabCommands());
+        all.addAll(List.of(
+                bench.graphCommands.back,
+                bench.graphCommands.forward,
+                bench.graphCommands.sides,
+                bench.whatIfCommands.undo,
+                bench.whatIfCommands.redo,
+                Command.of("Previous finding", () -> bench.sidebar.stepFinding(-1))
+                        .on("Shift+F2")));
+        return all;
     }
 
     private static Menu layouts(Navigator navigator) {
@@ -85,8 +90,6 @@ final class Menus {
             item.setOnAction(event -> navigator.change(view -> view.laidOut(layout)));
             menu.getItems().add(item);
         }
-        menu.setOnShowing(event -> group.selectToggle(
-                group.getToggles().get(navigator.view().layout().ordinal())));
         return menu;
     }
 }

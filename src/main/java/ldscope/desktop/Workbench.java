@@ -3,6 +3,7 @@ package ldscope.desktop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.Node;
@@ -10,22 +11,24 @@ import javafx.scene.control.ContextMenu;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.StackPane;
+import ldscope.compare.Comparison;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.commands.GraphCommands;
 import ldscope.desktop.commands.Pictured;
+import ldscope.desktop.commands.Questions;
 import ldscope.desktop.commands.Sharing;
 import ldscope.desktop.commands.Surroundings;
 import ldscope.desktop.commands.WhatIfCommands;
 import ldscope.desktop.compare.SidesPane;
 import ldscope.desktop.controls.Columns;
 import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Deck;
 import ldscope.desktop.controls.Halves;
 import ldscope.desktop.controls.ProgressCard;
 import ldscope.desktop.inspector.Inspector;
 import ldscope.desktop.panes.DependencyTree;
-import ldscope.desktop.panes.FileTable;
-import ldscope.desktop.panes.FolderPane;
+import ldscope.desktop.panes.FilesPane;
 import ldscope.desktop.panes.GraphBar;
 import ldscope.desktop.panes.GraphPane;
 import ldscope.desktop.panes.PluginsPane;
@@ -37,6 +40,7 @@ import ldscope.desktop.panes.WhatIfPane;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
+import ldscope.diagram.Pictures;
 import ldscope.drawing.Theme;
 
 /** Arranges the panes of an open source: lists on the left, the graph in the middle, the inspector on the right. */
@@ -45,6 +49,10 @@ final class Workbench extends StackPane {
     final GraphCommands graphCommands;
     final WhatIfCommands whatIfCommands;
     final Sharing sharing;
+
+    /** What a package or a file can be asked. */
+    final List<Command> questions;
+
     final Sidebar sidebar;
     final GraphPane graph;
     final DiagramPane canvas;
@@ -67,7 +75,8 @@ final class Workbench extends StackPane {
         graph = new GraphPane(navigator, theme);
         canvas = graph.canvas();
         graphCommands = new GraphCommands(navigator, window.notices()::confirm);
-        whatIfCommands = new WhatIfCommands(session, graphCommands, window);
+        whatIfCommands = new WhatIfCommands(session, window);
+        questions = new Questions(session, this::showAnswer).all();
         sharing = new Sharing(
                 navigator,
                 graph.sides(),
@@ -84,16 +93,16 @@ final class Workbench extends StackPane {
                 () -> new GraphTab(
                         comparing ? new SidesPane(graph, navigator) : graph,
                         new GraphBar(navigator, graphCommands, canvas)));
-        Deck.Tab tree = views.add("Tree", () -> Halves.of(session, side -> new DependencyTree(side, open)));
-        Deck.Tab folders = views.add("Folders", () -> Halves.of(session, side -> new FolderPane(side, open)));
-        Deck.Tab files = comparing
-                ? views.add("Table", () -> SidesTable.of(navigator, open))
-                : views.add("Files", () -> FileTable.of(session, open));
+        Deck.Tab programs =
+                views.add("Programs", () -> Halves.of(session, side -> new DependencyTree(side, this::showGraph)));
+        Deck.Tab files =
+                views.add("Files", () -> comparing ? SidesTable.of(navigator, open) : new FilesPane(session, open));
         Deck.Tab plugins = views.add("Plugins", () -> new PluginsPane(navigator, theme, open));
+        Controls.shownWhile(navigator.pictures().map(Workbench::hasPlugins), plugins);
         Deck details = new Deck();
-        inspectorTab = details.add("Inspector", () -> new Inspector(session, graphCommands));
+        inspectorTab = details.add("Inspector", () -> new Inspector(session, graphCommands, questions));
         Deck.Tab whatIfTab = details.add("What if", () -> new WhatIfPane(session, whatIfCommands));
-        numbered = new ArrayList<>(List.of(graphTab, tree, files, plugins, inspectorTab, whatIfTab, folders));
+        numbered = new ArrayList<>(List.of(graphTab, programs, files, plugins, inspectorTab, whatIfTab));
         if (navigator.analysis().source().run().isPresent()) {
             numbered.add(views.add("Run", () -> new RunPane(session, open)));
         }
@@ -122,11 +131,26 @@ final class Workbench extends StackPane {
                 .forEach(item ->
                         item.visibleProperty().bind(item.disableProperty().not()));
         menu.getItems().removeIf(SeparatorMenuItem.class::isInstance);
-        views.setOnContextMenuRequested(
-                event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
+        for (Node pane : List.of(views, sidebar)) {
+            pane.setOnContextMenuRequested(
+                    event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
+        }
         verdict = new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.export, sharing.report));
         verdict.getChildren().addAll(columns.left.button(), columns.right.button());
         getChildren().addAll(columns, new ProgressCard(session.resolving()));
+    }
+
+    private static boolean hasPlugins(Pictures pictures) {
+        return Stream.concat(Stream.of(pictures.analysis()), pictures.comparison().map(Comparison::left).stream())
+                .flatMap(side -> side.programs().stream())
+                .anyMatch(program -> !program.plugins().isEmpty());
+    }
+
+    /** The focus stays in a list that is still in sight. */
+    private void showAnswer() {
+        if (!graphTab.isSelected()) {
+            showGraph();
+        }
     }
 
     void showGraph() {
@@ -137,7 +161,9 @@ final class Workbench extends StackPane {
     /** A command for each tab, on Ctrl+1 and onwards. */
     List<Command> tabCommands() {
         return numbered.stream()
-                .map(tab -> Command.of(tab.getText(), () -> show(tab)).on("Shortcut+" + (numbered.indexOf(tab) + 1)))
+                .map(tab -> Command.of(tab.getText(), () -> show(tab))
+                        .on("Shortcut+" + (numbered.indexOf(tab) + 1))
+                        .when(tab.visibleProperty()))
                 .toList();
     }
 

@@ -62,7 +62,8 @@ class ExploringWindowTest extends WindowRobot {
         search("libcudart");
         assertThat(labels()).containsExactlyInAnyOrder("libcudart.so.11.0", HWLOC);
 
-        keys(CONTROL, KeyCode.PERIOD);
+        click("One step further");
+        keys(CONTROL, KeyCode.DIGIT1);
         assertThat(labels()).contains("libpmix.so.2");
         keys(Fx.get(() -> canvas().diagram().get().placement().flow()) == Flow.DOWN ? KeyCode.UP : KeyCode.LEFT);
         keys(KeyCode.ENTER);
@@ -106,13 +107,13 @@ class ExploringWindowTest extends WindowRobot {
         root.put("/opt/bin/app", Elf.program().needs("liba.so.1", "libb.so.1").runpath("/opt/lib"));
         Fx.run(() -> window.open(new Examination(progress -> root.analyse("/opt/bin/app"), pictures -> View.OPENING)));
         settle();
-        assertThat(shownText()).contains("Packages").doesNotContain("shadowed");
+        assertThat(shownText()).contains("Packages").doesNotContain("hides another copy");
 
         click("Findings");
         click("▸ 4 routine notes");
 
-        click("▸ 2 notes · shadowed");
-        click("○ note · shadowed");
+        click("▸ 2 notes · hides another copy");
+        click("○ note · hides another copy");
         assertThat(navigator().selection()).isInstanceOf(Selection.OfFinding.class);
     }
 
@@ -124,7 +125,7 @@ class ExploringWindowTest extends WindowRobot {
         // The headless toolkit does not follow the click with this, as GTK does.
         interact(() -> canvas().fireEvent(new ContextMenuEvent(
                 ContextMenuEvent.CONTEXT_MENU_REQUESTED, 0, 0, card.getX(), card.getY(), false, null)));
-        clickOn(lookup(".context-menu .label").lookup("Who needs this").queryLabeled());
+        clickOn(lookup(".context-menu .label").lookup("Who needs it?").queryLabeled());
         settle();
 
         assertThat(labels()).contains("solver", "Open MPI").doesNotContain("libcudart.so.11.0");
@@ -134,9 +135,9 @@ class ExploringWindowTest extends WindowRobot {
     void thePathBetweenTwoNodesIsShown() {
         open("hwloc-gpu");
         search("solver");
-        keys(CONTROL, KeyCode.P);
+        choose("Start a path here");
         search("libOpenCL");
-        keys(CONTROL, SHIFT, KeyCode.P);
+        choose("Path to here");
 
         assertThat(labels())
                 .contains("solver", "libmpi.so.40", HWLOC, "libOpenCL.so.1")
@@ -147,7 +148,9 @@ class ExploringWindowTest extends WindowRobot {
     void aProgramInTheListShowsTheGraphAsItSeesIt() {
         open("mixed-ucx");
         click("Programs");
+        enter("Narrow the programs", "ucx_i");
         click("ucx_info");
+        keys(KeyCode.ENTER);
 
         assertThat(labels()).contains("ucx_info", "libucs.so.0").doesNotContain("ucc_info");
     }
@@ -166,8 +169,7 @@ class ExploringWindowTest extends WindowRobot {
     void aPackageOpensInPlaceAndClosesAgain() {
         open("overlinked-cudart/after");
         Point2D before = at("Open MPI");
-        doubleClickOn(before);
-        settle();
+        doubleClick(before);
         assertThat(labels()).contains("mpirun", "libmpi.so.40", "mca_rcache_gpusm.so", "PMIx");
 
         keys(KeyCode.ENTER);
@@ -179,14 +181,14 @@ class ExploringWindowTest extends WindowRobot {
     void theLegendCollapses() {
         open("hwloc-gpu");
         double before = canvas().getHeight();
-        keys(CONTROL, KeyCode.L);
+        click("Legend");
         assertThat(canvas().getHeight()).isGreaterThan(before + 20);
     }
 
     @Test
     void theOverviewUnfoldsAnInstall() {
         open("hwloc-gpu");
-        keys(CONTROL, KeyCode.I);
+        choose("Map by install");
         clickOn(at("/opt/openmpi"));
         keys(SHIFT, KeyCode.ENTER);
 
@@ -201,10 +203,7 @@ class ExploringWindowTest extends WindowRobot {
         open("hwloc-gpu");
         Point2D before = at(HWLOC);
         clickOn(before);
-        click("_View");
-        click("Layout");
-        moveTo("Layered");
-        click("Radial");
+        choose("Radial");
 
         assertThat(navigator().view().layout()).isEqualTo(Layout.RADIAL);
         assertThat(Fx.get(() -> canvas().localToScreen(canvas().getLayoutBounds()))
@@ -246,7 +245,9 @@ class ExploringWindowTest extends WindowRobot {
         assertThat(clipboard()).contains("Open MPI\tbtl\tsmcuda\tfile\tfails\t", "libcuda.so.1");
 
         keys(CONTROL, KeyCode.DIGIT3);
+        click("List");
         click("Name");
+        enter("Narrow the files", "pmix");
         click("libpmix.so.2");
         assertThat(navigator().selectedNode()).contains("/opt/openmpi/lib/libpmix.so.2.13.6");
         keys(KeyCode.ENTER);

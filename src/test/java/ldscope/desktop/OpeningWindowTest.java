@@ -22,6 +22,7 @@ import javafx.stage.Window;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.SettingsFile;
+import ldscope.diagram.Scope;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
@@ -33,7 +34,7 @@ class OpeningWindowTest extends WindowRobot {
     void aSampleOpensFromTheStartPageOnItsCauseAndIsThenRecent() {
         click("mixed-ucx");
         assertThat(window.surroundings().stage().getTitle()).contains("mixed-ucx", "ldscope");
-        assertThat(shownText()).contains("error · mixed-family", "ucm_set_global_opts");
+        assertThat(shownText()).contains("error · mixed installs", "ucm_set_global_opts");
         assertThat(card("libucm.so.0").ghosts())
                 .singleElement()
                 .matches(ghost -> ghost.path().startsWith("/opt/hpcx/ucx/lib/"));
@@ -74,6 +75,13 @@ class OpeningWindowTest extends WindowRobot {
                 .filteredOn(Window::isShowing)
                 .singleElement()
                 .matches(only -> ((Stage) only).getTitle().contains("gpu-node ↔"));
+
+        keys(CONTROL, KeyCode.W);
+        click(Path.of("sample-sysroots/romio-cuda/gpu-node").toAbsolutePath() + " ↔ "
+                + Path.of("sample-sysroots/romio-cuda/cpu-node").toAbsolutePath());
+        assertThat(navigator().pictures().getValue().comparison())
+                .as("Recent reopens both")
+                .isPresent();
     }
 
     @Test
@@ -113,8 +121,7 @@ class OpeningWindowTest extends WindowRobot {
     @Test
     void reloadReadsTheSourceAgainAndKeepsTheView() {
         open("hwloc-gpu");
-        doubleClickOn(at("libhwloc.so.15"));
-        settle();
+        doubleClick(at("libhwloc.so.15"));
         View view = navigator().view();
         Object before = navigator().analysis().source().sysroot();
         keys(KeyCode.F5);
@@ -162,9 +169,8 @@ class OpeningWindowTest extends WindowRobot {
     void theKeysActOnTheSourceThatWasOpenedLast() {
         open("hwloc-gpu");
         open("mixed-ucx");
-        keys(CONTROL, KeyCode.I);
-
-        assertThat(labels()).contains("/opt/hpcx/ucx");
+        keys(KeyCode.F2);
+        assertThat(navigator().view().scope()).isInstanceOf(Scope.Nodes.class);
     }
 
     @Test
@@ -197,6 +203,6 @@ class OpeningWindowTest extends WindowRobot {
     void helpShowsTheLegendAndTheKeys() {
         keys(KeyCode.F1);
 
-        assertThat(shownText()).contains("Who needs this", "Ctrl+U");
+        assertThat(shownText()).contains("Who needs it?", "Ctrl+U");
     }
 }

@@ -102,10 +102,12 @@ class RandomUseWindowTest extends WindowRobot {
     }
 
     private void command(Workbench bench) {
-        MenuItem item = any(Menus.of(bench, Command.of("Theme", () -> {})).stream()
-                .flatMap(menu -> menu.getItems().stream())
+        MenuItem item = any(Stream.of(
+                        itemsOf(List.of(Menus.view(bench, Command.of("Theme", () -> {})))),
+                        itemsOf(List.of(Menus.onSelection(bench))),
+                        Menus.byKeyAlone(bench).stream().map(Command::menuItem))
+                .flatMap(items -> items)
                 .filter(each -> !(each instanceof SeparatorMenuItem || each.isDisable()))
-                .filter(each -> !each.getText().equals(bench.whatIfCommands.compare.name()))
                 .toList());
         done.add(item.getText());
         item.fire();

@@ -105,7 +105,8 @@ class WhatIfWindowTest extends WindowRobot {
     @Test
     void aFindingsOwnViewGoesWithTheWhatIfThatCausedIt() {
         open("romio-cuda/gpu-node");
-        keys(CONTROL, KeyCode.G);
+        click("What if");
+        click("No GPU driver or toolkit");
         keys(KeyCode.F2);
         assertThat(navigator().view().scope()).isInstanceOf(Scope.Nodes.class);
 

@@ -2,18 +2,29 @@ package ldscope.desktop;
 
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javafx.event.Event;
+import javafx.event.EventHandler;
+import javafx.event.EventType;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.control.Labeled;
+import javafx.scene.control.Menu;
+import javafx.scene.control.MenuBar;
+import javafx.scene.control.MenuItem;
 import javafx.scene.control.TextInputControl;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.MouseButton;
+import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.Internal;
@@ -92,6 +103,59 @@ public abstract class WindowRobot extends FxRobot implements FileDialogs {
     public void click(String name) {
         clickOn(find(node -> name.equals(node.getAccessibleText())
                 || (node instanceof Labeled labeled && name.equals(labeled.getText()))));
+        settle();
+    }
+
+    /** Chooses this item, however deep in the menus it lies. */
+    public void choose(String item) {
+        Fx.run(() -> itemsOf(lookup(".menu-bar").queryAs(MenuBar.class).getMenus())
+                .filter(each -> item.equals(each.getText()) && !each.isDisable())
+                .findFirst()
+                .orElseThrow()
+                .fire());
+        settle();
+    }
+
+    static Stream<MenuItem> itemsOf(List<? extends MenuItem> items) {
+        return items.stream().flatMap(item -> item instanceof Menu menu ? itemsOf(menu.getItems()) : Stream.of(item));
+    }
+
+    /**
+     * JavaFX counts two clicks as a double one by the clock when it handles them, so on a busy machine the work that the first
+     * causes would part them. The second is therefore the first again, with its count given.
+     */
+    public void doubleClick(Point2D point) {
+        List<MouseEvent> first = new ArrayList<>();
+        EventHandler<MouseEvent> note = event -> first.add((MouseEvent) event.clone());
+        Scene scene = window.surroundings().stage().getScene();
+        List<EventType<MouseEvent>> types =
+                List.of(MouseEvent.MOUSE_PRESSED, MouseEvent.MOUSE_RELEASED, MouseEvent.MOUSE_CLICKED);
+        Fx.run(() -> types.forEach(type -> scene.addEventFilter(type, note)));
+        clickOn(point);
+        Fx.run(() -> {
+            types.forEach(type -> scene.removeEventFilter(type, note));
+            first.forEach(event -> Event.fireEvent(
+                    event.getTarget(),
+                    new MouseEvent(
+                            event.getEventType(),
+                            event.getSceneX(),
+                            event.getSceneY(),
+                            event.getScreenX(),
+                            event.getScreenY(),
+                            MouseButton.PRIMARY,
+                            2,
+                            false,
+                            false,
+                            false,
+                            false,
+                            event.isPrimaryButtonDown(),
+                            false,
+                            false,
+                            false,
+                            false,
+                            true,
+                            event.getPickResult())));
+        });
         settle();
     }
 

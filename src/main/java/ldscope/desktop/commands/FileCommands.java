@@ -1,12 +1,13 @@
 package ldscope.desktop.commands;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import javafx.scene.control.Menu;
+import javafx.scene.control.MenuItem;
+import javafx.scene.control.SeparatorMenuItem;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.desktop.controls.Command;
@@ -32,6 +33,16 @@ public final class FileCommands {
     private final BiConsumer<Examination, Examination> compare;
     private @Nullable JobDialog jobDialog;
 
+    private final Command folder =
+            Command.of("Open a folder…", this::openFolder).on("Shortcut+O");
+    private final Command file = Command.of("Open a file…", this::openFile).on("Shortcut+Shift+O");
+    private final Command job = Command.of("Open a job…", this::openJob);
+    private final Command machine = Command.of("Connect to a machine…", this::openMachine);
+    private final Command pasted =
+            Command.of("Paste errors or ldd output…", this::paste).on("Shortcut+V");
+    public final Command compareTwo = Command.of("Compare two…", () -> compare(Optional.empty(), Optional.empty()))
+            .on("Shortcut+R");
+
     public FileCommands(
             Surroundings window,
             SettingsFile settings,
@@ -45,22 +56,9 @@ public final class FileCommands {
         this.openTarget = openTarget;
     }
 
+    /** As the start page offers them. */
     public List<Command> waysToOpen() {
-        return List.of(
-                Command.of("Open a folder…", () -> open(window.files().folder("Open an install or a root file system")))
-                        .on("Shortcut+O"),
-                Command.of(
-                                "Open a file…",
-                                () -> open(window.files().file("Open a program, library, archive, image or snapshot")))
-                        .on("Shortcut+Shift+O"),
-                Command.of("Open a job…", this::openJob).on("Shortcut+J"),
-                Command.of(
-                                "Connect to a machine…",
-                                () -> connect().ifPresent(machine -> open.accept(machine.examination())))
-                        .on("Shortcut+K"),
-                Command.of("Compare two…", () -> compare(Optional.empty(), Optional.empty()))
-                        .on("Shortcut+Shift+R"),
-                Command.of("Paste errors or ldd output…", this::paste).on("Shortcut+V"));
+        return List.of(folder, file, job, machine, compareTwo, pasted);
     }
 
     /** Compares what is open, as it is shown, with something yet to be named. */
@@ -71,31 +69,50 @@ public final class FileCommands {
                     compare(
                             Optional.of(new CompareDialog.Ready(
                                     shown.source().name(), same, shown.reaches(Severity.ERROR))),
-                            Target.of(shown.source()).flatMap(Target::folder));
+                            Target.of(shown).flatMap(Target::folder));
                 })
                 .on("Shortcut+R");
     }
 
-    public Menu menu(List<List<Command>> onSource) {
-        List<List<Command>> groups = new ArrayList<>(List.of(waysToOpen()));
-        groups.addAll(onSource);
-        groups.add(List.of(Command.of("Quit", window.stage()::close).on("Shortcut+Q")));
+    /** The File menu, with these items for what is open. */
+    public Menu menu(List<MenuItem> onSource) {
         Menu recent = Command.menu(
                 "Open recent",
-                List.of(settings.get().recent().stream()
+                settings.get().recent().stream()
                         .map(target -> Command.of(target.title(), () -> openTarget.accept(target)))
-                        .toList()));
+                        .toArray(Command[]::new));
         recent.setDisable(recent.getItems().isEmpty());
-        Menu menu = Command.menu("_File", groups);
-        menu.getItems().add(3, recent);
+        Menu menu = new Menu(
+                "_File",
+                null,
+                folder.menuItem(),
+                file.menuItem(),
+                Command.menu("Open something else", job, machine, pasted),
+                recent,
+                new SeparatorMenuItem());
+        menu.getItems().addAll(onSource);
+        menu.getItems()
+                .add(Command.of("Quit", window.stage()::close).on("Shortcut+Q").menuItem());
         return menu;
+    }
+
+    private void openFolder() {
+        open(window.files().folder("Open an install or a root file system"));
+    }
+
+    private void openFile() {
+        open(window.files().file("Open a program, library, batch script, archive, image or snapshot"));
+    }
+
+    private void openMachine() {
+        connect().ifPresent(reached -> open.accept(reached.examination()));
     }
 
     private void openJob() {
         if (jobDialog == null) {
-            jobDialog = new JobDialog(window.stage(), window.catalogue());
+            jobDialog = new JobDialog(window.stage());
         }
-        jobDialog.showAndWait().ifPresent(open);
+        jobDialog.showAndWait().ifPresent(openTarget);
     }
 
     private void paste() {

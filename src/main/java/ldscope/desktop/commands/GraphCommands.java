@@ -23,12 +23,13 @@ public final class GraphCommands {
     public final Command sides;
     public final Command summary;
     public final Command installs;
+
     public final Command everything;
     public final Command complete;
-    public final Command focus;
+
     public final Command deeper;
     public final Command shallower;
-    public final Command users;
+
     public final Command seenByProgram;
     public final Command pathFrom;
     public final Command pathTo;
@@ -48,47 +49,38 @@ public final class GraphCommands {
                 .on("Alt+Right")
                 .when(navigator.history().map(History::canGoForward));
         map = Command.of("Map of packages", () -> navigator.show(Scope.MAP)).on("Alt+Home");
-        summary = Command.of("Summary by file", () -> navigator.show(Scope.SUMMARY))
-                .on("Shortcut+Shift+M");
+        summary = Command.of("The main files", () -> navigator.show(Scope.SUMMARY));
         sides = Command.of(
                         "Side by side, or overlaid",
                         () -> navigator.showSideBySide(!navigator.sideBySide().getValue()))
                 .on("Shortcut+D")
                 .when(navigator.pictures().map(pictures -> pictures.comparison().isPresent()));
-        installs = Command.of("Overview by install", () -> navigator.show(Scope.INSTALLS))
-                .on("Shortcut+I");
-        everything =
-                Command.of("Everything", () -> navigator.show(Scope.EVERYTHING)).on("Shortcut+Shift+A");
 
-        complete = Command.of(
-                        "Hide and fold nothing here, or again",
-                        () -> navigator.change(view -> view.complete(!view.complete())))
-                .on("Shortcut+Shift+H");
+        installs = Command.of("Map by install", () -> navigator.show(Scope.INSTALLS));
+        everything = Command.of("Every file", () -> navigator.show(Scope.EVERYTHING));
 
-        focus = onNode("Focus", navigator::focus);
-        deeper = depth("One step further", 1).on("Shortcut+Period");
-        shallower = depth("One step less", -1).on("Shortcut+Comma");
-        users = onNode("Who needs this", navigator::showUsersOf).on("Shortcut+U");
+        complete = Command.of("Leave nothing out", () -> navigator.change(view -> view.complete(!view.complete())));
+
+        deeper = depth("One step further", 1);
+        shallower = depth("One step less", -1);
+
         seenByProgram = onNode("As this program sees it", navigator::showAsSeenBy)
                 .when(whenever(() -> navigator.analysis().programs().stream()
                         .anyMatch(program -> navigator.selectedNode().equals(Optional.of(program.path())))));
         pathFrom = onNode("Start a path here", node -> {
-                    pathStart.set(node);
-                    say.accept("Now select the other end, and choose “Path to here” (Ctrl+Shift+P).");
-                })
-                .on("Shortcut+P");
+            pathStart.set(node);
+            say.accept("Now select the other end, and choose “Path to here”.");
+        });
         pathTo = onNode("Path to here", node -> navigator.show(new Scope.Between(pathStart.get(), node)))
-                .on("Shortcut+Shift+P")
                 .when(pathStart.flatMap(start -> whenever(() -> !start.isEmpty()
                         && !start.equals(navigator.selectedNode().orElse(start)))));
 
-        expand = Command.of("Open, close or expand", navigator::expand)
+        expand = Command.of("Open or close", navigator::expand)
                 .on("Shift+Enter")
                 .when(whenever(() -> navigator.selection() instanceof Selection.OfFold
                         || navigator.selection() instanceof Selection.OfPackage
                         || navigator.selectedNode().isPresent()));
-        fold = Command.of("Fold again", navigator::fold)
-                .on("Shortcut+Shift+Enter")
+        fold = Command.of("Close what was opened last", navigator::fold)
                 .when(whenever(() -> !navigator.view().unfolded().isEmpty()
                         || navigator
                                 .selectedNode()

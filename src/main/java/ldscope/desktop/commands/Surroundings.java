@@ -10,6 +10,7 @@ import ldscope.desktop.controls.Notices;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Target;
+import ldscope.diagram.View;
 import ldscope.drawing.Theme;
 
 /** What a window offers to whatever it shows. The job is its one piece of long work, such as a scan or a save. */
@@ -22,7 +23,9 @@ public record Surroundings(
         Knowledge catalogue,
         Consumer<Examination> newWindow) {
     public Examination examination(Target target) {
-        return Examination.of(target::open, catalogue);
+        return new Examination(
+                progress -> Analysis.run(target.open(progress), target.scenario(catalogue), progress),
+                pictures -> View.OPENING);
     }
 
     public void compare(Analysis left, Analysis right) {

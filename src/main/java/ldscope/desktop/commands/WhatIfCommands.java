@@ -1,14 +1,12 @@
 package ldscope.desktop.commands;
 
 import java.nio.file.Path;
-import java.util.List;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.History;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
-import ldscope.graph.Node;
 import ldscope.source.EnvFile;
 import ldscope.sysroot.Refusal;
 
@@ -20,10 +18,8 @@ public final class WhatIfCommands {
     public final Command loadEnvFile;
     public final Command copyAsShell;
     public final Command compare;
-    public final Command toggleGpu;
-    public final Command takeAway;
 
-    public WhatIfCommands(Session session, GraphCommands graph, Surroundings window) {
+    public WhatIfCommands(Session session, Surroundings window) {
         WhatIf whatIf = session.whatIf();
         undo = Command.of("Undo", whatIf::undo)
                 .on("Shortcut+Z")
@@ -45,16 +41,6 @@ public final class WhatIfCommands {
                         () -> window.compare(
                                 whatIf.baseline(), session.navigator().analysis()))
                 .when(whatIf.active());
-        toggleGpu = Command.of("Take the GPU away, or give it back", () -> whatIf.setWithoutGpu(!whatIf.withoutGpu()))
-                .on("Shortcut+G");
-        takeAway = graph.onNode("What if this file were gone", node -> whatIf.add(List.of(new Change.Hide(node))))
-                .when(session.navigator()
-                        .selected()
-                        .map(selection -> session.navigator()
-                                .selectedNode()
-                                .flatMap(session.navigator().analysis().graph()::node)
-                                .flatMap(Node::file)
-                                .isPresent()));
     }
 
     private static void load(Path file, WhatIf whatIf, Surroundings window) {

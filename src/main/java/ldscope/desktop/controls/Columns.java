@@ -17,13 +17,8 @@ public final class Columns extends SplitPane {
     public Columns(Region leftPane, Node middle, Region rightPane, double width) {
         expectedWidth = width;
         boolean roomy = width >= 1500;
-        left = new Panel(
-                leftPane, "left", Command.of("Side list", this::toggleLeft).on("F9"), roomy ? 280 : 244);
-        right = new Panel(
-                rightPane,
-                "right",
-                Command.of("Inspector panel", this::toggleRight).on("Shift+F9"),
-                roomy ? 350 : 290);
+        left = new Panel(leftPane, "left", Command.of("Side list", this::toggleLeft), roomy ? 280 : 244);
+        right = new Panel(rightPane, "right", Command.of("Inspector panel", this::toggleRight), roomy ? 350 : 290);
         getStyleClass().add("columns");
         getItems().addAll(leftPane, middle, rightPane);
         placeDividers(width);

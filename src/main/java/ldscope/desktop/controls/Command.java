@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.value.ObservableValue;
+import javafx.scene.Scene;
 import javafx.scene.control.Button;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuItem;
@@ -43,6 +44,19 @@ public record Command(String name, Optional<KeyCombination> key, ObservableValue
         item.disableProperty().bind(enabled.map(on -> !on));
         item.setOnAction(event -> action.run());
         return item;
+    }
+
+    /** For a command that has a button, and no place in the menus. */
+    public void listenIn(Scene scene) {
+        key.ifPresent(keys -> scene.getAccelerators().put(keys, () -> {
+            if (enabled.getValue()) {
+                action.run();
+            }
+        }));
+    }
+
+    public static Menu menu(String title, Command... commands) {
+        return menu(title, List.of(List.of(commands)));
     }
 
     /** Each list is a group between separators. */

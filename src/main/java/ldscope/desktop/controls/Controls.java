@@ -1,6 +1,8 @@
 package ldscope.desktop.controls;
 
+import atlantafx.base.theme.Styles;
 import java.util.EnumMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,6 +14,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Cell;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
@@ -85,7 +88,7 @@ public final class Controls {
         // JavaFX selects before it moves the focus, and only a selection made with the focus is the user's.
         rows.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> rows.requestFocus());
         rows.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-            if (event.getCode() == KeyCode.ENTER && !event.isShiftDown()) {
+            if (event.getCode() == KeyCode.ENTER && !event.isShiftDown() && !event.isShortcutDown()) {
                 open.run();
                 event.consume();
             }
@@ -142,5 +145,30 @@ public final class Controls {
         ClipboardContent content = new ClipboardContent();
         content.putString(text);
         Clipboard.getSystemClipboard().setContent(content);
+    }
+
+    /** The field above a list or table that keeps only some of its rows. */
+    public static TextField narrowing(String rows) {
+        TextField field = new TextField();
+        field.setPromptText("Only rows with…");
+        field.setAccessibleText("Narrow the " + rows);
+        field.getStyleClass().add(Styles.SMALL);
+        field.setPrefWidth(200);
+        field.setMinWidth(60);
+        return field;
+    }
+
+    /** Whether a row with these words is kept. */
+    public static boolean keeps(TextField narrowing, String words) {
+        return words.toLowerCase(Locale.ROOT)
+                .contains(narrowing.getText().strip().toLowerCase(Locale.ROOT));
+    }
+
+    /** A row of tools, with these at its end. */
+    public static HBox bar(Node... tools) {
+        HBox bar = new HBox(spring());
+        bar.getChildren().addAll(tools);
+        bar.getStyleClass().add("bar");
+        return bar;
     }
 }

@@ -24,10 +24,10 @@ public final class FindingCard {
         return page;
     }
 
-    /** Such as "✕ error · not-found". */
+    /** Such as "✕ error · not found". */
     public static String heading(Finding finding) {
         return sign(finding.severity()) + " " + finding.severity().id() + " · "
-                + finding.kind().id();
+                + finding.kind().words();
     }
 
     public static String sign(Severity severity) {

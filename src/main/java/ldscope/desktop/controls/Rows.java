@@ -15,6 +15,7 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseButton;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import ldscope.desktop.state.Health;
 
@@ -27,19 +28,28 @@ public final class Rows<T> extends ListView<T> implements Copyable {
      * @param dot stands before the text, which is then a name
      * @param suffix follows the name, as a version does
      * @param sign stands before the text, and takes the colour from the tag, which is then a heading
+     * @param end stands at the right edge of the name's line
      */
     public record Row(
-            String tag, String style, String text, String detail, Optional<Health> dot, String suffix, String sign) {
+            String tag,
+            String style,
+            String text,
+            String detail,
+            Optional<Health> dot,
+            String suffix,
+            String sign,
+            String end) {
         public Row(String tag, String style, String text, String detail) {
-            this(tag, style, text, detail, Optional.empty(), "", "");
+            this(tag, style, text, detail, Optional.empty(), "", "", "");
         }
 
-        public static Row named(Health health, String name, String suffix, String detail) {
-            return new Row("", "", name, detail, Optional.of(health), suffix, "");
+        /** The style is that of the name. */
+        public static Row named(Health health, String name, String style, String suffix, String end, String detail) {
+            return new Row("", style, name, detail, Optional.of(health), suffix, "", end);
         }
 
         public static Row signed(String heading, String sign, String style, String text) {
-            return new Row(heading, style, text, "", Optional.empty(), "", sign);
+            return new Row(heading, style, text, "", Optional.empty(), "", sign, "");
         }
 
         /** One that opens and closes a group of rows. */
@@ -70,11 +80,12 @@ public final class Rows<T> extends ListView<T> implements Copyable {
         getStyleClass().add("rows");
         setAccessibleText(name);
         setPlaceholder(Controls.text(whenEmpty, "remark", "page"));
-        setCellFactory(list -> new Cell(choose));
+        setCellFactory(list -> new Cell(choose, chosenInPassing));
         addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             byKey = event.getCode().isNavigationKey() && !event.isAltDown();
             if (event.getCode() == KeyCode.ENTER
                     && !event.isShiftDown()
+                    && !event.isShortcutDown()
                     && getSelectionModel().getSelectedItem() != null) {
                 choose.accept(getSelectionModel().getSelectedItem());
             }
@@ -117,21 +128,29 @@ public final class Rows<T> extends ListView<T> implements Copyable {
         private final Label detail = Controls.optionalText("aside");
         private final Label name = new Label();
         private final Label suffix = new Label();
+        private final Label end = new Label();
         private final HBox title = new HBox(6);
         private final VBox lines = new VBox(1, tag, title, new HBox(sign, text), detail);
 
-        Cell(Consumer<T> choose) {
+        Cell(Consumer<T> choose, Predicate<T> chosenInPassing) {
             // As wide as the list and no wider, so that text wraps.
             setPrefWidth(0);
-            name.getStyleClass().add("name");
+            end.getStyleClass().add("aside");
+            end.setMinWidth(USE_PREF_SIZE);
+            // The suffix gives way first.
+            suffix.setPrefWidth(0);
+            suffix.setMaxWidth(Double.MAX_VALUE);
+            HBox.setHgrow(suffix, Priority.ALWAYS);
+            suffix.visibleProperty().bind(suffix.widthProperty().greaterThan(28));
             suffix.getStyleClass().add("remark");
             sign.setMinWidth(15);
             title.setAlignment(Pos.CENTER_LEFT);
             Controls.shownWhile(name.textProperty().isNotEmpty(), title);
             lines.prefWidthProperty().bind(Rows.this.widthProperty().subtract(30));
             lines.setMaxWidth(USE_PREF_SIZE);
-            setOnMouseClicked(event -> {
-                if (!isEmpty() && event.getButton() == MouseButton.PRIMARY) {
+            // On the press, so that the menu of a right click is about this row.
+            setOnMousePressed(event -> {
+                if (!isEmpty() && (event.getButton() == MouseButton.PRIMARY || chosenInPassing.test(getItem()))) {
                     choose.accept(getItem());
                 }
             });
@@ -154,8 +173,10 @@ public final class Rows<T> extends ListView<T> implements Copyable {
                 sign.getStyleClass().setAll("label", "strong", row.style());
                 boolean named = row.dot().isPresent();
                 name.setText(named ? row.text() : "");
+                name.getStyleClass().setAll("label", "name", row.style());
                 suffix.setText(row.suffix());
-                title.getChildren().setAll(Controls.dot(row.dot()), name, suffix);
+                end.setText(row.end());
+                title.getChildren().setAll(Controls.dot(row.dot()), name, suffix, end);
                 text.setText(named ? "" : row.text());
                 detail.setPadding(new Insets(0, 0, 0, named ? 15 : 0));
                 pseudoClassStateChanged(NAMED, named);

@@ -18,29 +18,23 @@ public final class HelpDialog {
     private static final List<String> KEYS = """
             Arrows | Move from box to box
             Shift+arrows, drag | Pan
-            + − 0, wheel | Zoom
-            F | Fit the graph to the window
+            + − 0 F, wheel | Zoom; actual size; fit
             Enter, double click | Open a package, or focus on a file
             Shift+Enter | Add a file's neighbours
-            Ctrl+Shift+Enter | Fold again
-            Ctrl+period, Ctrl+comma | Focus one step further, or less
-            Ctrl+U | Who needs this
-            Ctrl+P, Ctrl+Shift+P | Path from here, to here
-            Alt+← Alt+→ | Back, forward
-            Alt+Home, Ctrl+I | Map, overview by install
-            Ctrl+O, Ctrl+Shift+O | Open a folder, a file
-            F5 | Reload
+            Ctrl+Y | Why is it here?
+            Ctrl+U | Who needs it?
+            Ctrl+I | What comes with it?
+            Ctrl+Enter | Focus on it
+            Delete | What would break without it?
+            Alt+← Alt+→ Alt+Home | Back, forward, to the map
             Ctrl+F | Find a package, file or symbol
             F2, Shift+F2 | Next, previous finding
-            Ctrl+1 to Ctrl+4 | Graph, tree, files, plugins
-            Ctrl+5 to Ctrl+7 | Inspector, what if, folders
-            F9, Shift+F9, Ctrl+L | Side list, inspector, legend
-            Ctrl+R, Ctrl+D | Compare; side by side or overlaid
+            Ctrl+1 to Ctrl+7 | The tabs
+            F9 | Put the side panels away
             Ctrl+Z, Ctrl+Shift+Z | Undo, redo a what-if
-            Ctrl+C | Copy the picture, or the text in focus
-            Ctrl+E | Export the picture
-            Ctrl+S | Save a snapshot
-            Ctrl+V | Explain pasted ldd output
+            Ctrl+R, Ctrl+D | Compare; side by side or overlaid
+            Ctrl+C, Ctrl+E | Copy; share the picture
+            Ctrl+V | Explain pasted errors
             F10, Menu | The menus, the selection's menu
             """.lines().toList();
 

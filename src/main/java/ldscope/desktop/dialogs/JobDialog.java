@@ -1,7 +1,5 @@
 package ldscope.desktop.dialogs;
 
-import java.util.List;
-import java.util.Optional;
 import javafx.application.Platform;
 import javafx.event.ActionEvent;
 import javafx.geometry.Insets;
@@ -14,23 +12,17 @@ import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
-import ldscope.analysis.Analysis;
-import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
-import ldscope.analysis.Workload;
-import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.PathField;
-import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.KnownPaths;
-import ldscope.diagram.View;
-import ldscope.source.Sources;
+import ldscope.desktop.state.Target;
 import ldscope.sysroot.Refusal;
 
 /** Asks for a job's command line. It is shown again with what was typed, so that a slip costs nothing. */
-public final class JobDialog extends Dialog<Examination> {
+public final class JobDialog extends Dialog<Target> {
     private static final ButtonType EXAMINE = new ButtonType("Examine", ButtonBar.ButtonData.OK_DONE);
 
     private final TextField line = new TextField();
@@ -38,7 +30,7 @@ public final class JobDialog extends Dialog<Examination> {
     private final PathField root = new PathField(KnownPaths.THIS_MACHINE);
     private final Label failure = Controls.optionalText("failure");
 
-    public JobDialog(Window owner, Knowledge catalogue) {
+    public JobDialog(Window owner) {
         Look.adopt(this, owner);
         setTitle("Open a job");
         line.getStyleClass().add("mono");
@@ -60,7 +52,7 @@ public final class JobDialog extends Dialog<Examination> {
                 12,
                 form,
                 Controls.text(
-                        "Give the line that starts the program, such as  mpirun -n 2 python app.py.  Of a batch script, that is its mpirun or srun line. The launcher, its helpers and the program are examined; nothing is run.",
+                        "Give the line that starts the program, such as  mpirun -n 2 python app.py.   The launcher, its helpers and the program are examined; nothing is run.",
                         "aside"),
                 failure);
         content.setPadding(new Insets(20, 20, 0, 20));
@@ -71,7 +63,7 @@ public final class JobDialog extends Dialog<Examination> {
         getDialogPane().lookupButton(EXAMINE).addEventFilter(ActionEvent.ACTION, event -> {
             event.consume();
             try {
-                setResult(examination(catalogue));
+                setResult(target());
             } catch (Refusal e) {
                 failure.setText(e.getMessage());
             }
@@ -83,22 +75,16 @@ public final class JobDialog extends Dialog<Examination> {
         });
     }
 
-    private Examination examination(Knowledge catalogue) {
+    private Target target() {
         // A text field drops the line breaks of a pasted script, and leaves their backslashes.
-        TypedJob job = TypedJob.of(line.getText().replaceAll(" \\\\(?= |-)", " "));
-        Scenario scenario = Scenario.under(catalogue)
-                .but()
-                .workload(new Workload(List.of(), job))
-                .cwd(typed(cwd))
-                .build();
-        Optional<String> where = typed(root);
-        return new Examination(
-                progress -> Analysis.run(Sources.forJob(where, List.of(), progress), scenario, progress),
-                pictures -> View.OPENING);
+        String job = line.getText().replaceAll(" \\\\(?= |-)", " ");
+        // Refuses a bad line while it can still be corrected.
+        TypedJob.of(job);
+        return Target.ofJob(typed(root), job, typed(cwd));
     }
 
-    private static Optional<String> typed(TextField field) {
-        return Optional.of(field.getText()).filter(text -> !text.isBlank()).map(FieldText::hostPath);
+    private static String typed(TextField field) {
+        return field.getText().isBlank() ? "" : FieldText.hostPath(field.getText());
     }
 
     private static TextField describe(TextField field, String id, String prompt) {

@@ -10,6 +10,7 @@ import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.graph.Edge;
+import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** The inspector's page on a finding: the evidence, the fixes, and the way to it. */
@@ -30,14 +31,15 @@ public final class FindingPage {
         List<Edge> others = finding.edges().stream()
                 .filter(edge -> !finding.chain().contains(edge))
                 .toList();
-        page.list("Other edges at fault", others, (list, edge) -> edge(list, edge, session));
+        page.list("Other needs at fault", others, (list, edge) -> edge(list, edge, session));
         page.list("Files", finding.files(), (list, file) -> list.text(file, "mono"));
-        return page.links(
+        page.links(
                 "Programs affected",
                 finding.programs(),
                 PosixPath::name,
                 program -> "plain",
                 program -> session.navigator().reveal(new Selection.OfNode(program)));
+        return page.heading("To set it aside").code("--ignore " + Quoting.quote(finding.key()));
     }
 
     private static void edge(Page page, Edge edge, Session session) {

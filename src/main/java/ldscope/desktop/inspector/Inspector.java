@@ -11,6 +11,7 @@ import java.util.function.Function;
 import javafx.scene.control.ScrollPane;
 import ldscope.analysis.Stack;
 import ldscope.desktop.commands.GraphCommands;
+import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.controls.TextSelection;
@@ -29,10 +30,12 @@ public final class Inspector extends ScrollPane implements Copyable {
     private final Session session;
     private final Navigator navigator;
     private final GraphCommands commands;
+    private final List<Command> questions;
     private final TextSelection selectedText = new TextSelection(this);
     private Page page = new Page();
 
-    public Inspector(Session session, GraphCommands commands) {
+    public Inspector(Session session, GraphCommands commands, List<Command> questions) {
+        this.questions = questions;
         this.session = session;
         this.navigator = session.navigator();
         this.commands = commands;
@@ -66,8 +69,9 @@ public final class Inspector extends ScrollPane implements Copyable {
         } else if (selection instanceof Selection.OfNode node) {
             return onEitherSide(this::node).orElseGet(() -> outsider(node.id()));
         } else if (selection instanceof Selection.OfPackage selected) {
-            return onEitherSide(side ->
-                            side.overview().member(selected.project()).map(member -> PackagePage.of(member, side)))
+            return onEitherSide(side -> side.overview()
+                            .member(selected.project())
+                            .map(member -> PackagePage.of(member, side, questions)))
                     .orElseGet(this::gone);
         } else if (selection instanceof Selection.OfFold fold) {
             return fold(fold.card());
@@ -97,7 +101,7 @@ public final class Inspector extends ScrollPane implements Copyable {
                 .analysis()
                 .graph()
                 .node(of.side().selection().anchor())
-                .map(node -> NodePage.of(node, of, commands));
+                .map(node -> NodePage.of(node, of, questions));
     }
 
     /** A card that is no node is there for a finding's sake, or is left over from before a what-if. */

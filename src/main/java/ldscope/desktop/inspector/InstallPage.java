@@ -1,5 +1,6 @@
 package ldscope.desktop.inspector;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -10,16 +11,18 @@ import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.analysis.Verdict;
 import ldscope.desktop.controls.Page;
+import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.WhatIf;
-import ldscope.diagnosis.Words;
 import ldscope.packages.Project;
 import ldscope.source.Source;
 
 /** The inspector's page with nothing selected: the install's card. */
 final class InstallPage {
+    private static final int LARGEST = 5;
+
     private InstallPage() {}
 
     /** Of a comparison, the two cards alone: the differences tell the rest. */
@@ -31,7 +34,14 @@ final class InstallPage {
         Overview overview = session.overview();
         Source source = overview.analysis().source();
         Stack stack = overview.stack();
-        Page page = new Page().text(overview.install().name(), "headline").text(source.reading(), "aside");
+        Page page = new Page()
+                .text(stack.subject().isEmpty() ? overview.install().name() : stack.subject(), "title")
+                .text(Install.inOneLine(source.reading(), source), "aside");
+        if (source.paths().size() > 2 && source.run().isEmpty()) {
+            page.onRequest(
+                    "All " + source.paths().size() + " paths…",
+                    rest -> source.paths().forEach(path -> rest.text(path, "mono")));
+        }
         if (stack.isSnapshot()) {
             page.text(
                     "A snapshot" + (stack.host().isEmpty() ? "" : " of " + stack.host())
@@ -42,18 +52,38 @@ final class InstallPage {
         if (stack.members().isEmpty()) {
             return page.text("No program or shared library was found here.");
         }
-        List<Member> own = own(stack);
-        page.text(
-                Words.count(own.size(), "package") + ": "
-                        + Stack.holdings(own.stream()
-                                .flatMap(member -> member.files().stream())
-                                .toList()),
-                "aside");
-
+        page.text(overview.extent() + " of programs and libraries", "aside");
         Page card = new Page();
         card.getStyleClass().add("card");
-        stack.card().forEach(row -> addRow(card, row, session));
-        return page.add(card);
+        List<Stack.Row> rows =
+                stack.card().stream().filter(row -> !row.parts().isEmpty()).toList();
+
+        boolean parallel = overview.isParallel();
+        if (!parallel) {
+            addLargest(card, session);
+        }
+        rows.forEach(row -> addRow(card, row, session));
+        if (parallel) {
+            addLargest(card, session);
+        }
+        return card.getChildren().isEmpty() ? page : page.add(card);
+    }
+
+    private static void addLargest(Page card, Session session) {
+        Overview overview = session.overview();
+        List<Member> own = own(overview.stack());
+        Page largest = new Page();
+        own.stream()
+                .sorted(comparing(overview::size).reversed())
+                .limit(LARGEST)
+                .forEach(member -> largest.inline(
+                        member.project().title(),
+                        "strong",
+                        Stack.size(overview.size(member)),
+                        () -> session.navigator().showPackage(member.project())));
+        if (own.size() > 1) {
+            card.field("Largest", largest);
+        }
     }
 
     private static List<Member> own(Stack stack) {
@@ -84,8 +114,8 @@ final class InstallPage {
                         .filter(variable -> !WhatIf.INCIDENTAL.contains(variable.getKey()))
                         .toList(),
                 (list, variable) -> list.text(variable.getKey() + "=" + variable.getValue(), "mono"));
-        return page.heading("Not checked")
-                .text(String.join("; ", Verdict.of(analysis).notChecked()), "aside");
+        List<String> unchecked = Verdict.of(analysis).notChecked();
+        return unchecked.isEmpty() ? page : page.heading("Not checked").text(String.join("; ", unchecked), "aside");
     }
 
     private static void addRow(Page card, Stack.Row row, Session session) {
@@ -94,7 +124,8 @@ final class InstallPage {
         for (Stack.Part part : row.parts()) {
             Runnable show = () -> show(part, session);
             switch (part.presence()) {
-                case INSIDE, OUTSIDE -> parts.inline(part.label(), "strong", part.remark(), show);
+                case INSIDE -> parts.inline(part.label(), "strong", "", show);
+                case OUTSIDE -> parts.inline(part.label(), "strong", part.remark(), show);
                 case ABSENT_NEEDED -> parts.inline("✕ " + part.label(), "error", part.remark(), show);
                 case ABSENT_OPTIONAL ->
                     optional.inline(
@@ -107,9 +138,11 @@ final class InstallPage {
                             show);
             }
         }
-        card.field(row.label(), parts.text(parts.getChildren().isEmpty() ? "none" : "", "remark"));
+        if (!parts.getChildren().isEmpty()) {
+            card.field(row.label(), parts);
+        }
         if (!optional.getChildren().isEmpty()) {
-            card.field("Optional, absent", optional);
+            card.field(row.label() + ", if present", optional);
         }
     }
 

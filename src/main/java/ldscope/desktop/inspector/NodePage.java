@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import java.util.List;
 import java.util.Set;
 import ldscope.analysis.Analysis;
-import ldscope.desktop.commands.GraphCommands;
+import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
@@ -21,17 +21,14 @@ import ldscope.graph.Node;
 public final class NodePage {
     private NodePage() {}
 
-    static Page of(Node node, Session session, GraphCommands commands) {
+    static Page of(Node node, Session session, List<Command> questions) {
         Side side = session.side();
         Analysis analysis = side.analysis();
         Page page = Pages.blank(session).text(Overview.role(node), "aside").text(node.label(), "headline");
         node.file()
                 .ifPresent(file ->
                         page.path(file.path(), session.overview().install().relative(file.path())));
-        page.buttons(
-                commands.focus.button("Focus"),
-                commands.expand.button("Expand"),
-                commands.users.button("Who needs this"));
+        Pages.questions(page, questions);
         Pages.packageField(page, session.overview().ownerOf(node.id()).stream().toList(), session);
         node.component().ifPresent(component -> page.field("Component", component.system() + " " + component.label()));
         node.plugins()

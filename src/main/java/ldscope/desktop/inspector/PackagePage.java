@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Consumer;
+import ldscope.analysis.PackageTree;
 import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Holding;
 import ldscope.analysis.Stack.Member;
+import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Health;
 import ldscope.desktop.state.Overview;
@@ -24,12 +26,22 @@ final class PackagePage {
 
     private PackagePage() {}
 
-    static Page of(Member member, Session session) {
+    static Page of(Member member, Session session, List<Command> questions) {
         Overview overview = session.overview();
         Project project = member.project();
         Page page = Pages.blank(session)
                 .text(member.isOutside() ? "package, from outside" : "package", "aside")
                 .text(project.label(), "headline");
+        Pages.questions(page, questions);
+        PackageTree tree = overview.stack().tree();
+        List<Project> brought = tree.brings(project);
+        page.field("Here for", why(project, tree, session));
+        page.field(
+                "Size",
+                Stack.size(tree.size(project))
+                        + (brought.isEmpty()
+                                ? ""
+                                : "; " + Stack.size(tree.weight(project)) + " with what comes with it"));
         page.field("Prefix", project.prefix());
         if (member.isInferred()) {
             page.field("Manager", "none; inferred from its files");
@@ -51,7 +63,7 @@ final class PackagePage {
         List<Finding> findings = overview.findings(member);
         Pages.problems(page, findings, session);
         Pages.notes(page, findings, session);
-        Pages.packages(page, "Needs", overview.needs(member), session);
+        Pages.packages(page, "Needs", Pages.members(tree.needs(project), session), session);
         Consumer<Node> show = node -> session.side().reveal(new Selection.OfNode(node.id()));
         page.links(
                 "Does not find",
@@ -61,7 +73,8 @@ final class PackagePage {
                         ? "note"
                         : overview.health(node.id()).id(),
                 show);
-        Pages.packages(page, "Needed by", overview.users(member), session);
+        Pages.packages(page, "Needed by", Pages.members(tree.users(project), session), session);
+        Pages.packages(page, "Here only because of it", Pages.members(brought, session), session);
         for (Holding kind : Holding.values()) {
             List<Node> files = member.files().stream()
                     .filter(file -> Holding.of(file) == kind)
@@ -70,6 +83,24 @@ final class PackagePage {
                             .thenComparing(PackagePage::name))
                     .toList();
             page.links(heading(kind), files, PackagePage::name, file -> Pages.style(overview.health(file.id())), show);
+        }
+        return page;
+    }
+
+    /** The way to it from the subject, a package a line. */
+    private static Page why(Project project, PackageTree tree, Session session) {
+        List<Project> way = tree.wayTo(project);
+        Page page = new Page();
+        if (way.size() == 1) {
+            return page.text(tree.servesSubject(project) ? "its own sake" : "nothing else here");
+        }
+        for (Project step : way.subList(0, way.size() - 1)) {
+            String remark = step.equals(way.get(0)) && !tree.servesSubject(project) ? "which nothing needs" : "";
+            page.inline(
+                    (step.equals(way.get(0)) ? "" : "↳ ") + step.title(),
+                    "plain",
+                    remark,
+                    () -> session.navigator().showPackage(step));
         }
         return page;
     }

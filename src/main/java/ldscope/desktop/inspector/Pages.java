@@ -3,7 +3,10 @@ package ldscope.desktop.inspector;
 import static java.util.Comparator.comparing;
 
 import java.util.List;
+import javafx.scene.control.Button;
 import ldscope.analysis.Stack.Member;
+import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Health;
@@ -12,6 +15,7 @@ import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.packages.Project;
 
 /** What the inspector's pages have in common. */
 final class Pages {
@@ -86,5 +90,18 @@ final class Pages {
                 finding.message(),
                 FindingCard.heading(finding),
                 () -> session.navigator().showFinding(finding));
+    }
+
+    /** A button for each that applies. */
+    static void questions(Page page, List<Command> questions) {
+        page.buttons(questions.stream()
+                .map(question -> Controls.shownWhile(question.enabled(), question.button(question.name(), "question")))
+                .toArray(Button[]::new));
+    }
+
+    static List<Member> members(List<Project> projects, Session session) {
+        return projects.stream()
+                .flatMap(project -> session.overview().member(project).stream())
+                .toList();
     }
 }

@@ -37,8 +37,6 @@ import ldscope.drawing.Theme;
 
 /** The navigator's picture, or the two sides of it, with its legend and a line on what it leaves out. */
 public final class GraphPane extends BorderPane {
-    /** A legend that gains a row changes the room by less, and must not start another layout. */
-    private static final double NOTICEABLE = 30;
 
     private final Navigator navigator;
     private final DiagramPane canvas;
@@ -49,8 +47,7 @@ public final class GraphPane extends BorderPane {
     private final Label remark = Controls.optionalText("remark");
     private final PauseTransition resting = new PauseTransition(Duration.millis(150));
     private Box room = Box.EMPTY;
-    public final Command toggleLegend =
-            Command.of("Legend", () -> legendShown.set(!legendShown.get())).on("Shortcut+L");
+    private Box window = Box.EMPTY;
 
     public GraphPane(Navigator navigator, ObservableValue<Theme> theme) {
         this.navigator = navigator;
@@ -59,9 +56,10 @@ public final class GraphPane extends BorderPane {
         legend = new LegendStrip(theme);
         StackPane.setAlignment(remark, Pos.TOP_CENTER);
         StackPane.setMargin(remark, new Insets(40));
-        Button key = toggleLegend.button("", Styles.FLAT, Styles.SMALL, "legend-key");
+        Button key = Command.of("Legend", () -> legendShown.set(!legendShown.get()))
+                .button("", Styles.FLAT, Styles.SMALL, "legend-key");
         key.textProperty().bind(legendShown.map(shown -> shown ? "Legend ▾" : "Legend ▴"));
-        key.setFocusTraversable(false);
+
         StackPane.setAlignment(key, Pos.BOTTOM_LEFT);
         setCenter(new StackPane(sides, remark, key, waiting()));
         VBox foot = new VBox(legend, omitted);
@@ -100,14 +98,14 @@ public final class GraphPane extends BorderPane {
         return resting.getStatus() != Animation.Status.RUNNING;
     }
 
+    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom. */
     private void resized() {
         // Until there is a picture there is no legend either, and it will take a row or two.
         boolean first = sketch().cards().isEmpty();
-        Box now = new Box(0, 0, sides.getWidth(), sides.getHeight() - (first ? 24 : 0));
-        if (now.height() > 0
-                && Math.max(Math.abs(now.width() - room.width()), Math.abs(now.height() - room.height()))
-                        > NOTICEABLE) {
-            room = now;
+        Box now = new Box(0, 0, getScene().getWidth(), getScene().getHeight());
+        if (first || !now.equals(window) || !settled()) {
+            window = now;
+            room = new Box(0, 0, sides.getWidth(), sides.getHeight() - (first ? 24 : 0));
             if (first) {
                 navigator.fitInto(room.width(), room.height());
             } else {

@@ -2,12 +2,10 @@ package ldscope.desktop.panes;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javafx.geometry.Pos;
-import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.OverrunStyle;
 import javafx.scene.control.TreeCell;
@@ -25,34 +23,34 @@ final class LineCell<T> extends TreeCell<T> {
     record Line(Optional<Health> dot, List<Span> spans, String remark) {}
 
     private final Function<T, Line> lineOf;
-    private final HBox box = new HBox(6);
 
     LineCell(Function<T, Line> lineOf) {
         this.lineOf = lineOf;
         // As wide as the tree and no wider.
         setPrefWidth(0);
-        box.setAlignment(Pos.CENTER_LEFT);
     }
 
     @Override
     protected void updateItem(T item, boolean empty) {
         super.updateItem(item, empty);
-        setGraphic(empty || item == null ? null : box);
-        if (getGraphic() != null) {
-            Line line = lineOf.apply(item);
-            List<Node> parts = new ArrayList<>(List.of(Controls.dot(line.dot())));
-            // All that follows the name gives way to it.
-            boolean named = false;
-            for (Span span : line.spans()) {
-                if (!span.text().isEmpty()) {
-                    parts.add(label(span, !named));
-                    named |= !span.style().equals("ordinal");
-                }
+        setGraphic(empty || item == null ? null : box(lineOf.apply(item)));
+        setAccessibleText(getGraphic() == null ? null : getGraphic().getAccessibleText());
+    }
+
+    static HBox box(Line line) {
+        HBox box = new HBox(6, Controls.dot(line.dot()));
+        box.setAlignment(Pos.CENTER_LEFT);
+        // All that follows the name gives way to it.
+        boolean named = false;
+        for (Span span : line.spans()) {
+            if (!span.text().isEmpty()) {
+                box.getChildren().add(label(span, !named || span.style().equals("error")));
+                named |= !span.style().equals("ordinal");
             }
-            parts.addAll(List.of(Controls.spring(), label(new Span(line.remark(), "aside"), true)));
-            box.getChildren().setAll(parts);
-            setAccessibleText(line.spans().stream().map(Span::text).collect(joining(" ")));
         }
+        box.getChildren().addAll(Controls.spring(), label(new Span(line.remark(), "aside"), true));
+        box.setAccessibleText(line.spans().stream().map(Span::text).collect(joining(" ")));
+        return box;
     }
 
     private static Label label(Span span, boolean whole) {
@@ -66,6 +64,8 @@ final class LineCell<T> extends TreeCell<T> {
     @Override
     protected void layoutChildren() {
         super.layoutChildren();
-        box.resize(Math.max(0, getWidth() - box.getLayoutX() - 12), box.getHeight());
+        if (getGraphic() instanceof HBox box) {
+            box.resize(Math.max(0, getWidth() - box.getLayoutX() - 12), box.getHeight());
+        }
     }
 }

@@ -1,73 +1,110 @@
 package ldscope.desktop.panes;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import atlantafx.base.theme.Styles;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import javafx.scene.control.Label;
+import javafx.scene.control.MenuButton;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import ldscope.analysis.PackageTree;
+import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
+import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Rows;
 import ldscope.desktop.controls.Rows.Row;
+import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
-import ldscope.diagnosis.Words;
 import ldscope.packages.Project;
 
-/** The packages that people would name, and then, on request, the supporting ones and those from outside. */
-final class PackageList {
-    private enum Shelf {
-        MAIN,
-        SUPPORTING,
-        OUTSIDE
+/** The packages with their sizes: the subject first, and then what it needs; or all by size or by name. */
+final class PackageList extends BorderPane {
+    private enum Order {
+        ROLE,
+        SIZE,
+        NAME
     }
 
-    /** A package, or else the row that opens a shelf. */
-    record Entry(Shelf shelf, Optional<Project> project, Row row) {}
+    private enum Group {
+        SUBJECT(""),
+        NEEDED(""),
+        UNRELATED(" more, which it does not need"),
+        OUTSIDE(" from outside");
 
-    final Rows<Entry> rows = new Rows<>(
+        final String title;
+
+        Group(String title) {
+            this.title = title;
+        }
+    }
+
+    /** A package, or else the row that opens a group. */
+    private record Entry(Group group, Optional<Project> project, Row row) {}
+
+    private final Rows<Entry> rows = new Rows<>(
             "Packages",
             "There are no packages here.",
             Entry::row,
             this::choose,
             entry -> entry.project().isPresent());
     private final Session session;
-    private final Set<Shelf> open = EnumSet.of(Shelf.MAIN);
+    private final Set<Group> open = EnumSet.allOf(Group.class);
+    private final Label extent = new Label();
+    private final MenuButton sorting = new MenuButton();
+    private Order order = Order.ROLE;
 
     PackageList(Session session) {
         this.session = session;
-        if (session.overview().stack().members().stream().noneMatch(member -> shelf(member) == Shelf.MAIN)) {
-            open.add(Shelf.SUPPORTING);
+        for (Order each : Order.values()) {
+            sorting.getItems()
+                    .add(Command.of(words(each), () -> {
+                                order = each;
+                                fill();
+                                rows.scrollTo(0);
+                            })
+                            .menuItem());
         }
+        sorting.setAccessibleText("Sort the packages");
+        sorting.getStyleClass().add(Styles.FLAT);
+        sorting.setMinWidth(USE_PREF_SIZE);
+        extent.getStyleClass().add("aside");
+        HBox bar = Controls.bar(sorting);
+        bar.getChildren().add(0, extent);
+        setTop(bar);
+        setCenter(rows);
         session.navigator().pictures().addListener((property, before, after) -> fill());
         session.navigator().selected().addListener((property, before, after) -> follow());
         fill();
-        follow();
     }
 
-    private Shelf shelf(Member member) {
-        boolean troubled = session.overview().health(member).isProblem();
-        return troubled || (member.isOutside() ? member.project().role() != Project.Role.OTHER : member.isNotable())
-                ? Shelf.MAIN
-                : member.isOutside() ? Shelf.OUTSIDE : Shelf.SUPPORTING;
+    private static String words(Order order) {
+        return "By " + order.name().toLowerCase(Locale.ROOT);
     }
 
     private void choose(Entry entry) {
         entry.project().ifPresentOrElse(session.navigator()::showPackage, () -> {
-            if (!open.remove(entry.shelf())) {
-                open.add(entry.shelf());
+            if (!open.remove(entry.group())) {
+                open.add(entry.group());
             }
             fill();
-            rows.mark(other -> other.shelf() == entry.shelf());
+            rows.mark(other -> other.group() == entry.group());
         });
     }
 
     private void follow() {
-        Selection selection = session.navigator().selection();
-        Optional<Project> project = selection instanceof Selection.OfPackage selected
+        Optional<Project> project = session.navigator().selection() instanceof Selection.OfPackage selected
                 ? Optional.of(selected.project())
                 : session.navigator()
                         .selectedNode()
@@ -79,37 +116,64 @@ final class PackageList {
     private void fill() {
         List<Entry> entries = new ArrayList<>();
         session.overview().stack().members().stream()
-                .collect(groupingBy(this::shelf, TreeMap::new, toList()))
-                .forEach((shelf, members) -> {
-                    if (shelf != Shelf.MAIN) {
-                        String title = members.size() + (shelf == Shelf.OUTSIDE ? " more from outside" : " supporting");
+                .sorted(comparator())
+                .collect(groupingBy(this::group, TreeMap::new, toList()))
+                .forEach((group, members) -> {
+                    if (!group.title.isEmpty()) {
                         entries.add(new Entry(
-                                shelf,
+                                group,
                                 Optional.empty(),
-                                Row.group(
-                                        title,
-                                        open.contains(shelf),
-                                        open.contains(shelf)
-                                                ? ""
-                                                : Words.list(members.stream()
-                                                        .map(member ->
-                                                                member.project().title())
-                                                        .toList()))));
+                                Row.group(members.size() + group.title, open.contains(group), "")));
                     }
-                    if (open.contains(shelf)) {
+                    if (open.contains(group)) {
                         members.forEach(
-                                member -> entries.add(new Entry(shelf, Optional.of(member.project()), row(member))));
+                                member -> entries.add(new Entry(group, Optional.of(member.project()), row(member))));
                     }
                 });
         rows.getItems().setAll(entries);
+        extent.setText(session.overview().extent());
+        sorting.setText(words(order));
+        follow();
+    }
+
+    private Comparator<Member> comparator() {
+        Overview overview = session.overview();
+        PackageTree tree = overview.stack().tree();
+        return switch (order) {
+            case NAME -> comparing(member -> member.project().title(), String.CASE_INSENSITIVE_ORDER);
+            case SIZE -> comparing(overview::size).reversed();
+            case ROLE ->
+                comparing(overview::rank)
+                        .thenComparing(member -> !overview.health(member).isProblem())
+                        .thenComparing(member -> tree.isRuntime(member.project()))
+                        .thenComparing(member ->
+                                overview.isParallel() ? member.project().role() : Project.Role.OTHER)
+                        .thenComparing(member -> -tree.weight(member.project()));
+        };
+    }
+
+    private Group group(Member member) {
+        Overview overview = session.overview();
+        if (member.isOutside()) {
+            return Group.OUTSIDE;
+        } else if (order != Order.ROLE || overview.isSubject(member)) {
+            return Group.SUBJECT;
+        }
+        return overview.stack().tree().servesSubject(member.project())
+                        || overview.health(member).isProblem()
+                ? Group.NEEDED
+                : Group.UNRELATED;
     }
 
     private Row row(Member member) {
-        Project project = member.project();
+        Overview overview = session.overview();
+        boolean subject = overview.isSubject(member);
         return Row.named(
-                session.overview().health(member),
-                project.title(),
-                project.version(),
-                member.isOutside() ? "from " + member.place() : member.holdings());
+                overview.health(member),
+                member.project().title(),
+                subject ? "strong" : "plain",
+                member.project().version(),
+                Stack.size(overview.size(member)),
+                subject && order == Order.ROLE ? member.holdings() : "");
     }
 }

@@ -2,7 +2,6 @@ package ldscope.desktop.panes;
 
 import static java.util.stream.Collectors.joining;
 
-import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -34,8 +33,8 @@ final class Table<T> extends BorderPane implements Copyable, Deck.Tooled {
     private final Function<T, String> nodeOf;
     private final ObservableList<T> rows = FXCollections.observableArrayList();
     private final FilteredList<T> kept = new FilteredList<>(rows);
-    private final TextField narrow = new TextField();
-    private final HBox bar = new HBox();
+    private final TextField narrow;
+    private final HBox bar;
     private final TableView<T> table = new TableView<>();
 
     /** Enter or a double click on a row runs {@code open}. */
@@ -61,16 +60,11 @@ final class Table<T> extends BorderPane implements Copyable, Deck.Tooled {
         });
         Controls.onOpen(table, open);
 
-        narrow.setPromptText("Only rows with…");
-        narrow.setAccessibleText("Narrow the " + name.toLowerCase(Locale.ROOT));
+        narrow = Controls.narrowing(name.toLowerCase(Locale.ROOT));
         narrow.textProperty()
-                .addListener((property, before, text) -> matching.setPredicate(row ->
-                        line(row).toLowerCase(Locale.ROOT).contains(text.strip().toLowerCase(Locale.ROOT))));
-        narrow.getStyleClass().add(Styles.SMALL);
-        narrow.setPrefWidth(200);
-        narrow.setMinWidth(60);
-        bar.getChildren().addAll(Controls.spring(), narrow);
-        bar.getStyleClass().add("bar");
+                .addListener(
+                        (property, before, text) -> matching.setPredicate(row -> Controls.keeps(narrow, line(row))));
+        bar = Controls.bar(narrow);
 
         setCenter(table);
 

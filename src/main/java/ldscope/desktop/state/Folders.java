@@ -12,6 +12,7 @@ import ldscope.graph.Node;
 import ldscope.sysroot.Entry;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** The install as folders, read as they are opened. Outside it, and where a snapshot lacks a listing, only the graph's files are known. */
@@ -22,7 +23,7 @@ public final class Folders {
      * @param target what a link says; else empty
      * @param node the file of the graph that it is, or leads to
      * @param health none if nothing in it can be loaded
-     * @param files how many of the graph's lie below a folder
+     * @param bytes the size of a file of the graph, or of all those below a folder
      */
     public record Item(
             String path,
@@ -31,7 +32,7 @@ public final class Folders {
             String target,
             Optional<Node> node,
             Optional<Health> health,
-            int files,
+            long bytes,
             boolean outside) {}
 
     public enum Form {
@@ -50,14 +51,14 @@ public final class Folders {
     private static final class Index {
         final Map<String, Set<String>> names = new HashMap<>();
         final Map<String, Health> health = new HashMap<>();
-        final Map<String, Integer> files = new HashMap<>();
+        final Map<String, Long> bytes = new HashMap<>();
 
-        void add(String file, Health its) {
+        void add(String file, long size, Health its) {
             for (String path = file; path.length() > 1; path = PosixPath.parent(path)) {
                 String folder = PosixPath.parent(path);
                 names.computeIfAbsent(folder, unused -> new HashSet<>()).add(PosixPath.name(path));
                 health.merge(folder, its, Health::worse);
-                files.merge(folder, 1, Integer::sum);
+                bytes.merge(folder, size, Long::sum);
             }
         }
 
@@ -69,7 +70,7 @@ public final class Folders {
                     "",
                     Optional.empty(),
                     Optional.ofNullable(health.get(path)),
-                    files.getOrDefault(path, 0),
+                    bytes.getOrDefault(path, 0L),
                     outside);
         }
     }
@@ -79,7 +80,8 @@ public final class Folders {
         sysroot = overview.analysis().source().sysroot();
         for (Node node : overview.analysis().graph().nodes()) {
             if (node.file().isPresent()) {
-                (isOutside(node.id()) ? outside : inside).add(node.id(), overview.health(node.id()));
+                (isOutside(node.id()) ? outside : inside)
+                        .add(node.id(), node.file().get().size(), overview.health(node.id()));
             }
         }
     }
@@ -92,7 +94,25 @@ public final class Folders {
     public List<Item> tops() {
         Item install =
                 inside.folder(overview.install().root(), overview.install().root(), false);
-        return outside.files.isEmpty() ? List.of(install) : List.of(install, outside.folder("/", "From outside", true));
+        return outside.bytes.isEmpty() ? List.of(install) : List.of(install, outside.folder("/", "From outside", true));
+    }
+
+    /** Every file and missing name of the graph, without its folder; the worst off first. */
+    public List<Item> flat() {
+        return overview.analysis().graph().nodes().stream()
+                .map(node -> new Item(
+                        node.id(),
+                        node.label(),
+                        Form.FILE,
+                        "",
+                        Optional.of(node),
+                        Optional.of(overview.health(node.id())),
+                        node.file().map(RootFile::size).orElse(0L),
+                        isOutside(node.id())))
+                .sorted(comparing((Item item) -> overview.health(item.path()))
+                        .reversed()
+                        .thenComparing(Item::name))
+                .toList();
     }
 
     /** Folders first. */
@@ -129,7 +149,15 @@ public final class Folders {
                         health,
                         0,
                         isOutside)
-                : new Item(path, name, Form.FILE, "", node, health, 0, isOutside);
+                : new Item(
+                        path,
+                        name,
+                        Form.FILE,
+                        "",
+                        node,
+                        health,
+                        node.flatMap(Node::file).map(RootFile::size).orElse(0L),
+                        isOutside);
     }
 
     /** Whether it is a folder whose names are not all known, as in a snapshot or without permission. */

@@ -220,10 +220,10 @@ public final class Navigator {
     /** Selects a package on the map, and gives it a box if it has none. */
     public void showPackage(Project project) {
         Selection selection = new Selection.OfPackage(project);
-        View map = view().scope() instanceof Scope.Packages ? view() : View.OPENING;
-        boolean drawn = map.equals(shown.get().view())
+        boolean inView = view().equals(shown.get().view())
                 && !selection.figuresIn(shown.get().diagram().sketch()).isEmpty();
-        go(drawn ? map : pictures.get().opening(map, project), selection);
+        View map = view().scope() instanceof Scope.Packages || (view().isMap() && inView) ? view() : View.OPENING;
+        go(inView && map.equals(view()) ? map : pictures.get().opening(map, project), selection);
     }
 
     /** A difference of files gets the ways to them; any other is found on the map. */
@@ -232,7 +232,7 @@ public final class Navigator {
         boolean onMap =
                 nodes.chain().isEmpty() && (nodes.others().isEmpty() || difference.topic() != Difference.Topic.PLUGIN);
         go(
-                onMap && view().scope() instanceof Scope.Packages
+                onMap && view().isMap()
                         ? view()
                         : view().filtered(View.Filter.NONE).showing(onMap ? Scope.MAP : nodes),
                 new Selection.OfDifference(difference, nodes));
@@ -246,12 +246,12 @@ public final class Navigator {
     /** Opens or closes a package, opens a folded card, or else adds a node's neighbours to the picture. */
     public void expand() {
         Optional<Card> box = selectedBox();
-        if (box.isPresent() && view().scope() instanceof Scope.Packages) {
+        if (box.isPresent() && view().isMap()) {
             change(view -> view.unfolding(
                     box.get().id(), !view.unfolded().contains(box.get().id())));
         } else if (selection() instanceof Selection.OfFold fold) {
             go(view().unfolding(fold.card().id(), true), new Selection.OfNode(fold.anchor()));
-        } else if (view().scope() instanceof Scope.Packages) {
+        } else if (view().isMap()) {
             selectedNode().ifPresent(this::focus);
         } else {
             selectedNode().ifPresent(node -> change(view -> view.expanding(node, true)));

@@ -8,17 +8,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Removals;
 import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
+import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
-import ldscope.packages.InstalledPackage;
 import ldscope.packages.Project;
 
 /** An analysis by package, and how each part fares: what the lists and the inspector share. */
@@ -63,6 +64,40 @@ public final class Overview {
         return Optional.ofNullable(members.get(project));
     }
 
+    public boolean isSubject(Member member) {
+        return stack.tree().subjects().contains(member.project());
+    }
+
+    /** Whether it has an MPI. The parts of a parallel stack then say most about it, and else little. */
+    public boolean isParallel() {
+        return stack.members().stream().anyMatch(member -> member.project().role() == Project.Role.MPI);
+    }
+
+    public Change removalOf(Member member) {
+        return Removals.of(
+                member.project().title(),
+                member.packages().stream().map(Stack.Entry::installed).toList(),
+                analysis);
+    }
+
+    /** Its place among the subjects, from 0. Every other package comes after them. */
+    public int rank(Member member) {
+        List<Project> subjects = stack.tree().subjects();
+        return isSubject(member) ? subjects.indexOf(member.project()) : subjects.size();
+    }
+
+    public long size(Member member) {
+        return stack.tree().size(member.project());
+    }
+
+    /** Such as "57 packages, 412 MB", of those that are not taken from outside. */
+    public String extent() {
+        List<Member> own =
+                stack.members().stream().filter(member -> !member.isOutside()).toList();
+        return Words.count(own.size(), "package") + ", "
+                + Stack.size(own.stream().mapToLong(this::size).sum());
+    }
+
     public Optional<Member> ownerOf(String node) {
         return Optional.ofNullable(owners.get(node));
     }
@@ -103,17 +138,6 @@ public final class Overview {
                 .toList();
     }
 
-    public List<Member> needs(Member member) {
-        Set<Project> needed = needed(member).collect(toSet());
-        return others(member).filter(other -> needed.contains(other.project())).toList();
-    }
-
-    public List<Member> users(Member member) {
-        return others(member)
-                .filter(other -> needed(other).anyMatch(member.project()::equals))
-                .toList();
-    }
-
     /** The names that its files ask for and do not get. */
     public List<Node> lacks(Member member) {
         return member.files().stream()
@@ -122,16 +146,6 @@ public final class Overview {
                 .filter(node -> node.role() == Node.Role.MISSING)
                 .distinct()
                 .toList();
-    }
-
-    private Stream<Member> others(Member member) {
-        return stack.members().stream().filter(other -> !other.project().equals(member.project()));
-    }
-
-    private static Stream<Project> needed(Member member) {
-        return member.packages().stream()
-                .flatMap(entry -> entry.needs().stream())
-                .map(InstalledPackage::project);
     }
 
     public static String role(Node node) {

@@ -2,51 +2,142 @@ package ldscope.desktop.state;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
+import ldscope.analysis.TypedJob;
+import ldscope.analysis.Workload;
+import ldscope.catalogue.Knowledge;
+import ldscope.diagnosis.Change;
+import ldscope.diagram.Pictures;
+import ldscope.plugin.Dlopen;
 import ldscope.source.Source;
 import ldscope.source.Sources;
 import ldscope.sysroot.Progress;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What to open, as the command line would name it.
+ * What to open, as the command line would name it. A settings file may lack any part but the first two.
  *
  * @param root the file system to look in, or nothing
+ * @param against what it is compared with, if anything
  */
-public record Target(String root, List<String> paths) {
+public record Target(
+        String root,
+        List<String> paths,
+        Asked asked,
+        @Nullable Target against) {
+    /** What is asked of it besides whether it loads. */
+    public record Asked(String job, String cwd, List<String> imports, Map<String, String> variables) {
+        static final Asked NOTHING = new Asked("", "", List.of(), Map.of());
+
+        public Asked {
+            job = Objects.requireNonNullElse(job, "");
+            cwd = Objects.requireNonNullElse(cwd, "");
+            imports = imports == null ? List.of() : List.copyOf(imports);
+            variables = variables == null ? Map.of() : Map.copyOf(variables);
+        }
+    }
+
     public Target {
+        Objects.requireNonNull(root);
         paths = List.copyOf(paths);
+        asked = Objects.requireNonNullElse(asked, Asked.NOTHING);
+    }
+
+    public Target(String root, List<String> paths) {
+        this(root, paths, Asked.NOTHING, null);
     }
 
     public static Target of(String path) {
         return new Target("", List.of(path));
     }
 
-    /** How to open this source again, from any folder. None if it is no file, as when it came over ssh. */
-    public static Optional<Target> of(Source source) {
-        if (source.kind() == Source.Kind.THIS_MACHINE) {
-            return Optional.of(new Target("/", source.paths()));
+    public static Target ofJob(String root, String line, String cwd) {
+        return new Target(root, List.of(), new Asked(line, cwd, List.of(), Map.of()), null);
+    }
+
+    public static Target ofNodes(List<String> snapshots) {
+        return new Target("", snapshots.stream().map(Target::absolute).toList());
+    }
+
+    /** How to open this again, from any folder. None if a side of it is no file, as when it came over ssh. */
+    public static Optional<Target> of(Pictures pictures) {
+        Optional<Target> right = of(pictures.analysis());
+        return pictures.comparison().isEmpty()
+                ? right
+                : of(pictures.comparison().get().left())
+                        .flatMap(left -> right.map(its -> new Target(its.root, its.paths, its.asked, left)));
+    }
+
+    public static Optional<Target> of(Analysis analysis) {
+        Source source = analysis.source();
+        Scenario scenario = analysis.scenario();
+        boolean here = source.kind() == Source.Kind.THIS_MACHINE;
+        if (!here && !new File(source.name()).exists()) {
+            return Optional.empty();
         }
-        File root = new File(source.name());
-        List<String> paths = source.paths().equals(List.of("/")) ? List.of() : source.paths();
-        return root.exists()
-                ? Optional.of(
-                        new Target(root.toPath().toAbsolutePath().normalize().toString(), paths))
-                : Optional.empty();
+        String job = "";
+        Map<String, String> variables = new HashMap<>();
+        for (Change change : scenario.changes()) {
+            if (change instanceof Change.SetVariable set) {
+                variables.put(set.name(), set.value());
+            }
+        }
+        List<String> imports = scenario.workload().steps().stream()
+                .filter(step -> step.cause() == Dlopen.Cause.IMPORT)
+                .map(Dlopen::name)
+                .toList();
+        String cwd =
+                scenario.cwd().orElse(here && !job.isEmpty() ? source.machine().cwd() : "");
+        boolean whole = !job.isEmpty()
+                || (!here && (source.run().isPresent() || source.paths().equals(List.of("/"))));
+        return Optional.of(new Target(
+                here ? "/" : absolute(source.name()),
+                whole ? List.of() : source.paths(),
+                new Asked(job, cwd, imports, variables),
+                null));
+    }
+
+    private static String absolute(String path) {
+        return Path.of(path).toAbsolutePath().normalize().toString();
+    }
+
+    public Optional<Target> left() {
+        return Optional.ofNullable(against);
     }
 
     public Source open(Progress progress) {
-        return Sources.open(root.isEmpty() ? Optional.empty() : Optional.of(root), paths, progress);
+        Optional<String> where = root.isEmpty() ? Optional.empty() : Optional.of(root);
+        return asked.job.isEmpty() ? Sources.open(where, paths, progress) : Sources.forJob(where, paths, progress);
+    }
+
+    public Scenario scenario(Knowledge catalogue) {
+        List<Dlopen> imports = asked.imports.stream().map(Dlopen::importing).toList();
+        return Scenario.under(catalogue)
+                .but()
+                .workload(asked.job.isEmpty() ? new Workload(imports) : new Workload(imports, TypedJob.of(asked.job)))
+                .cwd(asked.cwd.isEmpty() ? Optional.empty() : Optional.of(asked.cwd))
+                .changes(asked.variables.entrySet().stream()
+                        .<Change>map(set -> new Change.SetVariable(set.getKey(), set.getValue()))
+                        .toList())
+                .build();
     }
 
     /** The folder on this machine that holds it. */
     public Optional<Path> folder() {
         String place = (root.isEmpty() || root.equals("/")) && !paths.isEmpty() ? paths.get(0) : root;
-        return Optional.ofNullable(Path.of(place).toAbsolutePath().normalize().getParent());
+        return Optional.ofNullable(Path.of(absolute(place)).getParent());
     }
 
     public String title() {
-        String inside = String.join(", ", paths);
-        return root.isEmpty() || root.equals("/") ? inside : paths.isEmpty() ? root : inside + " in " + root;
+        String inside = asked.job.isEmpty() ? Install.some(paths) : "the job " + asked.job;
+        return left().map(left -> left.title() + " ↔ ").orElse("")
+                + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
+                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root);
     }
 }

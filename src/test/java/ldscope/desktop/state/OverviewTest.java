@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.desktop.state.Folders.Item;
 import ldscope.diagnosis.Finding;
@@ -69,13 +70,12 @@ class OverviewTest {
     }
 
     @Test
-    void aPackageKnowsWhatItNeedsAndWhoNeedsIt() {
+    void theInstallsExtentLeavesOutWhatItTakesFromOutside() {
         Overview overview = overview();
         Member mpi = overview.ownerOf("/opt/mpi/lib/libmpi.so.40").orElseThrow();
-        Member hwloc = overview.ownerOf(Root.SYSTEM + "/libhwloc.so.15").orElseThrow();
 
-        assertThat(overview.needs(mpi)).contains(hwloc).doesNotContain(mpi);
-        assertThat(overview.users(hwloc)).containsExactly(mpi);
+        assertThat(overview.isSubject(mpi)).isTrue();
+        assertThat(overview.extent()).isEqualTo("1 package, " + Stack.size(overview.size(mpi)));
         assertThat(overview.health(mpi)).isEqualTo(Health.FINE);
     }
 
