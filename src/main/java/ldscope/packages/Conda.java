@@ -1,5 +1,7 @@
 package ldscope.packages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,11 +26,14 @@ final class Conda implements PackageManager {
     /** A quoted spec at the start of the list or after a comma, perhaps behind its channel. */
     private static final Pattern SPEC = Pattern.compile("(?:^|['\"],\\s*)u?['\"](?:[^'\"\\s]*::)?([\\w.-]+)");
 
+    private static final Pattern CHANNEL =
+            Pattern.compile("(?:https?://[\\w.-]+/)?([a-zA-Z][\\w-]*)(?:/(?:noarch|linux-\\w+))?/?");
+
     private static final Pattern MAMBA = Pattern.compile("# cmd: \\S*?((?:micro)?mamba)(?!\\S)");
 
     private static final Pattern SPLIT_OFF = Pattern.compile(
             "^lib(?=..)|(-(base|core|impl|dev|devel|static|cpu|gpu|ng|bin|tools|utils|\\d+)|_linux-\\w+)+$");
-    /** A metapackage that needs more is a whole distribution, and stands for nothing in particular. */
+    /** A metapackage that needs more is a whole distribution, and stands only for those that are named after it. */
     private static final int MOST_STOOD_FOR = 8;
 
     @Override
@@ -76,30 +81,42 @@ final class Conda implements PackageManager {
         for (String name : List.copyOf(requested)) {
             Optional.ofNullable(packages.get(name))
                     .flatMap(ListedPackage::contents)
-                    .filter(contents -> contents.isEmpty() && contents.needs().size() <= MOST_STOOD_FOR)
-                    .ifPresent(contents -> requested.addAll(contents.needs()));
+                    .filter(ListedPackage.Contents::isEmpty)
+                    .ifPresent(contents -> contents.needs().stream()
+                            .filter(need -> contents.needs().size() <= MOST_STOOD_FOR || need.startsWith(name + "-"))
+                            .forEach(requested::add));
         }
         return new DatabaseContents(Manager.CONDA, prefix, List.copyOf(packages.values()), requested);
     }
 
     @Override
     public String reinstall(Records records, InstalledPackage owner) {
-        return command(records, "install", owner) + " --force-reinstall " + PackageManager.pinned(owner, "=");
+        return Pixi.of(owner.prefix())
+                .map(pixi -> pixi.command("reinstall", owner.name()))
+                .orElseGet(() ->
+                        command(records, "install", owner) + " --force-reinstall " + PackageManager.pinned(owner, "="));
     }
 
     @Override
     public String update(Records records, InstalledPackage owner) {
-        return command(records, "update", owner) + " " + Quoting.quote(owner.name());
+        return Pixi.of(owner.prefix())
+                .map(pixi -> pixi.command("update", owner.name()))
+                .orElseGet(() -> command(records, "update", owner) + " " + Quoting.quote(owner.name()));
     }
 
     @Override
     public String install(Records records, String name, InstalledPackage beside) {
-        return command(records, "install", beside) + " " + Quoting.quote(name);
+        return Pixi.of(beside.prefix())
+                .map(pixi -> pixi.add(name))
+                .orElseGet(() -> command(records, "install", beside) + " " + Quoting.quote(name));
     }
 
     /** mamba reinstalls the build that is there, whichever the spec asks for. */
     @Override
     public String exchange(Records records, InstalledPackage owner, String spec) {
+        if (Pixi.of(owner.prefix()).isPresent()) {
+            return reinstall(records, owner);
+        }
         String first = program(records, owner.prefix()).equals("conda") ? "" : install(records, spec, owner) + " && ";
         return first + command(records, "install", owner) + " --force-reinstall " + Quoting.quote(spec);
     }
@@ -123,7 +140,25 @@ final class Conda implements PackageManager {
     }
 
     private static String command(Records records, String verb, InstalledPackage owner) {
-        return program(records, owner.prefix()) + " " + verb + " -p " + Quoting.quote(owner.prefix());
+        return program(records, owner.prefix()) + " " + verb + " -p " + Quoting.quote(owner.prefix())
+                + channel(records, owner)
+                        .map(name -> " -c " + Quoting.quote(name))
+                        .orElse("");
+    }
+
+    /** The one that a package came from, if it has a plain name. Any other address may hold a token, and is left to the user's settings. */
+    private static Optional<String> channel(Records records, InstalledPackage owner) {
+        String folder = PosixPath.join(owner.prefix(), "conda-meta");
+        Map<String, String> fields = new HashMap<>();
+        records.names(folder).stream()
+                .filter(file -> RECORD.matcher(file)
+                        .results()
+                        .anyMatch(parts -> parts.group(1).equals(owner.name())))
+                .findFirst()
+                .flatMap(file -> records.read(folder + "/" + file, bytes -> new String(bytes, UTF_8)))
+                .ifPresent(text -> fields.putAll(Records.scalars(text)));
+        Matcher channel = CHANNEL.matcher(fields.getOrDefault("channel", ""));
+        return channel.matches() ? Optional.of(channel.group(1)) : Optional.empty();
     }
 
     /** What manages the prefix. Where mamba or micromamba ever did, conda itself is often not installed. */

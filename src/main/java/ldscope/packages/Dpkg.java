@@ -7,17 +7,24 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** The database of Debian and its kin. */
 final class Dpkg implements PackageManager {
     static final String FOLDER = "/var/lib/dpkg";
+    private static final String SEPARATE = FOLDER + "/status.d";
+
     private static final Set<String> BASE_SYSTEM = Set.of("required", "important", "standard");
 
     private static final Set<String> FIELDS = Set.of(
@@ -32,6 +39,8 @@ final class Dpkg implements PackageManager {
             "Pre-Depends",
             "Auto-Installed");
 
+    private record Diversion(String to, String by) {}
+
     @Override
     public Scope scope() {
         return Scope.SYSTEM;
@@ -44,24 +53,57 @@ final class Dpkg implements PackageManager {
 
     @Override
     public String reinstall(Records records, InstalledPackage owner) {
-        return "sudo apt-get install --reinstall " + Quoting.quote(owner.name());
+        return "sudo apt-get install --reinstall " + qualified(owner.name(), owner);
     }
 
     @Override
     public String install(Records records, String name, InstalledPackage beside) {
-        return "sudo apt-get install " + Quoting.quote(name);
+        return "sudo apt-get install " + qualified(name, beside);
+    }
+
+    /** A bare name is that of the package for the machine's own architecture. */
+    private static String qualified(String name, InstalledPackage like) {
+        return Quoting.quote(like.build().isEmpty() ? name : name + ":" + like.build());
     }
 
     @Override
     public DatabaseContents read(Records records, String place) {
         List<Map<String, String>> installed = paragraphs(records, FOLDER + "/status");
         installed.removeIf(fields -> !fields.getOrDefault("Status", "").endsWith(" installed"));
-        List<ListedPackage> packages =
-                installed.stream().map(fields -> listed(records, fields)).toList();
+        // An image that was made without dpkg has a file for each package instead, and no Status in it.
+        for (String name : records.names(SEPARATE)) {
+            if (!name.endsWith(".md5sums")) {
+                installed.addAll(paragraphs(records, SEPARATE + "/" + name));
+            }
+        }
+        Map<String, Diversion> diversions = diversions(records);
+        String own = installed.stream()
+                .map(fields -> fields.getOrDefault("Architecture", "all"))
+                .filter(architecture -> !architecture.equals("all"))
+                .collect(Collectors.groupingBy(architecture -> architecture, LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse("");
+        List<ListedPackage> packages = installed.stream()
+                .map(fields -> listed(records, fields, own, diversions))
+                .toList();
         return new DatabaseContents(Manager.DPKG, Prefixes.SYSTEM, packages, requested(records, installed));
     }
 
-    private static ListedPackage listed(Records records, Map<String, String> fields) {
+    /** Three lines each: the path, where the files that packages list there go instead, and the one package that keeps the path. */
+    private static Map<String, Diversion> diversions(Records records) {
+        List<String> lines = records.lines(FOLDER + "/diversions").orElse(List.of());
+        Map<String, Diversion> diversions = new HashMap<>();
+        for (int at = 0; at + 2 < lines.size(); at += 3) {
+            diversions.put(lines.get(at), new Diversion(lines.get(at + 1), lines.get(at + 2)));
+        }
+        return diversions;
+    }
+
+    private static ListedPackage listed(
+            Records records, Map<String, String> fields, String ownArchitecture, Map<String, Diversion> diversions) {
         String name = fields.getOrDefault("Package", "");
         String version = fields.getOrDefault("Version", "");
         String source = fields.getOrDefault("Source", name);
@@ -69,36 +111,52 @@ final class Dpkg implements PackageManager {
         String plain = FOLDER + "/info/" + name;
         String list =
                 fields.getOrDefault("Multi-Arch", "").equals("same") ? plain + ":" + fields.get("Architecture") : plain;
+        UnaryOperator<String> place = path -> Optional.ofNullable(diversions.get(path))
+                .filter(diversion -> !diversion.by().equals(name))
+                .map(Diversion::to)
+                .orElse(path);
+        Supplier<Map<String, Recorded>> sums = () -> sums(
+                Stream.of(list, plain, SEPARATE + "/" + name)
+                        .flatMap(stem -> records.lines(stem + ".md5sums").stream())
+                        .findFirst()
+                        .orElse(List.of()),
+                place);
         ListedPackage listed = new ListedPackage(
                 name,
                 version,
                 bracket < 0 ? source : source.substring(0, bracket),
                 upstream(bracket < 0 ? version : source.substring(bracket + 2).replace(")", "")),
-                () -> files(records, list).or(() -> files(records, plain)));
-        listed.mayList = fileName -> records.read(list + ".list", bytes -> new String(bytes, UTF_8).contains(fileName))
-                .orElse(true);
-        listed.recorded = () -> sums(records.lines(list + ".md5sums")
-                .or(() -> records.lines(plain + ".md5sums"))
-                .orElse(List.of()));
+                () -> (fields.containsKey("Status")
+                                ? files(records, list).or(() -> files(records, plain))
+                                : Optional.of(List.copyOf(sums.get().keySet())))
+                        .map(paths -> ListedPackage.Contents.of(paths.stream()
+                                .map(place)
+                                .filter(ListedPackage::couldBeLoaded)
+                                .toList())));
+        String architecture = fields.getOrDefault("Architecture", "all");
+        listed.build = architecture.equals("all") || architecture.equals(ownArchitecture) ? "" : architecture;
+        listed.mayList = fileName -> diversions.values().stream()
+                        .anyMatch(diversion -> diversion.to().endsWith("/" + fileName))
+                || records.read(list + ".list", bytes -> new String(bytes, UTF_8).contains(fileName))
+                        .orElse(true);
+        listed.recorded = sums;
         return listed;
     }
 
     /** Each line is a digest, two spaces, and a path without its first slash. */
-    private static Map<String, Recorded> sums(List<String> lines) {
+    private static Map<String, Recorded> sums(List<String> lines, UnaryOperator<String> place) {
         Map<String, Recorded> sums = new HashMap<>();
         for (String line : lines) {
             String[] parts = line.split("  ", 2);
             if (parts.length == 2 && parts[0].length() == 32 && ListedPackage.couldBeLoaded(parts[1])) {
-                sums.put(PosixPath.normalize("/" + parts[1]), new Recorded(-1, "MD5", parts[0]));
+                sums.put(place.apply(PosixPath.normalize("/" + parts[1])), new Recorded(-1, "MD5", parts[0]));
             }
         }
         return sums;
     }
 
-    private static Optional<ListedPackage.Contents> files(Records records, String list) {
-        return records.entries(list + ".list", line -> line.startsWith("/"))
-                .map(lines -> ListedPackage.Contents.of(
-                        lines.stream().filter(ListedPackage::couldBeLoaded).toList()));
+    private static Optional<List<String>> files(Records records, String list) {
+        return records.entries(list + ".list", line -> line.startsWith("/"));
     }
 
     /** {@code 1.2} of {@code 3:1.2+dfsg-4}. */

@@ -24,7 +24,9 @@ final class Wheels implements PackageManager {
     private static final Pattern DIGEST_AND_SIZE = Pattern.compile(",(?:sha256=([\\w-]{43})=?|[^,]*),(\\d*)$");
 
     /** These managers leave such a record too, but have their own. */
-    private static final Set<String> OTHER_INSTALLERS = Set.of("conda", "debian", "dpkg");
+    private static final Set<String> OTHER_INSTALLERS = Set.of("conda", "debian", "dpkg", "rpm");
+
+    private static final String UV = "uv";
 
     @Override
     public Scope scope() {
@@ -48,18 +50,47 @@ final class Wheels implements PackageManager {
 
     @Override
     public String reinstall(Records records, InstalledPackage owner) {
-        return pip(records, owner) + " install --force-reinstall --no-deps " + PackageManager.pinned(owner, "==");
+        return command(
+                records, owner, "reinstall", "--force-reinstall --no-deps " + PackageManager.pinned(owner, "=="));
     }
 
     @Override
     public String update(Records records, InstalledPackage owner) {
-        return pip(records, owner) + " install --upgrade " + Quoting.quote(owner.name());
+        return command(records, owner, "update", "--upgrade " + Quoting.quote(owner.name()));
     }
 
-    /** The pip on PATH may be that of another environment. */
-    private static String pip(Records records, InstalledPackage wheel) {
-        String python = Prefixes.environment(wheel.prefix()) + "/bin/python";
-        return Quoting.quote(records.sysroot.file(python).isPresent() ? python : "python3") + " -m pip";
+    /**
+     * That of the tool which installed a wheel, for the wheel's own Python. None for one that came from a file or a URL, or has a local
+     * version such as {@code +cu121}: by its name, the index would give another build.
+     */
+    private static String command(Records records, InstalledPackage wheel, String pixiVerb, String arguments) {
+        String environment = Prefixes.environment(wheel.prefix());
+        String info = records.names(wheel.prefix()).stream()
+                .filter(folder -> INFO.matcher(folder)
+                        .results()
+                        .anyMatch(parts -> Titles.plain(parts.group(1)).equals(wheel.name())))
+                .map(folder -> wheel.prefix() + "/" + folder)
+                .findFirst()
+                .orElse(wheel.prefix());
+        Optional<Pixi> pixi = Pixi.of(environment);
+        if (pixi.isPresent()) {
+            return pixi.get().command(pixiVerb, wheel.name());
+        } else if (wheel.version().orElse("").contains("+")
+                || records.sysroot.file(info + "/direct_url.json").isPresent()
+                || environment.equals(wheel.prefix())) {
+            return "";
+        }
+        String own = environment + "/bin/python";
+        String python = Quoting.quote(
+                records.sysroot.file(own).isPresent() ? own : PosixPath.name(PosixPath.parent(wheel.prefix())));
+        return (installer(records, info).equals(UV) ? "uv pip install --python " + python : python + " -m pip install")
+                + (environment.endsWith("/.local") ? " --user " : " ")
+                + arguments;
+    }
+
+    private static String installer(Records records, String info) {
+        return String.join("", records.lines(info + "/INSTALLER").orElse(List.of()))
+                .strip();
     }
 
     @Override
@@ -69,10 +100,11 @@ final class Wheels implements PackageManager {
         for (String folder : records.names(site)) {
             Matcher parts = INFO.matcher(folder);
             String info = site + "/" + folder;
+            String installer = parts.matches() ? installer(records, info) : "";
+            // A distribution's own packages may name no installer.
             if (parts.matches()
-                    && !OTHER_INSTALLERS.contains(
-                            String.join("", records.lines(info + "/INSTALLER").orElse(List.of()))
-                                    .strip())) {
+                    && !OTHER_INSTALLERS.contains(installer)
+                    && !(installer.isEmpty() && site.matches("/usr/lib(64)?/.*"))) {
                 String name = Titles.plain(parts.group(1));
                 String version = parts.group(2);
                 ListedPackage listed = new ListedPackage(
@@ -83,7 +115,9 @@ final class Wheels implements PackageManager {
                         () -> files(records, site, info, line -> true).map(ListedPackage.Contents::of));
                 listed.recorded = () -> recorded(records, site, info);
                 packages.add(listed);
-                if (records.sysroot.file(info + "/REQUESTED").isPresent()) {
+                // uv marks every wheel so.
+                if (!installer.startsWith(UV)
+                        && records.sysroot.file(info + "/REQUESTED").isPresent()) {
                     requested.add(name);
                 }
             }

@@ -1,5 +1,6 @@
 package ldscope.diagnosis.fixes;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.catalogue.Implementations;
@@ -11,6 +12,7 @@ import ldscope.diagnosis.Words;
 import ldscope.elf.Soname;
 import ldscope.loader.LoadedObject;
 import ldscope.packages.InstalledPackage;
+import ldscope.packages.MachineKind;
 import ldscope.packages.Manager;
 import ldscope.packages.PackageCommands;
 import ldscope.sysroot.Glob;
@@ -91,11 +93,30 @@ public final class PackageFixes {
                 .map(known -> known.replace("MAJOR", Soname.version(name).replaceFirst("\\..*", "")))
                 .flatMap(known -> commands.install(known, beside))
                 .orElse("");
+        MachineKind machine = MachineKind.of(List.of(asker.path()));
+        if (!machine.installsPackages()
+                && (command.isEmpty() || beside.manager().isOfSystem())) {
+            return Fix.advice(machine.howToGet(name) + otherwise).ranked(Harm.PACKAGE);
+        }
         // A driver is no cure on a node without the device.
         return Fix.running(
                 "Install " + what + otherwise,
                 command,
                 gpu.filter(Known.Gpu::isDriver).isPresent() ? Harm.REBUILD : Harm.PACKAGE);
+    }
+
+    /** For a file that needs a newer C library than the machine has. No package of that library can be put beside it. */
+    public List<Fix> forOlderLibc(RootFile asker, String highest) {
+        InstalledPackage owner = facts.owners().of(asker);
+        String what = owner.manager() == Manager.INFERRED ? asker.name() : owner.name();
+        return List.of(
+                Fix.advice(what + " was built on a newer distribution. Get a build for " + highest
+                                + " or older, which an older release of it may have")
+                        .ranked(Harm.PACKAGE),
+                Fix.advice(
+                                "Or run it in a container of a newer distribution. Never put another glibc on LD_LIBRARY_PATH")
+                        .ranked(Harm.SITE),
+                Fix.advice("Or build it here"));
     }
 
     /** How to build the package of an object so that it starts without this GPU library. */

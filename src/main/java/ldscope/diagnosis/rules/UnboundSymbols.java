@@ -8,33 +8,24 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
-import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
-import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Breakages;
 import ldscope.diagnosis.evidence.Claim;
-import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Impact;
-import ldscope.diagnosis.evidence.OtherStringAbi;
 import ldscope.diagnosis.evidence.Symptoms;
-import ldscope.diagnosis.evidence.Unlinked;
 import ldscope.elf.Dependency;
 import ldscope.elf.Reference;
 import ldscope.elf.Soname;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
-import ldscope.loader.Rule;
-import ldscope.loader.Step;
 import ldscope.packages.Owners;
-import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -143,7 +134,7 @@ public final class UnboundSymbols implements DiagnosticRule {
             if (!uses.isEmpty()) {
                 evidence.blame(finding, uses);
             }
-            remedies(evidence, finding, breakages);
+            SymbolRemedies.offer(evidence, finding, breakages);
         } else {
             finding.detail(
                     example.opening()
@@ -158,7 +149,7 @@ public final class UnboundSymbols implements DiagnosticRule {
     }
 
     /** The name that was asked for, if a link or a copy gave it a library that calls itself otherwise. */
-    private static Optional<String> standsInFor(Breakage breakage) {
+    static Optional<String> standsInFor(Breakage breakage) {
         return breakage.blamed()
                 .map(request -> PosixPath.name(request.name()))
                 .filter(name -> breakage.provider()
@@ -176,124 +167,17 @@ public final class UnboundSymbols implements DiagnosticRule {
                 && first.by() != example.asker();
         finding.detail("The copy loaded is " + provider.path() + ", " + Arrival.of(provider)
                 + (first != null && inherited ? " when " + first.by().name() + " asked for it first." : "."));
-        if (example.symbol().isEmpty()) {
-            String series = example.version().replaceFirst("[\\d.]+$", "");
-            provider.elf().versionDefinitions().stream()
-                    .filter(version -> version.replaceFirst("[\\d.]+$", "").equals(series))
-                    .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())))
-                    .ifPresent(highest -> finding.detail("The highest version that it offers is " + highest + "."));
-        }
+        highest(example).ifPresent(version -> finding.detail("The highest version that it offers is " + version + "."));
     }
 
-    private static void remedies(Evidence evidence, Finding.Builder finding, Breakages breakages) {
-        Optional<OtherStringAbi> otherAbi = OtherStringAbi.among(breakages.all());
-        if (otherAbi.isPresent()) {
-            otherAbi.get().describe(finding);
-            return;
+    /** Of the series that a missing version is of. */
+    static Optional<String> highest(Breakage breakage) {
+        if (breakage.symbol().isPresent()) {
+            return Optional.empty();
         }
-        Breakage example = breakages.example();
-        example.provider()
-                .filter(provider ->
-                        !Arrival.isByVariable(provider) && standsInFor(example).isEmpty())
-                .flatMap(provider -> example.symbol().isEmpty()
-                        ? evidence.packages.update(provider.file())
-                        : evidence.packages.toFit(
-                                provider.file(), example.asker().file()))
-                .ifPresent(finding::fix);
-        standsInFor(example)
-                .ifPresent(name -> finding.fix(Fix.advice("Put a real " + name + " at "
-                                + PosixPath.normalize(
-                                        example.provider().orElseThrow().openedAs()))
-                        .ranked(Harm.PACKAGE)));
-        Optional<Copies.Copy> better = example.blamed()
-                .flatMap(request -> evidence.copies.insteadOf(request).stream()
-                        .filter(copy -> breakages.areMetBy(copy.elf()))
-                        .findFirst());
-        if (better.isPresent()) {
-            Request request = example.blamed().orElseThrow();
-            LoadedObject provider = example.provider().orElseThrow();
-            Optional<Step> place = request.losers().stream()
-                    .filter(step -> step.file() == better.get().file())
-                    .findFirst();
-            finding.detail(better.get().file().path()
-                    + (breakages.what().size() == 1 ? " has it" : " has them")
-                    + place.map(step -> step.rule() == Rule.CACHE && Arrival.isThrough(Rule.CACHE, provider)
-                                    ? ", and is in the cache too, but is outranked there"
-                                            + (provider.openedAs().contains("/glibc-hwcaps/")
-                                                    ? ": a glibc-hwcaps copy wins whatever the order of the folders."
-                                                    : ".")
-                                    : ", but comes later in the search.")
-                            .orElse(", but is not on the search path."));
-
-            if (place.isPresent()) {
-                finding.mark(Mark.DUPLICATED);
-            }
-            evidence.contest(example.use().orElseThrow()).offer(finding, better.get());
-            return;
-        }
-        example.asker()
-                .firstRequest()
-                .filter(request -> request.kind() == Request.Kind.NEEDED)
-                .ifPresent(request -> evidence.copies.insteadOf(request).stream()
-                        .filter(copy -> breakages.all().stream().noneMatch(breakage -> breakage.isAskedBy(copy.elf())))
-                        .findFirst()
-                        .ifPresent(copy -> evidence.contest(new Use(example.opening(), request))
-                                .offer(
-                                        finding.detail("Another " + request.name() + ", "
-                                                + copy.file().path() + ", does not need it."),
-                                        copy)));
-        example.asker()
-                .firstRequest()
-                .filter(request -> Arrival.isThrough(Rule.LD_LIBRARY_PATH, example.asker()))
-                .ifPresent(request -> {
-                    finding.detail(example.asker().name() + " is "
-                            + example.asker().path() + ", " + Arrival.of(example.asker()) + ".");
-                    evidence.fixes.toAvoid(finding, request);
-                });
-        Optional<Unlinked> unlinked = hiddenDefiner(example).isPresent() ? Optional.empty() : Unlinked.among(breakages);
-        unlinked.ifPresent(found -> found.describe(evidence, finding));
-        if (example.blamed().isEmpty()
-                && example.asker().firstRequest().isEmpty()
-                && !example.opening().program().image().isExecutable()) {
-            finding.fix(Fix.advice(
-                    "If it is a plugin or an extension, its host supplies them: check that program, with --dlopen "
-                            + Quoting.quote(example.asker().path())));
-            return;
-        }
-        if (unlinked.isPresent()) {
-            return;
-        }
-        hiddenDefiner(example)
-                .ifPresentOrElse(
-                        definer -> {
-                            LoadedObject local = definer.load().objects().get(0);
-                            finding.detail(definer.name() + " defines it, but came in with " + local.name()
-                                    + " under RTLD_LOCAL, and "
-                                    + example.asker().name() + " does not name it.");
-                            finding.fix(evidence.fixes.preload(definer.openedAs()));
-                            finding.fix(Fix.advice("Open " + local.name() + " with RTLD_GLOBAL"));
-                        },
-                        () -> finding.fix(
-                                Fix.advice(
-                                        example.provider()
-                                                .map(provider -> "Use the release of " + provider.name() + " that "
-                                                        + example.asker().name()
-                                                        + " was built with, or rebuild it with this one")
-                                                .orElse(
-                                                        "Link "
-                                                                + example.asker()
-                                                                        .name()
-                                                                + " with the library that defines it, or preload that one."
-                                                                + " If it was built for another release of its host, rebuild it for this one"))));
-    }
-
-    /** An object of the process that has the symbol, but is outside the asker's scope. */
-    private static Optional<LoadedObject> hiddenDefiner(Breakage breakage) {
-        return breakage.opening().program().objects().stream()
-                .filter(object -> breakage.symbol().isPresent()
-                        && !object.load().isStartup()
-                        && object != breakage.asker()
-                        && breakage.isMetBy(object.elf()))
-                .findFirst();
+        String series = breakage.version().replaceFirst("[\\d.]+$", "");
+        return breakage.culprit().elf().versionDefinitions().stream()
+                .filter(version -> version.replaceFirst("[\\d.]+$", "").equals(series))
+                .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())));
     }
 }
