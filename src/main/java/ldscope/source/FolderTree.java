@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import ldscope.Internal;
 import ldscope.elf.Content;
@@ -122,6 +123,18 @@ public final class FolderTree implements FileTree {
             return unix ? (int) Files.getAttribute(host(path), "unix:nlink", LinkOption.NOFOLLOW_LINKS) : 1;
         } catch (IOException e) {
             return 1;
+        }
+    }
+
+    @Override
+    public OptionalInt permissions(String path) {
+        try {
+            return unix
+                    ? OptionalInt.of(
+                            (int) Files.getAttribute(host(path), "unix:mode", LinkOption.NOFOLLOW_LINKS) & 07777)
+                    : OptionalInt.empty();
+        } catch (IOException e) {
+            return OptionalInt.empty();
         }
     }
 

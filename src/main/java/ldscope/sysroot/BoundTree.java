@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -127,6 +128,11 @@ final class BoundTree implements FileTree {
     @Override
     public int hardLinks(String path) {
         return ask(path, FileTree::hardLinks);
+    }
+
+    @Override
+    public OptionalInt permissions(String path) {
+        return ask(path, FileTree::permissions);
     }
 
     private <T> T ask(String path, BiFunction<FileTree, String, T> question) {

@@ -5,6 +5,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import ldscope.Internal;
 import ldscope.elf.Content;
 
@@ -48,5 +49,11 @@ public interface FileTree {
     @Internal
     default int hardLinks(String path) {
         return 1;
+    }
+
+    /** The permission bits of a file or folder; empty if they are not known. */
+    @Internal
+    default OptionalInt permissions(String path) {
+        return OptionalInt.empty();
     }
 }

@@ -1,10 +1,12 @@
 package ldscope.source.container;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import ldscope.shell.Environment;
 import ldscope.shell.RuntimeOption;
@@ -29,6 +31,8 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
 
     public static final String NO_DRIVER =
             "An image holds no GPU driver: the container runtime adds the host's when it starts. To see it with one, add --nv.";
+
+    private static final Map<Sysroot, Host> HERE = Collections.synchronizedMap(new WeakHashMap<>());
 
     public enum Kind {
         APPTAINER,
@@ -71,7 +75,12 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
                 Stream.<RuntimeOption>concat(options.stream(), more.stream()).toList());
         boolean lacksHost = amended.host().isEmpty()
                 && more.stream().anyMatch(option -> option instanceof Bind || option instanceof Gpu);
-        return lacksHost ? amended.with(List.of(host("/", Progress.NONE))) : amended;
+        return lacksHost ? amended.with(List.of(here(image))) : amended;
+    }
+
+    /** This machine, read once for each source, so that what-ifs share its files and a reload does not. */
+    static Host here(Source source) {
+        return HERE.computeIfAbsent(source.sysroot(), root -> host("/", Progress.NONE));
     }
 
     public Optional<Host> host() {
@@ -125,12 +134,14 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
     }
 
     /** A library path that is set from outside ends in the host's libraries, as one given to Apptainer's {@code --env} does. */
-    public Environment settled(Environment inside) {
+    public Environment settled(Environment inside, Machine started) {
         String path = inside.variable(LoaderVariables.LIBRARY_PATH);
-        boolean isOwn = path.equals(image.machine().env().get(LoaderVariables.LIBRARY_PATH))
-                || path.isEmpty()
-                || LoaderVariables.folders(path).contains(LIBS);
-        return kind == Kind.APPTAINER && !isOwn ? inside.with(LoaderVariables.LIBRARY_PATH, path + ":" + LIBS) : inside;
+        if (kind != Kind.APPTAINER
+                || path.equals(started.env().getOrDefault(LoaderVariables.LIBRARY_PATH, ""))
+                || LoaderVariables.folders(path).contains(LIBS)) {
+            return inside;
+        }
+        return inside.with(LoaderVariables.LIBRARY_PATH, path.isEmpty() ? LIBS : path + ":" + LIBS);
     }
 
     /** The file in which the host lists what this option binds. */
@@ -138,11 +149,11 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
         return new InstalledRuntime(host().orElseThrow()).listFor(vendor);
     }
 
-    /** Whether one of the host's variables has the same value inside because it is passed. */
-    public boolean passes(String variable, Environment inside) {
-        return !variable.equals("HOME")
-                && host().filter(host -> inside.variable(variable)
-                                .equals(host.machine().env().get(variable)))
+    /** Whether a variable has this value inside because the host's is passed. */
+    public boolean passes(String name, String value) {
+        return kind != Kind.DOCKER
+                && !name.matches("HOME|PATH")
+                && host().filter(host -> value.equals(host.machine().env().get(name)))
                         .isPresent();
     }
 

@@ -22,7 +22,6 @@ import ldscope.sysroot.Lookup;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
-import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -106,6 +105,11 @@ public final class Runtimes implements Containers {
                 container, new Environment(root, own.cwd(), own.variables(), own.origins()), started.caveats());
     }
 
+    /** The first that was entered; or else the one that the source is. */
+    public synchronized Optional<Container> first() {
+        return entered.keySet().stream().findFirst().or(source::container);
+    }
+
     /** In the order in which they were first entered. */
     public synchronized List<Inside> entered() {
         return List.copyOf(entered.values());
@@ -129,7 +133,7 @@ public final class Runtimes implements Containers {
         Lookup found = root.lookup(shell.absolute(typed));
         if (source.kind() == Source.Kind.SNAPSHOT
                 && !(found instanceof Folder sandbox && sandbox.names().isPresent())) {
-            Host here = ThisMachine.HOST;
+            Host here = Container.here(source);
             root = here.root();
             found = Stream.of(
                             shell.absolute(typed),
@@ -159,10 +163,6 @@ public final class Runtimes implements Containers {
         }
         throw new Refusal("the image " + typed
                 + (found instanceof Lookup.Unknown unknown ? ": " + unknown.reason() : " is not found"));
-    }
-
-    private static final class ThisMachine {
-        static final Host HOST = Container.host("/", Progress.NONE);
     }
 
     /** An image that came from Docker has a run script that only puts its entry point and its command together. */
