@@ -11,6 +11,8 @@ public enum Manager {
     CONDA(new Conda()),
     EASYBUILD(new EasyBuild()),
     DPKG(new Dpkg()),
+    RPM(new Rpm()),
+    APK(new Apk()),
     /** No manager lists its files, so its name and version are read off them. */
     INFERRED(null);
 

@@ -2,18 +2,31 @@ package ldscope.packages;
 
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.shell.Quoting;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** One of Spack's prefixes, which holds one package. */
 final class Spack implements PackageManager {
-    private static final Pattern HASH = Pattern.compile("-[a-z2-7]{7,32}$");
+    private static final Pattern HASH = Pattern.compile("-([a-z2-7]{7,32})$");
+    /** A folder in a prefix that has the default layout: {@code NAME-VERSION-HASH/lib}. */
+    private static final Pattern BY_DEFAULT = Pattern.compile("(/.*-[a-z2-7]{32})(?:/.*)?");
+
+    /** The package itself comes first, and then all that it depends on. */
+    private record Nodes(List<SpackSpec> all) {}
+
+    private record Index(List<SpackSpec> installed, Set<String> explicit) {}
 
     @Override
     public Scope scope() {
@@ -30,62 +43,122 @@ final class Spack implements PackageManager {
                 .toList();
     }
 
+    /** The store's index keeps a build that was removed for as long as another depends on it. */
     @Override
     public String reinstall(Records records, InstalledPackage owner) {
-        return "spack install --overwrite " + PackageManager.pinned(owner, "@");
+        return "spack install " + (records.sysroot.lacks(owner.prefix()) ? "" : "--overwrite ")
+                + (owner.build().isEmpty() ? PackageManager.pinned(owner, "@") : Quoting.quote("/" + owner.build()));
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String prefix) {
+        SpackSpec spec = nodes(records, prefix).stream()
+                .findFirst()
+                .filter(node -> !node.name().isEmpty())
+                .orElseGet(() -> named(prefix));
+        Optional<Index> index = records.above(prefix, ".spack-db")
+                .flatMap(store -> records.remembered(store + "/.spack-db/index.json", Index.class, Spack::index));
+        return contents(
+                prefix,
+                spec,
+                index.map(Index::installed).orElseGet(() -> beside(records, prefix, spec)),
+                index.filter(known -> known.explicit().contains(spec.hash())).isPresent());
+    }
+
+    /**
+     * The builds that a file's search path leads to, and whose prefix is gone. Spack writes each dependency's folder there, and
+     * the folder has its hash.
+     *
+     * @return by that folder
+     */
+    static Map<String, DatabaseContents> goneDependencies(Records records, RootFile file) {
+        Map<String, DatabaseContents> gone = new LinkedHashMap<>();
+        for (String folder : file.elf()
+                .flatMap(elf -> elf.runpath().or(elf::rpath))
+                .orElse("")
+                .split(":")) {
+            Matcher usual = BY_DEFAULT.matcher(folder);
+            String prefix = usual.matches() ? usual.group(1) : folder.startsWith("/") ? PosixPath.parent(folder) : "/";
+            if (records.sysroot.lacks(prefix)) {
+                records.above(file.path(), ".spack").stream()
+                        .flatMap(own -> nodes(records, own).stream().skip(1))
+                        .filter(node -> !node.hash().isEmpty() && prefix.contains(node.shortHash()))
+                        .findFirst()
+                        .or(() -> usual.matches() ? Optional.of(named(prefix)) : Optional.empty())
+                        .ifPresent(spec -> gone.put(folder, contents(prefix, spec, List.of(), false)));
+            }
+        }
+        return gone;
+    }
+
+    private static DatabaseContents contents(String prefix, SpackSpec spec, List<SpackSpec> others, boolean explicit) {
+        ListedPackage listed = new ListedPackage(
+                spec.name(), spec.version(), spec.name().replaceFirst("^py-", ""), spec.version(), Optional::empty);
+        listed.build = spec.shortHash();
+        listed.variants = spec.differences(others);
+        return DatabaseContents.ofOne(Manager.SPACK, prefix, listed, explicit);
     }
 
     /** Old releases wrote YAML: then the folder's name serves. */
-    @Override
-    public DatabaseContents read(Records records, String prefix) {
-        Map<String, String> node =
-                records.read(prefix + "/.spack/spec.json", Spack::firstNode).orElse(Map.of());
-        PrefixName folder = PrefixName.of(HASH.matcher(prefix).replaceFirst(""));
-        String name = node.getOrDefault("name", folder.name());
-        String version = node.getOrDefault("version", folder.version());
-        boolean explicit = records.above(prefix, ".spack-db")
-                .flatMap(store -> records.remembered(store + "/.spack-db/index.json", Explicit.class, Spack::explicit))
-                .filter(asked -> asked.hashes().contains(node.getOrDefault("hash", "")))
-                .isPresent();
-        return DatabaseContents.ofOne(
-                Manager.SPACK,
-                prefix,
-                new ListedPackage(name, version, name.replaceFirst("^py-", ""), version, Optional::empty),
-                explicit);
+    private static SpackSpec named(String prefix) {
+        Matcher hash = HASH.matcher(prefix);
+        PrefixName folder = PrefixName.of(hash.replaceFirst(""));
+        return new SpackSpec(folder.name(), folder.version(), hash.reset().find() ? hash.group(1) : "", Map.of());
     }
 
-    /** The package itself comes first, and then all that it depends on. */
-    private static Map<String, String> firstNode(byte[] bytes) throws IOException {
-        Map<String, String> node = new HashMap<>();
-        Records.object(bytes, (key, spec) -> {
-            if (key.equals("spec")) {
-                Records.object(spec, (member, nodes) -> {
-                    if (!member.equals("nodes")) {
+    /** A store that was copied without its index still has the other builds next door. */
+    private static List<SpackSpec> beside(Records records, String prefix, SpackSpec spec) {
+        String folder = PosixPath.parent(prefix);
+        return records.names(folder).stream()
+                .filter(name -> name.startsWith(spec.name() + "-" + spec.version() + "-"))
+                .flatMap(name ->
+                        nodes(records, PosixPath.join(folder, name)).stream().limit(1))
+                .toList();
+    }
+
+    private static List<SpackSpec> nodes(Records records, String prefix) {
+        return records.remembered(prefix + "/.spack/spec.json", Nodes.class, bytes -> {
+                    List<SpackSpec> all = new ArrayList<>();
+                    Records.object(bytes, Records.within("spec", (member, nodes) -> {
+                        while (member.equals("nodes") && nodes.nextToken() == JsonToken.START_OBJECT) {
+                            SpackSpec node = SpackSpec.read(nodes);
+                            // A store repeats each dependency in hundreds of files, and only its name is needed.
+                            all.add(
+                                    all.isEmpty()
+                                            ? node
+                                            : new SpackSpec(node.name(), node.version(), node.hash(), Map.of()));
+                        }
                         return true;
-                    }
-                    nodes.nextToken();
-                    Records.object(nodes, Records.scalarsInto(node));
-                    return false;
-                });
-            }
-            return !key.equals("spec");
-        });
-        return node;
+                    }));
+                    return new Nodes(all);
+                })
+                .map(Nodes::all)
+                .orElse(List.of());
     }
 
-    private record Explicit(Set<String> hashes) {}
-
-    private static Explicit explicit(byte[] bytes) throws IOException {
-        Set<String> hashes = new HashSet<>();
+    private static Index index(byte[] bytes) throws IOException {
+        Map<String, SpackSpec> installed = new HashMap<>();
+        Set<String> explicit = new HashSet<>();
         Records.object(bytes, Records.within("database", Records.within("installs", (hash, install) -> {
             Records.object(install, (field, value) -> {
-                if (field.equals("explicit") && value.hasToken(JsonToken.VALUE_TRUE)) {
-                    hashes.add(hash);
+                if (field.equals("spec")) {
+                    installed.put(hash, SpackSpec.read(value));
+                } else if (field.equals("explicit") && value.hasToken(JsonToken.VALUE_TRUE)) {
+                    explicit.add(hash);
+                } else if (field.equals("installed") && value.hasToken(JsonToken.VALUE_FALSE)) {
+                    installed.remove(hash);
                 }
                 return true;
             });
             return true;
         })));
-        return new Explicit(hashes);
+        return new Index(List.copyOf(installed.values()), explicit);
+    }
+
+    /** A build that is gone lists nothing, so only names tell which library was its. */
+    static boolean isNamedAfter(String library, InstalledPackage build, Titles titles) {
+        return titles.ofFile(library).stream()
+                        .anyMatch(known -> known.title().equals(build.project().title()))
+                || (!Titles.clue(library).isEmpty() && Titles.clue(library).equals(Titles.clue(build.name())));
     }
 }

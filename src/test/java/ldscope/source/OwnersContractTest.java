@@ -25,7 +25,9 @@ import ldscope.sysroot.Machine;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
 import ldscope.testing.Elf;
+import ldscope.testing.Needs;
 import ldscope.testing.Root;
+import ldscope.testing.RpmDatabases;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,5 +154,29 @@ class OwnersContractTest {
                 .extracting(member -> member.project().label())
                 .contains("UCX 1.18", "app 1.0", "NumPy 2.1", "FFTW 3.3.10", "hwloc 2.11.2");
         assertThat(analysis.findings()).noneMatch(finding -> finding.message().contains("damaged"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/var/lib/rpm/Packages", "/lib/apk/db/installed"})
+    void ofRpmAndApkInASnapshotByEither(String database) throws Exception {
+        String library = "/usr/lib64/libssl.so.3";
+        root = new Root(folder.resolve("system")).library(library);
+        if (database.contains("apk")) {
+            root.text(database, "P:openssl-libs", "V:3.0.7-r1", "m:SECRET", "F:usr/lib64", "R:libssl.so.3")
+                    .text("/etc/apk/world", "openssl-libs>3");
+        } else {
+            Needs.program("rpm");
+            root.put(
+                    database,
+                    RpmDatabases.of(
+                            database,
+                            List.of(RpmDatabases.header(
+                                    root, "openssl-libs", "openssl-3.0.7-1.el9.src.rpm", "x", "y", library))));
+        }
+        List<String> expected = owners(root.open("/"));
+        assertThat(expected).anyMatch(owner -> owner.contains("name=openssl-libs") && owner.contains("requested=true"));
+        for (Path snapshot : snapshots("/")) {
+            assertThat(owners(Fixtures.open(snapshot))).as(snapshot.toString()).isEqualTo(expected);
+        }
     }
 }

@@ -13,8 +13,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import ldscope.catalogue.CaptureRules;
+import ldscope.packages.RpmFiles;
 import ldscope.sysroot.Entry;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /**
  * What is kept of a package manager's file: the fields and lines that {@code capture.ini} names, in the file's own format, so
@@ -25,6 +28,8 @@ public final class PackageRecords {
     private static final String DAMAGED = "?";
 
     private static final Pattern FIELDS = any("record-fields");
+    private static final Pattern VARIANTS = any("record-variants");
+    private static final Pattern RPM_DROPPED = any("rpm-dropped");
     private static final Pattern LINES = any("record-lines");
     private static final Pattern LISTS = any("record-lists");
     private static final Pattern PRIVATE = any("record-secrets");
@@ -53,6 +58,23 @@ public final class PackageRecords {
         return SOUGHT.matcher(path).find();
     }
 
+    /** One of rpm's or dnf's binary files, as the lines that {@code capture.ini} asks rpm for. */
+    static Stored queried(Stored stored, Sysroot root, RootFile file, Predicate<String> matters) {
+        StringBuilder text = new StringBuilder();
+        try {
+            RpmFiles.read(root, file, line -> {
+                if (line.startsWith("file\t")
+                        ? matters.test(line.substring(line.lastIndexOf('\t') + 1))
+                        : !RPM_DROPPED.matcher(line).lookingAt()) {
+                    text.append(line).append('\n');
+                }
+            });
+        } catch (IOException e) {
+            text.append(DAMAGED).append('\n');
+        }
+        return holding(stored, text.toString());
+    }
+
     /** Of a list of files, the first stays, which shows that there are any, and those that pass the test. */
     public static Stored reduced(Stored file, String path, byte[] bytes, Predicate<String> matters) {
         String folder = PosixPath.parent(PosixPath.parent(path));
@@ -62,6 +84,10 @@ public final class PackageRecords {
                 : lines(
                         new String(bytes, UTF_8),
                         LISTS.matcher(PosixPath.name(path)).matches() ? kept : listed -> true);
+        return holding(file, text);
+    }
+
+    private static Stored holding(Stored file, String text) {
         byte[] left = text.getBytes(UTF_8);
         Entry.File entry = (Entry.File) file.entry();
         return Stored.of(new Entry.File(left.length, entry.identity(), entry.mode()))
@@ -84,27 +110,24 @@ public final class PackageRecords {
 
     private static String fields(byte[] bytes, Predicate<String> kept) {
         try {
-            return fields(SnapshotFormat.JSON.readTree(bytes), listed -> true, kept)
-                    .toString();
+            return fields(SnapshotFormat.JSON.readTree(bytes), "", kept).toString();
         } catch (IOException e) {
             return DAMAGED;
         }
     }
 
-    private static JsonNode fields(JsonNode node, Predicate<String> items, Predicate<String> files) {
+    private static JsonNode fields(JsonNode node, String key, Predicate<String> files) {
         if (node instanceof ObjectNode object) {
             object.properties()
-                    .removeIf(field -> !FIELDS.matcher(field.getKey()).matches());
-            object.properties()
-                    .forEach(field -> field.setValue(fields(
-                            field.getValue(),
-                            LISTS.matcher(field.getKey()).matches() ? files : listed -> true,
-                            files)));
+                    .removeIf(field -> !(key.equals("parameters") ? VARIANTS : FIELDS)
+                            .matcher(field.getKey())
+                            .matches());
+            object.properties().forEach(field -> field.setValue(fields(field.getValue(), field.getKey(), files)));
         } else if (node instanceof ArrayNode array) {
             ArrayNode left = array.arrayNode();
             array.forEach(item -> {
-                if (left.isEmpty() || items.test(item.asText())) {
-                    left.add(fields(item, items, files));
+                if (left.isEmpty() || !LISTS.matcher(key).matches() || files.test(item.asText())) {
+                    left.add(fields(item, "", files));
                 }
             });
             return left;

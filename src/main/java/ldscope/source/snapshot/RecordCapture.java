@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import ldscope.catalogue.CaptureRules;
+import ldscope.packages.RpmFiles;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
@@ -52,6 +54,12 @@ final class RecordCapture {
                 .flatMap(path -> root.file(path).stream())
                 .distinct()
                 .forEach(capture::keep);
+        CaptureRules.words("rpm-records").stream()
+                .flatMap(path -> root.file(path).stream())
+                .filter(RpmFiles::isAtHand)
+                .distinct()
+                .forEach(file -> tree.update(
+                        file.path(), stored -> PackageRecords.queried(stored, root, file, capture::matters)));
     }
 
     private void keep(RootFile file) {

@@ -1,6 +1,10 @@
 """What is kept of package managers' records."""
 import contextlib
 import json
+import os
+import shutil
+import subprocess
+import tempfile
 from posixpath import basename, dirname, join, normpath
 from typing import Any, List, Set
 
@@ -13,6 +17,7 @@ class Record:
 
     FIELDS, LINES, LISTS = named("record-fields"), named("record-lines"), named("record-lists")
     SOUGHT, SECRETS = named("record-paths"), named("record-secrets")
+    VARIANTS, RPM_DROPPED = named("record-variants"), named("rpm-dropped")
 
     def __init__(self, path: str, stems: Set[str], folders: List[str]) -> None:
         self.path, self.stems, self.folders = path, stems, folders
@@ -28,9 +33,53 @@ class Record:
         kept = self.fields(lines, basename(self.path))
         return "".join(line + "\n" for line in kept).encode() if kept or not content.strip() else b"?"
 
+    def queried(self, on_disk: str) -> bytes:
+        """One of rpm's or dnf's binary files, as lines. To open it is to write beside it, so only rpm's own is not copied."""
+        with tempfile.TemporaryDirectory() as scratch:
+            is_history = basename(on_disk) == "history.sqlite"
+            if is_history or on_disk != self.path:
+                for part in filter(os.path.isfile, (on_disk, on_disk + "-wal")):
+                    if not os.path.islink(part):
+                        shutil.copyfile(part, join(scratch, basename(part)))
+                on_disk = join(scratch, basename(on_disk))
+            if is_history:
+                import sqlite3  # Not every Python has it.
+
+                try:
+                    with contextlib.closing(sqlite3.connect(on_disk)) as history:
+                        return "".join(
+                            "reason\t%s\t%s\n" % row for row in history.execute(" ".join(RULES["dnf-query"]))
+                        ).encode()
+                except sqlite3.Error:
+                    return b"?\n"
+            query = [
+                "/bin/rpm",
+                "--dbpath",
+                dirname(on_disk),
+                "--nodigest",
+                "--nosignature",
+                "-qa",
+                "--qf",
+                "".join(RULES["rpm-query"]),
+            ]
+            done = subprocess.run(
+                query, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, timeout=120
+            )
+        lines = [
+            line + "\n"
+            for line in text(done.stdout).split("\n")[:-1]
+            if (
+                self.matters(line.rpartition("\t")[2])
+                if line.startswith("file\t")
+                else not self.RPM_DROPPED.match(line)
+            )
+        ]
+        return "".join(lines + ["?\n"] * (b"error:" in done.stderr)).encode()
+
     def fields(self, value: Any, key: str) -> Any:
         if isinstance(value, dict):
-            return {name: self.fields(item, name) for name, item in value.items() if self.FIELDS.fullmatch(name)}
+            keys = self.VARIANTS if key == "parameters" else self.FIELDS
+            return {name: self.fields(item, name) for name, item in value.items() if keys.fullmatch(name)}
         if isinstance(value, list):  # The first of a list of files stays, and shows that there are any.
             items = value[:1] + list(filter(self.matters, value[1:])) if self.LISTS.fullmatch(key) else value
             return [self.fields(item, "") for item in items]
@@ -60,3 +109,8 @@ def take_records(capture: Capture, paths: List[str]) -> None:
             if entry["size"] <= LARGEST_TEXT:
                 kept = Record(real, stems, folders).reduced(file.read(entry["size"]))
                 entry["size"], capture.ranges[real] = len(kept), [(0, kept)] if kept else []
+    for real in filter(None, {capture.tree.find(path, "file") for path in RULES["rpm-records"]}):
+        with contextlib.suppress(OSError, ImportError, subprocess.TimeoutExpired):
+            kept = Record(real, stems, folders).queried(capture.tree.on_disk[real])
+            if kept:  # An rpm that was built without this format prints nothing.
+                capture.tree.entries[real]["size"], capture.ranges[real] = len(kept), [(0, kept)]

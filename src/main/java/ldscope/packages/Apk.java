@@ -1,0 +1,107 @@
+package ldscope.packages;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import ldscope.shell.Quoting;
+import ldscope.sysroot.PosixPath;
+
+/** Alpine's database: a paragraph for each package, of lines that begin with a letter and a colon. */
+final class Apk implements PackageManager {
+    /** Where {@code /usr} is merged, apk 3 has it under that. */
+    private static final List<String> DATABASES = List.of("/lib/apk/db/installed", "/usr/lib/apk/db/installed");
+
+    private static final Pattern LINE = Pattern.compile("[A-Za-z]:.*");
+    /** In Base64: SHA-1 after Q1, and SHA-256 after Q2. */
+    private static final Pattern DIGEST = Pattern.compile("Q1[A-Za-z\\d+/]{27}=|Q2[A-Za-z\\d+/]{43}=");
+
+    @Override
+    public Scope scope() {
+        return Scope.SYSTEM;
+    }
+
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        return Prefixes.mayBePackaged(path) && database(records).isPresent() ? List.of("/") : List.of();
+    }
+
+    private static Optional<String> database(Records records) {
+        return DATABASES.stream()
+                .filter(path -> records.sysroot.file(path).isPresent())
+                .findFirst();
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        return "apk fix " + Quoting.quote(owner.name());
+    }
+
+    @Override
+    public String install(Records records, String name, InstalledPackage beside) {
+        return "apk add " + Quoting.quote(name);
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String place) {
+        List<String> lines = database(records)
+                .flatMap(path -> records.entries(path, LINE.asMatchPredicate()))
+                .orElse(List.of());
+        List<ListedPackage> packages = new ArrayList<>();
+        for (int start = 0, end = 1; end <= lines.size(); end++) {
+            if (end == lines.size() || lines.get(end).startsWith("P:")) {
+                if (lines.get(start).startsWith("P:")) {
+                    packages.add(listed(lines.subList(start, end)));
+                }
+                start = end;
+            }
+        }
+        // A name there may go on with a version or a repository.
+        Set<String> world = records.lines("/etc/apk/world").orElse(List.of()).stream()
+                .map(line -> line.strip().split("[=<>~@]", 2)[0])
+                .collect(toSet());
+        return new DatabaseContents(Manager.APK, Prefixes.SYSTEM, packages, world);
+    }
+
+    private static ListedPackage listed(List<String> lines) {
+        Map<Character, String> fields = new HashMap<>();
+        Map<String, Recorded> files = new LinkedHashMap<>();
+        for (String line : lines) {
+            char key = line.charAt(0);
+            String value = line.substring(2).strip();
+            fields.put(key, value);
+            if (key == 'R' || (key == 'Z' && DIGEST.matcher(value).matches())) {
+                String path =
+                        PosixPath.normalize("/" + fields.getOrDefault('F', "") + "/" + fields.getOrDefault('R', ""));
+                if (ListedPackage.couldBeLoaded(path)) {
+                    files.put(path, key == 'R' ? new Recorded(-1, "", "") : recorded(value));
+                }
+            }
+        }
+        String name = fields.getOrDefault('P', "");
+        String version = fields.getOrDefault('V', "");
+        ListedPackage listed = new ListedPackage(
+                name,
+                version,
+                fields.getOrDefault('o', name),
+                version.replaceFirst("-r\\d+$", ""),
+                () -> Optional.of(ListedPackage.Contents.of(List.copyOf(files.keySet()))));
+        listed.recorded = () -> files;
+        return listed;
+    }
+
+    private static Recorded recorded(String digest) {
+        return new Recorded(
+                -1,
+                digest.startsWith("Q1") ? "SHA-1" : "SHA-256",
+                HexFormat.of().formatHex(Base64.getDecoder().decode(digest.substring(2))));
+    }
+}

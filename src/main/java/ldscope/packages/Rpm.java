@@ -1,0 +1,179 @@
+package ldscope.packages;
+
+import static java.util.stream.Collectors.toCollection;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import ldscope.shell.Quoting;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** The database of RHEL, SUSE and their kin, with what dnf, yum or zypper noted of who asked for each package. */
+final class Rpm implements PackageManager {
+    private static final Pattern SOURCE = Pattern.compile("(.+)-([^-]+)-[^-]+\\.(?:no)?src\\.rpm");
+    private static final Pattern YUM_FOLDER = Pattern.compile(".*/[^/-]+-([^/]+)(?:-[^/-]+){3}/reason");
+    private static final String ZYPP = "/var/lib/zypp";
+    private static final String BY_USER = "2";
+    /** A configuration file, one that may be missing, and a ghost, which the package owns and does not bring. */
+    private static final int MAY_DIFFER = 1 | 8 | 64;
+    /** By the length of a digest. */
+    private static final Map<Integer, String> ALGORITHMS =
+            Map.of(32, "MD5", 40, "SHA-1", 64, "SHA-256", 96, "SHA-384", 128, "SHA-512");
+
+    /** What the lines of {@link RpmFiles} tell. */
+    private static final class Installed {
+        final List<ListedPackage> packages = new ArrayList<>();
+        final Set<String> required = new HashSet<>();
+        final Map<String, Set<String>> provided = new HashMap<>();
+        final Map<String, String> reasons = new HashMap<>();
+        private Map<String, Recorded> files = new HashMap<>();
+        private Set<String> provides = new HashSet<>();
+        private final Set<String> requires = new HashSet<>();
+
+        void take(String line) {
+            String[] words = line.split("\t", -1);
+            switch (words[0] + words.length) {
+                case "package7" -> begin(words[1], words[2], words[3], words[4], words[6]);
+                case "requires2" -> requires.add(words[1]);
+                case "provides2" -> provides.add(words[1]);
+                case "reason3" -> reasons.put(words[2], words[1]);
+                // In any other state the file is another package's, or was left out.
+                case "file6" -> {
+                    if (words[1].equals("0")
+                            && (Records.size(words[2]) & MAY_DIFFER) == 0
+                            && ListedPackage.couldBeLoaded(words[5])) {
+                        String algorithm = ALGORITHMS.getOrDefault(words[4].length(), "");
+                        files.put(
+                                words[5],
+                                algorithm.isEmpty()
+                                        ? new Recorded(-1, "", "")
+                                        : new Recorded(Records.size(words[3]), algorithm, words[4]));
+                    }
+                }
+                default -> {}
+            }
+        }
+
+        /** A package often requires what it provides itself, and is no less a leaf for that. */
+        void end() {
+            requires.stream().filter(name -> !provides.contains(name)).forEach(required::add);
+            requires.clear();
+        }
+
+        private void begin(String name, String epoch, String version, String release, String source) {
+            end();
+            Map<String, Recorded> own = new LinkedHashMap<>();
+            files = own;
+            provides = provided.computeIfAbsent(name, unseen -> new HashSet<>());
+            Matcher from = SOURCE.matcher(source);
+            ListedPackage listed = new ListedPackage(
+                    name,
+                    (epoch.equals("0") ? "" : epoch + ":") + version + "-" + release,
+                    from.matches() ? from.group(1) : name,
+                    from.matches() ? from.group(2) : version,
+                    () -> Optional.of(ListedPackage.Contents.of(List.copyOf(own.keySet()))));
+            listed.recorded = () -> own;
+            if (!name.equals("gpg-pubkey")) {
+                packages.add(listed);
+            }
+        }
+    }
+
+    @Override
+    public Scope scope() {
+        return Scope.SYSTEM;
+    }
+
+    @Override
+    public List<String> placesOver(Records records, String path) {
+        return Prefixes.mayBePackaged(path) && database(records).isPresent() ? List.of("/") : List.of();
+    }
+
+    private static Optional<RootFile> database(Records records) {
+        return RpmFiles.DATABASES.stream()
+                .flatMap(path -> records.sysroot.file(path).stream())
+                .findFirst();
+    }
+
+    @Override
+    public String reinstall(Records records, InstalledPackage owner) {
+        String tool = tool(records);
+        return "sudo " + tool + (tool.equals("zypper") ? " install --force " : " reinstall ")
+                + Quoting.quote(owner.name());
+    }
+
+    @Override
+    public String install(Records records, String name, InstalledPackage beside) {
+        return "sudo " + tool(records) + " install " + Quoting.quote(name);
+    }
+
+    private static String tool(Records records) {
+        if (has(records, ZYPP)
+                || database(records)
+                        .filter(file -> file.name().equals("Packages.db"))
+                        .isPresent()) {
+            return "zypper";
+        }
+        return has(records, "/var/lib/yum") && !has(records, "/var/lib/dnf") ? "yum" : "dnf";
+    }
+
+    private static boolean has(Records records, String folder) {
+        return records.sysroot.folder(folder).isPresent();
+    }
+
+    @Override
+    public DatabaseContents read(Records records, String place) {
+        Installed installed = new Installed();
+        Stream.of(database(records), records.sysroot.file(RpmFiles.HISTORY))
+                .flatMap(Optional::stream)
+                .filter(RpmFiles::isAtHand)
+                .forEach(file -> {
+                    try {
+                        RpmFiles.read(records.sysroot, file, installed::take);
+                    } catch (IOException e) {
+                        // The packages before the damage are as sound as any.
+                        records.noteDamage(file.path(), Refusal.reason(e));
+                    }
+                });
+        installed.end();
+        return new DatabaseContents(Manager.RPM, Prefixes.SYSTEM, installed.packages, requested(records, installed));
+    }
+
+    /** Where no tool has noted it, those that nothing requires. */
+    private static Set<String> requested(Records records, Installed installed) {
+        Set<String> names =
+                installed.packages.stream().map(listed -> listed.name).collect(toCollection(HashSet::new));
+        Set<String> needed = new HashSet<>(names);
+        needed.removeIf(name ->
+                installed.provided.getOrDefault(name, Set.of()).stream().noneMatch(installed.required::contains));
+        Map<String, String> reasons = installed.reasons;
+        for (String path : reasons.isEmpty()
+                ? records.sysroot.glob("/var/lib/yum/yumdb/*/*/reason", Sysroot.PASSING_OVER)
+                : List.<String>of()) {
+            Matcher folder = YUM_FOLDER.matcher(path);
+            if (folder.matches()) {
+                reasons.put(
+                        folder.group(1), records.lines(path).orElse(List.of()).contains("user") ? BY_USER : "");
+            }
+        }
+        if (!reasons.isEmpty()) {
+            names.removeIf(name -> !BY_USER.equals(reasons.get(name)));
+        } else {
+            names.removeAll(records.lines(ZYPP + "/AutoInstalled")
+                    .<Set<String>>map(HashSet::new)
+                    .orElse(needed));
+        }
+        return DatabaseContents.meant(names, () -> needed);
+    }
+}
