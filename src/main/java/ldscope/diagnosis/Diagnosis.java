@@ -25,6 +25,7 @@ import ldscope.diagnosis.rules.DamagedRecords;
 import ldscope.diagnosis.rules.FailedImports;
 import ldscope.diagnosis.rules.ForeignLibc;
 import ldscope.diagnosis.rules.FragilePaths;
+import ldscope.diagnosis.rules.GoneDependencies;
 import ldscope.diagnosis.rules.GoneFiles;
 import ldscope.diagnosis.rules.GpuDrivers;
 import ldscope.diagnosis.rules.GpuStubs;
@@ -66,6 +67,7 @@ public final class Diagnosis {
             new ForeignLibc(),
             new FragilePaths(),
             new GoneFiles(),
+            new GoneDependencies(),
             new GpuDrivers(),
             new GpuStubs(),
             new HardGpu(),

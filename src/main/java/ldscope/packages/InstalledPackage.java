@@ -23,8 +23,10 @@ public record InstalledPackage(
             String name, Optional<String> version, Manager manager, String prefix, boolean requested, Project project) {
         this(name, version, manager, prefix, requested, project, "", "");
     }
-    /** Such as "libhwloc15 2.9.0-1". */
+    /** Such as "libhwloc15 2.9.0-1", or "hdf5 1.14.3 /xkkzc3z +mpi". */
     public String label() {
-        return version.map(known -> name + " " + known).orElse(name);
+        return version.map(known -> name + " " + known).orElse(name)
+                + (manager == Manager.SPACK && !build.isEmpty() ? " /" + build : "")
+                + (variants.isEmpty() ? "" : " " + variants);
     }
 }

@@ -1,5 +1,6 @@
 package ldscope.packages;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -113,7 +114,13 @@ public final class Owners {
         Optional<Listing> lost = listed(beside, library, thorough || extent.scans(beside)).stream()
                 .filter(listing -> listing.name().equals(library) && records.sysroot.lacks(listing.path()))
                 .findFirst()
-                .map(listing -> endOf(beside, listing));
+                .map(listing -> endOf(beside, listing))
+                .or(() -> records.sysroot.file(beside).stream()
+                        .flatMap(file -> goneDependencies(file).stream())
+                        .filter(folder -> Spack.isNamedAfter(
+                                library, folder.owner(), readers().titles()))
+                        .map(folder -> new Listing(folder.owner(), PosixPath.join(folder.path(), library)))
+                        .findFirst());
         lost.ifPresent(listing -> byLostPath.put(listing.path(), listing.owner()));
         return lost;
     }
@@ -233,5 +240,15 @@ public final class Owners {
                     new Inference(records, titles, new Implementations(catalogue), extent, declared));
         }
         return readers;
+    }
+
+    /** The folders of a file's search path that lie in one of Spack's builds which is gone. */
+    public synchronized List<Listing> goneDependencies(RootFile file) {
+        List<Listing> folders = new ArrayList<>();
+        Spack.goneDependencies(records, file)
+                .forEach((folder, build) -> new Database(records, readers().titles(), build, Set.of())
+                        .owner(file)
+                        .ifPresent(owner -> folders.add(new Listing(owner, folder))));
+        return folders;
     }
 }

@@ -1,12 +1,12 @@
 package ldscope.packages;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,30 +37,21 @@ final class Rpm implements PackageManager {
         final Set<String> required = new HashSet<>();
         final Map<String, Set<String>> provided = new HashMap<>();
         final Map<String, String> reasons = new HashMap<>();
-        private Map<String, Recorded> files = new HashMap<>();
+        private List<String> files = new ArrayList<>();
         private Set<String> provides = new HashSet<>();
         private final Set<String> requires = new HashSet<>();
 
         void take(String line) {
+            if (line.startsWith("file\t")) {
+                files.add(line);
+                return;
+            }
             String[] words = line.split("\t", -1);
             switch (words[0] + words.length) {
                 case "package7" -> begin(words[1], words[2], words[3], words[4], words[6]);
                 case "requires2" -> requires.add(words[1]);
                 case "provides2" -> provides.add(words[1]);
                 case "reason3" -> reasons.put(words[2], words[1]);
-                // In any other state the file is another package's, or was left out.
-                case "file6" -> {
-                    if (words[1].equals("0")
-                            && (Records.size(words[2]) & MAY_DIFFER) == 0
-                            && ListedPackage.couldBeLoaded(words[5])) {
-                        String algorithm = ALGORITHMS.getOrDefault(words[4].length(), "");
-                        files.put(
-                                words[5],
-                                algorithm.isEmpty()
-                                        ? new Recorded(-1, "", "")
-                                        : new Recorded(Records.size(words[3]), algorithm, words[4]));
-                    }
-                }
                 default -> {}
             }
         }
@@ -73,7 +64,7 @@ final class Rpm implements PackageManager {
 
         private void begin(String name, String epoch, String version, String release, String source) {
             end();
-            Map<String, Recorded> own = new LinkedHashMap<>();
+            List<String> own = new ArrayList<>();
             files = own;
             provides = provided.computeIfAbsent(name, unseen -> new HashSet<>());
             Matcher from = SOURCE.matcher(source);
@@ -82,8 +73,16 @@ final class Rpm implements PackageManager {
                     (epoch.equals("0") ? "" : epoch + ":") + version + "-" + release,
                     from.matches() ? from.group(1) : name,
                     from.matches() ? from.group(2) : version,
-                    () -> Optional.of(ListedPackage.Contents.of(List.copyOf(own.keySet()))));
-            listed.recorded = () -> own;
+                    () -> Optional.of(ListedPackage.Contents.of(
+                            installed(own).map(words -> words[5]).toList())));
+            listed.mayList = fileName -> own.stream().anyMatch(line -> line.endsWith(fileName));
+            listed.recorded = () -> installed(own)
+                    .filter(words -> ALGORITHMS.containsKey(words[4].length()))
+                    .collect(toMap(
+                            words -> words[5],
+                            words -> new Recorded(
+                                    Records.size(words[3]), ALGORITHMS.getOrDefault(words[4].length(), ""), words[4]),
+                            (one, twice) -> one));
             if (!name.equals("gpg-pubkey")) {
                 packages.add(listed);
             }
@@ -175,5 +174,15 @@ final class Rpm implements PackageManager {
                     .orElse(needed));
         }
         return DatabaseContents.meant(names, () -> needed);
+    }
+
+    /** State, flags, size, digest and path. In any state but 0 the file is another package's, or was left out. */
+    private static Stream<String[]> installed(List<String> files) {
+        return files.stream()
+                .map(line -> line.split("\t", -1))
+                .filter(words -> words.length == 6
+                        && words[1].equals("0")
+                        && ListedPackage.couldBeLoaded(words[5])
+                        && (words[2].equals("0") || (Records.size(words[2]) & MAY_DIFFER) == 0));
     }
 }

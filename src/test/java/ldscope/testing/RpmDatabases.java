@@ -47,6 +47,8 @@ public final class RpmDatabases {
                 (int) root.at(file).toFile().length(),
                 1035,
                 HexFormat.of().formatHex(digest("SHA-256", root, file)),
+                1029,
+                "",
                 1037,
                 0,
                 1116,
@@ -58,8 +60,9 @@ public final class RpmDatabases {
         ByteBuffer entries = ByteBuffer.allocate(16 * tags.size());
         ByteBuffer data = ByteBuffer.allocate(PAGE);
         tags.forEach((tag, value) -> {
+            data.position(value instanceof Integer ? (data.position() + 3) & ~3 : data.position());
             entries.putInt(tag)
-                    .putInt(value instanceof Integer ? 4 : 8)
+                    .putInt(value instanceof Integer ? 4 : tag == 1029 ? 1 : 8)
                     .putInt(data.position())
                     .putInt(1);
             data.put(
@@ -111,13 +114,18 @@ public final class RpmDatabases {
     private static byte[] berkeley(List<byte[]> headers) {
         ByteBuffer file = ByteBuffer.allocate(1 << 16)
                 .putInt(12, 0x061561)
+                .putInt(16, 9)
                 .putInt(20, 512)
+                .putInt(32, 127)
                 .putInt(96, 1);
-        file.putShort(512 + 20, (short) (2 * headers.size()));
+        file.put(25, (byte) 8)
+                .putInt(512 + 8, 1)
+                .putShort(512 + 20, (short) (2 * headers.size()))
+                .put(512 + 25, (byte) 13);
         int page = 2;
         for (int i = 0; i < headers.size(); i++) {
             byte[] header = headers.get(i);
-            int key = 500 - 20 * i;
+            int key = 507 - 17 * i;
             file.position(512 + 26 + 4 * i).putShort((short) key).putShort((short) (key - 12));
             file.position(512 + key - 12)
                     .putInt(3 << 24)
@@ -127,8 +135,10 @@ public final class RpmDatabases {
                     .putInt(i + 1);
             for (int at = 0; at < header.length; at += 486, page++) {
                 int length = Math.min(486, header.length - at);
-                file.position(page * 512 + 16)
-                        .putInt(page + 1)
+                file.position(page * 512 + 8)
+                        .putInt(page)
+                        .putInt(0)
+                        .putInt(at + length < header.length ? page + 1 : 0)
                         .putInt(length)
                         .putShort((short) 7)
                         .put(header, at, length);

@@ -34,7 +34,7 @@ class Record:
         return "".join(line + "\n" for line in kept).encode() if kept or not content.strip() else b"?"
 
     def queried(self, on_disk: str) -> bytes:
-        """One of rpm's or dnf's binary files, as lines. To open it is to write beside it, so only rpm's own is not copied."""
+        """A file of rpm or dnf, as lines. To open it is to write beside it, so all but the live one are copied."""
         with tempfile.TemporaryDirectory() as scratch:
             is_history = basename(on_disk) == "history.sqlite"
             if is_history or on_disk != self.path:
@@ -53,7 +53,7 @@ class Record:
                 except sqlite3.Error:
                     return b"?\n"
             query = [
-                "/bin/rpm",
+                "/usr/bin/rpm",
                 "--dbpath",
                 dirname(on_disk),
                 "--nodigest",
