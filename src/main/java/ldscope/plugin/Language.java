@@ -96,4 +96,9 @@ public interface Language {
      * @param record the file that says what it was made with
      */
     record Orphan(String prefix, String release, String interpreter, String fate, String record) {}
+
+    /** If a folder is one of the user's that the interpreter searches unasked, the variable that keeps it out when set to 1. */
+    default Optional<String> switchFor(String folder, Conditions conditions) {
+        return Optional.empty();
+    }
 }

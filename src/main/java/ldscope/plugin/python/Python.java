@@ -133,4 +133,11 @@ public final class Python implements Language {
                 .filter(release -> !release.isEmpty() && sysroot.lacks(prefix + "/lib/python" + release))
                 .map(release -> "is now " + release);
     }
+
+    @Override
+    public Optional<String> switchFor(String folder, Conditions conditions) {
+        String chosen = conditions.variable("PYTHONUSERBASE");
+        String base = chosen.isEmpty() ? conditions.variable("HOME") + "/.local" : chosen;
+        return PosixPath.isWithin(folder, base + "/lib") ? Optional.of("PYTHONNOUSERSITE") : Optional.empty();
+    }
 }
