@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Severity;
@@ -30,48 +31,59 @@ public record Fault(
         Supplier<String> effect,
         Supplier<Optional<String>> complaint) {
 
-    /** Those that are worth a warning at least. */
-    public static List<Fault> all(Evidence evidence) {
+    /** Those that are worth only a note, if {@code minor}; else all the others. */
+    public static List<Fault> all(Evidence evidence, boolean minor) {
+        Predicate<Severity> isWanted = severity -> (severity == Severity.NOTE) == minor;
         List<Fault> faults = new ArrayList<>();
         for (Edge edge : evidence.edges()) {
-            if (edge.answer() == Edge.Answer.NOT_FOUND
-                    && edge.kind() == Edge.Kind.NEEDED
-                    && !evidence.catalogue.isGpuDriver(edge.name())) {
-                edge.uses().forEach(use -> notFound(evidence, use).ifPresent(faults::add));
+            for (Use use : edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() == Edge.Kind.NEEDED
+                    ? edge.uses()
+                    : List.<Use>of()) {
+                boolean isOfGpu = evidence.catalogue.isGpuDriver(edge.name())
+                        || (!use.isEssential()
+                                && evidence.catalogue.gpu(edge.name()).isPresent());
+                if (!isOfGpu
+                        && isWanted.test(evidence.impact(use).severity)
+                        && evidence.damage.lost(use.request()).isEmpty()) {
+                    faults.add(notFound(evidence, use));
+                }
             }
         }
         for (Breakage breakage : evidence.breakages()) {
-            if (evidence.impact(breakage.opening()).severityOfUnbound() != Severity.NOTE) {
+            if (isWanted.test(evidence.impact(breakage.opening()).severityOfUnbound())) {
                 faults.add(unbound(evidence, breakage));
             }
         }
         for (FamilyMix mix : evidence.mixes()) {
-            for (Use use : mix.foreign()) {
-                LoadedObject stranger = use.request().provider().orElseThrow();
-                faults.add(new Fault(
-                        use.opening(),
-                        evidence.impact(use.opening()).severityOfMix(false),
-                        Symptoms.of(use),
-                        Arrival.isPreload(stranger) ? List.of() : Arrival.wayTo(stranger),
-                        () -> mix.family() + " comes from two installs",
-                        Optional::empty));
-            }
+            mix.foreign().stream()
+                    .map(use -> mixed(evidence, mix, use))
+                    .filter(fault -> isWanted.test(fault.severity()))
+                    .forEach(faults::add);
         }
-        faults.removeIf(fault -> fault.severity() == Severity.NOTE);
         return faults;
     }
 
+    /** The side that is outvoted need not be the one that has strayed. */
+    private static Fault mixed(Evidence evidence, FamilyMix mix, Use use) {
+        LoadedObject stranger = use.request().provider().orElseThrow();
+        List<LoadedObject> suspects = Stream.concat(
+                        Arrival.isByVariable(stranger) ? Stream.empty() : Arrival.wayTo(stranger).stream(),
+                        mix.members().stream()
+                                .filter(member ->
+                                        evidence.damage.replacedBy(member).isPresent()))
+                .toList();
+        return new Fault(
+                use.opening(),
+                evidence.impact(use.opening()).severityOfMix(false),
+                Symptoms.of(use),
+                suspects,
+                () -> mix.family() + " comes from two installs",
+                Optional::empty);
+    }
+
     /** What brought the asker is suspect only if it can have lost the way to the library, or has left its install. */
-    private static Optional<Fault> notFound(Evidence evidence, Use use) {
+    private static Fault notFound(Evidence evidence, Use use) {
         Request request = use.request();
-        Severity severity = evidence.impact(use).severity;
-        boolean isOptionalGpu =
-                !use.isEssential() && evidence.catalogue.gpu(request.name()).isPresent();
-        if (severity == Severity.NOTE
-                || isOptionalGpu
-                || evidence.damage.lost(request).isPresent()) {
-            return Optional.empty();
-        }
         String home = evidence.installOf(request.by().file());
         boolean isAtHand = evidence.facts
                 .sysroot()
@@ -80,15 +92,16 @@ public record Fault(
         List<LoadedObject> suspects = Arrival.wayTo(request.by()).stream()
                 .filter(object -> object == request.by()
                         || isAtHand
-                        || !evidence.installOf(object.file()).equals(home))
+                        || !evidence.installOf(object.file()).equals(home)
+                        || evidence.damage.replacedBy(object).isPresent())
                 .toList();
-        return Optional.of(new Fault(
+        return new Fault(
                 use.opening(),
-                severity,
+                evidence.impact(use).severity,
                 Symptoms.of(use),
                 suspects,
                 () -> request.name() + " is not found",
-                () -> Optional.of(use.load().message(request))));
+                () -> Optional.of(use.load().message(request)));
     }
 
     private static Fault unbound(Evidence evidence, Breakage breakage) {
@@ -111,7 +124,7 @@ public record Fault(
                 evidence.impact(breakage.opening()).severityOfUnbound(),
                 Symptoms.of(breakage),
                 List.copyOf(suspects),
-                () -> breakage.asker().name() + " does not get " + breakage.what(),
+                () -> breakage.what() + (breakage.symbol().isPresent() ? " is undefined" : " is missing"),
                 () -> Optional.of(breakage.message().get()));
     }
 }

@@ -30,6 +30,7 @@ public final class PackageDamage {
 
     private final Facts facts;
     private final Map<Asked, Optional<Listing>> lost = new HashMap<>();
+    private final Map<LoadedObject, Optional<Listing>> replaced = new HashMap<>();
     private final Map<RootFile, Integrity> compared = new HashMap<>();
     private final Map<RootFile, Boolean> singledOut = new HashMap<>();
 
@@ -50,6 +51,10 @@ public final class PackageDamage {
 
     /** The file in whose place an object is loaded: one that a package lists where the search looked first. */
     public Optional<Listing> replacedBy(LoadedObject object) {
+        return replaced.computeIfAbsent(object, this::passedOver);
+    }
+
+    private Optional<Listing> passedOver(LoadedObject object) {
         Request request = object.firstRequest().orElse(null);
         if (request == null
                 || request.kind() != Request.Kind.NEEDED

@@ -3,11 +3,12 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
@@ -29,6 +30,7 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Status;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Listing;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
 /** A package's file that was deleted or overwritten is the cause of all that follows from it. */
@@ -59,25 +61,21 @@ public final class DamagedPackages implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        List<Hit> hits = new ArrayList<>();
-        Map<LoadedObject, Optional<Listing>> replaced = new HashMap<>();
-        for (Fault fault : Fault.all(evidence)) {
-            for (LoadedObject suspect : fault.suspects()) {
-                Optional<Listing> gone = replaced.computeIfAbsent(suspect, evidence.damage::replacedBy);
-                if (gone.isPresent() || evidence.damage.isChangedAlone(suspect)) {
-                    hits.add(new Hit(
-                            gone.map(Listing::owner)
-                                    .orElseGet(() -> evidence.facts.owners().of(suspect.file())),
-                            gone,
-                            fault.opening(),
-                            suspect,
-                            Optional.of(fault),
-                            fault.severity()));
-                    break;
-                }
-            }
-        }
+        List<Hit> hits = new ArrayList<>(laid(
+                evidence,
+                Fault.all(evidence, false),
+                object -> evidence.damage.replacedBy(object).isPresent() || evidence.damage.isChangedAlone(object)));
         hits.addAll(silentReplacements(evidence));
+        Set<RootFile> guilty = hits.stream().map(hit -> hit.object().file()).collect(Collectors.toSet());
+        // No record is read for a note, but one that follows from a known cause is part of it.
+        if (!guilty.isEmpty()) {
+            hits.addAll(laid(
+                    evidence,
+                    Fault.all(evidence, true),
+                    object -> guilty.contains(object.file())
+                            && (evidence.damage.replacedBy(object).isPresent()
+                                    || evidence.damage.isChanged(object.file()))));
+        }
         Map<List<Object>, List<Hit>> byPackage = hits.stream()
                 .collect(Collectors.groupingBy(
                         hit -> List.of(hit.owner(), hit.gone().isPresent()), LinkedHashMap::new, Collectors.toList()));
@@ -91,10 +89,28 @@ public final class DamagedPackages implements DiagnosticRule {
                     .blaming(all.stream().map(Hit::object).collect(Collectors.toSet())));
         }
         if (evidence.inFull) {
-            claims.addAll(Verification.claims(
-                    evidence, hits.stream().map(hit -> hit.object().file()).collect(Collectors.toSet())));
+            claims.addAll(Verification.claims(evidence, guilty));
         }
         return claims;
+    }
+
+    /** Each fault is laid on the first of its suspects that is guilty. */
+    private static List<Hit> laid(Evidence evidence, List<Fault> faults, Predicate<LoadedObject> isGuilty) {
+        List<Hit> hits = new ArrayList<>();
+        for (Fault fault : faults) {
+            fault.suspects().stream().filter(isGuilty).findFirst().ifPresent(suspect -> {
+                Optional<Listing> gone = evidence.damage.replacedBy(suspect);
+                hits.add(new Hit(
+                        gone.map(Listing::owner)
+                                .orElseGet(() -> evidence.facts.owners().of(suspect.file())),
+                        gone,
+                        fault.opening(),
+                        suspect,
+                        Optional.of(fault),
+                        fault.severity()));
+            });
+        }
+        return hits;
     }
 
     /** Another install's copy loads in place of a deleted file, whether or not anything comes of it. */
@@ -132,7 +148,7 @@ public final class DamagedPackages implements DiagnosticRule {
                         .thenComparing(hit -> hit.fault().isEmpty())
                         .thenComparing(Hit::opening, evidence.bestKnown()));
         Finding.Builder finding =
-                example.gone().isPresent() ? deleted(example, hits) : changed(evidence, example, hits);
+                example.gone().isPresent() ? deleted(evidence, example, hits) : changed(evidence, example, hits);
         example.fault()
                 .flatMap(fault -> fault.complaint().get())
                 .ifPresent(complaint -> Evidence.quote(finding, example.opening(), complaint));
@@ -171,14 +187,17 @@ public final class DamagedPackages implements DiagnosticRule {
                 example.owner(),
                 files,
                 example.severity(),
-                example.fault().map(fault -> ", and " + fault.effect().get()).orElse(""));
+                example.fault().map(fault -> ", so " + fault.effect().get()).orElse(""));
     }
 
-    private static Finding.Builder deleted(Hit example, List<Hit> hits) {
+    private static Finding.Builder deleted(Evidence evidence, Hit example, List<Hit> hits) {
         Map<Listing, LoadedObject> standIns = new LinkedHashMap<>();
         Stream.concat(Stream.of(example), hits.stream())
                 .forEach(hit -> standIns.putIfAbsent(hit.gone().orElseThrow(), hit.object()));
-        List<String> names = standIns.keySet().stream().map(Listing::name).toList();
+        List<String> names = standIns.keySet().stream()
+                .map(gone -> PosixPath.name(evidence.facts.sysroot().endOfLinks(gone.path())))
+                .distinct()
+                .toList();
         Finding.Builder finding = Finding.of(
                 Kind.GONE_FILE,
                 example.severity(),
