@@ -36,7 +36,7 @@ final class CheckCommand extends Subcommand {
     @Override
     int run(Console console) {
         Analysis analysis = examined.analyse(paths, console);
-        output.check(analysis, console);
+        output.check(analysis, failOn.baseline, console);
         return failOn.status(analysis.findings());
     }
 }

@@ -21,11 +21,22 @@ final class FailOn {
             description = "Exit with 1 at this severity or above: error (default), warning, note or never.")
     private Level level = Level.ERROR;
 
+    Baseline baseline = Baseline.NONE;
+
+    @Option(
+            names = "--baseline",
+            order = 33,
+            paramLabel = "FILE",
+            description = "An earlier --format json of the same command. Only what is new since then counts toward the exit status.")
+    void baseline(Path file) {
+        baseline = Baseline.read(file);
+    }
+
+    boolean counts(Severity severity) {
+        return level != Level.NEVER && severity.isAtLeast(Severity.valueOf(level.name()));
+    }
+
     int status(List<Finding> findings) {
-        return level != Level.NEVER
-                        && findings.stream()
-                                .anyMatch(finding -> finding.severity().isAtLeast(Severity.valueOf(level.name())))
-                ? Cli.FOUND
-                : Cli.CLEAN;
+        return findings.stream().anyMatch(finding -> counts(finding.severity()) && baseline.isNew(finding)) ? Cli.FOUND : Cli.CLEAN;
     }
 }

@@ -59,7 +59,7 @@ final class ModulesCommand extends Subcommand {
                 : Optional.empty();
         SiteCheck check = pairs.map(ModuleConflicts::check)
                 .orElseGet(() -> SiteCheck.of(source, scenario, modules, console.progress()));
-        ModulesReport report = new ModulesReport(check, pairs);
+        ModulesReport report = new ModulesReport(check, pairs, failOn.baseline);
         if (output.isJson()) {
             report.json(console.out());
         } else {
@@ -67,6 +67,9 @@ final class ModulesCommand extends Subcommand {
         }
         int status = failOn.status(
                 check.rows().stream().flatMap(row -> row.findings().stream()).toList());
+        if (failOn.counts(Severity.WARNING) && pairs.stream().flatMap(found -> found.all().stream()).anyMatch(failOn.baseline::isNew)) {
+            return Cli.FOUND;
+        }
         return status == Cli.CLEAN && check.count(SiteCheck.Health.UNKNOWN) > 0 ? Cli.COULD_NOT_RUN : status;
     }
 

@@ -30,10 +30,14 @@ final class Output {
 
     /** Prints what {@code check} says. */
     void check(Analysis analysis, Console console) {
+        check(analysis, Baseline.NONE, console);
+    }
+
+    void check(Analysis analysis, Baseline baseline, Console console) {
         if (isJson()) {
-            CheckJson.print(analysis, console.out());
+            CheckJson.print(analysis, baseline, console.out());
         } else {
-            CheckText.print(analysis, verbose, console.terminal());
+            CheckText.print(analysis, new CheckText.Form(verbose, brief, baseline), console.terminal());
         }
     }
 }

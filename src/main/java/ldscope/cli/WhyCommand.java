@@ -10,14 +10,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "why",
-        description = "Show who brings a library or needs a symbol, and every place that was tried.",
+        description = "Show who uses a library, a package or a symbol, and every place that was tried.",
         footer = {
             "Examples:",
             "  ldscope why libcudart.so.12 /opt/openmpi",
             "  ldscope why ucm_set_global_opts ./solver"
         })
 final class WhyCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "NAME", description = "A library's name, path or stem, or a symbol.")
+    @Parameters(index = "0", paramLabel = "NAME", description = "A library's name, path or stem; a glob, a package or a prefix; or a symbol.")
     private String name = "";
 
     @Parameters(index = "1..*", paramLabel = "PATH", description = CheckCommand.PATHS)

@@ -28,7 +28,8 @@ final class LiveSite implements Site {
     private final ModuleTool tool;
     private final Map<History, State> states = new ConcurrentHashMap<>();
     private final Map<History, List<Modulefile>> shown = new ConcurrentHashMap<>();
-    private final Set<String> trusted = ConcurrentHashMap.newKeySet();
+    private final Map<History, State> confirmed = new ConcurrentHashMap<>();
+private final Set<String> trusted = ConcurrentHashMap.newKeySet();
     private @Nullable List<Modulefile> all;
     private volatile @Nullable Forecast forecast;
 
@@ -40,9 +41,15 @@ final class LiveSite implements Site {
 
     @Override
     public State after(History history) {
+        State known = states.getOrDefault(history, confirmed.get(history));
+        return known == null ? ask(history) : known;
+    }
+
+    /** The tool keeps records of its own in a shell's variables, so it can only go on from a shell that it made. */
+    private State ask(History history) {
         State state = states.get(history);
         if (state == null) {
-            state = after(history.before());
+            state = ask(history.before());
             if (state instanceof Loaded before) {
                 state = run(history.last(), before);
             }
@@ -125,12 +132,12 @@ final class LiveSite implements Site {
     @Override
     public void expect(List<Modulefile> modules, Progress progress) {
         List<Modulefile> open = modules.stream()
-                .filter(module -> !states.containsKey(alone(module)))
+                .filter(module -> !states.containsKey(alone(module)) && !confirmed.containsKey(alone(module)))
                 .toList();
         if (open.size() > 1) {
             new Batches(this, new Forecast(all(progress), new Loaded(Map.of())))
                     .confirm(open, progress)
-                    .forEach(states::putIfAbsent);
+                    .forEach(confirmed::put);
         }
     }
 
@@ -176,8 +183,7 @@ final class LiveSite implements Site {
     }
 
     private Map<String, List<String>> available(History history) {
-        if (!(after(history) instanceof Loaded now)) {
-            return Map.of();
+        if (!(ask(history) instanceof Loaded now)) { return Map.of();
         }
         return Replies.listing(tool.ask(now.all(), List.of("-t", "avail"))
                 .orElseThrow(() ->
@@ -188,7 +194,7 @@ final class LiveSite implements Site {
     /** A modulefile that fails or hangs ends the call, so the rest are asked for again. It is then known by its name alone. */
     private List<Modulefile> show(List<String> names, History history, List<String> parents) {
         Map<String, Modulefile> modules = new HashMap<>();
-        if (!names.isEmpty() && after(history) instanceof Loaded now) {
+        if (!names.isEmpty() && ask(history) instanceof Loaded now) {
             Optional<ModuleTool.Reply> reply = tool.ask(
                     now.all(), Stream.concat(Stream.of("show"), names.stream()).toList());
             Replies.shown(reply.map(ModuleTool.Reply::messages).orElse(""), names, parents)

@@ -28,26 +28,30 @@ public final class CheckJson {
     private CheckJson() {}
 
     public static void print(Analysis analysis, Writer out) {
+        print(analysis, Baseline.NONE, out);
+    }
+
+    @Internal
+    public static void print(Analysis analysis, Baseline baseline, Writer out) {
         Json.document(out, json -> {
             if (analysis.source().run().isPresent()) {
                 run(analysis, analysis.source().run().get(), json);
             }
             Json.objects(json, "programs", analysis.programs(), CheckJson::program);
-            findings(json, analysis.findings(), analysis.ignored(), analysis::packagesOf);
+            findings(json, analysis.findings(), analysis.ignored(), analysis::packagesOf, baseline);
         });
     }
 
     /** The {@code findings} array. Ignored ones come last, and say so. */
     public static void findings(JsonGenerator json, List<Finding> findings, List<Finding> ignored) throws IOException {
-        findings(json, findings, ignored, finding -> List.of());
+        findings(json, findings, ignored, finding -> List.of(), Baseline.NONE);
     }
 
-    private static void findings(
+    static void findings(
             JsonGenerator json,
             List<Finding> findings,
             List<Finding> ignored,
-            Function<Finding, List<InstalledPackage>> owners)
-            throws IOException {
+            Function<Finding, List<InstalledPackage>> owners, Baseline baseline) throws IOException {
         json.writeArrayFieldStart("findings");
         for (List<Finding> group : List.of(findings, ignored)) {
             for (Finding finding : group) {
@@ -61,6 +65,7 @@ public final class CheckJson {
                                 .distinct()
                                 .toList());
                 json.writeBooleanField("ignored", !ignored.isEmpty() && group.equals(ignored));
+if (baseline != Baseline.NONE) { json.writeBooleanField("new", baseline.isNew(finding)); }
                 json.writeEndObject();
             }
         }

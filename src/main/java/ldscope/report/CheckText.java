@@ -20,6 +20,18 @@ import ldscope.source.Source;
 /** {@code check} as text: the verdict, then the findings, worst first. */
 public final class CheckText {
 
+    /** More errors and warnings than this no longer fit on a screen. */
+    private static final int MANY = 5;
+
+    /**
+     * How much is printed.
+     *
+     * @param brief a line for each finding
+     * @param baseline what it knows is only counted, unless {@code verbose}
+     */
+    @Internal
+    public record Form(boolean verbose, boolean brief, Baseline baseline) {}
+
     private CheckText() {}
 
     /**
@@ -28,6 +40,12 @@ public final class CheckText {
      * @param verbose whether notes and ignored findings are printed in full, and not just counted
      */
     public static void print(Analysis analysis, boolean verbose, Terminal out) {
+        print(analysis, new Form(verbose, false, Baseline.NONE), out);
+    }
+
+    @Internal
+    public static void print(Analysis analysis, Form form, Terminal out) {
+        boolean verbose = form.verbose();
         Verdict verdict = Verdict.of(analysis);
         Style style = analysis.reaches(Severity.WARNING)
                 ? Style.of(analysis.findings().get(0).severity())
@@ -41,7 +59,13 @@ public final class CheckText {
                                         && analysis.ignored().isEmpty()
                                 ? "."
                                 : ": " + verdict.tally() + ".");
-        findings(analysis.findings(), analysis::packagesOf, verbose, out);
+        List<Finding> shown = since(form.baseline(), analysis.findings(), verbose, out);
+        if (form.brief()) {
+            shown.stream().filter(finding -> verbose || finding.severity() != Severity.NOTE).forEach(finding -> headline(finding, out));
+            return;
+        }
+        summary(shown, out);
+        findings(shown, analysis::packagesOf, verbose, out);
         ignored(analysis.ignored(), verbose, out);
         if (!analysis.reaches(Severity.ERROR) && !verdict.notChecked().isEmpty()) {
             out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
@@ -61,7 +85,48 @@ public final class CheckText {
         out.line(
                 Style.FAINT,
                 "Examined " + analysis.source().reading() + (scenario.linkTime() ? ", at link time" : "")
-                        + (scenario.withoutGpu() ? ", without a GPU" : "") + ".");
+                        + (scenario.withoutGpu() ? ", without a GPU" : "") + pretended(scenario) + ".");
+    }
+
+    private static String pretended(Scenario scenario) {
+        List<String> modules = Loads.in(scenario);
+        List<String> removed = scenario.changes().stream()
+                .flatMap(change -> change instanceof Change.RemovePackage gone ? Stream.of(gone.name()) : Stream.empty())
+                .toList();
+        return (modules.isEmpty() ? "" : ", after 'module load " + String.join(" ", modules) + "'")
+                + (modules.isEmpty() && scenario.has(Scenario.Extra.OWN_MODULES) ? ", each program under its own module" : "")
+                + (removed.isEmpty() ? "" : ", without " + Words.list(removed));
+    }
+
+    /** The findings to show beside a baseline, after a line on how many are new. */
+    private static List<Finding> since(Baseline baseline, List<Finding> findings, boolean verbose, Terminal out) {
+        if (baseline == Baseline.NONE) {
+            return findings;
+        }
+        long alarms = findings.stream().filter(finding -> finding.severity() != Severity.NOTE && baseline.isNew(finding)).count();
+        out.line(alarms == 0 ? "No error or warning is new since the baseline." : "New since the baseline: " + Words.count(alarms, "finding") + ".");
+        return findings.stream().filter(finding -> verbose || baseline.isNew(finding)).map(finding -> {
+            List<String> added = baseline.newIn(finding);
+            return added.isEmpty() || added.size() >= finding.programs().size() ? finding : finding.ledBy("It is new for " + Words.list(added) + ".");
+        }).toList();
+    }
+
+    /** Many findings are first counted, a line for each kind. */
+    private static void summary(List<Finding> findings, Terminal out) {
+        List<Finding> alarms = findings.stream().filter(finding -> finding.severity() != Severity.NOTE).toList();
+        if (alarms.size() <= MANY) {
+            return;
+        }
+        TextTable table = new TextTable();
+        alarms.stream()
+                .collect(Collectors.groupingBy(finding -> List.of(finding.severity(), finding.kind()), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(same -> table.add(
+                        new TextTable.Cell(Style.of(same.get(0).severity()), Words.count(same.size(), same.get(0).severity().id())),
+                        new TextTable.Cell(Style.FAINT, same.get(0).kind().id()),
+                        new TextTable.Cell(Style.PLAIN, Words.list(same.stream().map(Finding::subject).toList()))));
+        table.print("  ", out.line());
+        out.line(Style.FAINT, "  (--brief gives a line for each)");
     }
 
     public static void findings(List<Finding> findings, boolean verbose, Terminal out) {
@@ -90,7 +155,10 @@ public final class CheckText {
                 Style.FAINT,
                 Words.count(notes.values().stream().mapToInt(List::size).sum(), "note") + " (--verbose explains each)");
         notes.forEach((kind, same) -> {
-            if (kind.isIncidental()) {
+            if (kind == Kind.SLOW_START) {
+                same.forEach(note -> out.line("  1 " + kind.id() + ": " + note.message()));
+                return;
+            } else if (kind.isIncidental()) {
                 incidental.add(same.size() + " " + kind.id());
                 return;
             }
@@ -122,10 +190,15 @@ public final class CheckText {
         }
     }
 
-    private static void finding(Finding finding, List<InstalledPackage> owners, Terminal out) {
+    private static void headline(Finding finding, Terminal out) {
+        OptionalInt line = finding.setup().line();
         out.text(Style.of(finding.severity()), finding.severity().id())
                 .text(Style.FAINT, " [" + finding.kind().id() + "] ")
-                .line(Style.STRONG, finding.message());
+                .line(Style.STRONG, (line.isPresent() ? "Line " + line.getAsInt() + ": " : "") + finding.message());
+    }
+
+    private static void finding(Finding finding, List<InstalledPackage> owners, Terminal out) {
+        headline(finding, out);
         if (!finding.chainLabels().isEmpty()) {
             out.text("  " + String.join(" → ", finding.chainLabels()));
             out.line(

@@ -20,7 +20,7 @@ import ldscope.shell.Quoting;
 
 /** {@code modules} as text and as JSON. */
 @Internal
-public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts) {
+public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts, Baseline baseline) {
     /** Of the modules that break one in the same way, this many get a line each. */
     private static final int MOST_PAIRS = 3;
 
@@ -30,6 +30,10 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
     /** With {@code verbose}, each finding is printed in full. */
     public void text(boolean verbose, boolean brief, Terminal out) {
         out.line(style(check.rows().get(0).health()), check.headline() + ".");
+        if (baseline != Baseline.NONE) {
+            List<String> worse = check.rows().stream().filter(row -> row.findings().stream().anyMatch(baseline::isNew)).map(row -> row.module().name()).toList();
+            out.line(worse.isEmpty() ? "Nothing is new since the baseline." : "New since the baseline: " + String.join(", ", worse) + ".");
+        }
         boolean inFull = verbose || (!brief && check.rows().size() <= FEW);
         TextTable table = new TextTable();
         for (Row row : check.rows()) {
@@ -124,7 +128,7 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                 json.writeStringField("name", row.module().name());
                 Json.strings(json, "parents", row.module().parents());
                 json.writeStringField("status", row.health().id());
-                CheckJson.findings(json, row.findings(), List.of());
+                CheckJson.findings(json, row.findings(), List.of(), finding -> List.of(), baseline);
             });
             Json.objects(
                     json, "conflicts", conflicts.map(ModuleConflicts::all).orElse(List.of()), (conflict, unused) -> {

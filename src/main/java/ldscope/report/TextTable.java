@@ -17,12 +17,16 @@ final class TextTable {
         rows.add(List.of(row));
     }
 
+    /** A line that belongs to the row above it, and has no part in the columns. */
+    void addLine(Cell line) {
+        rows.add(List.of(line));
+    }
+
     /** A column that is empty throughout takes no room. */
     void print(String indent, Terminal out) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<Cell> row : rows) {
-            for (int i = 0; i < row.size(); i++) {
-                widths[i] = Math.max(widths[i], Math.min(WIDEST, width(row.get(i))));
+            for (int i = 0; i < row.size() && row.size() > 1; i++) { widths[i] = Math.max(widths[i], Math.min(WIDEST, width(row.get(i))));
             }
         }
         for (List<Cell> row : rows) {

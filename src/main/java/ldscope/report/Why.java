@@ -34,7 +34,8 @@ public final class Why {
 
     private final Analysis analysis;
     private final String name;
-    private final List<Edge> edges;
+    private final CopyTable copies;
+private final List<Edge> edges;
     private final List<SymbolUse> symbols;
     private final List<String> definers;
 
@@ -45,15 +46,17 @@ public final class Why {
     public Why(Analysis analysis, String name) {
         this.analysis = analysis;
         this.name = name;
-        List<Node> nodes = analysis.graph().named(name);
+        Reference symbol = Reference.to(name.split("@", -1)[0]);
+        this.copies = new CopyTable(analysis, name, () -> !uses(analysis, symbol).isEmpty() || !definers(analysis, symbol).isEmpty());
+        Set<Node> nodes = new LinkedHashSet<>(copies.nodes);
         // A search explains more than a reuse, and a failure more than either.
         this.edges = nodes.stream()
                 .flatMap(node -> analysis.graph().whole().incomingEdgesOf(node).stream())
+                .filter(edge -> copies.isLibrary || !nodes.contains(edge.from()))
                 .sorted(Comparator.comparing((Edge edge) -> edge.answer() == Edge.Answer.PROVIDED)
                         .thenComparing(edge -> isReuse(request(edge)))
                         .thenComparing(edge -> edge.uses().stream().noneMatch(Use::isEssential)))
                 .toList();
-        Reference symbol = Reference.to(name.split("@", -1)[0]);
         this.symbols = edges.isEmpty() ? uses(analysis, symbol) : List.of();
         this.definers = edges.isEmpty() ? definers(analysis, symbol) : List.of();
     }
@@ -109,8 +112,10 @@ public final class Why {
 
     public void text(boolean all, Terminal out) {
         CheckText.reading(analysis, out);
-        if (!isKnown()) {
-            out.line("Nothing examined needs a library or a symbol named " + name + ".");
+        if (!copies.nodes.isEmpty()) {
+            copies.text(all, out);
+        } else if (!isKnown()) {
+            out.line("Nothing examined needs a library, a package or a symbol named " + name + ".");
         }
         int most = all ? Integer.MAX_VALUE : MOST_SHOWN;
         edges.stream().limit(most).forEach(edge -> library(edge, out.line()));
@@ -198,6 +203,7 @@ public final class Why {
     public void json(Writer out) {
         Json.document(out, json -> {
             json.writeStringField("name", name);
+copies.json(json);
             Json.objects(json, "requests", edges, (edge, unused) -> {
                 Tree.resolution(request(edge), json);
                 Json.strings(json, "chain", chain(request(edge)));
