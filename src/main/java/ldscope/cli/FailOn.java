@@ -1,5 +1,7 @@
 package ldscope.cli;
 
+import ldscope.report.Baseline;
+import java.nio.file.Path;
 import java.util.List;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;

@@ -1,5 +1,6 @@
 package ldscope.cli;
 
+import ldscope.diagnosis.Severity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

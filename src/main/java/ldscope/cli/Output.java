@@ -1,5 +1,6 @@
 package ldscope.cli;
 
+import ldscope.report.Baseline;
 import ldscope.analysis.Analysis;
 import ldscope.report.CheckJson;
 import ldscope.report.CheckText;

@@ -1,5 +1,22 @@
 package ldscope.report;
 
+import java.util.ArrayList;
+import ldscope.graph.Edge;
+import java.nio.file.Files;
+import ldscope.diagnosis.Finding;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.io.InputStream;
+import ldscope.Internal;
+import java.util.List;
+import java.util.Map;
+import ldscope.analysis.ModuleConflicts;
+import java.nio.file.Path;
+import ldscope.sysroot.Refusal;
+import java.util.Set;
+import ldscope.diagnosis.Severity;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,5 +1,6 @@
 package ldscope.report;
 
+import ldscope.Internal;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;

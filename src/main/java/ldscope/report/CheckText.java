@@ -1,5 +1,12 @@
 package ldscope.report;
 
+import ldscope.diagnosis.Change;
+import java.util.stream.Collectors;
+import ldscope.Internal;
+import java.util.LinkedHashMap;
+import ldscope.analysis.Loads;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,5 +1,21 @@
 package ldscope.report;
 
+import ldscope.analysis.Analysis;
+import java.util.function.BooleanSupplier;
+import java.util.Comparator;
+import ldscope.sysroot.Glob;
+import java.io.IOException;
+import ldscope.packages.InstalledPackage;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.util.List;
+import ldscope.packages.Manager;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import ldscope.sysroot.PosixPath;
+import java.util.function.Predicate;
+import ldscope.sysroot.RootFile;
+import java.util.stream.Stream;
+import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
 import ldscope.report.TextTable.Cell;
 import ldscope.graph.Node;

@@ -1,5 +1,26 @@
 package ldscope.diagnosis.rules;
 
+import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.DiagnosticRule;
+import ldscope.graph.Edge;
+import ldscope.elf.ElfFile;
+import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Harm;
+import java.util.HashSet;
+import java.util.List;
+import ldscope.packages.Manager;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import ldscope.loader.Outcome;
+import java.util.regex.Pattern;
+import ldscope.sysroot.PosixPath;
+import ldscope.plugin.Program;
+import java.util.Set;
+import ldscope.diagnosis.Severity;
+import ldscope.graph.Use;
+import ldscope.diagnosis.Words;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Cause;
 import ldscope.loader.Rule;

@@ -1,5 +1,27 @@
 package ldscope.diagnosis.rules;
 
+import ldscope.diagnosis.evidence.Claim;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import ldscope.diagnosis.evidence.DiagnosticRule;
+import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import java.util.HashSet;
+import java.util.List;
+import ldscope.sysroot.LoaderVariables;
+import java.util.Map;
+import ldscope.graph.Opening;
+import java.util.Optional;
+import ldscope.sysroot.PosixPath;
+import ldscope.plugin.Program;
+import ldscope.loader.Request;
+import ldscope.diagnosis.fixes.SearchFixes;
+import java.util.Set;
+import ldscope.diagnosis.Severity;
+import ldscope.sysroot.Sysroot;
+import ldscope.elf.Tokens;
+import ldscope.diagnosis.Words;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Cause;
 import ldscope.loader.Rule;
@@ -37,7 +59,7 @@ public final class WastedLookups implements DiagnosticRule {
             for (Request request : opening.load().requests()) {
                 for (Step step : request.trace()) {
                     if (step.rule() == Rule.LD_LIBRARY_PATH && step.result() == Step.Result.CHOSEN) {
-                        supplying.add(SearchFixes.searchFolder(step));
+                        supplying.add(step.path());
                     } else if (step.rule() == Rule.LD_LIBRARY_PATH && step.result() == Step.Result.ABSENT) {
                         // The loader remembers a folder that is not there.
                         String folder = PosixPath.parent(step.path());
@@ -46,7 +68,7 @@ public final class WastedLookups implements DiagnosticRule {
                 }
             }
         }
-        List<String> idle = entries.stream().filter(entry -> !supplying.contains(Tokens.withoutTrailingSlashes(entry)) && !entry.contains("$")).toList();
+        List<String> idle = entries.stream().filter(entry -> entry.startsWith("/") && !entry.contains("$") && supplying.stream().noneMatch(path -> supplies(entry, path))).toList();
         return lookups < FEWEST_LOOKUPS || idle.isEmpty() ? Optional.empty() : Optional.of(new Waste(program, lookups, entries, idle));
     }
 
@@ -69,5 +91,10 @@ public final class WastedLookups implements DiagnosticRule {
     @Override
     public boolean onlyNotes() {
         return true;
+    }
+
+    /** From the folder itself, or from one for a CPU inside it. */
+    private static boolean supplies(String entry, String path) {
+        return PosixPath.parent(path).replaceFirst("/glibc-hwcaps/[^/]+$", "").equals(Tokens.withoutTrailingSlashes(entry));
     }
 }
