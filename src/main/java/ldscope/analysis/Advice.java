@@ -27,6 +27,9 @@ final class Advice {
             checker = new FixChecker(world.source(), world.scenario(), survey, facts, all, progress);
         }
         if (!all.isEmpty()) {
+            world.containers()
+                    .first()
+                    .ifPresent(container -> retellings.add(new RuntimeAdvice(world, facts, container)));
             Sites.of(world.source()).ifPresent(site -> retellings.add(new ModuleAdvice(world, facts, site)));
         }
     }

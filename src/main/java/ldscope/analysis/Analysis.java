@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import ldscope.Internal;
 import ldscope.diagnosis.Change;
@@ -26,8 +27,10 @@ import ldscope.plugin.job.Job;
 import ldscope.plugin.mca.InstallDirs;
 import ldscope.shell.Environment;
 import ldscope.source.Source;
+import ldscope.source.container.Container;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** One source under one scenario: its processes, their graph, and what is wrong. It is immutable once it has run. */
@@ -36,6 +39,7 @@ public final class Analysis {
     private final Scenario scenario;
     private final Survey survey;
     private final Facts facts;
+    private final Optional<Container> container;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> ignored = new ArrayList<>();
     private final Map<Edge, List<Finding>> byEdge = new HashMap<>();
@@ -65,6 +69,7 @@ public final class Analysis {
         }
         this.source = source;
         this.scenario = world.scenario();
+        this.container = world.containers().first();
         this.survey = survey;
         this.facts = resolved.verifying(scenario.has(Scenario.Extra.VERIFY));
         Hosting.requireImports(scenario.workload(), facts.programs());
@@ -89,11 +94,12 @@ public final class Analysis {
     /** Files are parsed once for each {@link Source}, however many analyses it is given to. */
     public static Analysis run(Source given, Scenario scenario, Progress progress) {
         Source source = TypedJob.aim(given, scenario);
+        Sysroot root = Stage.amended(source, scenario).sysroot();
         return new Analysis(
                 source,
                 scenario,
-                Survey.of(source.sysroot(), source.paths(), progress),
-                new Owners(source.sysroot(), source.paths(), scenario.knowledge(), InstallDirs::versionOf),
+                Survey.of(root, source.paths(), progress),
+                new Owners(root, source.paths(), scenario.knowledge(), InstallDirs::versionOf),
                 Map.of(),
                 progress);
     }
@@ -123,6 +129,18 @@ public final class Analysis {
 
     public Source source() {
         return source;
+    }
+
+    /** The root in which its paths lie: the source's as the scenario leaves it, or that of the container which its job enters. */
+    @Internal
+    public Sysroot sysroot() {
+        return facts.sysroot();
+    }
+
+    /** What a runtime makes that root from, if one has a part in it. */
+    @Internal
+    public Optional<Container> container() {
+        return container;
     }
 
     public Scenario scenario() {

@@ -19,6 +19,7 @@ import ldscope.shell.Environment;
 import ldscope.shell.Modules;
 import ldscope.source.Source;
 import ldscope.source.Variables;
+import ldscope.source.container.Runtimes;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a scenario's changes, in order, into a {@link World}. */
 final class Pretended {
+    private final Source given;
     private final Source source;
     private final Scenario scenario;
     private final Map<String, String> runpaths = new HashMap<>();
@@ -42,8 +44,9 @@ final class Pretended {
     private @Nullable List<String> cachedFirst;
     private Environment shell;
 
-    Pretended(Source source, Scenario scenario) {
-        this.source = source;
+    Pretended(Source given, Scenario scenario) {
+        this.given = given;
+        this.source = Stage.amended(given, scenario);
         this.scenario = scenario;
         Machine real = source.machine();
         Environment start = new Environment(source.sysroot(), real.cwd(), real.env());
@@ -56,7 +59,7 @@ final class Pretended {
             shell = shell.with(set.name(), set.value());
             typed.add(set.name());
         } else if (change instanceof Change.Hide hide) {
-            realPath(shell.absolute(hide.path())).ifPresent(hidden::add);
+            hidden.add(realPath(shell.absolute(hide.path())).orElse(hide.path()));
         } else if (change instanceof Change.RemovePackage removed) {
             hidden.addAll(removed.files());
         } else if (change instanceof Change.SetSearchPath set) {
@@ -97,19 +100,21 @@ final class Pretended {
     }
 
     World world() {
-        Sysroot sysroot = hidden.isEmpty() ? source.sysroot() : source.sysroot().hiding(hidden::contains);
-        sysroot = links.isEmpty() ? sysroot : sysroot.redirecting(links);
+        Sysroot sysroot = pretend(source.sysroot());
         Machine real = source.machine();
         Machine machine = real;
         if (scenario.withoutGpu()) {
-            sysroot = sysroot.hiding(gpuFiles());
+
             machine = new Machine(real.host(), real.env(), real.cwd(), real.cpu(), Optional.empty(), Set.of());
         }
+        source.container().ifPresent(container -> shell = container.settled(shell, real));
         // A module may set a licence key, and the conditions are shown.
         Environment shown = shell.keeping(name -> typed.contains(name) || Variables.isRelevant(name));
-        Patches patches = new Patches(runpaths, rpaths, dropped, Optional.ofNullable(cachedFirst), linkedFirst);
+        Patches patches = Stage.withCache(
+                new Patches(runpaths, rpaths, dropped, Optional.ofNullable(cachedFirst), linkedFirst),
+                source.container());
         return new World(
-                source,
+                given,
                 sysroot,
                 machine,
                 new Conditions(
@@ -117,7 +122,14 @@ final class Pretended {
                 scenario,
                 new Environment(sysroot, shell.cwd(), shell.variables(), shell.origins()),
                 instead,
-                Optional.empty());
+                Optional.empty(),
+                new Runtimes(source, Stage.options(scenario.changes()), this::pretend));
+    }
+
+    private Sysroot pretend(Sysroot root) {
+        Sysroot sysroot = hidden.isEmpty() ? root : root.hiding(hidden::contains);
+        sysroot = links.isEmpty() ? sysroot : sysroot.redirecting(links);
+        return scenario.withoutGpu() ? sysroot.hiding(gpuFiles()) : sysroot;
     }
 
     /** An examined install keeps the GPU libraries that it ships. A whole root has no outside, so it keeps none. */

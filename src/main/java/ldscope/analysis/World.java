@@ -13,6 +13,7 @@ import ldscope.plugin.Program;
 import ldscope.shell.Environment;
 import ldscope.shell.Modules;
 import ldscope.source.Source;
+import ldscope.source.container.Runtimes;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -32,7 +33,8 @@ record World(
         Scenario scenario,
         Environment shell,
         Map<History, History> instead,
-        Optional<ServedShells> served) {
+        Optional<ServedShells> served,
+        Runtimes containers) {
     static World of(Source source, Scenario scenario) {
         Pretended pretended = new Pretended(source, scenario);
         scenario.changes().forEach(pretended::add);
@@ -65,7 +67,13 @@ record World(
                 scenario.but().with(Scenario.Extra.OWN_MODULES, true).build(),
                 shell,
                 instead,
-                moduleShell().map(modules -> new ServedShells(modules, shell)));
+                moduleShell().map(modules -> new ServedShells(modules, shell)),
+                containers);
+    }
+
+    /** With a container as its root. The shell stays the host's. */
+    World in(Sysroot root, Conditions inside) {
+        return new World(source, root, machine, inside, scenario, shell, instead, served, containers);
     }
 
     /** Where a file that was named or met is started from. */

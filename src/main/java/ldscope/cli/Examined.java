@@ -121,9 +121,14 @@ final class Examined {
     @Mixin
     RemoteOptions remote = new RemoteOptions();
 
+    @Mixin
+    ContainerOptions container = new ContainerOptions();
+
     Source open(List<String> paths, Console console) {
         List<String> typed = orPython(paths);
-        Source source = record.open(Optional.ofNullable(root), typed, remote, coverage(), console.progress());
+        Source source = container.over(
+                record.open(Optional.ofNullable(root), typed, remote, coverage(), console.progress()),
+                console.progress());
         boolean namesFiles =
                 !typed.isEmpty() && !record.areSet() && (root != null || source.kind() == Source.Kind.THIS_MACHINE);
         return namesFiles
@@ -140,11 +145,13 @@ final class Examined {
         if (stored.isPresent()) {
             root = stored.get();
         }
-        return record.open(
-                Optional.ofNullable(root),
-                root == null ? List.of("/") : List.of(),
-                remote,
-                coverage(),
+        return container.over(
+                record.open(
+                        Optional.ofNullable(root),
+                        root == null ? List.of("/") : List.of(),
+                        remote,
+                        coverage(),
+                        console.progress()),
                 console.progress());
     }
 

@@ -1,10 +1,10 @@
 package ldscope.cli;
 
-import ldscope.report.Baseline;
 import java.nio.file.Path;
 import java.util.List;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
+import ldscope.report.Baseline;
 import picocli.CommandLine.Option;
 
 /** The severity at which the exit status becomes 1. */
@@ -29,7 +29,8 @@ final class FailOn {
             names = "--baseline",
             order = 33,
             paramLabel = "FILE",
-            description = "An earlier --format json of the same command. Only what is new since then counts toward the exit status.")
+            description =
+                    "An earlier --format json of the same command. Only what is new since then counts toward the exit status.")
     void baseline(Path file) {
         baseline = Baseline.read(file);
     }
@@ -39,6 +40,8 @@ final class FailOn {
     }
 
     int status(List<Finding> findings) {
-        return findings.stream().anyMatch(finding -> counts(finding.severity()) && baseline.isNew(finding)) ? Cli.FOUND : Cli.CLEAN;
+        return findings.stream().anyMatch(finding -> counts(finding.severity()) && baseline.isNew(finding))
+                ? Cli.FOUND
+                : Cli.CLEAN;
     }
 }

@@ -1,6 +1,5 @@
 package ldscope.cli;
 
-import ldscope.diagnosis.Severity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import ldscope.analysis.ModuleConflicts;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.SiteCheck;
+import ldscope.diagnosis.Severity;
 import ldscope.modules.Modulefile;
 import ldscope.modules.StoredSite;
 import ldscope.report.ModulesReport;
@@ -68,7 +68,8 @@ final class ModulesCommand extends Subcommand {
         }
         int status = failOn.status(
                 check.rows().stream().flatMap(row -> row.findings().stream()).toList());
-        if (failOn.counts(Severity.WARNING) && pairs.stream().flatMap(found -> found.all().stream()).anyMatch(failOn.baseline::isNew)) {
+        if (failOn.counts(Severity.WARNING)
+                && pairs.stream().flatMap(found -> found.all().stream()).anyMatch(failOn.baseline::isNew)) {
             return Cli.FOUND;
         }
         return status == Cli.CLEAN && check.count(SiteCheck.Health.UNKNOWN) > 0 ? Cli.COULD_NOT_RUN : status;

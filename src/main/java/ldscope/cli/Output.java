@@ -1,7 +1,7 @@
 package ldscope.cli;
 
-import ldscope.report.Baseline;
 import ldscope.analysis.Analysis;
+import ldscope.report.Baseline;
 import ldscope.report.CheckJson;
 import ldscope.report.CheckText;
 import picocli.CommandLine.Option;

@@ -17,7 +17,10 @@ import picocli.CommandLine.Parameters;
             "  ldscope why ucm_set_global_opts ./solver"
         })
 final class WhyCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "NAME", description = "A library's name, path or stem; a glob, a package or a prefix; or a symbol.")
+    @Parameters(
+            index = "0",
+            paramLabel = "NAME",
+            description = "A library's name, path or stem; a glob, a package or a prefix; or a symbol.")
     private String name = "";
 
     @Parameters(index = "1..*", paramLabel = "PATH", description = CheckCommand.PATHS)

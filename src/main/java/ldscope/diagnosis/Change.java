@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import ldscope.Internal;
 import ldscope.elf.ElfFile;
 import ldscope.shell.Quoting;
+import ldscope.shell.RuntimeOption;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -165,6 +166,20 @@ public sealed interface Change {
         @Override
         public Change map(UnaryOperator<String> text) {
             return new RemovePackage(text.apply(name), files.stream().map(text).collect(Collectors.toSet()));
+        }
+    }
+
+    /** Something that a container's runtime is told, or a bind into any root. */
+    @Internal
+    record ToRuntime(RuntimeOption option) implements Change {
+        @Override
+        public String shell() {
+            return "# " + option.typed();
+        }
+
+        @Override
+        public Change map(UnaryOperator<String> text) {
+            return new ToRuntime(option.map(text));
         }
     }
 }

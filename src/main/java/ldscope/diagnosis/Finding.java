@@ -139,6 +139,11 @@ public record Finding(
         return with(cause, other, details, fixes);
     }
 
+    @Internal
+    public Finding as(Cause finer) {
+        return with(finer, severity, details, fixes);
+    }
+
     /** With this cause, unless it has a finer one already. */
     Finding because(Cause claimed) {
         return cause == Cause.UNSTATED ? with(claimed, severity, details, fixes) : this;

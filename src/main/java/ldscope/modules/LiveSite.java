@@ -29,7 +29,7 @@ final class LiveSite implements Site {
     private final Map<History, State> states = new ConcurrentHashMap<>();
     private final Map<History, List<Modulefile>> shown = new ConcurrentHashMap<>();
     private final Map<History, State> confirmed = new ConcurrentHashMap<>();
-private final Set<String> trusted = ConcurrentHashMap.newKeySet();
+    private final Set<String> trusted = ConcurrentHashMap.newKeySet();
     private @Nullable List<Modulefile> all;
     private volatile @Nullable Forecast forecast;
 
@@ -183,7 +183,8 @@ private final Set<String> trusted = ConcurrentHashMap.newKeySet();
     }
 
     private Map<String, List<String>> available(History history) {
-        if (!(ask(history) instanceof Loaded now)) { return Map.of();
+        if (!(ask(history) instanceof Loaded now)) {
+            return Map.of();
         }
         return Replies.listing(tool.ask(now.all(), List.of("-t", "avail"))
                 .orElseThrow(() ->

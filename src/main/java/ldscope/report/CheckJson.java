@@ -1,6 +1,5 @@
 package ldscope.report;
 
-import ldscope.Internal;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.RunSummary;
 import ldscope.diagnosis.Cause;
@@ -52,7 +52,9 @@ public final class CheckJson {
             JsonGenerator json,
             List<Finding> findings,
             List<Finding> ignored,
-            Function<Finding, List<InstalledPackage>> owners, Baseline baseline) throws IOException {
+            Function<Finding, List<InstalledPackage>> owners,
+            Baseline baseline)
+            throws IOException {
         json.writeArrayFieldStart("findings");
         for (List<Finding> group : List.of(findings, ignored)) {
             for (Finding finding : group) {
@@ -66,7 +68,9 @@ public final class CheckJson {
                                 .distinct()
                                 .toList());
                 json.writeBooleanField("ignored", !ignored.isEmpty() && group.equals(ignored));
-if (baseline != Baseline.NONE) { json.writeBooleanField("new", baseline.isNew(finding)); }
+                if (baseline != Baseline.NONE) {
+                    json.writeBooleanField("new", baseline.isNew(finding));
+                }
                 json.writeEndObject();
             }
         }

@@ -1,20 +1,20 @@
 package ldscope.report;
 
-import ldscope.diagnosis.Change;
-import java.util.stream.Collectors;
-import ldscope.Internal;
-import java.util.LinkedHashMap;
-import ldscope.analysis.Loads;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
+import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -68,7 +68,9 @@ public final class CheckText {
                                 : ": " + verdict.tally() + ".");
         List<Finding> shown = since(form.baseline(), analysis.findings(), verbose, out);
         if (form.brief()) {
-            shown.stream().filter(finding -> verbose || finding.severity() != Severity.NOTE).forEach(finding -> headline(finding, out));
+            shown.stream()
+                    .filter(finding -> verbose || finding.severity() != Severity.NOTE)
+                    .forEach(finding -> headline(finding, out));
             return;
         }
         summary(shown, out);
@@ -98,10 +100,13 @@ public final class CheckText {
     private static String pretended(Scenario scenario) {
         List<String> modules = Loads.in(scenario);
         List<String> removed = scenario.changes().stream()
-                .flatMap(change -> change instanceof Change.RemovePackage gone ? Stream.of(gone.name()) : Stream.empty())
+                .flatMap(
+                        change -> change instanceof Change.RemovePackage gone ? Stream.of(gone.name()) : Stream.empty())
                 .toList();
         return (modules.isEmpty() ? "" : ", after 'module load " + String.join(" ", modules) + "'")
-                + (modules.isEmpty() && scenario.has(Scenario.Extra.OWN_MODULES) ? ", each program under its own module" : "")
+                + (modules.isEmpty() && scenario.has(Scenario.Extra.OWN_MODULES)
+                        ? ", each program under its own module"
+                        : "")
                 + (removed.isEmpty() ? "" : ", without " + Words.list(removed));
     }
 
@@ -110,28 +115,47 @@ public final class CheckText {
         if (baseline == Baseline.NONE) {
             return findings;
         }
-        long alarms = findings.stream().filter(finding -> finding.severity() != Severity.NOTE && baseline.isNew(finding)).count();
-        out.line(alarms == 0 ? "No error or warning is new since the baseline." : "New since the baseline: " + Words.count(alarms, "finding") + ".");
-        return findings.stream().filter(finding -> verbose || baseline.isNew(finding)).map(finding -> {
-            List<String> added = baseline.newIn(finding);
-            return added.isEmpty() || added.size() >= finding.programs().size() ? finding : finding.ledBy("It is new for " + Words.list(added) + ".");
-        }).toList();
+        long alarms = findings.stream()
+                .filter(finding -> finding.severity() != Severity.NOTE && baseline.isNew(finding))
+                .count();
+        out.line(
+                alarms == 0
+                        ? "No error or warning is new since the baseline."
+                        : "New since the baseline: " + Words.count(alarms, "finding") + ".");
+        return findings.stream()
+                .filter(finding -> verbose || baseline.isNew(finding))
+                .map(finding -> {
+                    List<String> added = baseline.newIn(finding);
+                    return added.isEmpty() || added.size() >= finding.programs().size()
+                            ? finding
+                            : finding.ledBy("It is new for " + Words.list(added) + ".");
+                })
+                .toList();
     }
 
     /** Many findings are first counted, a line for each kind. */
     private static void summary(List<Finding> findings, Terminal out) {
-        List<Finding> alarms = findings.stream().filter(finding -> finding.severity() != Severity.NOTE).toList();
+        List<Finding> alarms = findings.stream()
+                .filter(finding -> finding.severity() != Severity.NOTE)
+                .toList();
         if (alarms.size() <= MANY) {
             return;
         }
         TextTable table = new TextTable();
         alarms.stream()
-                .collect(Collectors.groupingBy(finding -> List.of(finding.severity(), finding.kind()), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        finding -> List.of(finding.severity(), finding.kind()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .values()
                 .forEach(same -> table.add(
-                        new TextTable.Cell(Style.of(same.get(0).severity()), Words.count(same.size(), same.get(0).severity().id())),
+                        new TextTable.Cell(
+                                Style.of(same.get(0).severity()),
+                                Words.count(same.size(), same.get(0).severity().id())),
                         new TextTable.Cell(Style.FAINT, same.get(0).kind().id()),
-                        new TextTable.Cell(Style.PLAIN, Words.list(same.stream().map(Finding::subject).toList()))));
+                        new TextTable.Cell(
+                                Style.PLAIN,
+                                Words.list(same.stream().map(Finding::subject).toList()))));
         table.print("  ", out.line());
         out.line(Style.FAINT, "  (--brief gives a line for each)");
     }

@@ -1,25 +1,25 @@
 package ldscope.report;
 
-import ldscope.analysis.Analysis;
-import java.util.function.BooleanSupplier;
-import java.util.Comparator;
-import ldscope.sysroot.Glob;
-import java.io.IOException;
-import ldscope.packages.InstalledPackage;
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
-import ldscope.packages.Manager;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import ldscope.sysroot.PosixPath;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import ldscope.sysroot.RootFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
 import ldscope.diagnosis.Words;
+import ldscope.graph.Node;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Manager;
 import ldscope.report.Terminal.Style;
 import ldscope.report.TextTable.Cell;
-import ldscope.graph.Node;
 import ldscope.sysroot.Folder;
+import ldscope.sysroot.Glob;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** The files that a name means, with their versions, owners and users. */
 final class CopyTable {
@@ -37,7 +37,8 @@ final class CopyTable {
     /** @param isSymbol asked only if no library has the name. A symbol goes before a package or the start of a name. */
     CopyTable(Analysis analysis, String name, BooleanSupplier isSymbol) {
         this.analysis = analysis;
-        List<Node> named = Stream.concat(analysis.graph().named(name).stream(), where(node -> isBundled(node, name)).stream())
+        List<Node> named = Stream.concat(
+                        analysis.graph().named(name).stream(), where(node -> isBundled(node, name)).stream())
                 .distinct()
                 .toList();
         this.isLibrary = !named.isEmpty();
@@ -45,24 +46,35 @@ final class CopyTable {
     }
 
     private List<Node> where(Predicate<Node> test) {
-        return analysis.graph().nodes().stream().filter(test).sorted(Comparator.comparing(Node::id)).toList();
+        return analysis.graph().nodes().stream()
+                .filter(test)
+                .sorted(Comparator.comparing(Node::id))
+                .toList();
     }
 
     private static boolean isBundled(Node node, String name) {
         String plain = WHEEL_HASH.matcher(node.label()).replaceFirst("");
-        return !plain.equals(node.label()) && (plain.equals(name) || plain.startsWith(name + ".") || plain.startsWith("lib" + name + "."));
+        return !plain.equals(node.label())
+                && (plain.equals(name) || plain.startsWith(name + ".") || plain.startsWith("lib" + name + "."));
     }
 
     /** A glob, a package, a folder, or the start of a name: the first of these that means anything. */
     private List<Node> wider(String name) {
-        String folder = analysis.source().sysroot().folder(PosixPath.absolute(name, analysis.source().machine().cwd())).map(Folder::path).orElse("");
+        String folder = analysis.source()
+                .sysroot()
+                .folder(PosixPath.absolute(name, analysis.source().machine().cwd()))
+                .map(Folder::path)
+                .orElse("");
         return Stream.<Predicate<Node>>of(
                         node -> Glob.matches(name, node.label()) || Glob.matches(name, node.id()),
                         node -> owner(node)
-                                .filter(owner -> Glob.matches(name, owner.name()) || owner.project().title().equalsIgnoreCase(name))
+                                .filter(owner -> Glob.matches(name, owner.name())
+                                        || owner.project().title().equalsIgnoreCase(name))
                                 .isPresent(),
                         node -> name.contains("/") && !folder.isEmpty() && PosixPath.isWithin(node.id(), folder),
-                        node -> name.length() > 2 && (node.label().startsWith(name) || node.label().startsWith("lib" + name)))
+                        node -> name.length() > 2
+                                && (node.label().startsWith(name)
+                                        || node.label().startsWith("lib" + name)))
                 .map(this::where)
                 .filter(found -> !found.isEmpty())
                 .findFirst()
@@ -78,7 +90,11 @@ final class CopyTable {
         Optional<InstalledPackage> owner = owner(node);
         boolean isBundled = WHEEL_HASH.matcher(node.label()).find();
         String suffix = PosixPath.name(node.id()).replaceFirst("^.*?(\\.so\\.?|$)", "");
-        return isBundled ? suffix : owner.map(known -> known.project().version()).filter(known -> !known.isEmpty()).orElse(suffix);
+        return isBundled
+                ? suffix
+                : owner.map(known -> known.project().version())
+                        .filter(known -> !known.isEmpty())
+                        .orElse(suffix);
     }
 
     /** The programs and modules that load it. */
@@ -102,14 +118,25 @@ final class CopyTable {
             return;
         }
         TextTable table = new TextTable();
-        table.add(Stream.of("Library", "Version", "Owner", "Used by").map(title -> new Cell(Style.FAINT, title)).toArray(Cell[]::new));
+        table.add(Stream.of("Library", "Version", "Owner", "Used by")
+                .map(title -> new Cell(Style.FAINT, title))
+                .toArray(Cell[]::new));
         for (Node node : all ? shown : shown.subList(0, Math.min(shown.size(), MOST_SHOWN))) {
             List<String> users = users(node).stream().map(PosixPath::name).toList();
             table.add(
                     new Cell(Style.STRONG, node.label()),
                     node.file().isEmpty() ? new Cell(Style.ERROR, "not found") : new Cell(Style.PLAIN, version(node)),
-                    new Cell(Style.PLAIN, owner(node).map(owner -> owner.name() + (owner.manager() == Manager.INFERRED ? "" : " (" + owner.manager().id() + ")")).orElse("")),
-                    new Cell(Style.PLAIN, users.isEmpty() ? "nothing" : all ? String.join(", ", users) : Words.list(users)));
+                    new Cell(
+                            Style.PLAIN,
+                            owner(node)
+                                    .map(owner -> owner.name()
+                                            + (owner.manager() == Manager.INFERRED
+                                                    ? ""
+                                                    : " (" + owner.manager().id() + ")"))
+                                    .orElse("")),
+                    new Cell(
+                            Style.PLAIN,
+                            users.isEmpty() ? "nothing" : all ? String.join(", ", users) : Words.list(users)));
             if (node.file().isPresent()) {
                 table.addLine(new Cell(Style.FAINT, "  " + node.id()));
             }
@@ -124,8 +151,10 @@ final class CopyTable {
         Json.objects(json, "copies", nodes, (node, unused) -> {
             json.writeStringField("name", node.label());
             json.writeStringField("path", node.file().map(RootFile::path).orElse(null));
-            json.writeStringField("version", node.file().isEmpty() || version(node).isEmpty() ? null : version(node));
-            json.writeStringField("package", owner(node).map(InstalledPackage::name).orElse(null));
+            json.writeStringField(
+                    "version", node.file().isEmpty() || version(node).isEmpty() ? null : version(node));
+            json.writeStringField(
+                    "package", owner(node).map(InstalledPackage::name).orElse(null));
             Json.strings(json, "users", users(node));
         });
     }

@@ -31,8 +31,14 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
     public void text(boolean verbose, boolean brief, Terminal out) {
         out.line(style(check.rows().get(0).health()), check.headline() + ".");
         if (baseline != Baseline.NONE) {
-            List<String> worse = check.rows().stream().filter(row -> row.findings().stream().anyMatch(baseline::isNew)).map(row -> row.module().name()).toList();
-            out.line(worse.isEmpty() ? "Nothing is new since the baseline." : "New since the baseline: " + String.join(", ", worse) + ".");
+            List<String> worse = check.rows().stream()
+                    .filter(row -> row.findings().stream().anyMatch(baseline::isNew))
+                    .map(row -> row.module().name())
+                    .toList();
+            out.line(
+                    worse.isEmpty()
+                            ? "Nothing is new since the baseline."
+                            : "New since the baseline: " + String.join(", ", worse) + ".");
         }
         boolean inFull = verbose || (!brief && check.rows().size() <= FEW);
         TextTable table = new TextTable();

@@ -26,7 +26,8 @@ final class TextTable {
     void print(String indent, Terminal out) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<Cell> row : rows) {
-            for (int i = 0; i < row.size() && row.size() > 1; i++) { widths[i] = Math.max(widths[i], Math.min(WIDEST, width(row.get(i))));
+            for (int i = 0; i < row.size() && row.size() > 1; i++) {
+                widths[i] = Math.max(widths[i], Math.min(WIDEST, width(row.get(i))));
             }
         }
         for (List<Cell> row : rows) {

@@ -1,12 +1,12 @@
 package ldscope.report;
 
-import java.util.LinkedHashSet;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class Why {
     private final Analysis analysis;
     private final String name;
     private final CopyTable copies;
-private final List<Edge> edges;
+    private final List<Edge> edges;
     private final List<SymbolUse> symbols;
     private final List<String> definers;
 
@@ -48,7 +48,11 @@ private final List<Edge> edges;
         this.analysis = analysis;
         this.name = name;
         Reference symbol = Reference.to(name.split("@", -1)[0]);
-        this.copies = new CopyTable(analysis, name, () -> !uses(analysis, symbol).isEmpty() || !definers(analysis, symbol).isEmpty());
+        this.copies = new CopyTable(
+                analysis,
+                name,
+                () -> !uses(analysis, symbol).isEmpty()
+                        || !definers(analysis, symbol).isEmpty());
         Set<Node> nodes = new LinkedHashSet<>(copies.nodes);
         // A search explains more than a reuse, and a failure more than either.
         this.edges = nodes.stream()
@@ -204,7 +208,7 @@ private final List<Edge> edges;
     public void json(Writer out) {
         Json.document(out, json -> {
             json.writeStringField("name", name);
-copies.json(json);
+            copies.json(json);
             Json.objects(json, "requests", edges, (edge, unused) -> {
                 Tree.resolution(request(edge), json);
                 Json.strings(json, "chain", chain(request(edge)));

@@ -1,28 +1,29 @@
 package ldscope.cli;
 
-import org.junit.jupiter.api.BeforeEach;
-import ldscope.testing.Elf;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import ldscope.testing.Root;
-import ldscope.testing.Samples;
-import ldscope.diagnosis.Severity;
-import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import ldscope.testing.Run;
 import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Severity;
+import ldscope.testing.Elf;
+import ldscope.testing.Root;
+import ldscope.testing.Run;
+import ldscope.testing.Samples;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an administrator asks: a gate on what is new, a line for each finding, who uses what, and what a removal would break. */
 class AdministratorTest {
@@ -39,11 +40,13 @@ class AdministratorTest {
     }
 
     private Invocation check(Object... more) {
-        return Invocation.of(Stream.concat(Stream.of("check", "--root", root.folder), Stream.of(more)).toArray());
+        return Invocation.of(Stream.concat(Stream.of("check", "--root", root.folder), Stream.of(more))
+                .toArray());
     }
 
     private Path baseline() throws IOException {
-        return Files.writeString(folder.resolve("base.json"), check("--format", "json").out());
+        return Files.writeString(
+                folder.resolve("base.json"), check("--format", "json").out());
     }
 
     @Test
@@ -70,25 +73,35 @@ class AdministratorTest {
         Path baseline = baseline();
         Files.writeString(baseline, Files.readString(baseline).replace("\n", "\r\n"), StandardCharsets.UTF_16);
         assertThat(check("--baseline", baseline).status()).isZero();
-        Map.of("", "is empty", "one will not start", "is not JSON", "[1]", "has no findings").forEach((text, complaint) -> {
-            Invocation refused = check("--baseline", root.text("/base", text).at("/base"));
-            assertThat(refused.status()).isEqualTo(2);
-            assertThat(refused.err()).contains(complaint);
-        });
+        Map.of("", "is empty", "one will not start", "is not JSON", "[1]", "has no findings")
+                .forEach((text, complaint) -> {
+                    Invocation refused =
+                            check("--baseline", root.text("/base", text).at("/base"));
+                    assertThat(refused.status()).isEqualTo(2);
+                    assertThat(refused.err()).contains(complaint);
+                });
     }
 
     @Test
     void manyFindingsAreSummedUpFirstAndBriefGivesEachALine() {
-        IntStream.range(0, 7).forEach(n -> root.put("/opt/p" + n + "/bin/run", Elf.program().needs("libneed" + (char) ('a' + n) + ".so.1")));
+        IntStream.range(0, 7)
+                .forEach(n -> root.put(
+                        "/opt/p" + n + "/bin/run", Elf.program().needs("libneed" + (char) ('a' + n) + ".so.1")));
         assertThat(check().out()).containsSubsequence("7 errors  not-found  libneeda.so.1", "error [not-found]");
-        assertThat(check("--brief").out().lines().skip(2)).hasSize(7).allMatch(line -> line.startsWith("error [not-found] libneed"));
+        assertThat(check("--brief").out().lines().skip(2))
+                .hasSize(7)
+                .allMatch(line -> line.startsWith("error [not-found] libneed"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"libssl", "ssl", "libssl*", "libss"})
     void whyListsEveryCopyWithItsUsersAndSeesThroughAWheelsHash(String name) {
-        root.library(Root.SYSTEM + "/libssl.so.3").put("/usr/bin/curl", Elf.program().needs("libssl.so.3"));
-        root.library("/opt/w/libs/libssl-3e69114b.so.1.1").put("/opt/w/bin/psql", Elf.program().needs("libssl-3e69114b.so.1.1").runpath("/opt/w/libs"));
+        root.library(Root.SYSTEM + "/libssl.so.3")
+                .put("/usr/bin/curl", Elf.program().needs("libssl.so.3"));
+        root.library("/opt/w/libs/libssl-3e69114b.so.1.1")
+                .put(
+                        "/opt/w/bin/psql",
+                        Elf.program().needs("libssl-3e69114b.so.1.1").runpath("/opt/w/libs"));
         assertThat(Invocation.of("why", name, root.folder).out())
                 .containsPattern("libssl.so.3 +3 .* curl")
                 .containsPattern("libssl-3e69114b.so.1.1 +1.1 .* psql")
@@ -97,10 +110,13 @@ class AdministratorTest {
 
     @Test
     void withoutAPackageItsUsersStop() {
-        Invocation without = Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf5", "forecast");
+        Invocation without =
+                Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf5", "forecast");
         assertThat(without.status()).isEqualTo(1);
         assertThat(without.out()).contains("without hdf5", "forecast will not start", "libhdf5.so.310");
-        assertThat(Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf", "forecast").err()).contains("there is hdf5");
+        assertThat(Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf", "forecast")
+                        .err())
+                .contains("there is hdf5");
     }
 
     @Test
@@ -108,24 +124,35 @@ class AdministratorTest {
         Invocation json = Invocation.of("modules", SITE, "--conflicts", "--format", "json");
         JsonNode document = new ObjectMapper().readTree(json.out());
         assertThat(json.status()).isEqualTo(1);
-        assertThat(document.get("modules")).filteredOn(row -> row.get("status").asText().equals("broken")).map(row -> row.get("name").asText())
+        assertThat(document.get("modules"))
+                .filteredOn(row -> row.get("status").asText().equals("broken"))
+                .map(row -> row.get("name").asText())
                 .containsExactly("archive/4.2", "mesher/1.0", "regrid/2.0");
-        assertThat(document.get("conflicts")).map(pair -> pair.get("first").asText() + " " + pair.get("then").asText()).containsExactly("weather/4.5 plot/6.6");
+        assertThat(document.get("conflicts"))
+                .map(pair -> pair.get("first").asText() + " " + pair.get("then").asText())
+                .containsExactly("weather/4.5 plot/6.6");
 
         Path baseline = Files.writeString(folder.resolve("site.json"), json.out());
-        assertThat(Invocation.of("modules", SITE, "--baseline", baseline).status()).isZero();
-        assertThat(Invocation.of("modules", SITE, "--baseline", baseline, "--without", "fftw").out()).contains("New since the baseline: ", "spectra/2.1");
+        assertThat(Invocation.of("modules", SITE, "--baseline", baseline).status())
+                .isZero();
+        assertThat(Invocation.of("modules", SITE, "--baseline", baseline, "--without", "fftw")
+                        .out())
+                .contains("New since the baseline: ", "spectra/2.1");
         assertThat(Invocation.of("modules", SITE, "nosuch").err()).contains("there is no module nosuch");
     }
 
     @Test
     void aLongPathIsANoteWithTheCountAndAShorterPath() {
-        String[] names = IntStream.range(0, 20).mapToObj(n -> "libpart" + n + ".so").toArray(String[]::new);
+        String[] names =
+                IntStream.range(0, 20).mapToObj(n -> "libpart" + n + ".so").toArray(String[]::new);
         Stream.of(names).forEach(name -> root.library("/opt/a/lib/" + name));
         root.put("/opt/a/bin/app", Elf.program().needs(names));
-        List<String> idle = IntStream.range(0, 12).mapToObj(n -> "/opt/idle" + n).toList();
+        List<String> idle =
+                IntStream.range(0, 12).mapToObj(n -> "/opt/idle" + n).toList();
         idle.forEach(root::mkdir);
-        assertThat(root.env("LD_LIBRARY_PATH", String.join(":", idle) + ":/opt/a/lib").analyse("/opt/a/bin/app").findings())
+        assertThat(root.env("LD_LIBRARY_PATH", String.join(":", idle) + ":/opt/a/lib")
+                        .analyse("/opt/a/bin/app")
+                        .findings())
                 .filteredOn(finding -> finding.cause() == Cause.WASTED_LOOKUPS)
                 .singleElement()
                 .satisfies(note -> {
@@ -136,18 +163,26 @@ class AdministratorTest {
 
     @Test
     void aScanOfASharedInstallWarnsOfWhatOthersCannotReadOrMayWrite() throws IOException {
-        root.library("/opt/a/lib/liba.so.1").put("/opt/a/bin/a", Elf.program().needs("liba.so.1").runpath("/opt/a/lib"));
-        root.put("/opt/b/bin/b", Elf.program().runpath("/home/kim/build/lib:/scratch/build/lib:/opt/b/lib")).mkdir("/scratch");
-        root.library("/opt/licensed/lib/libl.so.1").put("/opt/licensed/bin/l", Elf.program().needs("libl.so.1").runpath("/opt/licensed/lib"));
+        root.library("/opt/a/lib/liba.so.1")
+                .put("/opt/a/bin/a", Elf.program().needs("liba.so.1").runpath("/opt/a/lib"));
+        root.put("/opt/b/bin/b", Elf.program().runpath("/home/kim/build/lib:/scratch/build/lib:/opt/b/lib"))
+                .mkdir("/scratch");
+        root.library("/opt/licensed/lib/libl.so.1")
+                .put("/opt/licensed/bin/l", Elf.program().needs("libl.so.1").runpath("/opt/licensed/lib"));
         root.put("/home/kim/bin/own", Elf.program().runpath("/home/kim/lib"));
         Run.of("chmod", "-R", "a+rX,go-w", root.folder.toString()).succeeded();
         Files.setPosixFilePermissions(root.at("/opt/a/lib"), PosixFilePermissions.fromString("rwx------"));
         Files.setPosixFilePermissions(root.at("/opt/licensed"), PosixFilePermissions.fromString("rwxr-x---"));
         Files.setPosixFilePermissions(root.at("/scratch"), PosixFilePermissions.fromString("rwxrwxrwx"));
 
-        assertThat(root.analyse("/").findings()).filteredOn(finding -> finding.severity() == Severity.WARNING)
+        assertThat(root.analyse("/").findings())
+                .filteredOn(finding -> finding.severity() == Severity.WARNING)
                 .map(finding -> finding.cause().id() + " " + finding.subject())
-                .containsExactlyInAnyOrder("unreadable-to-others /opt/a/lib", "unsafe-search-path /home/kim/build/lib", "unsafe-search-path /scratch/build/lib");
-        assertThat(root.analyse("/opt/a/bin/a", "/opt/b/bin/b").reaches(Severity.WARNING)).isFalse();
+                .containsExactlyInAnyOrder(
+                        "unreadable-to-others /opt/a/lib",
+                        "unsafe-search-path /home/kim/build/lib",
+                        "unsafe-search-path /scratch/build/lib");
+        assertThat(root.analyse("/opt/a/bin/a", "/opt/b/bin/b").reaches(Severity.WARNING))
+                .isFalse();
     }
 }

@@ -1,40 +1,41 @@
 package ldscope.modules;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import ldscope.analysis.Analysis;
-import java.util.ArrayList;
-import ldscope.testing.Elf;
-import ldscope.shell.Environment;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
+import ldscope.analysis.ModuleConflicts;
+import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
-import ldscope.source.FolderTree;
-import java.io.IOException;
-import java.util.List;
-import ldscope.analysis.Loads;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import ldscope.analysis.ModuleConflicts;
-import ldscope.testing.Needs;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import ldscope.sysroot.Progress;
-import ldscope.testing.Root;
-import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Severity;
-import ldscope.analysis.SiteCheck;
+import ldscope.shell.Environment;
+import ldscope.shell.Modules;
+import ldscope.source.FolderTree;
 import ldscope.source.Source;
 import ldscope.source.Sources;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import ldscope.sysroot.Sysroot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import ldscope.source.Variables;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Sysroot;
+import ldscope.testing.Elf;
+import ldscope.testing.Needs;
+import ldscope.testing.Root;
 import ldscope.testing.Run;
-import ldscope.diagnosis.Cause;
-import ldscope.shell.Modules;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real module tools are asked, and a real shell that has loaded the same modules is the judge. */
 class ModulesTest {
@@ -56,8 +57,20 @@ class ModulesTest {
         root = new Root(top);
         lua = tool.equals("Lmod");
         String command = lua ? LMOD : Needs.program("modulecmd.tcl");
-        Needs.that(Files.exists(Path.of(command)) && Files.exists(Path.of("/lib64/ld-linux-x86-64.so.2")), tool + " is not installed");
-        shell = Map.of(lua ? "LMOD_CMD" : "MODULES_CMD", command, "MODULEPATH", top + "/modules/core", "PATH", "/usr/bin:/bin", "HOME", top.toString(), "LMOD_IGNORE_CACHE", "1");
+        Needs.that(
+                Files.exists(Path.of(command)) && Files.exists(Path.of("/lib64/ld-linux-x86-64.so.2")),
+                tool + " is not installed");
+        shell = Map.of(
+                lua ? "LMOD_CMD" : "MODULES_CMD",
+                command,
+                "MODULEPATH",
+                top + "/modules/core",
+                "PATH",
+                "/usr/bin:/bin",
+                "HOME",
+                top.toString(),
+                "LMOD_IGNORE_CACHE",
+                "1");
         library("grid/2.0", "libgrid.so.1", "open", "pack");
         library("grid/1.0", "libgrid.so.1", "open");
         module("core/grid/2.0");
@@ -76,7 +89,8 @@ class ModulesTest {
     }
 
     private void program(String prefix, String name, String library, String symbol) {
-        root.put("/apps/" + prefix + "/bin/" + name, Elf.program().needs(library).calls(symbol));
+        root.put(
+                "/apps/" + prefix + "/bin/" + name, Elf.program().needs(library).calls(symbol));
     }
 
     private Path module(String file, String... needs) {
@@ -117,7 +131,11 @@ class ModulesTest {
     private String really(String commands) {
         List<String> line = new ArrayList<>(List.of("env", "-i"));
         shell.forEach((name, value) -> line.add(name + "=" + value));
-        line.addAll(List.of("bash", "-c", "module() { eval \"$($LMOD_CMD$MODULES_CMD sh \"$@\" 2>/dev/null)\"; }\n" + commands + "\nprintf %s \"$LD_LIBRARY_PATH\""));
+        line.addAll(List.of(
+                "bash",
+                "-c",
+                "module() { eval \"$($LMOD_CMD$MODULES_CMD sh \"$@\" 2>/dev/null)\"; }\n" + commands
+                        + "\nprintf %s \"$LD_LIBRARY_PATH\""));
         return Run.of(line).succeeded();
     }
 
@@ -128,7 +146,11 @@ class ModulesTest {
         module("core/gone/1.0");
         module("core/orphan/1.0", "grid/0.9");
         library("shy/1.0", "libshy.so.1", "shy");
-        append(module("core/shy/1.0"), lua ? "if mode() == 'load' then LmodError('withdrawn') end" : "if {[module-info mode load]} { error withdrawn }");
+        append(
+                module("core/shy/1.0"),
+                lua
+                        ? "if mode() == 'load' then LmodError('withdrawn') end"
+                        : "if {[module-info mode load]} { error withdrawn }");
         root.mkdir("/apps/mpi/5/lib");
         append(module("core/mpi/5"), prepend("MODULEPATH", top + "/modules/mpi5"));
         program("solver/3", "solver", "libabsent.so.1", "solve");
@@ -136,9 +158,16 @@ class ModulesTest {
 
         SiteCheck check = check(open("/apps"));
 
-        assertThat(check.rows()).filteredOn(row -> row.health() != SiteCheck.Health.OK)
-                .map(row -> row.module().label() + ": " + row.findings().get(0).cause().id())
-                .containsExactly("gone/1.0: empty-module", "orphan/1.0: refused-module", "regrid/2.0: absent-library", "shy/1.0: refused-module", "solver/3 (after mpi/5): absent-library");
+        assertThat(check.rows())
+                .filteredOn(row -> row.health() != SiteCheck.Health.OK)
+                .map(row -> row.module().label() + ": "
+                        + row.findings().get(0).cause().id())
+                .containsExactly(
+                        "gone/1.0: empty-module",
+                        "orphan/1.0: refused-module",
+                        "regrid/2.0: absent-library",
+                        "shy/1.0: refused-module",
+                        "solver/3 (after mpi/5): absent-library");
         assertThat(check.headline()).isEqualTo("5 of 10 modules are broken");
     }
 
@@ -148,9 +177,12 @@ class ModulesTest {
         site(tool);
         Finding finding = check(open("/apps")).rows().get(0).findings().get(0);
         assertThat(finding.message()).startsWith("regrid/2.0 does not load grid/2.0: libgrid.so.1 is not found");
-        assertThat(finding.fixes()).allMatch(Fix::verified).noneMatch(fix -> fix.text().contains("Install"));
+        assertThat(finding.fixes())
+                .allMatch(Fix::verified)
+                .noneMatch(fix -> fix.text().contains("Install"));
 
-        assertThat(really(finding.fixes().get(0).command() + "\nmodule load regrid")).contains("/grid/2.0/lib");
+        assertThat(really(finding.fixes().get(0).command() + "\nmodule load regrid"))
+                .contains("/grid/2.0/lib");
         assertThat(check(open("/apps")).headline()).isEqualTo("All 5 modules are sound");
     }
 
@@ -164,10 +196,18 @@ class ModulesTest {
         Finding finding = analysis.findings().get(0);
         assertThat(finding.message()).startsWith("plot/6.6 hides grid/2.0: ");
         assertThat(finding.setup().modules()).containsExactlyInAnyOrder("model/4.5", "plot/6.6", "grid/2.0");
-        assertThat(finding.fixes()).allMatch(Fix::verified).map(Fix::command).containsExactly("module load plot model", "module unload plot/6.6");
+        assertThat(finding.fixes())
+                .allMatch(Fix::verified)
+                .map(Fix::command)
+                .containsExactly("module load plot model", "module unload plot/6.6");
         assertThat(really(finding.fixes().get(0).command())).containsSubsequence("/grid/2.0/lib", "/plot/6.6/lib");
 
-        assertThat(ModuleConflicts.of(model, Scenario.AS_IS, SiteCheck.modules(model, List.of("plot"), Progress.NONE), Progress.NONE).all())
+        assertThat(ModuleConflicts.of(
+                                model,
+                                Scenario.AS_IS,
+                                SiteCheck.modules(model, List.of("plot"), Progress.NONE),
+                                Progress.NONE)
+                        .all())
                 .map(pair -> pair.first().name() + " " + pair.then().name() + " " + pair.breaks())
                 .containsExactly("model/4.5 plot/6.6 [" + top + "/apps/model/4.5/bin/model]");
     }
@@ -177,7 +217,9 @@ class ModulesTest {
         site("Lmod");
         root.mkdir("/apps/viewer/1.0/bin");
         append(module("core/viewer/1.0"), "if not isloaded('grid/1.0') then load('grid/1.0') end");
-        Finding finding = after(open("/apps/model/4.5/bin/model"), "model", "viewer").findings().get(0);
+        Finding finding = after(open("/apps/model/4.5/bin/model"), "model", "viewer")
+                .findings()
+                .get(0);
         assertThat(finding.message()).startsWith("viewer/1.0 swapped grid/2.0 for grid/1.0: ");
         assertThat(finding.fixes()).isNotEmpty().allMatch(Fix::verified);
     }
@@ -185,12 +227,17 @@ class ModulesTest {
     @Test
     void aScanUsesEachProgramsModuleOrSaysThatItNeedsThem() throws IOException {
         site("Lmod");
-        assertThat(after(open("/apps")).findings()).filteredOn(finding -> finding.severity() != Severity.NOTE)
+        assertThat(after(open("/apps")).findings())
+                .filteredOn(finding -> finding.severity() != Severity.NOTE)
                 .singleElement()
-                .satisfies(finding -> assertThat(finding.programs()).containsExactly(top + "/apps/regrid/2.0/bin/regrid"));
+                .satisfies(
+                        finding -> assertThat(finding.programs()).containsExactly(top + "/apps/regrid/2.0/bin/regrid"));
 
         shell = Map.of();
-        assertThat(after(open("/apps")).findings()).filteredOn(finding -> finding.severity() != Severity.NOTE).map(Finding::cause).containsExactly(Cause.NEEDS_MODULES);
+        assertThat(after(open("/apps")).findings())
+                .filteredOn(finding -> finding.severity() != Severity.NOTE)
+                .map(Finding::cause)
+                .containsExactly(Cause.NEEDS_MODULES);
     }
 
     @ParameterizedTest
@@ -202,7 +249,9 @@ class ModulesTest {
         root.put(StoredSite.FILE, StoredSite.of(live, live.all(Progress.NONE), Progress.NONE));
         Site stored = StoredSite.in(new Sysroot(new FolderTree(top)), Map.of()).orElseThrow();
         for (String names : List.of("model", "plot model", "model plot", "grid", "regrid grid/1.0")) {
-            assertThat(stored.loadedAfter(History.NONE.loading(List.of(names.split(" ", -1)))).orElseThrow().all())
+            assertThat(stored.loadedAfter(History.NONE.loading(List.of(names.split(" ", -1))))
+                            .orElseThrow()
+                            .all())
                     .containsEntry("LD_LIBRARY_PATH", really("module load " + names));
         }
     }
@@ -211,7 +260,9 @@ class ModulesTest {
     void whatAModuleSetsBesideSearchPathsIsNotShown() throws IOException {
         site("Lmod");
         append(root.at("/modules/core/plot/6.6.lua"), "setenv('PLOT_LICENCE_KEY', 'hunter2')");
-        assertThat(after(open("/apps/plot"), "plot").environment()).containsKey("LD_LIBRARY_PATH").doesNotContainValue("hunter2");
+        assertThat(after(open("/apps/plot"), "plot").environment())
+                .containsKey("LD_LIBRARY_PATH")
+                .doesNotContainValue("hunter2");
     }
 
     @Test
@@ -219,16 +270,20 @@ class ModulesTest {
         site("Lmod");
         Site site = Sites.require(open("/apps"));
         root.text("/theirs/spy/1.lua", "io.open('" + top + "/ran', 'w'):close()");
-        
-        Needs.that(Run.of("chown", "-h", "65534", top + "/theirs/spy/1.lua").status() == 0, "only root can give a file away");
+
+        Needs.that(
+                Run.of("chown", "-h", "65534", top + "/theirs/spy/1.lua").status() == 0,
+                "only root can give a file away");
         Environment before = new Environment(new Sysroot(new FolderTree(top)), "/", Map.of());
 
-        assertThat(new ModuleShell(site, Map.of(), false).run(List.of("load", "spy/1"), before.with("MODULEPATH", top + "/theirs")))
-                .isInstanceOfSatisfying(Modules.Unanswered.class, none -> assertThat(none.why()).contains("--run-setup"));
+        assertThat(new ModuleShell(site, Map.of(), false)
+                        .run(List.of("load", "spy/1"), before.with("MODULEPATH", top + "/theirs")))
+                .isInstanceOfSatisfying(
+                        Modules.Unanswered.class, none -> assertThat(none.why()).contains("--run-setup"));
         assertThat(top.resolve("ran")).doesNotExist();
-        assertThat(new ModuleShell(site, Map.of(), true).run(List.of("load", "spy/1"), before.with("MODULEPATH", top + "/theirs"))).isInstanceOf(Modules.Done.class);
+        assertThat(new ModuleShell(site, Map.of(), true)
+                        .run(List.of("load", "spy/1"), before.with("MODULEPATH", top + "/theirs")))
+                .isInstanceOf(Modules.Done.class);
         assertThat(top.resolve("ran")).exists();
     }
-
-
 }

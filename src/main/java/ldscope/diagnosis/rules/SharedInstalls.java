@@ -1,41 +1,40 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
-import ldscope.diagnosis.evidence.Claim;
-import ldscope.diagnosis.evidence.DiagnosticRule;
-import ldscope.graph.Edge;
-import ldscope.elf.ElfFile;
-import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
-import java.util.HashMap;
-import java.util.List;
+import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.DiagnosticRule;
+import ldscope.diagnosis.evidence.Evidence;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Tokens;
+import ldscope.graph.Edge;
+import ldscope.graph.Node;
 import ldscope.packages.Manager;
-import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import ldscope.sysroot.PosixPath;
 import ldscope.packages.Prefixes;
 import ldscope.shell.Quoting;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
-import java.util.Set;
-import ldscope.diagnosis.Severity;
-import java.util.stream.Stream;
 import ldscope.sysroot.Sysroot;
-import ldscope.elf.Tokens;
-import java.util.TreeMap;
-import ldscope.diagnosis.Words;
-import ldscope.diagnosis.Kind;
-import ldscope.diagnosis.Cause;
-import ldscope.loader.Rule;
-import ldscope.loader.Step;
-import ldscope.graph.Node;
 
 /** What makes an install that works for its owner fail, or be unsafe, for others. Only a scan asks, and not of what is in a home or the system's. */
 public final class SharedInstalls implements DiagnosticRule {
-    private static final Pattern HOME = Pattern.compile("(/root|(?:/[^/]+){0,2}/(?:home\\d*|homes|[Uu]sers)/[^/]+)(?:/.*)?");
+    private static final Pattern HOME =
+            Pattern.compile("(/root|(?:/[^/]+){0,2}/(?:home\\d*|homes|[Uu]sers)/[^/]+)(?:/.*)?");
     private static final int OTHERS_READ = 04;
     private static final int OTHERS_WRITE = 02;
     private static final int OTHERS_ENTER = 01;
@@ -45,7 +44,8 @@ public final class SharedInstalls implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        if (!evidence.facts.inventory().named().isEmpty() || !evidence.launched().isEmpty()) {
+        if (!evidence.facts.inventory().named().isEmpty()
+                || !evidence.launched().isEmpty()) {
             return List.of();
         }
         Permissions permissions = new Permissions(evidence.facts.sysroot());
@@ -53,20 +53,31 @@ public final class SharedInstalls implements DiagnosticRule {
         Map<String, List<RootFile>> unsafe = new TreeMap<>();
         for (Node node : evidence.facts.graph().nodes()) {
             RootFile file = node.file().orElse(null);
-            if (file == null || node.install().equals(Prefixes.SYSTEM) || HOME.matcher(file.path()).matches() || !evidence.facts.owners().isExamined(file.path())) {
+            if (file == null
+                    || node.install().equals(Prefixes.SYSTEM)
+                    || HOME.matcher(file.path()).matches()
+                    || !evidence.facts.owners().isExamined(file.path())) {
                 continue;
             }
-            closedTo(node, file, evidence, permissions).forEach(path -> closed.computeIfAbsent(path, unknown -> new ArrayList<>()).add(file));
-            for (String folder : node.elf().flatMap(elf -> elf.runpath().or(elf::rpath)).map(list -> Tokens.words(list, ":")).orElse(List.of())) {
-                if (folder.startsWith("/") && (HOME.matcher(folder).matches() || permissions.anyoneWrites(folder))
+            closedTo(node, file, evidence, permissions)
+                    .forEach(path -> closed.computeIfAbsent(path, unknown -> new ArrayList<>())
+                            .add(file));
+            for (String folder : node.elf()
+                    .flatMap(elf -> elf.runpath().or(elf::rpath))
+                    .map(list -> Tokens.words(list, ":"))
+                    .orElse(List.of())) {
+                if (folder.startsWith("/")
+                        && (HOME.matcher(folder).matches() || permissions.anyoneWrites(folder))
                         && BUILT_HERE.contains(evidence.facts.owners().of(file).manager())) {
                     unsafe.computeIfAbsent(folder, unknown -> new ArrayList<>()).add(file);
                 }
             }
         }
         List<Claim> claims = new ArrayList<>();
-        closed.forEach((path, files) -> claims.add(Claim.about(Cause.UNREADABLE_TO_OTHERS, files, left -> unreadable(path, left, permissions))));
-        unsafe.forEach((folder, files) -> claims.add(Claim.about(Cause.UNSAFE_SEARCH_PATH, files, left -> unsafe(folder, left))));
+        closed.forEach((path, files) -> claims.add(
+                Claim.about(Cause.UNREADABLE_TO_OTHERS, files, left -> unreadable(path, left, permissions))));
+        unsafe.forEach((folder, files) ->
+                claims.add(Claim.about(Cause.UNSAFE_SEARCH_PATH, files, left -> unsafe(folder, left))));
         return claims;
     }
 
@@ -76,13 +87,20 @@ public final class SharedInstalls implements DiagnosticRule {
         Optional<String> own = permissions.closed(file.path(), prefix);
         if (own.isPresent()) {
             // An install that a licence keeps to one group is closed on purpose.
-            boolean isOwnersAlone = (permissions.of(own.get()) & 070) == 0 && !own.get().equals(file.path());
-            return isOwnersAlone && (permissions.of(prefix) & OTHERS_ENTER) != 0 && file.name().contains(".so") ? own.stream() : Stream.empty();
+            boolean isOwnersAlone =
+                    (permissions.of(own.get()) & 070) == 0 && !own.get().equals(file.path());
+            return isOwnersAlone
+                            && (permissions.of(prefix) & OTHERS_ENTER) != 0
+                            && file.name().contains(".so")
+                    ? own.stream()
+                    : Stream.empty();
         }
         return evidence.facts.graph().whole().outgoingEdgesOf(node).stream()
-                .filter(edge -> edge.kind() == Edge.Kind.NEEDED && !edge.to().install().equals(Prefixes.SYSTEM))
+                .filter(edge ->
+                        edge.kind() == Edge.Kind.NEEDED && !edge.to().install().equals(Prefixes.SYSTEM))
                 .flatMap(edge -> edge.to().file().stream())
-                .filter(library -> permissions.closed(file.path(), library.path()).isEmpty())
+                .filter(library ->
+                        permissions.closed(file.path(), library.path()).isEmpty())
                 .flatMap(library -> permissions.closed(library.path(), file.path()).stream())
                 .distinct();
     }
@@ -92,8 +110,10 @@ public final class SharedInstalls implements DiagnosticRule {
                         Kind.FRAGILE_PATH,
                         Severity.WARNING,
                         path,
-                        "Other users cannot read " + path + " (mode " + Integer.toOctalString(permissions.of(path)) + ")")
-                .detail("It works for its owner. For anyone else, " + Words.subjects(files.stream().map(RootFile::name).toList(), "fail") + " to load.")
+                        "Other users cannot read " + path + " (mode " + Integer.toOctalString(permissions.of(path))
+                                + ")")
+                .detail("It works for its owner. For anyone else, "
+                        + Words.subjects(files.stream().map(RootFile::name).toList(), "fail") + " to load.")
                 .fix(Fix.running("Open it to all", "chmod -R a+rX " + Quoting.quote(path), Harm.SITE));
         return with(finding.file(path), files);
     }
@@ -104,22 +124,26 @@ public final class SharedInstalls implements DiagnosticRule {
                         Kind.FRAGILE_PATH,
                         Severity.WARNING,
                         folder,
-                        Words.subjects(files.stream().map(RootFile::name).toList(), "look") + " for libraries in " + folder
-                                + (isHome ? ", in someone's home" : ", where anyone may write"))
-                .detail(isHome
-                        ? "What its owner puts there is loaded for every user, and it may be gone or closed on another node."
-                        : "A library that anyone puts there runs as whoever starts the program.");
+                        Words.subjects(files.stream().map(RootFile::name).toList(), "look") + " for libraries in "
+                                + folder + (isHome ? ", in someone's home" : ", where anyone may write"))
+                .detail(
+                        isHome
+                                ? "What its owner puts there is loaded for every user, and it may be gone or closed on another node."
+                                : "A library that anyone puts there runs as whoever starts the program.");
         List<Change> edits = files.stream()
                 .<Change>map(file -> {
                     ElfFile elf = file.elf().orElseThrow();
-                    List<String> kept = new ArrayList<>(Tokens.words(elf.runpath().or(elf::rpath).orElse(""), ":"));
+                    List<String> kept = new ArrayList<>(
+                            Tokens.words(elf.runpath().or(elf::rpath).orElse(""), ":"));
                     kept.removeAll(List.of(folder));
                     return Change.SetSearchPath.of(file, kept);
                 })
                 .toList();
-        return with(finding
-                .fix(Fix.of("Take it off the search path", edits))
-                .fix(Fix.advice("Install what comes from there beside it, and link it again without that path")), files);
+        return with(
+                finding.fix(Fix.of("Take it off the search path", edits))
+                        .fix(Fix.advice(
+                                "Install what comes from there beside it, and link it again without that path")),
+                files);
     }
 
     private static Finding with(Finding.Builder finding, List<RootFile> files) {
@@ -137,13 +161,16 @@ public final class SharedInstalls implements DiagnosticRule {
         }
 
         int of(String realPath) {
-            return known.computeIfAbsent(realPath, path -> root.tree().permissions(path).orElse(0755));
+            return known.computeIfAbsent(
+                    realPath, path -> root.tree().permissions(path).orElse(0755));
         }
 
         /** The outermost part of a path that is closed to others, below where it parts from another. */
         Optional<String> closed(String path, String other) {
             String found = (of(path) & OTHERS_READ) == 0 && path.contains(".so") ? path : null;
-            for (String folder = PosixPath.parent(path); !PosixPath.isWithin(other, folder); folder = PosixPath.parent(folder)) {
+            for (String folder = PosixPath.parent(path);
+                    !PosixPath.isWithin(other, folder);
+                    folder = PosixPath.parent(folder)) {
                 found = (of(folder) & OTHERS_ENTER) == 0 ? folder : found;
             }
             return Optional.ofNullable(found);
@@ -155,7 +182,9 @@ public final class SharedInstalls implements DiagnosticRule {
             while (root.lacks(nearest) && nearest.length() > 1) {
                 nearest = PosixPath.parent(nearest);
             }
-            return root.folder(nearest).filter(found -> (of(found.path()) & OTHERS_WRITE) != 0).isPresent();
+            return root.folder(nearest)
+                    .filter(found -> (of(found.path()) & OTHERS_WRITE) != 0)
+                    .isPresent();
         }
     }
 }

@@ -1,32 +1,30 @@
 package ldscope.diagnosis.rules;
 
-import ldscope.diagnosis.evidence.Claim;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import ldscope.diagnosis.evidence.DiagnosticRule;
-import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.Finding;
-import ldscope.diagnosis.Fix;
 import java.util.HashSet;
 import java.util.List;
-import ldscope.sysroot.LoaderVariables;
 import java.util.Map;
-import ldscope.graph.Opening;
 import java.util.Optional;
-import ldscope.sysroot.PosixPath;
-import ldscope.plugin.Program;
-import ldscope.loader.Request;
-import ldscope.diagnosis.fixes.SearchFixes;
 import java.util.Set;
-import ldscope.diagnosis.Severity;
-import ldscope.sysroot.Sysroot;
-import ldscope.elf.Tokens;
-import ldscope.diagnosis.Words;
-import ldscope.diagnosis.Kind;
+import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.DiagnosticRule;
+import ldscope.diagnosis.evidence.Evidence;
+import ldscope.elf.Tokens;
+import ldscope.graph.Opening;
+import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
-import ldscope.graph.Node;
+import ldscope.plugin.Program;
+import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Sysroot;
 
 /** A long LD_LIBRARY_PATH makes every start try each library in each folder. On a shared file system, thousands of ranks do so at once. */
 public final class WastedLookups implements DiagnosticRule {
@@ -48,7 +46,10 @@ public final class WastedLookups implements DiagnosticRule {
 
     private static Optional<Waste> waste(Program program, Sysroot root) {
         String variable = LoaderVariables.LIBRARY_PATH;
-        List<String> entries = LoaderVariables.entries(variable, program.image().conditions().variable(variable)).stream().distinct().toList();
+        List<String> entries =
+                LoaderVariables.entries(variable, program.image().conditions().variable(variable)).stream()
+                        .distinct()
+                        .toList();
         if (entries.size() < FEWEST_FOLDERS) {
             return Optional.empty();
         }
@@ -68,23 +69,34 @@ public final class WastedLookups implements DiagnosticRule {
                 }
             }
         }
-        List<String> idle = entries.stream().filter(entry -> entry.startsWith("/") && !entry.contains("$") && supplying.stream().noneMatch(path -> supplies(entry, path))).toList();
-        return lookups < FEWEST_LOOKUPS || idle.isEmpty() ? Optional.empty() : Optional.of(new Waste(program, lookups, entries, idle));
+        List<String> idle = entries.stream()
+                .filter(entry -> entry.startsWith("/")
+                        && !entry.contains("$")
+                        && supplying.stream().noneMatch(path -> supplies(entry, path)))
+                .toList();
+        return lookups < FEWEST_LOOKUPS || idle.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Waste(program, lookups, entries, idle));
     }
 
     private static Finding finding(Waste waste) {
         String variable = LoaderVariables.LIBRARY_PATH;
-        String shorter = waste.entries().stream().filter(entry -> !waste.idle().contains(entry)).collect(Collectors.joining(":"));
+        String shorter = waste.entries().stream()
+                .filter(entry -> !waste.idle().contains(entry))
+                .collect(Collectors.joining(":"));
         return Finding.of(
                         Kind.SLOW_START,
                         Severity.NOTE,
                         variable,
-                        waste.entries().size() + " folders on " + variable + " cost " + waste.program().file().name() + " at least "
-                                + waste.lookups() + " failed look-ups at each start")
+                        waste.entries().size() + " folders on " + variable + " cost "
+                                + waste.program().file().name() + " at least " + waste.lookups()
+                                + " failed look-ups at each start")
                 .detail(Words.subjects(waste.idle(), "bring") + " it nothing.")
                 .program(waste.program().path())
-                .fix(Fix.setting("Shorten the path for this program", Map.of(variable, shorter))
-                        .costing("A library that it opens later by name, and that ldscope cannot foresee, may need another of them."))
+                .fix(
+                        Fix.setting("Shorten the path for this program", Map.of(variable, shorter))
+                                .costing(
+                                        "A library that it opens later by name, and that ldscope cannot foresee, may need another of them."))
                 .build();
     }
 
@@ -95,6 +107,8 @@ public final class WastedLookups implements DiagnosticRule {
 
     /** From the folder itself, or from one for a CPU inside it. */
     private static boolean supplies(String entry, String path) {
-        return PosixPath.parent(path).replaceFirst("/glibc-hwcaps/[^/]+$", "").equals(Tokens.withoutTrailingSlashes(entry));
+        return PosixPath.parent(path)
+                .replaceFirst("/glibc-hwcaps/[^/]+$", "")
+                .equals(Tokens.withoutTrailingSlashes(entry));
     }
 }
