@@ -40,6 +40,10 @@ final class PackageNeeds {
     private final Set<Project> runtimes = new HashSet<>();
     private final List<Project> subjects;
 
+    PackageNeeds() {
+        subjects = List.of();
+    }
+
     PackageNeeds(Analysis analysis, Optional<String> program) {
         List<Program> programs = analysis.programs().stream()
                 .filter(one -> program.map(one::answersTo).orElse(true))
@@ -66,7 +70,11 @@ final class PackageNeeds {
             owners.put(node, project);
             sizes.merge(project, node.file().get().size(), Long::sum);
             if (project.role() == Project.Role.CXX_RUNTIME
-                    || analysis.scenario().knowledge().isRuntime(node.label())) {
+                    || (analysis.scenario().knowledge().isRuntime(node.label())
+                            && analysis.owners()
+                                    .titleOf(node.label())
+                                    .map(project.title()::equals)
+                                    .orElse(true))) {
                 runtimes.add(project);
             }
         }
@@ -115,7 +123,7 @@ final class PackageNeeds {
     }
 
     /** Those that no other of them needs, the one that stands on most first. Of a cycle, one is taken. */
-    private List<Project> tops(Set<Project> among) {
+    List<Project> tops(Set<Project> among) {
         List<Project> tops = new ArrayList<>();
         Set<Project> covered = new HashSet<>();
         for (Project project : greatestFirst(among)) {

@@ -23,8 +23,11 @@ import ldscope.packages.Project;
  */
 @Internal
 public final class PackageTree {
+    public static final PackageTree EMPTY = new PackageTree(new PackageNeeds());
+
     private final PackageNeeds graph;
     private final List<Project> subjects;
+    private final List<Project> leading;
 
     /** In the order in which they were reached, each with the round that reached it. */
     private final Map<Project, Integer> rounds = new LinkedHashMap<>();
@@ -62,7 +65,10 @@ public final class PackageTree {
                 below.addAll(brought.getOrDefault(project, List.of()));
             });
         }
-        subjects = graph.subjects().stream().sorted(heaviestFirst).toList();
+        leading = graph.tops(Set.copyOf(graph.subjects()));
+        subjects = Stream.concat(leading.stream(), graph.subjects().stream().sorted(heaviestFirst))
+                .distinct()
+                .toList();
     }
 
     /** Of all processes. {@link Stack#tree} keeps it. */
@@ -113,6 +119,11 @@ public final class PackageTree {
     /** What the install is: what owns what was named, or was asked for; failing that, what nothing else needs. */
     public List<Project> subjects() {
         return subjects;
+    }
+
+    /** The first of the subjects: those that no other of them needs. */
+    public List<Project> leading() {
+        return leading;
     }
 
     public List<Project> packages() {

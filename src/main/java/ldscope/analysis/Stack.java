@@ -125,7 +125,7 @@ public record Stack(List<Row> card, List<Member> members, String host, boolean i
 
     /** What the install is, such as "PostgreSQL 18.1", or "vtk 9.6.1, pyqt 5.15.11 and 3 more"; empty if it has no files. */
     public String subject() {
-        List<Project> subjects = tree.subjects();
+        List<Project> subjects = tree.leading();
         int named = subjects.size() <= 3 ? subjects.size() : 2;
         List<String> labels = subjects.stream().limit(named).map(Project::label).toList();
         return subjects.size() > named

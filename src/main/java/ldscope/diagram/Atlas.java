@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +15,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import ldscope.Internal;
+import ldscope.analysis.PackageTree;
 import ldscope.diagram.layout.CardGraph;
+import ldscope.diagram.selection.PackageGraph;
 import ldscope.diagram.selection.Reach;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
@@ -47,6 +48,7 @@ public final class Atlas {
      * @param notable whether it is a leading plugin, or a library of a known family
      * @param project its package; a name that no file has stands for the package that would have it
      * @param box the id of that package's card
+     * @param tree the one that its package is in
      */
     @Internal
     public record Traits(
@@ -56,9 +58,10 @@ public final class Atlas {
             boolean notable,
             boolean launcher,
             Project project,
-            String box) {
+            String box,
+            PackageTree tree) {
         public Traits in(String box) {
-            return new Traits(framework, examined, runtime, notable, launcher, project, box);
+            return new Traits(framework, examined, runtime, notable, launcher, project, box, tree);
         }
     }
 
@@ -66,6 +69,8 @@ public final class Atlas {
     private final Graph<String, Link> graph;
     private final List<Trouble> troubles;
     private @Nullable String home;
+    private @Nullable PackageGraph packages;
+    private @Nullable Atlas quiet;
     private final Map<String, Traits> traits;
 
     /** The troubles are worst first. */
@@ -224,10 +229,20 @@ public final class Atlas {
      * would drown what matters. So where they are many, or there is an error, they are told by a badge on the card.
      */
     @Internal
-    public Atlas withQuietCopies(Predicate<String> except) {
+    public synchronized Atlas withQuietCopies(Collection<String> except) {
+        if (except.stream().anyMatch(node -> has(node) && card(node).status() == Status.DUPLICATED)) {
+            return quietened(except);
+        }
+        if (quiet == null) {
+            quiet = quietened(List.of());
+        }
+        return quiet;
+    }
+
+    private Atlas quietened(Collection<String> except) {
         Set<String> harmless = cards().stream()
                 .filter(card ->
-                        card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE && !except.test(card.id()))
+                        card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE && !except.contains(card.id()))
                 .map(Card::id)
                 .collect(toSet());
         if (harmless.size() <= FEW_COPIES && cards().stream().noneMatch(card -> card.alarm() == Alarm.ERROR)) {
@@ -246,21 +261,19 @@ public final class Atlas {
                 traits);
     }
 
-    /** With one box for all the GPU libraries that are absent, where there is no room for one for each maker's package. */
+    /** The same files by package. */
     @Internal
-    public Atlas withOneAbsentGpuBox(String box) {
-        Map<String, Traits> joined = new HashMap<>(traits);
-        List<String> absent = cards().stream()
-                .filter(card -> card.form() == Card.Form.MISSING
-                        && traits(card.id()).project().role() == Project.Role.GPU)
-                .map(Card::id)
-                .toList();
-        List<Project> projects =
-                absent.stream().map(name -> traits(name).project()).distinct().toList();
-        Project all =
-                projects.size() == 1 ? projects.get(0) : new Project("GPU libraries", "", "", Project.Role.GPU, false);
-        absent.forEach(name -> joined.put(name, new Traits("", false, false, false, false, all, box)));
-        return new Atlas(cards(), graph.edgeSet(), troubles, joined);
+    public synchronized PackageGraph packages() {
+        if (packages == null) {
+            packages = new PackageGraph(this);
+        }
+        return packages;
+    }
+
+    /** Only these files, and no way to a problem. */
+    @Internal
+    public Atlas part(List<Card> kept) {
+        return new Atlas(kept, graph.edgeSet(), List.of(), traits);
     }
 
     private Atlas only(List<Card> kept) {

@@ -32,7 +32,8 @@ public record Card(
         List<String> hint,
         @Internal String version,
         @Internal String frame,
-        @Internal Optional<Project> project) {
+        @Internal Optional<Project> project,
+        @Internal Standing standing) {
     public static final Comparator<Card> WORST_FIRST = Comparator.comparing(Card::alarm)
             .thenComparing(Card::status)
             .reversed()
@@ -72,7 +73,38 @@ public record Card(
             Delta delta,
             List<Ghost> ghosts,
             List<String> hint) {
-        this(id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, "", "", Optional.empty());
+        this(
+                id,
+                form,
+                members,
+                label,
+                caption,
+                prefix,
+                status,
+                alarm,
+                delta,
+                ghosts,
+                hint,
+                "",
+                "",
+                Optional.empty(),
+                Standing.PLAIN);
+    }
+
+    /**
+     * Its place in the whole.
+     *
+     * @param stopped how grave the fault is that keeps it, or some of its files, from loading
+     * @param brought the packages that are counted in it, such as "+4: hwloc, tbb…"; or nothing
+     * @param opened whether it is a frame that the user opened
+     */
+    @Internal
+    public record Standing(boolean subject, Alarm stopped, String brought, boolean opened) {
+        public static final Standing PLAIN = stoppedBy(Alarm.NONE);
+
+        public static Standing stoppedBy(Alarm fault) {
+            return new Standing(false, fault, "", false);
+        }
     }
 
     /** A losing copy, drawn faintly under the winner. */
@@ -103,24 +135,28 @@ public record Card(
     @Internal
     public Card withGhosts(List<Ghost> ghosts) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     public Card withDelta(Delta delta) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     @Internal
     public Card withAlarm(Alarm alarm) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     @Internal
     public Card withCaption(String caption) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     /** As a trace of what was: its problem has gone with it. */
@@ -140,19 +176,22 @@ public record Card(
                 hint,
                 version,
                 frame,
-                project);
+                project,
+                Standing.PLAIN);
     }
 
     @Internal
     public Card withVersion(String version) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     @Internal
     public Card in(String frame) {
         return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project);
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 
     /** The same single file under another id. */
@@ -172,12 +211,33 @@ public record Card(
                 hint,
                 version,
                 frame,
-                project);
+                project,
+                standing);
     }
 
     /** Its label and its version. */
     @Internal
     public String title() {
         return version.isEmpty() ? label : label + " " + version;
+    }
+
+    @Internal
+    public Card with(Standing standing) {
+        return new Card(
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
+    }
+
+    /** Its own alarm, or that of the fault which stops it. */
+    @Internal
+    public Alarm concern() {
+        return alarm.worse(standing.stopped());
+    }
+
+    @Internal
+    public Card withHint(List<String> hint) {
+        return new Card(
+                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
+                standing);
     }
 }

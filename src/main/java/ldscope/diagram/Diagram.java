@@ -8,14 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.diagram.layout.Arrangement;
 import ldscope.diagram.layout.FigureIndex;
-import ldscope.diagram.layout.Occupancy;
 import ldscope.diagram.paint.CardArt;
-import ldscope.diagram.paint.LinkArt;
 import ldscope.diagram.paint.PackageArt;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
@@ -28,13 +27,14 @@ import org.jspecify.annotations.Nullable;
 /** A sketch, placed and drawn. */
 public final class Diagram {
     private static final double MARGIN = 14;
-    private static final int CROWD = 300;
 
     public static final Diagram EMPTY = new Diagram(Sketch.EMPTY, new Placement(Map.of(), Map.of(), true));
 
     private final Sketch sketch;
     private final Placement placement;
     private final Map<String, Figure> figures = new HashMap<>();
+    private final Arrows arrows;
+    private final Map<String, Figure> latent = new ConcurrentHashMap<>();
     private final Drawing drawing;
     private @Nullable FigureIndex index;
 
@@ -47,25 +47,19 @@ public final class Diagram {
         this.sketch = sketch;
         this.placement = placement;
         figures.putAll(unchanged);
+        sketch.cards().forEach(card -> figures.computeIfAbsent(card.id(), id -> figure(card)));
+        arrows = new Arrows(sketch, placement, card -> figure(card.id()).orElseThrow());
         List<Link> worstOnTop = sketch.links().stream()
                 .sorted(comparing(Link::status).thenComparing(Link::onChain))
                 .toList();
-        Map<String, Integer> held = sketch.cards().stream()
-                .collect(Collectors.groupingBy(
-                        Card::frame,
-                        Collectors.summingInt(card -> card.members().size())));
+
         List<Figure> all = new ArrayList<>();
         sketch.frames()
                 .forEach(frame -> all.add(figures.computeIfAbsent(
-                        frame.id(),
-                        id -> PackageArt.frame(
-                                frame,
-                                placement.box(id),
-                                sketch.tint(frame.prefix()),
-                                held.getOrDefault(id, 0) == frame.members().size()))));
-        worstOnTop.forEach(link -> all.add(figures.computeIfAbsent(link.id(), id -> figure(link))));
-        sketch.cards().forEach(card -> all.add(figures.computeIfAbsent(card.id(), id -> figure(card))));
-        all.addAll(badges(worstOnTop));
+                        frame.id(), id -> PackageArt.frame(frame, placement.box(id), sketch.tint(frame.prefix())))));
+        worstOnTop.forEach(link -> all.add(figures.computeIfAbsent(link.id(), id -> arrows.figure(link))));
+        sketch.cards().forEach(card -> all.add(figure(card.id()).orElseThrow()));
+        all.addAll(arrows.badges(worstOnTop, link -> figure(link.id()).orElseThrow()));
         sketch.frames().forEach(frame -> all.add(PackageArt.banner(frame, placement.box(frame.id()))));
         Box area = placement.bounds();
         drawing = new Drawing(all, all.stream().map(Figure::bounds).reduce(area, Box::union)).withMargin(MARGIN);
@@ -143,22 +137,20 @@ public final class Diagram {
                 .isPresent();
     }
 
-    /** The links of a card, with those that are drawn only while it is pointed at. */
+    /** All the links of a card, with the implied ones, which are drawn only while it is pointed at or selected. */
     @Internal
     public List<Figure> linksOf(String card) {
         Stream<Figure> drawn =
                 sketch.links().stream().filter(link -> link.touches(card)).flatMap(link -> figure(link.id()).stream());
-        Stream<Figure> latent = sketch.latent().stream()
-                .filter(link -> link.touches(card)
-                        && !figures.containsKey(link.id())
-                        && sketch.frames().stream()
-                                .noneMatch(frame -> frame.id().equals(card)))
-                .map(link -> LinkArt.figure(
-                        link,
-                        LinkArt.direct(placement.box(link.from()), placement.box(link.to()), Flow.FREE),
-                        Flow.FREE,
-                        false));
-        return Stream.concat(drawn, latent).toList();
+        Stream<Figure> implied = sketch.latent().stream()
+                .filter(link -> link.touches(card) && !figures.containsKey(link.id()))
+                .filter(link -> sketch.frames().stream()
+                                .noneMatch(frame -> frame.id().equals(card))
+                        || Stream.of(link.from(), link.to())
+                                .allMatch(end ->
+                                        sketch.cardOf(end).orElseThrow().frame().isEmpty()))
+                .map(link -> latent.computeIfAbsent(link.id(), id -> arrows.latent(link)));
+        return Stream.concat(drawn, implied).toList();
     }
 
     /** With one card dragged by this much. */
@@ -185,41 +177,7 @@ public final class Diagram {
         return CardArt.figure(
                 card,
                 placement.box(card.id()),
-                card.frame().isEmpty() || card.form() == Card.Form.PACKAGE ? sketch.tint(card.prefix()) : Ink.PAPER,
+                card.frame().isEmpty() ? sketch.tint(card.prefix()) : Ink.PAPER,
                 placement.flow());
-    }
-
-    private Figure figure(Link link) {
-        List<Point> route = placement.routes().get(link.id());
-        if (route == null) {
-            route = LinkArt.direct(placement.box(link.from()), placement.box(link.to()), placement.flow());
-        }
-        return LinkArt.figure(link, route, placement.flow(), sketch.links().size() > CROWD);
-    }
-
-    /** Badges cover neither a card nor each other. Where room is short, the worst links get theirs first. */
-    private List<Figure> badges(List<Link> worstLast) {
-        List<Link> badged = worstLast.stream()
-                .filter(link -> link.remarkable()
-                        || link.parts().size() > 1
-                        || !link.note().isEmpty())
-                .toList();
-        if (badged.isEmpty()) {
-            return List.of();
-        }
-        Occupancy taken = new Occupancy();
-        sketch.cards()
-                .forEach(card -> taken.take(figure(card.id()).orElseThrow().bounds()));
-        for (Card frame : sketch.frames()) {
-            Box box = placement.box(frame.id());
-            taken.take(new Box(
-                    box.x(), box.y(), Slot.of(frame).width(), Slot.of(frame).height()));
-        }
-        List<Figure> badges = new ArrayList<>();
-        for (int i = badged.size() - 1; i >= 0; i--) {
-            Link link = badged.get(i);
-            badges.addAll(LinkArt.badges(link, figure(link.id()).orElseThrow(), taken::claim));
-        }
-        return badges;
     }
 }

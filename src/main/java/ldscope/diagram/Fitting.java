@@ -8,24 +8,27 @@ import ldscope.diagram.layout.Arrangement;
 import ldscope.diagram.selection.SketchBuilder;
 import ldscope.drawing.Box;
 
-/** Folds a view until its labels can have their full size in the room that there is. */
+/** Cuts a view shorter until its labels can have their full size in the room that there is. */
 final class Fitting {
     /** What a picture in a file is laid out for: a tracker shows it about this wide. */
     static final Box PAGE = new Box(0, 0, 1000, 760);
 
     static final Box HALF_A_PAGE = new Box(0, 0, 490, 700);
 
-    /** The sketches at the tightness that was settled on, and the placement that they share. */
+    /** The cuts that are tried, by their number of boxes. */
+    private static final List<Integer> BOXES = List.of(SketchBuilder.MOST_BOXES, 24, 21, 19, 17, 15, 13, 11, 9, 7, 4);
+
+    /** The sketches of the cut that was settled on, and the placement that they share. */
     record Fitted<T>(T sketched, Placement placement) {}
 
     private Fitting() {}
 
-    /** The loosest that fits, or else the one that comes nearest. What the user has opened is never held against it. */
+    /** The cut with the most boxes that fits, or else the one that comes nearest. What the user has opened is never held against it. */
     static <T> Fitted<T> of(
             View view, Box room, BiFunction<View, Integer, T> sketching, Function<T, List<Sketch>> sketches) {
         Function<T, Arrangement> arranging = sketched -> new Arrangement(sketches.apply(sketched), room);
         if (view.showsAll() || view.layout() != Layout.LAYERED) {
-            T all = sketching.apply(view, 0);
+            T all = sketching.apply(view, SketchBuilder.MOST_BOXES);
             boolean framed =
                     view.showsAll() && !sketches.apply(all).get(0).frames().isEmpty();
             return new Fitted<>(
@@ -36,28 +39,35 @@ final class Fitting {
         }
         View closed = new View(
                 view.scope(), view.filter(), view.layout(), view.complete(), view.expanded(), Set.of(), view.hidden());
-        int best = 0;
+        Fitted<T> best = null;
+        int bestBoxes = 0;
         double bestScale = 0;
-        for (int tightness = 0; tightness <= SketchBuilder.TIGHTEST; tightness++) {
-            T sketched = sketching.apply(closed, tightness);
+        List<Sketch> last = List.of();
+        for (int i = 0; i < BOXES.size() && bestScale < 1; i++) {
+            Layout.stopIfCancelled();
+            T sketched = sketching.apply(closed, BOXES.get(i));
+            boolean same = last.equals(sketches.apply(sketched));
+            last = sketches.apply(sketched);
             Arrangement arrangement = arranging.apply(sketched);
-            double scale = 0.9 * arrangement.estimate();
-            if (scale >= 0.9) {
+            double scale = same ? 0 : arrangement.estimate();
+            Placement placement = null;
+            if (scale >= 1) {
                 Arrangement.Placed placed = arrangement.place(view.layout());
+                placement = placed.placement();
                 scale = placed.scale();
-                if (scale >= 1 && closed.equals(view)) {
-                    return new Fitted<>(sketched, placed.placement());
-                }
+            } else {
+                scale *= 0.9;
             }
-            if (scale >= 1 || scale > 1.1 * bestScale) {
-                best = tightness;
+            if (scale >= 1 || scale > 1.1 * bestScale || bestBoxes == 0) {
+                best = placement == null ? null : new Fitted<>(sketched, placement);
+                bestBoxes = BOXES.get(i);
                 bestScale = scale;
             }
-            if (scale >= 1) {
-                break;
-            }
         }
-        T sketched = sketching.apply(view, best);
+        if (best != null && closed.equals(view)) {
+            return best;
+        }
+        T sketched = sketching.apply(view, bestBoxes);
         return new Fitted<>(
                 sketched, arranging.apply(sketched).place(view.layout()).placement());
     }

@@ -73,7 +73,7 @@ public final class Legend {
                     "seen to open");
         }
         if (anyLink(link -> link.kind() == Link.Kind.INFERRED)) {
-            addLink(Link.Kind.INFERRED, Status.RESOLVED, false, "inferred dlopen");
+            addLink(Link.Kind.INFERRED, Status.RESOLVED, false, "may open");
         }
     }
 
@@ -93,6 +93,9 @@ public final class Legend {
     }
 
     private void addCards() {
+        if (anyCard(card -> card.standing().subject() && card.concern() == Alarm.NONE)) {
+            add(List.of(CardArt.outline(Card.Form.PACKAGE, SWATCH, Ink.PAPER, CardArt.SUBJECT_PEN)), "main package");
+        }
         for (Card.Form form : List.of(Card.Form.PROGRAM, Card.Form.LIBRARY, Card.Form.PLUGIN, Card.Form.MODULE)) {
             if (anyCard(card -> card.form() == form) && (form != Card.Form.MODULE || !sketches.isEmpty())) {
                 add(
@@ -100,8 +103,9 @@ public final class Legend {
                         form.name().toLowerCase(Locale.ROOT));
             }
         }
-        if (anyCard(
-                card -> card.folded() && card.version().isEmpty() && card.form().compareTo(Card.Form.PACKAGE) < 0)) {
+        if (anyCard(card -> card.folded()
+                && card.standing().brought().isEmpty()
+                && card.form().compareTo(Card.Form.PACKAGE) < 0)) {
             Shape plate = new Shape.Plate(SWATCH.moved(0, -1), 3, Ink.PAPER, BORDER);
             add(List.of(plate.moved(3, 3), plate), "several, folded");
         }
@@ -112,7 +116,7 @@ public final class Legend {
             add(Badges.quietCopy(Point.ORIGIN), "shadows a copy, harmlessly");
         }
         for (Alarm alarm : List.of(Alarm.ERROR, Alarm.WARNING)) {
-            if (anyCard(card -> card.alarm() == alarm)) {
+            if (anyCard(card -> card.concern() == alarm)) {
                 add(Badges.of(alarm, Point.ORIGIN), alarm.words());
             }
         }
@@ -157,7 +161,6 @@ public final class Legend {
     }
 
     private boolean anyCard(Predicate<Card> test) {
-        return sketches.isEmpty()
-                || sketches.stream().flatMap(sketch -> sketch.cards().stream()).anyMatch(test);
+        return sketches.isEmpty() || sketches.stream().flatMap(Sketch::boxes).anyMatch(test);
     }
 }

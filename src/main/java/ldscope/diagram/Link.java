@@ -3,6 +3,8 @@ package ldscope.diagram;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,6 +34,9 @@ public record Link(
         @Internal List<Link> parts,
         @Internal String note,
         @Internal boolean observed) {
+    @Internal
+    public static final String VIA = "via ";
+
     /** Surest first. */
     public enum Kind {
         NEEDED,
@@ -89,10 +94,35 @@ public record Link(
                 .collect(joining(", "));
     }
 
+    /** Whether it passes through packages that have no box. */
+    @Internal
+    public boolean isIndirect() {
+        return note.startsWith(VIA);
+    }
+
     /** Whether it is marked or has changed. */
     @Internal
     public boolean remarkable() {
         return status != Status.RESOLVED || delta != Delta.SAME;
+    }
+
+    /** One arrow for these links between files, which shows the worst of them. */
+    @Internal
+    public static Link bundling(String from, String to, List<Link> parts) {
+        Link worst = Collections.max(parts, Comparator.comparing(Link::status));
+        return new Link(
+                from,
+                to,
+                Collections.min(parts, Comparator.comparing(Link::kind)).kind,
+                worst.status,
+                parts.stream().flatMap(part -> part.marks.stream()).collect(toUnmodifiableSet()),
+                false,
+                Delta.SAME,
+                worst.hint,
+                parts.stream().map(Link::processes).reduce(ProcessSet::or).orElseThrow(),
+                parts,
+                worst.status == Status.NOT_FOUND ? worst.note : "",
+                parts.stream().anyMatch(Link::observed));
     }
 
     /** One link in place of two that join the same cards. */
@@ -174,5 +204,10 @@ public record Link(
     @Internal
     public Link removed() {
         return new Link(from, to, kind, Status.RESOLVED, false, Delta.REMOVED, hint);
+    }
+
+    @Internal
+    public Link as(Kind kind) {
+        return new Link(from, to, kind, status, marks, onChain, delta, hint, processes, parts, note, observed);
     }
 }

@@ -52,7 +52,10 @@ public record Sketch(
         return cards.stream()
                 .filter(card -> card.id().equals(id) || card.members().contains(id))
                 .findFirst()
-                .or(() -> frames.stream().filter(frame -> frame.id().equals(id)).findFirst());
+                .or(() -> frames.stream()
+                        .filter(frame ->
+                                frame.id().equals(id) || frame.members().contains(id))
+                        .findFirst());
     }
 
     /** The frames, and then the cards. */
@@ -70,5 +73,10 @@ public record Sketch(
     public Map<String, List<Card>> byFrame() {
         Set<String> drawn = frames.stream().map(Card::id).collect(Collectors.toSet());
         return boxes().collect(Collectors.groupingBy(box -> drawn.contains(box.frame()) ? box.frame() : ""));
+    }
+
+    @Internal
+    public Sketch tinted(List<String> prefixes) {
+        return new Sketch(cards, links, prefixes, omitted, frames, latent);
     }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import ldscope.analysis.PackageTree;
 import ldscope.diagram.Atlas.Traits;
 import ldscope.diagram.Atlas.Trouble;
 import ldscope.diagram.selection.SketchBuilder;
@@ -70,7 +71,11 @@ final class Atlases {
     }
 
     Sketch sketch(View view) {
-        return SketchBuilder.sketch(build(), view, 0);
+        return sketch(view, SketchBuilder.MOST_BOXES);
+    }
+
+    Sketch sketch(View view, int boxes) {
+        return SketchBuilder.sketch(build(), view, boxes);
     }
 
     private Card add(String id) {
@@ -95,7 +100,8 @@ final class Atlases {
                         false,
                         false,
                         project,
-                        "\0" + project));
+                        "\0" + project,
+                        PackageTree.EMPTY));
         return cards.computeIfAbsent(
                 id,
                 key -> new Card(

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import ldscope.analysis.Analysis;
 import ldscope.compare.NoEffect;
 import ldscope.diagnosis.Change;
+import ldscope.diagram.selection.SketchBuilder;
 import ldscope.drawing.Box;
 import ldscope.drawing.Ink;
 import ldscope.drawing.Shape;
@@ -62,12 +63,19 @@ class MapTest {
     }
 
     @Test
-    void arrowsPassThroughLesserPackagesAndImpliedOnesGo() {
-        Sketch map = Pictures.of(stack().analyse("/opt/mpi")).sketch(View.OPENING);
+    void aLesserPackageIsCountedWhereItIsBroughtAndAnArrowThroughItSaysSo() {
+        Sketch map = SketchBuilder.sketch(
+                Pictures.of(stack().analyse("/opt/mpi/bin/mpirun")).atlas(), View.OPENING, 3);
+
         assertThat(arrows(map)).containsExactlyInAnyOrder("Open MPI > UCX", "UCX > hwloc");
-        assertThat(box(map, "UCX").caption()).isEqualTo("2 libraries");
-        assertThat(map.cardOf(Root.SYSTEM + "/libglue.so.1").orElseThrow().form())
-                .isEqualTo(Card.Form.REST);
+        assertThat(map.links()).extracting(Link::note).containsExactlyInAnyOrder("via libglue", "");
+        assertThat(box(map, "UCX").caption()).endsWith(" kB · 2 libraries");
+        assertThat(box(map, "hwloc").standing().brought()).startsWith("+12: liblesser");
+        assertThat(map.cardOf(Root.SYSTEM + "/libglue.so.1")).contains(box(map, "Open MPI"));
+        assertThat(map.latent())
+                .extracting(Link::id)
+                .containsExactly(
+                        Link.id(box(map, "Open MPI").id(), box(map, "hwloc").id()));
     }
 
     @Test
@@ -82,8 +90,9 @@ class MapTest {
                         .contains(open.box("/opt/mpi/lib/libucs.so.0").orElseThrow()))
                 .isTrue();
         String above = box(closed.sketch(), "Open MPI").id();
-        assertThat(open.box(above)).isEqualTo(closed.box(above));
-        assertThat(arrows(open.sketch())).isEqualTo(arrows(closed.sketch()));
+        assertThat(open.box(above).orElseThrow().y())
+                .isEqualTo(closed.box(above).orElseThrow().y());
+        assertThat(arrows(open.sketch())).containsAll(arrows(closed.sketch())).contains("libucp.so.0 > libucs.so.0");
         assertThat(Sketches.overlappingLabels(open.drawing())).isEmpty();
         assertThat(Morph.at(closed, open, 0.5).box(ucx).orElseThrow().height())
                 .isStrictlyBetween(
@@ -254,7 +263,7 @@ class MapTest {
         assertThat(map.cards())
                 .extracting(Card::label)
                 .contains("Open MPI", "UCX", "hwloc")
-                .hasSizeLessThan(10);
+                .hasSizeLessThan(12);
         assertThat(map.prefixes()).containsExactly("/opt/mpi");
     }
 }

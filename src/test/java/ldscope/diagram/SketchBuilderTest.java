@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import ldscope.diagram.selection.Overlay;
 import ldscope.diagram.selection.SketchBuilder;
-import ldscope.sysroot.PosixPath;
 import org.junit.jupiter.api.Test;
 
 class SketchBuilderTest {
@@ -70,26 +69,39 @@ class SketchBuilderTest {
 
     @Test
     void pluginsFoldByFrameworkAndTheirArrowsBackToTheHostAreLeftOut() {
-        graph.link(Status.OPTIONAL_GPU, PAL, "/opt/a/lib/mca_btl_a", "libcuda").chain("/opt/a/lib/mca_btl_a", MPI);
-        graph.link(Status.OPTIONAL_GPU, PAL, "/opt/a/lib/mca_btl_b", "libcuda");
-        Sketch folded = graph.sketch(SUMMARY);
+        for (String plugin : List.of("btl_a", "btl_b", "btl_c", "pml_a", "pml_b", "pml_c")) {
+            graph.chain(PAL, "/opt/a/lib/mca_" + plugin, PAL);
+        }
+        View view = View.of(new Scope.Nodes(
+                "",
+                List.of(PAL),
+                graph.build().needs(PAL).stream()
+                        .filter(id -> id.contains("mca"))
+                        .toList()));
+        Sketch folded = graph.sketch(view, 4);
 
-        assertThat(arrows(folded))
-                .containsExactlyInAnyOrder("app > libmpi", "libmpi > libpal", "libpal > btl", "btl > libcuda");
+        assertThat(arrows(folded)).containsExactlyInAnyOrder("libpal > btl", "libpal > pml");
         Card btl = folded.cardOf("/opt/a/lib/mca_btl_a").orElseThrow();
-        assertThat(btl.caption()).isEqualTo("2 plugins");
-        assertThat(labels(graph.sketch(SUMMARY.unfolding(btl.id(), true))))
-                .contains("mca_btl_a", "mca_btl_b")
+        assertThat(btl.caption()).isEqualTo("3 plugins");
+        assertThat(labels(graph.sketch(view.unfolding(btl.id(), true), 4)))
+                .contains("mca_btl_a", "mca_btl_b", "pml")
                 .doesNotContain("btl");
     }
 
     @Test
-    void tenLikeSiblingsFoldAndNineDoNot() {
-        IntStream.range(0, 8).forEach(i -> graph.chain("/opt/a/bin/tool" + i, MPI));
-        assertThat(labels(graph.sketch(around(MPI, 1)))).contains("tool0");
+    void siblingsFoldOnlyWhereThereIsNoRoomForThem() {
+        IntStream.range(0, 9).forEach(i -> graph.chain("/opt/a/bin/tool" + i, MPI));
 
-        graph.chain("/opt/a/bin/tenth", MPI);
-        assertThat(labels(graph.sketch(around(MPI, 1)))).containsExactlyInAnyOrder("a", "libmpi", "libpal");
+        assertThat(graph.sketch(around(MPI, 1), 12).cards()).noneMatch(Card::folded);
+        Sketch tight = graph.sketch(around(MPI, 1), 6);
+        assertThat(labels(tight)).hasSize(6).contains("libmpi", "libpal", "7 more programs");
+        String more = tight.cards().stream()
+                .filter(Card::folded)
+                .findFirst()
+                .orElseThrow()
+                .id();
+        assertThat(arrows(graph.sketch(around(MPI, 1).unfolding(more, true), 6)))
+                .hasSize(11);
     }
 
     @Test
@@ -158,18 +170,15 @@ class SketchBuilderTest {
     }
 
     @Test
-    void theOverviewUnfoldsFromInstallsToFoldersToFilesAndShowsTheWorstInEach() {
+    void theOverviewOpensFromInstallsToFilesAndShowsTheWorstInEach() {
         graph.error(APP, PAL);
         View installs = View.of(Scope.INSTALLS);
         Card install = graph.sketch(installs).cardOf(PAL).orElseThrow();
-        View folders = installs.unfolding(install.id(), true);
-        Card folder = graph.sketch(folders).cardOf(PAL).orElseThrow();
 
-        assertThat(List.of(install, folder))
-                .extracting(Card::label, Card::alarm)
-                .containsExactly(tuple("/opt/a", Alarm.ERROR), tuple("/opt/a/lib", Alarm.ERROR));
-        assertThat(label(graph.sketch(folders.unfolding(folder.id(), true)), PAL))
-                .isEqualTo(PosixPath.name(PAL));
+        assertThat(arrows(graph.sketch(installs))).containsExactly("/opt/a > system");
+        assertThat(install.alarm()).isEqualTo(Alarm.ERROR);
+        assertThat(arrows(graph.sketch(installs.unfolding(install.id(), true))))
+                .contains("app > libpal", "libpal > system");
     }
 
     @Test
@@ -209,11 +218,13 @@ class SketchBuilderTest {
         graph.chain(MPI, "/opt/a/lib/leaf").chain("/opt/a/bin/both", MPI);
         IntStream.range(0, 10).forEach(i -> graph.chain("/opt/a/bin/tool" + i, PAL));
 
-        assertThat(arrows(graph.sketch(View.of(new Scope.Nodes(
-                        "",
-                        List.of(MPI, PAL),
-                        graph.build().cards().stream().map(Card::id).toList())))))
-                .contains("a > libmpi", "a > libpal");
+        assertThat(arrows(graph.sketch(
+                        View.of(new Scope.Nodes(
+                                "",
+                                List.of(MPI, PAL),
+                                graph.build().cards().stream().map(Card::id).toList())),
+                        5)))
+                .contains("12 programs > libmpi", "12 programs > libpal");
     }
 
     @Test
@@ -221,7 +232,9 @@ class SketchBuilderTest {
         Atlas before = new Atlases().error(APP, MPI, "libcudart").build();
         Atlas after = new Atlases().chain(APP, MPI, "/opt/cuda/lib/libcudart").build();
         assertThat(SketchBuilder.sketch(
-                                new Overlay(before, after, id -> id, Set.of(), title -> false).union(), SUMMARY, 0)
+                                new Overlay(before, after, id -> id, Set.of(), title -> false).union(),
+                                SUMMARY,
+                                SketchBuilder.MOST_BOXES)
                         .cards())
                 .filteredOn(card -> card.delta() != Delta.SAME)
                 .extracting(Card::id, Card::delta, Card::alarm)

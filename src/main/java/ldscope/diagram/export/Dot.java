@@ -88,7 +88,11 @@ public final class Dot {
         String name = "n" + nodes++;
         ends.put(card.id(), new End(name, ""));
         String label = quoted(
-                card.title(), card.caption(), card.alarm().words(), card.delta().words());
+                card.title(),
+                card.caption(),
+                card.standing().brought(),
+                card.alarm().words(),
+                card.delta().words());
         line("%s [label=%s tooltip=%s %s fillcolor=%s color=%s]"
                 .formatted(
                         name,

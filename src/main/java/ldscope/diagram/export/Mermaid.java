@@ -85,7 +85,11 @@ public final class Mermaid {
             return;
         }
         String label = quoted(
-                card.title(), card.caption(), card.alarm().words(), card.delta().words());
+                card.title(),
+                card.caption(),
+                card.standing().brought(),
+                card.alarm().words(),
+                card.delta().words());
         String name = node(
                 shape(card, label), sketch.tint(card.prefix()), card.status().ink(), card.form() == Card.Form.MISSING);
         names.put(card.id(), name);

@@ -27,7 +27,7 @@ public final class Arrangement {
     private static final double AMPLE = 1.15;
 
     private static final double WORTH_A_CHANGE = 0.04;
-    private static final double AREA_OF_A_LANE = 26_000;
+    private static final double AREA_OF_A_LANE = 40_000;
     private static final double COST_OF_A_LANE = 0.02;
     private static final int MOST_TRIED = 3;
 

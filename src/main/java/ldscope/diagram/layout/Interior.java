@@ -51,16 +51,14 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
         Function<List<Card>, List<Slot>> slotsOf = cards -> cards.stream()
                 .map(card -> Objects.requireNonNull(slots.get(card.id())))
                 .toList();
-        boolean wide = loose.stream().anyMatch(card -> card.form() == Card.Form.PACKAGE);
+
         Shelves shelves = new Shelves(
                 Math.max(
                         heading.width() - 2 * PADDING,
-                        wide
-                                ? widest
-                                : Math.min(0.7 * widest, 1.15 * Shelves.widthFor(slotsOf.apply(loose), CHIP_GAP, 2.6))),
+                        Math.min(0.7 * widest, 1.15 * Shelves.widthFor(slotsOf.apply(loose), CHIP_GAP, 2.6))),
                 CHIP_GAP);
         for (int i = 0; i < loose.size(); i++) {
-            if (i > 0 && !wide && loose.get(i).form() != loose.get(i - 1).form()) {
+            if (i > 0 && loose.get(i).form() != loose.get(i - 1).form()) {
                 shelves.newRow(4);
             }
             shelves.add(Objects.requireNonNull(slots.get(loose.get(i).id())));
@@ -75,10 +73,16 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
             List<Slot> turned = slotsOf.apply(wired).stream()
                     .map(slot -> Nesting.turned(slot, flow))
                     .toList();
-            Placement inner = layered(turned, links, flow);
+            Placement inner = layered(turned, links, flow, flow == Flow.DOWN ? 0.7 * widest : 0.5 * widest);
             Box extent = flow.turn(ElkLayout.extent(inner, turned));
-            double dx = (flow == Flow.DOWN ? area.right() : PADDING) - extent.x();
-            double dy = (flow == Flow.DOWN ? PADDING : area.bottom() + 3) - extent.y();
+            // Arrows that come from above must pass the heading.
+            boolean beside = flow == Flow.DOWN
+                    && ((extent.width() < 0.4 * widest && loose.isEmpty())
+                            || links.stream()
+                                    .anyMatch(link -> wired.stream()
+                                            .noneMatch(card -> card.id().equals(link.from()))));
+            double dx = (beside ? area.right() : PADDING) - extent.x();
+            double dy = (beside ? PADDING : area.bottom() + 3) - extent.y();
             wired.forEach(
                     card -> boxes.put(card.id(), flow.turn(inner.box(card.id())).moved(dx, dy)));
             inner.routes()
@@ -94,13 +98,13 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
     }
 
     /** An arrow that passed behind a card would seem to start or end there, so it gets a lane beside it. */
-    private static Placement layered(List<Slot> cards, List<Link> links, Flow flow) {
+    private static Placement layered(List<Slot> cards, List<Link> links, Flow flow, double breadth) {
         Set<String> ids = cards.stream().map(Slot::id).collect(Collectors.toSet());
         List<Link> inner = links.stream()
                 .filter(link -> ids.contains(link.from()) && ids.contains(link.to()))
                 .toList();
         double gap = flow == Flow.DOWN && inner.stream().noneMatch(Link::remarkable) ? 22 : 44;
-        Layering layering = Layering.of(cards, inner, Double.MAX_VALUE, gap);
+        Layering layering = Layering.of(cards, inner, breadth, gap);
         int last = Collections.max(layering.layers().values());
         Map<String, Integer> layers = new HashMap<>(layering.layers());
         List<Slot> slots = new ArrayList<>(cards);

@@ -33,6 +33,10 @@ final class Nesting {
     private final Set<String> frames = new HashSet<>();
     private final Map<String, Link> links = new LinkedHashMap<>();
     private final Set<String> wired = new HashSet<>();
+
+    /** The cards that a frame holds even while it is closed. */
+    private final Set<String> fixed = new HashSet<>();
+
     private final Map<String, List<Card>> held;
     private final Map<Filling, Map<String, Interior>> fillings = new HashMap<>();
     private final double widest;
@@ -58,11 +62,18 @@ final class Nesting {
         }
         Layout.requireWithinLimit(slots.size(), links.size());
         if (routed) {
-            links.values().forEach(link -> wired.addAll(List.of(link.from(), link.to())));
+            for (Link link : links.values()) {
+                wired.addAll(List.of(link.from(), link.to()));
+                Card around = Objects.requireNonNull(cards.get(outerOf(link.from())));
+                if (!around.id().equals(outerOf(link.to()))
+                        || !around.standing().opened()
+                        || link.onChain()) {
+                    fixed.addAll(List.of(link.from(), link.to()));
+                }
+            }
         }
         held = cards.values().stream()
-                .sorted(Comparator.comparing(
-                        card -> card.frame().isEmpty() || isRest(card.frame()) ? Card.Form.PROGRAM : card.form()))
+                .sorted(Comparator.comparing(card -> card.frame().isEmpty() ? Card.Form.PROGRAM : card.form()))
                 .collect(Collectors.groupingBy(Card::frame));
     }
 
@@ -108,18 +119,19 @@ final class Nesting {
         return interiors.containsKey(id) ? interiors.get(id).slot() : Objects.requireNonNull(slots.get(id));
     }
 
-    /** Closed, a frame holds only the cards that have arrows. */
     Map<String, Interior> interiors(Flow flow, boolean open) {
         return fillings.computeIfAbsent(new Filling(flow, open), unused -> {
             Map<String, Interior> interiors = new TreeMap<>();
             for (String frame : frames) {
                 Map<Boolean, List<Card>> parts = held.getOrDefault(frame, List.of()).stream()
-                        .collect(Collectors.partitioningBy(card ->
-                                wired.contains(card.id()) || !card.ghosts().isEmpty()));
+                        .collect(Collectors.partitioningBy(card -> (open ? wired : fixed).contains(card.id())
+                                || !card.ghosts().isEmpty()));
                 List<Card> joined = parts.getOrDefault(true, List.of());
                 Set<String> ids = joined.stream().map(Card::id).collect(Collectors.toSet());
                 List<Link> touching = links.values().stream()
-                        .filter(link -> ids.contains(link.from()) || ids.contains(link.to()))
+                        .filter(link -> outerOf(link.from()).equals(outerOf(link.to()))
+                                ? ids.contains(link.from()) && ids.contains(link.to())
+                                : ids.contains(link.from()) || ids.contains(link.to()))
                         .toList();
                 interiors.put(
                         frame,
@@ -171,7 +183,7 @@ final class Nesting {
         Placement turned = closed;
         for (Interior interior : open.values()) {
             String id = interior.slot().id();
-            if (!isRest(id) && !interior.slot().equals(size(id, interiors(flow, false)))) {
+            if (!interior.slot().equals(size(id, interiors(flow, false)))) {
                 turned = Stretch.of(turned, turned(interior.slot(), flow), wires(flow));
             }
         }

@@ -27,6 +27,8 @@ public final class CardArt {
     private static final double GHOST_GAP = 6;
     public static final Pen GHOST_PEN = Pen.dashed(Ink.DUPLICATED, 1.2, 4.0, 3.0);
 
+    public static final Pen SUBJECT_PEN = Pen.solid(Ink.CHAIN, 2);
+
     private CardArt() {}
 
     public static Slot slot(Card card) {
@@ -117,12 +119,12 @@ public final class CardArt {
             return Pen.dashed(card.status().ink(), card.status() == Status.NOT_FOUND ? 2.4 : 1.5, 5.0, 3.0);
         } else if (card.status() != Status.RESOLVED && !card.hasQuietCopy()) {
             return Pen.solid(card.status().ink(), card.alarm() == Alarm.NONE ? 1.5 : 2.4);
-        } else if (card.alarm() != Alarm.NONE) {
-            return Pen.solid(card.alarm().ink(), 2);
+        } else if (card.concern() != Alarm.NONE) {
+            return Pen.solid(card.concern().ink(), card.alarm() == Alarm.NONE ? 1.3 : 2);
         } else if (card.delta() != Delta.SAME) {
             return Pen.solid(card.delta().lineInk(), 1.6);
         }
-        return Pen.solid(Ink.RESOLVED, 1);
+        return card.standing().subject() ? SUBJECT_PEN : Pen.solid(Ink.RESOLVED, 1);
     }
 
     private static Face face(Card card) {

@@ -22,6 +22,7 @@ import ldscope.drawing.Shape;
 /** The shapes of a link: its line tells the status, and its arrowhead the kind. */
 public final class LinkArt {
     private static final double HEAD = 8;
+    private static final double BEND = 26;
 
     /** Where along a piece of the line a badge is tried, best first. */
     private static final List<Double> BADGE_PLACES = List.of(0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.85, 0.05);
@@ -37,10 +38,7 @@ public final class LinkArt {
         Point behind = level ? tip.plus(tip.x() >= before.x() ? -1 : 1, 0) : before;
         Point base = tip.towards(behind, HEAD / Math.max(0.01, tip.distanceTo(behind)));
         Pen pen = crowded && !link.remarkable() && !link.onChain() ? Pen.solid(Ink.CROWD, 0.7) : pen(link);
-        List<Point> line = flow.turn(
-                level
-                        ? smooth(route, base)
-                        : Shape.Curve.straight(route.get(0), base, pen).points());
+        List<Point> line = flow.turn(level ? smooth(route, base) : rounded(route, base));
 
         List<Shape> shapes = new ArrayList<>();
         shapes.add(new Shape.Curve(line, pen));
@@ -59,21 +57,28 @@ public final class LinkArt {
         return new Figure(link.id(), classes.strip(), link.hint(), shapes);
     }
 
-    /** The glyphs of a link's mark and of its change, each at the first place along it that {@code claim} grants. */
-    public static List<Figure> badges(Link link, Figure figure, Predicate<Box> claim) {
+    /** The glyphs of a link's mark and of its change, each at the first place along it that one of the claims grants. */
+    public static List<Figure> badges(Link link, Figure figure, List<Predicate<Box>> claim) {
         List<List<Shape>> badges = new ArrayList<>();
-        String count = link.parts().size() > 1 ? String.valueOf(link.parts().size()) : "";
+        boolean says = link.status() == Status.NOT_FOUND && !link.isIndirect();
         if (link.status() != Status.RESOLVED) {
-            String glyph = link.status().glyph()
-                    + (count.isEmpty() ? "" : link.status() == Status.OPTIONAL_GPU ? " " : " · ")
-                    + count;
-            place(glyph, figure, claim).ifPresent(centre -> badges.add(Badges.of(link.status(), glyph, centre)));
-        } else if (!count.isEmpty() && link.delta() != Delta.REMOVED) {
-            place(count, figure, claim).ifPresent(centre -> badges.add(Badges.words(count, Ink.MUTED, centre)));
+            long files = link.parts().stream()
+                    .filter(part -> part.status() == Status.NOT_FOUND)
+                    .map(Link::from)
+                    .distinct()
+                    .count();
+            String more =
+                    !says ? "" : !link.note().isEmpty() ? " " + link.note() : files > 1 ? " " + files + " files" : "";
+            Stream.of(link.status().glyph() + more, link.status().glyph())
+                    .flatMap(glyph ->
+                            place(glyph, figure, claim).map(centre -> Badges.of(link.status(), glyph, centre)).stream())
+                    .findFirst()
+                    .ifPresent(badges::add);
         }
-        if (!link.note().isEmpty()) {
+        if (!link.note().isEmpty() && !says) {
             place(link.note(), figure, claim)
-                    .ifPresent(centre -> badges.add(Badges.words(link.note(), Ink.TEXT, centre)));
+                    .ifPresent(centre ->
+                            badges.add(Badges.words(link.note(), link.isIndirect() ? Ink.MUTED : Ink.TEXT, centre)));
         }
         if (link.delta() != Delta.SAME && link.parts().isEmpty() && link.status() == Status.RESOLVED) {
             place(link.delta().glyph(), figure, claim).ifPresent(centre -> badges.add(Badges.of(link.delta(), centre)));
@@ -81,6 +86,12 @@ public final class LinkArt {
         return badges.stream()
                 .map(shapes -> new Figure(link.id(), "badge", link.hint(), shapes))
                 .toList();
+    }
+
+    private static Optional<Point> place(String glyph, Figure figure, List<Predicate<Box>> claims) {
+        return claims.stream()
+                .flatMap(claim -> place(glyph, figure, claim).stream())
+                .findFirst();
     }
 
     private static Optional<Point> place(String glyph, Figure figure, Predicate<Box> claim) {
@@ -97,11 +108,8 @@ public final class LinkArt {
         return Optional.empty();
     }
 
-    /** The way between two boxes when no layout has routed it. */
+    /** The way between two boxes of a layered picture, when no layout has routed it. */
     public static List<Point> direct(Box source, Box target, Flow flow) {
-        if (flow == Flow.FREE) {
-            return List.of(rim(source, target.centre()), rim(target, source.centre()));
-        }
         Box from = flow.turn(source);
         Box to = flow.turn(target);
         boolean forwards = from.centre().x() <= to.centre().x();
@@ -110,11 +118,18 @@ public final class LinkArt {
                 new Point(forwards ? to.x() : to.right(), to.centre().y())));
     }
 
-    private static Point rim(Box box, Point towards) {
-        Point centre = box.centre();
-        double across = 2 * Math.abs(towards.x() - centre.x()) / box.width();
-        double down = 2 * Math.abs(towards.y() - centre.y()) / box.height();
-        return centre.towards(towards, 1 / Math.max(1, Math.max(across, down)));
+    /** Straight pieces with round corners, up to {@code end}. */
+    private static List<Point> rounded(List<Point> route, Point end) {
+        List<Point> points = new ArrayList<>(List.of(route.get(0)));
+        for (int i = 1; i < route.size() - 1; i++) {
+            Point corner = route.get(i);
+            Point in = corner.towards(route.get(i - 1), Math.min(0.5, BEND / corner.distanceTo(route.get(i - 1))));
+            Point out = corner.towards(route.get(i + 1), Math.min(0.5, BEND / corner.distanceTo(route.get(i + 1))));
+            points.addAll(List.of(points.get(points.size() - 1), in, in, corner, corner, out));
+        }
+        Point last = points.get(points.size() - 1);
+        points.addAll(List.of(last.towards(end, 1 / 3.0), last.towards(end, 2 / 3.0), end));
+        return points;
     }
 
     /** Curves that pass each point level, from just inside the source, whose side may be round, to {@code end}. */

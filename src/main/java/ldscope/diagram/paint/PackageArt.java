@@ -3,6 +3,8 @@ package ldscope.diagram.paint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import ldscope.diagram.Alarm;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Slot;
@@ -20,6 +22,7 @@ public final class PackageArt {
     static final double RADIUS = 9;
     private static final double PADDING = 10;
     private static final double OPENER = 13;
+    private static final double LINE = 14;
     private static final int MAX_CHARACTERS = 30;
 
     private PackageArt() {}
@@ -27,7 +30,8 @@ public final class PackageArt {
     static boolean draws(Card card) {
         return card.form() == Card.Form.PACKAGE
                 || card.form() == Card.Form.REST
-                || (card.form() == Card.Form.MISSING && !card.version().isEmpty());
+                || (card.form() == Card.Form.MISSING
+                        && !card.standing().brought().isEmpty());
     }
 
     /** Whether it has a sign to open or close it by. */
@@ -40,11 +44,10 @@ public final class PackageArt {
         double first = Face.STRONG.width(label(card))
                 + (after(card).isEmpty() ? 0 : 5 + Face.BODY.width(after(card)))
                 + (opens(card) ? OPENER : 0);
-        boolean oneLine = card.caption().isEmpty() || card.form() == Card.Form.REST;
         return new Slot(
                 card.id(),
-                Math.ceil(Math.max(first, oneLine ? 0 : Face.SMALL.width(card.caption())) + 2 * PADDING),
-                oneLine ? 26 : 40,
+                Math.ceil(lines(card).stream().mapToDouble(Face.SMALL::width).reduce(first, Math::max) + 2 * PADDING),
+                26 + LINE * lines(card).size(),
                 0);
     }
 
@@ -52,22 +55,36 @@ public final class PackageArt {
         boolean hollow = card.form() != Card.Form.PACKAGE || card.delta() == Delta.REMOVED;
         Ink fill = hollow ? Ink.PAPER : tint;
         List<Shape> shapes = new ArrayList<>(List.of(new Shape.Plate(
-                box, RADIUS, fill, card.form() == Card.Form.REST ? Pen.solid(Ink.CROWD, 1) : CardArt.pen(card))));
+                box,
+                RADIUS,
+                fill,
+                card.form() == Card.Form.REST && card.alarm() == Alarm.NONE
+                        ? Pen.solid(Ink.CROWD, 1)
+                        : CardArt.pen(card))));
         shapes.addAll(heading(card, box, true));
         shapes.add(new Shape.Banner(card.label(), box, fill));
-        shapes.addAll(Badges.of(card.alarm(), new Point(box.right() - 3, box.y() + 1)));
+        shapes.addAll(Badges.of(card.concern(), new Point(box.right() - 3, box.y() + 1)));
         return new Figure(card.id(), classes(card), card.hint(), shapes);
     }
 
-    /** Its files carry the tint and the alarms, so the frame stays quiet. */
-    public static Figure frame(Card card, Box box, Ink tint, boolean showsAll) {
-        Pen pen =
-                Pen.solid(card.delta() == Delta.SAME ? Ink.BORDER : card.delta().lineInk(), 1.2);
-        List<Shape> shapes = new ArrayList<>(
-                List.of(new Shape.Plate(box, RADIUS, card.form() == Card.Form.REST ? Ink.PAPER : tint, pen)));
-        Slot heading = slot(card);
-        shapes.addAll(heading(card, new Box(box.x(), box.y(), heading.width(), heading.height()), !showsAll));
+    /** Its files carry the alarms, so the frame stays quiet unless a fault stops it. */
+    public static Figure frame(Card card, Box box, Ink tint) {
+        Alarm stopped = card.standing().stopped();
+        Pen pen = stopped != Alarm.NONE
+                ? Pen.solid(stopped.ink(), 2)
+                : card.delta() != Delta.SAME
+                        ? Pen.solid(card.delta().lineInk(), 1.2)
+                        : card.standing().subject() ? CardArt.SUBJECT_PEN : Pen.solid(Ink.BORDER, 1.2);
+        List<Shape> shapes = new ArrayList<>(List.of(new Shape.Plate(box, RADIUS, tint, pen)));
+        shapes.addAll(heading(card, heading(card, box), !card.standing().opened()));
+        shapes.addAll(Badges.of(stopped, new Point(box.right() - 1, box.y() - 1)));
         return new Figure(card.id(), classes(card) + " open", card.hint(), shapes);
+    }
+
+    /** The part of a frame that its words cover. */
+    public static Box heading(Card frame, Box box) {
+        Slot heading = slot(frame);
+        return new Box(box.x(), box.y(), heading.width(), heading.height());
     }
 
     /** Painted over the files in a frame. */
@@ -82,8 +99,8 @@ public final class PackageArt {
 
     private static List<Shape> heading(Card card, Box box, boolean closed) {
         List<Shape> shapes = new ArrayList<>();
-        boolean oneLine = card.caption().isEmpty() || card.form() == Card.Form.REST;
-        double y = oneLine ? box.centre().y() : box.y() + 13;
+        List<String> lines = lines(card);
+        double y = box.centre().y() - LINE * lines.size() / 2;
         double x = box.x() + PADDING;
         if (opens(card)) {
             Point at = new Point(x + 3, y);
@@ -106,15 +123,28 @@ public final class PackageArt {
                     Face.BODY,
                     card.delta() == Delta.CHANGED ? Ink.CHANGED : ink));
         }
-        if (!oneLine) {
+        for (int i = 0; i < lines.size(); i++) {
             shapes.add(new Shape.Label(
-                    card.caption(), new Point(box.x() + PADDING, box.y() + 28.5), false, Face.SMALL, Ink.MUTED));
+                    lines.get(i),
+                    new Point(box.x() + PADDING, y + 1.5 + LINE * (i + 1)),
+                    false,
+                    Face.SMALL,
+                    i == 0 ? card.standing().stopped().ink() : Ink.MUTED));
         }
         // The version in its colour says what changed.
         if (card.delta() != Delta.CHANGED) {
             shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 2, box.y())));
         }
         return shapes;
+    }
+
+    /** Those under its name. */
+    private static List<String> lines(Card card) {
+        return card.form() == Card.Form.REST
+                ? List.of()
+                : Stream.of(card.caption(), card.standing().brought())
+                        .filter(line -> !line.isEmpty())
+                        .toList();
     }
 
     private static String label(Card card) {

@@ -1,9 +1,7 @@
 package ldscope.diagram.selection;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,18 +46,16 @@ public final class AtlasReader {
     private final Map<String, Alarm> alarms = new HashMap<>();
     private final Map<String, Set<String>> rivals = new HashMap<>();
     private final Map<String, Card> outsiders = new LinkedHashMap<>();
-    private final Set<Edge> onChain = new HashSet<>();
-    private final List<Trouble> troubles = new ArrayList<>();
-    private final Map<Program, Integer> numbers = new HashMap<>();
+    private final Faults faults;
 
-    private AtlasReader(Analysis analysis) {
+    private AtlasReader(Analysis analysis, Optional<String> program) {
         this.analysis = analysis;
-        analysis.graph().programs().forEach(program -> numbers.put(program, numbers.size()));
+        this.faults = new Faults(analysis, program);
     }
 
     /** Of all processes at once, or of one. */
     public static Atlas read(Analysis analysis, Optional<String> program) {
-        AtlasReader reader = new AtlasReader(analysis);
+        AtlasReader reader = new AtlasReader(analysis, program);
         analysis.findings().stream()
                 .filter(finding -> program.isEmpty() || finding.programs().contains(program.get()))
                 .forEach(reader::note);
@@ -122,8 +118,7 @@ public final class AtlasReader {
             finding.files().forEach(path -> addOutsider(path, finding));
         }
         if (finding.severity() != Severity.NOTE) {
-            troubles.add(trouble(finding));
-            onChain.addAll(finding.chain());
+            faults.add(finding);
             culprits(finding).forEach(node -> alarms.merge(node, alarm(finding.severity()), Alarm::worse));
         }
     }
@@ -158,11 +153,12 @@ public final class AtlasReader {
         Map<String, Long> namesakes =
                 nodes.stream().collect(Collectors.groupingBy(AtlasReader::placeAndName, Collectors.counting()));
         for (Node node : nodes) {
-            cards.add(card(
+            Card card = card(
                     node,
                     statuses.getOrDefault(node, Status.RESOLVED),
-                    namesakes.getOrDefault(placeAndName(node), 0L) > 1));
-            traits.put(node.id(), reader.of(node));
+                    namesakes.getOrDefault(placeAndName(node), 0L) > 1);
+            cards.add(card);
+            traits.put(node.id(), reader.of(node, card));
         }
         if (edges.stream().anyMatch(edge -> edge.kind() == Edge.Kind.PRELOAD)) {
             String value = analysis.environment().getOrDefault(PRELOAD, "");
@@ -185,7 +181,7 @@ public final class AtlasReader {
             cards.add(card);
             traits.put(card.id(), reader.ofOutsider(card));
         }
-        return new Atlas(cards, links.values(), troubles, traits);
+        return faults.atlas(cards, links.values(), traits);
     }
 
     /** A file that no process got to, such as a damaged program, is no node; its finding still needs a card. */
@@ -206,7 +202,7 @@ public final class AtlasReader {
                                 : Card.Form.LIBRARY,
                         List.of(path),
                         PosixPath.name(path),
-                        finding.kind().id(),
+                        finding.kind().words(),
                         analysis.owners().installOf(path),
                         status,
                         alarm(finding.severity()),
@@ -232,8 +228,10 @@ public final class AtlasReader {
         String caption = node.role() == Node.Role.UNKNOWN
                 ? "could not be seen"
                 : node.role() != Node.Role.MISSING
-                        ? ""
-                        : status == Status.OPTIONAL_GPU || status == Status.RESOLVED ? "absent, optional" : "not found";
+                        ? faults.lack(node)
+                        : status == Status.OPTIONAL_GPU || status == Status.RESOLVED
+                                ? "not found, optional"
+                                : "not found";
         List<String> hint = Stream.concat(
                         Stream.of(node.id()),
                         analysis.findings(node).stream().limit(3).map(Finding::message))
@@ -280,7 +278,7 @@ public final class AtlasReader {
                             ? " +" + (programs.size() - 1)
                             : pids.size() > 1 ? " × " + pids.size() : pids.isEmpty() ? "" : ", pid " + pids.get(0));
         }
-        boolean blamed = onChain.contains(edge)
+        boolean blamed = faults.isOnChain(edge)
                 && edge.uses().stream()
                         .allMatch(use -> use.request().outcome() instanceof Outcome.Provided provided
                                 && provided.step().rule() == Rule.LD_LIBRARY_PATH);
@@ -288,8 +286,7 @@ public final class AtlasReader {
     }
 
     private Link link(Edge edge, boolean fork) {
-        BitSet processes = new BitSet();
-        edge.uses().forEach(use -> processes.set(numbers.getOrDefault(use.program(), 0)));
+
         Link.Kind kind =
                 switch (edge.kind()) {
                     case NEEDED, INTERPRETER, PRELOAD, FILTER -> Link.Kind.NEEDED;
@@ -305,16 +302,12 @@ public final class AtlasReader {
                 .toList();
         Status status = marks.isEmpty() ? unmarked(edge) : marks.get(0);
         List<String> hint = List.of(edge.from().label() + ": " + edge.name() + " => " + edge.describeAnswer());
-        return new Link(
-                        edge.from().id(),
-                        edge.to().id(),
-                        kind,
-                        status,
-                        Set.copyOf(marks),
-                        onChain.contains(edge),
-                        Delta.SAME,
-                        hint)
-                .with(new ProcessSet(processes), note(edge, fork))
+        return new Link(edge.from().id(), edge.to().id(), kind, status, Set.copyOf(marks), false, Delta.SAME, hint)
+                .with(
+                        faults.processes(edge.uses()),
+                        status == Status.NOT_FOUND
+                                ? Faults.failure(edge).map(Faults.Failure::kind).orElse("")
+                                : note(edge, fork))
                 .seen(kind == Link.Kind.PLUGIN && edge.isObserved());
     }
 
@@ -336,7 +329,7 @@ public final class AtlasReader {
         };
     }
 
-    private static Alarm alarm(Severity severity) {
+    static Alarm alarm(Severity severity) {
         return switch (severity) {
             case ERROR -> Alarm.ERROR;
             case WARNING -> Alarm.WARNING;

@@ -7,12 +7,15 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
 import ldscope.packages.Project;
 
-/** What the files on one card have in common. */
+/** A branch of the one tree that pictures are cut from: install, package, kind of file, framework. Files are its leaves. */
 sealed interface Fold {
     /** A card's id is text, and no path or library name starts with a NUL. */
     default String id() {
         return "\0" + this;
     }
+
+    /** The names that no file has are in the install with the empty prefix. */
+    record Install(String prefix) implements Fold {}
 
     record OfPackage(String title, String prefix) implements Fold {
         static OfPackage of(Project project) {
@@ -22,20 +25,21 @@ sealed interface Fold {
 
     record AbsentGpu() implements Fold {}
 
-    /** The packages that have no box on the map. */
-    record Rest() implements Fold {}
+    /** Those files of a package that fare alike. */
+    record Alike(String within, String box, Status status, Alarm alarm, Delta delta) implements Fold {}
 
-    /** The files of one form that an open package has no room for. */
-    record More(String box, Card.Form form) implements Fold {}
+    record OfForm(String within, Card.Form form) implements Fold {}
 
     record Framework(String within, String name) implements Fold {}
 
-    /** Files of one package that are in a picture for one reason, and fare alike. */
-    record Alike(String reason, String box, Status status, Alarm alarm, Delta delta) implements Fold {}
-
-    /** Files of lesser packages that have the same arrows. */
-    record SameNeeds(String reason, Set<String> needs, Status status, Alarm alarm, Delta delta) implements Fold {}
-
-    /** All that lies below a folder, or only its own files. */
-    record Place(String folder, boolean below) implements Fold {}
+    /** The branches that there is no room for. Each opening shows some more, and leaves the next page. */
+    record More(String within, int page) implements Fold {
+        static More next(String within, Set<String> unfolded) {
+            int page = 0;
+            while (unfolded.contains(new More(within, page).id())) {
+                page++;
+            }
+            return new More(within, page);
+        }
+    }
 }

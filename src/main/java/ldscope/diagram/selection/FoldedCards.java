@@ -1,6 +1,8 @@
 package ldscope.diagram.selection;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,11 +14,13 @@ import ldscope.diagram.Alarm;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
+import ldscope.drawing.Legible;
 import ldscope.packages.Project;
 
 /** Makes one card of several files. It shows the worst of them. */
 final class FoldedCards {
     private static final int NAMES_IN_HINT = 12;
+    private static final int LINE = 20;
 
     private FoldedCards() {}
 
@@ -34,7 +38,7 @@ final class FoldedCards {
                         project.title(),
                         caption,
                         whole && !absent ? Optional.of(project) : Optional.empty())
-                .withVersion(absent ? "absent" : project.version());
+                .withVersion(absent ? "" : project.version());
     }
 
     private static Card of(
@@ -60,13 +64,14 @@ final class FoldedCards {
                 caption,
                 project.map(Project::prefix).orElseGet(() -> shared(files, Card::prefix, "")),
                 status,
-                files.stream().map(Card::alarm).reduce(Alarm.NONE, Alarm::worse),
+                worst(files, Card::alarm),
                 project.isPresent() || form == Card.Form.REST ? Delta.SAME : shared(files, Card::delta, Delta.CHANGED),
                 List.of(),
                 hint,
                 "",
                 "",
-                project);
+                project,
+                Card.Standing.stoppedBy(worst(files, file -> file.standing().stopped())));
     }
 
     /** Such as "9 programs, 7 libraries"; with more kinds than {@code most}, "28 files". */
@@ -86,7 +91,47 @@ final class FoldedCards {
         return shared(files, Card::form, Card.Form.LIBRARY);
     }
 
-    static <T> T shared(List<Card> files, Function<Card, T> property, T otherwise) {
+    static Alarm worst(List<Card> files, Function<Card, Alarm> alarm) {
+        return files.stream().map(alarm).reduce(Alarm.NONE, Alarm::worse);
+    }
+
+    /** The first, and those after it that fit a line of a box, such as "hwloc, tbb…". */
+    static String examples(List<String> names) {
+        return examples(names, LINE);
+    }
+
+    static String examples(List<String> names, int length) {
+        StringBuilder line = new StringBuilder(Legible.shortened(names.get(0), length));
+        int named = 1;
+        while (named < names.size() && line.length() + 2 + names.get(named).length() <= length) {
+            line.append(", ").append(names.get(named++));
+        }
+        return line + (named < names.size() ? "…" : "");
+    }
+
+    /** Such as "7 of 9 programs fail"; nothing if no fault stops any of these files. */
+    static String failures(List<Card> files) {
+        List<Card> stopped = files.stream()
+                .filter(file -> file.standing().stopped() != Alarm.NONE)
+                .toList();
+        if (stopped.isEmpty()) {
+            return "";
+        }
+        // Programs first, as the verdict counts them.
+        Card.Form form = Collections.min(
+                        stopped,
+                        Comparator.comparing((Card file) -> file.form() != Card.Form.PROGRAM)
+                                .thenComparing(file -> file.form() != Card.Form.MODULE)
+                                .thenComparing(Card::form))
+                .form();
+        long failing = stopped.stream().filter(file -> file.form() == form).count();
+        long all = files.stream().filter(file -> file.form() == form).count();
+        return (failing < all ? failing + " of " : "")
+                + Words.count(all, noun(form))
+                + (failing == 1 ? " fails" : " fail");
+    }
+
+    static <E, T> T shared(List<E> files, Function<E, T> property, T otherwise) {
         List<T> values = files.stream().map(property).distinct().toList();
         return values.size() == 1 ? values.get(0) : otherwise;
     }
@@ -97,7 +142,7 @@ final class FoldedCards {
             case LIBRARY -> "library";
             case PLUGIN -> "plugin";
             case MODULE -> "module";
-            case MISSING -> "absent library";
+            case MISSING -> "missing library";
             case SETTING -> "setting";
             case PACKAGE, REST -> "package";
         };

@@ -1,8 +1,6 @@
 package ldscope.diagram.selection;
 
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,78 +13,101 @@ import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
-import ldscope.diagram.Link;
+import ldscope.diagram.Scope;
 import ldscope.diagram.View;
-import ldscope.packages.Project;
 
 /**
- * What a map shows. One plan serves both sides of a comparison, so that they show the same.
+ * Where a map cuts the tree. One plan serves both sides of a comparison, so that they show the same.
  *
  * @param boxes the packages that get a box
  * @param files the files that are drawn one by one, inside their packages
- * @param brief whether captions give only a number of files
  */
-record MapPlan(Set<String> boxes, Set<String> files, boolean brief) {
-    /** At each tightness. */
-    private static final int[] MOST_BOXES = {25, 25, 18, 14, 11, 9, 7, 4};
-
-    private static final int[] MOST_FILES = {14, 14, 11, 8, 1, 1, 1, 1};
-    /** Beside a fault, whatever else is drawn competes with it. */
+record MapPlan(Set<String> boxes, Set<String> files) {
+    /** Beside an error, whatever else is drawn competes with it. */
     private static final int MOST_BESIDE_AN_ERROR = 9;
-    /** With fewer boxes than this, lesser packages fill the map up. */
-    private static final int ENOUGH = 6;
 
-    /** With more lesser packages asked for than this, as by pip, being asked for tells little. */
-    private static final int FEW_REQUESTED = 12;
+    /** Once a map has so many boxes, a package needs {@link #LEAST_SHARE} of the install for each of them to get another. */
+    private static final int ENOUGH = 15;
+
+    private static final double LEAST_SHARE = 0.001;
+
+    /** With fewer boxes than this, even stray packages get one. */
+    private static final int TOO_FEW = 6;
 
     private static final int FEW_FILES = 10;
     private static final int MOST_CULPRITS = 3;
 
-    static Atlas boxed(Atlas atlas, int tightness) {
-        return tightness == 0 ? atlas : atlas.withOneAbsentGpuBox(new Fold.AbsentGpu().id());
-    }
-
-    /** The sides are one atlas, or the two of a comparison under shared ids. */
-    static MapPlan of(List<Atlas> sides, View view, int tightness) {
-        Set<String> files = files(sides, MOST_FILES[tightness]);
-        Map<String, Rank> ranks = new LinkedHashMap<>();
-        Map<String, Set<String>> versions = new HashMap<>();
-        for (Atlas side : sides) {
-            boolean choosy = side.cards().stream()
-                            .map(card -> side.traits(card.id()).project())
-                            .filter(project -> project.requested() && project.role() == Project.Role.OTHER)
-                            .distinct()
-                            .count()
-                    <= FEW_REQUESTED;
-            PackageMap.byBox(side).forEach((box, cards) -> {
-                ranks.merge(box, Rank.of(side, cards, files, choosy), BinaryOperator.minBy(Rank.ORDER));
-                versions.computeIfAbsent(box, unused -> new HashSet<>())
-                        .add(side.traits(cards.get(0).id()).project().version());
-            });
-        }
-        boolean error = sides.stream()
-                .flatMap(side -> side.troubles().stream())
-                .anyMatch(trouble -> trouble.alarm() == Alarm.ERROR);
-        int most = Math.min(MOST_BOXES[tightness], error ? MOST_BESIDE_AN_ERROR : Integer.MAX_VALUE);
+    /**
+     * The sides are one atlas, or the two of a comparison under shared ids.
+     *
+     * @param most boxes that there is room for; those on the way to the worst fault, and those that the user asked for, get one anyway
+     */
+    static MapPlan of(List<Atlas> sides, View view, int most, Set<String> forced) {
+        Set<String> files = view.scope() instanceof Scope.OfPackage ? Set.of() : files(sides, most / 2);
+        Map<String, Ranking.Rank> ranks = new LinkedHashMap<>();
+        sides.forEach(side -> Ranking.of(side, view.scope())
+                .forEach((box, rank) -> ranks.merge(box, rank, BinaryOperator.minBy(Ranking.Rank.ORDER))));
+        List<Map.Entry<String, Ranking.Rank>> ranked = ranks.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Ranking.Rank.ORDER))
+                .toList();
         Set<String> boxes = new LinkedHashSet<>();
-        ranks.entrySet().stream().sorted(Map.Entry.comparingByValue(Rank.ORDER)).forEach(entry -> {
-            Reason reason = entry.getValue().reason();
-            boolean changed = versions.getOrDefault(entry.getKey(), Set.of()).size() > 1;
+        sides.forEach(side -> files.stream()
+                .filter(side::has)
+                .forEach(file -> boxes.add(side.traits(file).box())));
+        boolean error = !(view.scope() instanceof Scope.OfPackage)
+                && ranks.values().stream().anyMatch(rank -> rank.reason() == Ranking.Reason.ERROR);
+        // What an HPC stack stands on tells little beside the stack itself.
+        boolean hpc = ranks.values().stream().anyMatch(Ranking.Rank::ofStack);
+        double least = hpc ? 3 * LEAST_SHARE : LEAST_SHARE;
+        int others = error ? Math.min(most, MOST_BESIDE_AN_ERROR) : most;
+        for (Map.Entry<String, Ranking.Rank> entry : ranked) {
             int room =
-                    switch (reason) {
-                        case ON_THE_WAY -> Integer.MAX_VALUE;
-                        case SUPPORT -> error ? 0 : Math.min(most, 2 * ENOUGH - 1);
-                        case EXAMINED, BROUGHT_IN -> error ? 0 : Math.min(most, changed ? 2 * ENOUGH : ENOUGH);
-                        case NONE -> boxes.isEmpty() ? 1 : 0;
-                        case STACK -> error && entry.getValue().role() == Project.Role.GPU ? 0 : most;
-                        default -> most;
+                    switch (entry.getValue().reason()) {
+                        case ASKED_ABOUT -> Integer.MAX_VALUE;
+                        // However many faults there are, what they stop gets half the room.
+                        case ERROR -> Math.max(2, most / 2);
+                        case STOPPED, SUBJECT -> most;
+                        case WARNING, STACK -> others;
+                        case WEIGHT ->
+                            entry.getValue().share() >= least * boxes.size() || view.scope() instanceof Scope.OfPackage
+                                    ? others
+                                    : Math.min(others, hpc ? MOST_BESIDE_AN_ERROR : ENOUGH);
+                        case STRAY -> Math.min(others, TOO_FEW);
+                        case NONE -> 1;
                     };
             if (boxes.size() < room) {
-                boxes.add(entry.getKey());
+                add(entry.getKey(), boxes, sides);
             }
-        });
-        ranks.keySet().stream().filter(view.unfolded()::contains).forEach(boxes::add);
-        return new MapPlan(boxes, files, tightness > 0);
+        }
+        Stream.concat(forced.stream(), view.unfolded().stream())
+                .filter(ranks::containsKey)
+                .forEach(box -> add(box, boxes, sides));
+        int wanted = boxes.size() + Cut.PAGE * PackageMap.rest(view.unfolded()).page();
+        for (Map.Entry<String, Ranking.Rank> entry : ranked) {
+            if (boxes.size() < wanted
+                    && sides.stream()
+                            .map(Atlas::packages)
+                            .anyMatch(side -> side.files().containsKey(entry.getKey())
+                                    && PackageMap.hostOf(entry.getKey(), side, boxes)
+                                            .isEmpty())) {
+                add(entry.getKey(), boxes, sides);
+            }
+        }
+        return new MapPlan(boxes, files);
+    }
+
+    /** With a box for an arrow to come from: one that asks for it, or else the top of its way. */
+    private static void add(String box, Set<String> boxes, List<Atlas> sides) {
+        boxes.add(box);
+        for (Atlas side : sides) {
+            PackageGraph graph = side.packages();
+            if (graph.files().containsKey(box)) {
+                List<String> above = graph.isMissing(box) ? graph.askers(box) : graph.above(box);
+                if (!above.isEmpty() && above.stream().noneMatch(boxes::contains)) {
+                    add(above.get(graph.isMissing(box) ? 0 : above.size() - 1), boxes, sides);
+                }
+            }
+        }
     }
 
     /** The way to the worst problem always, and to further ones while there is room. A handful of files is drawn whole. */
@@ -119,7 +140,7 @@ record MapPlan(Set<String> boxes, Set<String> files, boolean brief) {
                 .flatMap(side -> side.cards().stream().map(Card::id).filter(node -> !side.isHub(node)))
                 .distinct()
                 .toList();
-        if (all.size() <= Math.min(FEW_FILES, most)) {
+        if (all.size() <= Math.min(FEW_FILES, most + 2)) {
             files.addAll(all);
         }
         return files;
@@ -163,84 +184,5 @@ record MapPlan(Set<String> boxes, Set<String> files, boolean brief) {
                         : sides.get(0).home().equals(sides.get(1).home())
                                 && sides.stream()
                                         .anyMatch(side -> !side.troubles().contains(trouble)));
-    }
-
-    /** Why a package should have a box, strongest first. */
-    private enum Reason {
-        ON_THE_WAY,
-        ERROR,
-        MPI,
-        WARNING,
-        REQUESTED,
-        STACK,
-        /** What was asked for stands on it directly. */
-        SUPPORT,
-        EXAMINED,
-        BROUGHT_IN,
-        NONE
-    }
-
-    private record Rank(Reason reason, boolean outside, Project.Role role, int weight) {
-        static final Comparator<Rank> ORDER = Comparator.comparing(Rank::reason)
-                .thenComparing(Rank::outside)
-                .thenComparing(Rank::role)
-                .thenComparingInt(rank -> -rank.weight());
-
-        static Rank of(Atlas atlas, List<Card> cards, Set<String> drawn, boolean choosy) {
-            Project project = atlas.traits(cards.get(0).id()).project();
-            boolean examined =
-                    cards.stream().anyMatch(card -> atlas.traits(card.id()).examined());
-            return new Rank(
-                    strongest(atlas, project, cards, examined, drawn, choosy),
-                    !examined && cards.get(0).form() != Card.Form.MISSING,
-                    project.role(),
-                    weight(atlas, cards));
-        }
-
-        private static Reason strongest(
-                Atlas atlas, Project project, List<Card> cards, boolean examined, Set<String> drawn, boolean choosy) {
-            Alarm alarm = cards.stream().map(Card::alarm).reduce(Alarm.NONE, Alarm::worse);
-            if (cards.stream().anyMatch(card -> drawn.contains(card.id()))) {
-                return Reason.ON_THE_WAY;
-            } else if (alarm != Alarm.NONE) {
-                return alarm == Alarm.ERROR ? Reason.ERROR : Reason.WARNING;
-            } else if (cards.get(0).form() == Card.Form.SETTING
-                    || project.role() == Project.Role.CXX_RUNTIME
-                    || cards.stream().anyMatch(card -> atlas.isHub(card.id()))) {
-                return Reason.NONE;
-            } else if (!examined
-                    && project.role() != Project.Role.GPU
-                    && incoming(atlas, cards).allMatch(link -> link.kind() == Link.Kind.INFERRED)) {
-                return Reason.NONE;
-            } else if (cards.get(0).form() == Card.Form.MISSING
-                    && incoming(atlas, cards).allMatch(link -> PackageLinks.goesWithoutSaying(atlas, link))) {
-                return Reason.NONE;
-            } else if (project.role() == Project.Role.MPI) {
-                return Reason.MPI;
-            } else if (project.requested() && examined && choosy) {
-                return Reason.REQUESTED;
-            } else if (project.role() != Project.Role.OTHER) {
-                return Reason.STACK;
-            }
-            boolean supports = weight(atlas, cards) > 1
-                    && incoming(atlas, cards)
-                            .anyMatch(
-                                    link -> atlas.traits(link.from()).project().requested());
-            return !examined ? Reason.BROUGHT_IN : supports ? Reason.SUPPORT : Reason.EXAMINED;
-        }
-
-        private static Stream<Link> incoming(Atlas atlas, List<Card> cards) {
-            return cards.stream().flatMap(card -> atlas.graph().incomingEdgesOf(card.id()).stream());
-        }
-
-        /** A package that stands on many others tells more of an install than one that everything stands on. */
-        private static int weight(Atlas atlas, List<Card> cards) {
-            return (int) cards.stream()
-                    .flatMap(card -> atlas.needs(card.id()).stream())
-                    .filter(file -> !atlas.isHub(file))
-                    .map(file -> atlas.traits(file).box())
-                    .distinct()
-                    .count();
-        }
     }
 }

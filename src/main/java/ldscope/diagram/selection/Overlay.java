@@ -89,9 +89,9 @@ public final class Overlay {
     /** A package's counterpart has its title, and its prefix too where several do. */
     private static Map<String, String> boxes(Atlas before, Atlas after) {
         Map<String, String> counterparts = new HashMap<>();
-        Set<String> taken = new HashSet<>(PackageMap.byBox(before).keySet());
-        Map<String, List<Card>> candidates = PackageMap.byBox(after);
-        PackageMap.byBox(before).forEach((box, files) -> {
+        Set<String> taken = new HashSet<>(before.packages().files().keySet());
+        Map<String, List<Card>> candidates = after.packages().files();
+        before.packages().files().forEach((box, files) -> {
             String title = before.traits(files.get(0).id()).project().title();
             candidates.entrySet().stream()
                     .filter(other -> !candidates.containsKey(box)

@@ -6,144 +6,221 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
-import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
 import ldscope.diagram.Status;
-import ldscope.packages.Project;
+import ldscope.drawing.Legible;
 import org.jgrapht.Graph;
 import org.jgrapht.graph.MaskSubgraph;
 
-/** The arrows of a map: one for each pair of boxes, passing through the packages that have none. */
+/** The arrows of a map: one for each two boxes, passing through the packages that have none. */
 final class PackageLinks {
+    private static final int PARTS_IN_HINT = 4;
+
     private final Atlas atlas;
+    private final PackageGraph graph;
+    private final MapPlan plan;
     private final Map<String, String> boxOf;
-    private final Set<String> drawn;
-    private final Map<String, Link> betweenFiles = new LinkedHashMap<>();
-    private final Map<String, List<Link>> betweenBoxes = new LinkedHashMap<>();
+    private final List<Link> ways;
+    private final Map<String, Link> direct = new LinkedHashMap<>();
 
-    /**
-     * Gathers them.
-     *
-     * @param boxOf the box of each file that has one
-     * @param drawn the files that have a card of their own
-     */
-    PackageLinks(Atlas atlas, Map<String, String> boxOf, Set<String> drawn) {
+    /** Those that pass through hidden packages, each with the number of them. */
+    private final Map<Link, Integer> indirect = new LinkedHashMap<>();
+
+    /** {@code boxOf} has the card or frame of each file whose package has a box. */
+    PackageLinks(Atlas atlas, MapPlan plan, Map<String, String> boxOf) {
         this.atlas = atlas;
+        this.graph = atlas.packages();
+        this.plan = plan;
         this.boxOf = boxOf;
-        this.drawn = drawn;
-        Map<String, List<String>> filesOf = atlas.cards().stream()
-                .map(Card::id)
-                .filter(boxOf::containsKey)
-                .collect(Collectors.groupingBy(this::box, TreeMap::new, Collectors.toList()));
-        filesOf.forEach(this::addFrom);
+        List<String> files = plan.files().stream().filter(atlas::has).toList();
+        ways = ImpliedLinks.thin(
+                files,
+                files.stream()
+                        .flatMap(file -> atlas.graph().outgoingEdgesOf(file).stream())
+                        .filter(link -> plan.files().contains(link.to())
+                                && atlas.card(link.to()).form() != Card.Form.SETTING)
+                        .map(link -> atlas.card(link.from()).form() == Card.Form.SETTING ? link.withChain(true) : link)
+                        .toList(),
+                link -> false);
+        plan.boxes().stream().filter(graph.files()::containsKey).sorted().forEach(this::addFrom);
     }
 
-    private String box(String file) {
-        return boxOf.getOrDefault(file, "");
-    }
-
-    private void addFrom(String box, List<String> files) {
-        // A supporting library does not need its plugins, nor what it may open, so no arrow passes that way.
+    private void addFrom(String box) {
+        // A supporting library does not need its plugins, nor what it may open, unless those are why the target is
+        // here.
         Graph<String, Link> onward = new MaskSubgraph<>(
-                atlas.graph(),
-                file -> false,
-                link -> goesWithoutSaying(atlas, link)
-                        || (boxOf.containsKey(link.from())
-                                ? !box(link.from()).equals(box)
-                                : link.kind() != Link.Kind.NEEDED));
-        Reach reach = Reach.from(onward, files, Integer.MAX_VALUE);
-        for (String file : reach.steps().keySet()) {
-            for (Link link : onward.outgoingEdgesOf(file)) {
-                if (drawn.contains(link.from()) && drawn.contains(link.to())) {
-                    betweenFiles.put(
-                            link.id(),
-                            atlas.card(link.from()).form() == Card.Form.SETTING ? link.withChain(true) : link);
-                } else if (boxOf.containsKey(link.to())
-                        && !box(link.to()).equals(box)
-                        && !reach.in(file).and(link.processes()).isEmpty()) {
-                    betweenBoxes
-                            .computeIfAbsent(Link.id(box, box(link.to())), id -> new ArrayList<>())
-                            .add(link.within(box, box(link.to())));
+                graph.arrows(),
+                other -> false,
+                arrow -> plan.boxes().contains(arrow.from())
+                        ? !arrow.from().equals(box)
+                        : arrow.kind() != Link.Kind.NEEDED
+                                && !isBroken(arrow)
+                                && graph.above(arrow.to()).indexOf(arrow.from()) != 0);
+        Reach reach = Reach.from(onward, List.of(box), Integer.MAX_VALUE);
+        Set<String> reached = new HashSet<>();
+        reach.steps().forEach((passed, steps) -> {
+            for (Link arrow : onward.outgoingEdgesOf(passed)) {
+                if (!plan.boxes().contains(arrow.to())
+                        || arrow.to().equals(box)
+                        || reach.in(passed).and(arrow.processes()).isEmpty()) {
+                    continue;
+                }
+                if (steps == 0) {
+                    reached.add(arrow.to());
+                    split(box, arrow).forEach(link -> direct.put(link.id(), link));
+                } else if (reached.add(arrow.to())) {
+                    List<String> back = reach.wayBack(passed::equals).orElseThrow();
+                    String via = Link.VIA
+                            + Legible.shortened(
+                                    graph.project(back.get(back.size() - 2)).title(), 18);
+                    split(box, arrow).forEach(link -> indirect.put(link.with(link.processes(), via), steps));
                 }
             }
-        }
+        });
     }
 
-    /** That every program gets a preload, and that a GPU toolkit opens its driver. */
-    static boolean goesWithoutSaying(Atlas atlas, Link link) {
-        return atlas.card(link.to()).form() == Card.Form.SETTING
-                || (link.kind() == Link.Kind.INFERRED
-                        && link.status() == Status.OPTIONAL_GPU
-                        && atlas.traits(link.from()).project().role() == Project.Role.GPU);
-    }
-
-    List<Link> all() {
-        List<Link> ways = ImpliedLinks.thin(
-                drawn.stream().filter(atlas::has).toList(), List.copyOf(betweenFiles.values()), link -> false);
-        // Two packages that a way joins need no second arrow. It still counts among those that imply others.
-        Map<String, Link> joined = new LinkedHashMap<>();
-        ways.stream()
-                .sorted(Comparator.comparing(link -> !link.onChain()))
-                .filter(link -> !box(link.from()).equals(box(link.to())))
-                .map(link -> Link.plain(box(link.from()), box(link.to())))
-                .forEach(link -> joined.putIfAbsent(link.id(), link));
-        List<Link> strongestFirst = betweenBoxes.values().stream()
-                .map(this::arrow)
-                .filter(link -> !joined.containsKey(link.id()))
-                .sorted(Comparator.comparingLong(link -> -weight(link)))
-                .toList();
-        List<Link> arrows = ImpliedLinks.reduce(
-                new TreeSet<>(boxOf.values()),
-                Stream.concat(joined.values().stream(), strongestFirst.stream()).toList(),
-                telling(strongestFirst)::contains);
-        return Stream.concat(ways.stream(), arrows.stream().filter(link -> !joined.containsKey(link.id())))
+    /** A broken arrow ends at the very file, if that is drawn, and any other at its box. */
+    private List<Link> split(String box, Link arrow) {
+        String from = boxOf.getOrDefault(graph.files(box).get(0).id(), box);
+        Map<String, List<Link>> byEnd = arrow.parts().stream()
+                .filter(part -> !isBroken(part) || !ways.contains(part))
+                .collect(Collectors.groupingBy(
+                        part -> isBroken(part) && plan.files().contains(part.to())
+                                ? part.to()
+                                : boxOf.getOrDefault(part.to(), arrow.to()),
+                        TreeMap::new,
+                        Collectors.toList()));
+        return byEnd.entrySet().stream()
+                .map(end -> Link.bundling(from, end.getKey(), end.getValue()).withHint(hint(end.getValue())))
                 .toList();
     }
 
-    /** Where two packages need each other, the one whose libraries need the other lies above. */
-    private long weight(Link arrow) {
-        return arrow.parts().stream()
-                .mapToLong(part -> part.kind() != Link.Kind.NEEDED
-                        ? 1
-                        : atlas.card(part.from()).form() == Card.Form.LIBRARY ? 1000 : 10)
-                .sum();
-    }
-
-    /** Who wants a GPU is always told. Of the other marks, one arrow into each box is enough, and a fault's way is one. */
-    private Set<Link> telling(List<Link> strongestFirst) {
-        Set<String> told = drawn.stream().map(this::box).collect(Collectors.toCollection(HashSet::new));
-        return strongestFirst.stream()
-                .filter(link -> link.status() == Status.OPTIONAL_GPU
-                        || (link.status() != Status.RESOLVED && told.add(link.to())))
-                .collect(Collectors.toSet());
-    }
-
-    private Link arrow(List<Link> parts) {
-        // Beside its way, a fault's further marks would only repeat it.
-        Link all = parts.stream()
-                .map(part -> part.status() == Status.DUPLICATED
-                                && drawn.contains(part.parts().get(0).to())
-                        ? part.quiet()
-                        : part)
-                .reduce(Link::merged)
-                .orElseThrow();
+    private List<String> hint(List<Link> parts) {
         List<String> hint = new ArrayList<>(parts.stream()
                 .sorted(Comparator.comparing(Link::status).reversed())
-                .limit(4)
-                .map(part -> part.parts().get(0))
+                .limit(PARTS_IN_HINT)
                 .map(part -> atlas.card(part.from()).label() + " → "
                         + atlas.card(part.to()).label())
                 .toList());
         if (parts.size() > hint.size()) {
             hint.add("and " + (parts.size() - hint.size()) + " more");
         }
-        return all.withHint(hint).withDelta(Delta.SAME).withChain(false).with(all.processes(), "");
+        return hint;
+    }
+
+    private boolean isBroken(Link link) {
+        return link.status() == Status.NOT_FOUND
+                || (link.parts().isEmpty()
+                        ? link.status() != Status.RESOLVED
+                                && atlas.card(link.to()).alarm() != Alarm.NONE
+                        : link.status() != Status.RESOLVED
+                                && link.parts().stream().anyMatch(this::isBroken));
+    }
+
+    /** With the implied ones, which a selected box shows. */
+    List<Link> all() {
+        return List.copyOf(direct.values());
+    }
+
+    /** Every broken arrow and every one to a GPU, and of the others those that no longer way implies. */
+    List<Link> drawn() {
+        // Two packages that a way joins need no second arrow. It still counts among those that imply others.
+        Map<String, Link> joined = new LinkedHashMap<>();
+
+        for (Link link : ways.stream()
+                .sorted(Comparator.comparing(link -> !link.onChain()))
+                .toList()) {
+
+            if (!outer(link.from()).equals(outer(link.to()))) {
+                joined.putIfAbsent(
+                        Link.id(outer(link.from()), outer(link.to())),
+                        Link.plain(outer(link.from()), outer(link.to())));
+            }
+        }
+        List<Link> arrows = new ArrayList<>(direct.values().stream()
+                .filter(link -> isBroken(link) || !joined.containsKey(link.id()))
+                .map(this::fromSubject)
+                .sorted(Comparator.comparingLong(link -> -strength(link)))
+                .toList());
+        Set<String> entered = Stream.concat(ways.stream(), arrows.stream())
+                .map(link -> outer(link.to()))
+                .collect(Collectors.toCollection(HashSet::new));
+        Set<String> left = Stream.concat(ways.stream(), arrows.stream())
+                .map(link -> outer(link.from()))
+                .collect(Collectors.toCollection(HashSet::new));
+        // An arrow through hidden packages is drawn where a box would otherwise stand apart.
+        for (Link link : indirect.keySet().stream()
+                .sorted(Comparator.comparing(indirect::get))
+                .toList()) {
+            if (isBroken(link)
+                    ? isOfHost(link)
+                    : !entered.contains(link.to()) || !(entered.contains(link.from()) || left.contains(link.from()))) {
+                entered.add(link.to());
+                left.add(link.from());
+                arrows.add(link);
+            }
+        }
+        Map<String, Link> outer = new LinkedHashMap<>(joined);
+        arrows.forEach(link ->
+                outer.putIfAbsent(Link.id(link.from(), outer(link.to())), link.between(link.from(), outer(link.to()))));
+        Set<String> needed =
+                ImpliedLinks.reduce(new TreeSet<>(boxOf.values()), List.copyOf(outer.values()), link -> false).stream()
+                        .map(Link::id)
+                        .collect(Collectors.toSet());
+        Set<String> marked = new HashSet<>();
+        return Stream.concat(
+                        ways.stream(),
+                        arrows.stream()
+                                .filter(link -> isBroken(link)
+                                        || link.status() == Status.OPTIONAL_GPU
+                                        || (link.status() != Status.RESOLVED && marked.add(link.to()))
+                                        || (needed.contains(link.id())
+                                                && outer.getOrDefault(link.id(), link)
+                                                        .parts()
+                                                        .equals(link.parts()))))
+                .toList();
+    }
+
+    private String outer(String end) {
+        return boxOf.getOrDefault(end, end);
+    }
+
+    /** Whether the package that asks is counted in the box that the arrow leaves. */
+    private boolean isOfHost(Link arrow) {
+        return PackageMap.hostOf(graph.boxOf(arrow.parts().get(0).from()), graph, plan.boxes())
+                .equals(Optional.of(arrow.from()));
+    }
+
+    /** A module needs its interpreter as much as that opens it, and of the two it is the subject that belongs on top. */
+    private Link fromSubject(Link arrow) {
+        Link part = arrow.parts().get(0);
+        boolean turned = arrow.kind() == Link.Kind.PLUGIN
+                && !arrow.remarkable()
+                && atlas.card(part.to()).form() == Card.Form.MODULE
+                && graph.above(graph.boxOf(part.to())).stream().noneMatch(graph.boxOf(part.from())::equals)
+                && !graph.isSubject(graph.boxOf(part.from()))
+                && !direct.containsKey(Link.id(arrow.to(), arrow.from()));
+        return turned ? arrow.between(arrow.to(), arrow.from()).as(Link.Kind.NEEDED) : arrow;
+    }
+
+    /** Where two packages need each other, a subject lies above, or else the one whose libraries need the other. */
+    private long strength(Link arrow) {
+        if (graph.files().containsKey(arrow.to()) && graph.isSubject(arrow.to()) && arrow.kind() != Link.Kind.NEEDED) {
+            return 0;
+        }
+        return arrow.parts().stream()
+                .mapToLong(part -> part.kind() != Link.Kind.NEEDED
+                        ? 1
+                        : atlas.card(part.from()).form() == Card.Form.LIBRARY ? 1000 : 10)
+                .sum();
     }
 }

@@ -1,17 +1,19 @@
 package ldscope.diagram.selection;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.analysis.PackageTree;
+import ldscope.analysis.Stack;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
@@ -19,44 +21,74 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Link;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.Status;
+import ldscope.drawing.Legible;
+import ldscope.elf.Soname;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.sysroot.PosixPath;
 
-/** Draws up the map of one atlas: its boxes, what the open ones hold, and the line for the rest. */
+/** Draws up the map of one atlas: its boxes, what is counted in each, what the open ones hold, and the line for the rest. */
 final class PackageMap {
-    static final String REST = new Fold.Rest().id();
-    private static final int NAMED_IN_REST = 3;
-
     private final Atlas atlas;
+    private final PackageGraph graph;
     private final MapPlan plan;
     private final Set<String> open;
     private final List<Card> cards = new ArrayList<>();
     private final List<Card> frames = new ArrayList<>();
+    private final List<Link> inner = new ArrayList<>();
 
     /** For each file of a package with a box, the id of that box or frame. */
     private final Map<String, String> boxOf = new HashMap<>();
 
+    /** For each box, the packages that are counted in it. Those of the line for the rest are under the empty id. */
+    private final Map<String, List<String>> counted = new HashMap<>();
+
     private PackageMap(Atlas atlas, MapPlan plan, Set<String> open) {
         this.atlas = atlas;
+        this.graph = atlas.packages();
         this.plan = plan;
         this.open = open;
+        graph.files().keySet().stream()
+                .filter(box -> !plan.boxes().contains(box))
+                .sorted(Comparator.comparing((String box) -> FoldedCards.worst(graph.files(box), Card::concern))
+                        .thenComparingLong(box -> graph.tree(box).weight(graph.project(box)))
+                        .reversed())
+                .forEach(box -> counted.computeIfAbsent(
+                                hostOf(box, graph, plan.boxes()).orElse(""), host -> new ArrayList<>())
+                        .add(box));
     }
 
     static Sketch sketch(Atlas atlas, MapPlan plan, Set<String> open, List<String> tinted) {
         PackageMap map = new PackageMap(atlas, plan, open);
-        List<List<Card>> rest = new ArrayList<>();
-        byBox(atlas).forEach((box, files) -> {
-            if (plan.boxes().contains(box)) {
-                map.add(box, files, rest::add);
-            } else {
-                rest.add(files);
-            }
-        });
-        List<Link> links = new PackageLinks(atlas, map.boxOf, plan.files()).all();
-        List<Link> latent = map.latent();
-        map.addRest(rest);
-        return new Sketch(map.cards, links, tinted, "", map.frames, latent);
+        plan.boxes().stream().filter(map.graph.files()::containsKey).sorted().forEach(map::add);
+        PackageLinks links = new PackageLinks(atlas, plan, map.boxOf);
+        Map<String, Link> drawn = new LinkedHashMap<>();
+        Stream.concat(links.drawn().stream(), map.inner.stream()).forEach(link -> drawn.putIfAbsent(link.id(), link));
+        List<Link> latent = Stream.concat(links.all().stream(), map.ofOpenFiles().stream())
+                .filter(link -> !drawn.containsKey(link.id()))
+                .toList();
+        map.addRest();
+        return new Sketch(map.cards, List.copyOf(drawn.values()), tinted, "", map.frames, latent);
+    }
+
+    static Fold.More rest(Set<String> open) {
+        return Fold.More.next("map", open);
+    }
+
+    /** The box that a package without one is counted in: the nearest that alone brings it, or else the nearest on the way to it. */
+    static Optional<String> hostOf(String box, PackageGraph graph, Set<String> shown) {
+        if (shown.contains(box)) {
+            return Optional.of(box);
+        } else if (graph.isMissing(box)) {
+            return graph.askers(box).stream()
+                    .flatMap(asker -> hostOf(asker, graph, shown).stream())
+                    .findFirst();
+        }
+        return graph.tree(box).isRuntime(graph.project(box))
+                ? Optional.empty()
+                : Stream.concat(graph.bringers(box).stream(), graph.above(box).stream())
+                        .filter(shown::contains)
+                        .findFirst();
     }
 
     /** Every file in its package's frame, with every link. */
@@ -64,69 +96,55 @@ final class PackageMap {
         List<Card> frames = new ArrayList<>();
         List<Card> cards = new ArrayList<>();
         Set<String> shown = files.cards().stream().map(Card::id).collect(Collectors.toSet());
-        byBox(atlas).forEach((box, all) -> {
+        atlas.packages().files().forEach((box, all) -> {
             List<Card> held = all.stream()
                     .filter(file -> shown.contains(file.id()))
-                    .sorted(Contents.ORDER)
+                    .sorted(Comparator.comparing(Card::form).thenComparing(Card::label, String.CASE_INSENSITIVE_ORDER))
                     .toList();
-            if (!held.isEmpty()) {
-                frames.add(FoldedCards.ofPackage(
-                        box, atlas.traits(held.get(0).id()).project(), held, "", true));
-                held.forEach(file -> cards.add(file.withGhosts(List.of()).in(box)));
+            if (!held.isEmpty() && !atlas.packages().isMissing(box)) {
+                Card frame = FoldedCards.ofPackage(box, atlas.packages().project(box), held, "", true);
+                frames.add(frame.with(new Card.Standing(false, frame.standing().stopped(), "", true)));
             }
+            held.forEach(file -> cards.add(file.withGhosts(List.of()).in(file.form() == Card.Form.MISSING ? "" : box)));
         });
         return new Sketch(cards, files.links(), files.prefixes(), files.omitted(), frames, List.of());
     }
 
-    /** By title, so that the same install gives the same picture wherever it lies. */
-    static Map<String, List<Card>> byBox(Atlas atlas) {
-        return atlas.cards().stream()
-                .collect(Collectors.groupingBy(
-                        card -> atlas.traits(card.id()).box(), TreeMap::new, Collectors.toList()));
-    }
-
-    private void add(String box, List<Card> all, Consumer<List<Card>> leaveOut) {
-        Project project = atlas.traits(all.get(0).id()).project();
-        List<Card> drawn = plan.files().stream()
-                .filter(file -> atlas.has(file) && atlas.traits(file).box().equals(box))
-                .map(atlas::card)
+    private void add(String box) {
+        List<Card> all = graph.files(box);
+        Project project = graph.project(box);
+        List<Card> drawn = all.stream()
+                .filter(file -> plan.files().contains(file.id()))
                 .map(PackageMap::plain)
                 .toList();
-        boolean bare = all.get(0).form() == Card.Form.MISSING
+        if (graph.isMissing(box) && all.size() > 1 && drawn.isEmpty() && !open.contains(box)) {
+            addBox(
+                    FoldedCards.of(box, Card.Form.MISSING, all, "GPU libraries", "not found, optional")
+                            .with(new Card.Standing(
+                                    false,
+                                    Alarm.NONE,
+                                    FoldedCards.examples(all.stream()
+                                            .map(name -> Soname.stem(name.label()))
+                                            .distinct()
+                                            .sorted(Comparator.comparingInt(String::length))
+                                            .toList()),
+                                    false)),
+                    all,
+                    cards);
+        } else if (graph.isMissing(box)
                 || all.get(0).form() == Card.Form.SETTING
                 || (all.size() == 1
                         && project.role() == Project.Role.OTHER
-                        && project.version().isEmpty());
-        if (bare) {
+                        && project.version().isEmpty()
+                        && !counted.containsKey(box))) {
             // There is no package worth a frame around it.
-            drawn.forEach(this::addBare);
-            List<Card> others = all.stream()
-                    .filter(file -> !plan.files().contains(file.id()))
-                    .toList();
-            if (others.size() == 1 && project.role() != Project.Role.GPU) {
-                addBare(others.get(0));
-            } else if (open.contains(box)) {
-                others.forEach(this::addBare);
-            } else if (!others.isEmpty()
-                    && !drawn.isEmpty()
-                    && others.stream().allMatch(file -> file.alarm() == Alarm.NONE)) {
-                leaveOut.accept(others);
-            } else if (!others.isEmpty()) {
-                addBox(FoldedCards.ofPackage(box, project, others, sonames(others), true), cards);
+            all.forEach(file -> addBare(drawn.isEmpty() ? plain(file).withGhosts(List.of()) : plain(file)));
+        } else {
+            addBox(box(box, !drawn.isEmpty()), all, drawn.isEmpty() && !open.contains(box) ? cards : frames);
+            drawn.forEach(file -> cards.add(file.in(box)));
+            if (open.contains(box)) {
+                addContents(box, drawn);
             }
-            return;
-        }
-        Card whole = FoldedCards.ofPackage(box, project, all, caption(project, all, !drawn.isEmpty()), true);
-        addBox(whole, drawn.isEmpty() && !open.contains(box) ? cards : frames);
-        drawn.forEach(file -> cards.add(file.in(box)));
-        if (open.contains(box)) {
-            cards.addAll(Contents.of(
-                    atlas,
-                    box,
-                    all.stream()
-                            .filter(file -> !plan.files().contains(file.id()))
-                            .toList(),
-                    open));
         }
     }
 
@@ -138,89 +156,140 @@ final class PackageMap {
     }
 
     private void addBare(Card file) {
-        addBox(
-                file.caption().isEmpty() && isForeign(file.prefix())
-                        ? file.withCaption(SketchBuilder.place(file.prefix()))
-                        : file,
-                cards);
+        long askers = atlas.graph().inDegreeOf(file.id());
+        String caption = file.form() == Card.Form.MISSING && file.alarm() != Alarm.NONE && askers > 1
+                ? file.caption() + ", for " + askers + " files"
+                : file.caption().isEmpty() && isForeign(file.prefix())
+                        ? SketchBuilder.place(file.prefix())
+                        : file.caption();
+        addBox(file.withCaption(caption), List.of(file), cards);
     }
 
-    private void addBox(Card card, List<Card> list) {
+    private void addBox(Card card, List<Card> own, List<Card> list) {
         list.add(card);
-        card.members().forEach(file -> boxOf.put(file, card.id()));
+        own.forEach(file -> boxOf.put(file.id(), card.id()));
     }
 
-    /** Where it lies, if that is not where the most does; and what it holds. */
-    private String caption(Project project, List<Card> files, boolean onTheWay) {
-        String holds = FoldedCards.holdings(files, plan.brief() || onTheWay || isForeign(project.prefix()) ? 1 : 3);
-        return !isForeign(project.prefix())
-                ? holds
-                : onTheWay
-                        ? SketchBuilder.place(Prefixes.environment(project.prefix()))
-                        : holds + " · " + SketchBuilder.place(Prefixes.environment(project.prefix()));
+    private Card box(String box, boolean onTheWay) {
+        Project project = graph.project(box);
+        List<String> brought = counted.getOrDefault(box, List.of());
+        List<String> names = titles(brought);
+        Card card = FoldedCards.ofPackage(
+                box, project, filesOf(Stream.concat(Stream.of(box), brought.stream())), caption(box, onTheWay), true);
+        PackageTree tree = graph.tree(box);
+        List<String> hint = new ArrayList<>(List.of(
+                project.label() + ", in " + project.prefix(),
+                FoldedCards.holdings(graph.files(box), 4) + "; " + Stack.size(tree.size(project))
+                        + (tree.brings(project).isEmpty()
+                                ? ""
+                                : ", and " + Stack.size(tree.weight(project)) + " with what it brings")));
+        if (!names.isEmpty()) {
+            hint.add("Counted in it: " + Legible.shortened(String.join(", ", names), 400));
+        }
+        return card.withHint(hint)
+                .with(new Card.Standing(
+                        tree.leading().contains(project) && tree.leading().size() <= Ranking.FEW_SUBJECTS,
+                        FoldedCards.worst(
+                                graph.files(box), file -> file.standing().stopped()),
+                        names.isEmpty() ? "" : "+" + names.size() + ": " + FoldedCards.examples(names),
+                        open.contains(box)))
+                .withAlarm(card.concern());
+    }
+
+    /** What fails in it, or else its size; and where it lies, if that is not where the most does. */
+    private String caption(String box, boolean onTheWay) {
+        Project project = graph.project(box);
+        String failures = FoldedCards.failures(graph.files(box));
+        String first = failures.isEmpty() ? Stack.size(graph.tree(box).size(project)) : failures;
+        if (isForeign(project.prefix())) {
+            String place = SketchBuilder.place(Prefixes.environment(project.prefix()));
+            return onTheWay && failures.isEmpty() ? place : first + " · " + place;
+        }
+        return failures.isEmpty() ? first + " · " + FoldedCards.holdings(graph.files(box), 1) : first;
     }
 
     private boolean isForeign(String prefix) {
         return !prefix.isEmpty() && !PosixPath.isWithin(prefix, atlas.home());
     }
 
-    private static String sonames(List<Card> absent) {
-        Card first = Collections.min(
-                absent, Comparator.comparingInt(name -> name.label().length()));
-        return first.label() + (absent.size() > 1 ? " +" + (absent.size() - 1) : "");
+    private List<Card> filesOf(Stream<String> boxes) {
+        return boxes.flatMap(box -> graph.files(box).stream()).toList();
     }
 
-    private void addRest(List<List<Card>> rest) {
-        if (rest.isEmpty()) {
-            return;
-        }
-        List<Card> packages = rest.stream()
-                .map(files -> {
-                    Atlas.Traits traits = atlas.traits(files.get(0).id());
-                    return FoldedCards.ofPackage(traits.box(), traits.project(), files, "", true)
-                            .in(REST);
-                })
-                .sorted(Comparator.comparing(Card::alarm)
-                        .reversed()
-                        .thenComparing(Card::label, String.CASE_INSENSITIVE_ORDER))
+    private List<String> titles(List<String> boxes) {
+        return boxes.stream()
+                .filter(box -> !graph.isMissing(box))
+                .map(box -> graph.project(box).title())
                 .toList();
-        List<String> largest = packages.stream()
-                .sorted(Comparator.comparing(Card::alarm)
-                        .thenComparingInt(card -> card.members().size())
-                        .reversed())
-                .limit(NAMED_IN_REST)
-                .map(Card::label)
-                .toList();
-        Card line = FoldedCards.of(
-                REST,
-                Card.Form.REST,
-                rest.stream().flatMap(List::stream).toList(),
-                Words.count(packages.size(), "more package"),
-                String.join(", ", largest) + (packages.size() > largest.size() ? ", …" : ""));
-        (open.contains(REST) ? frames : cards).add(line);
-        cards.addAll(open.contains(REST) ? packages : List.of());
     }
 
-    /** What each card in an open package needs, and what needs it. */
-    private List<Link> latent() {
-        Map<String, String> inside = new HashMap<>();
-        cards.stream()
-                .filter(card -> open.contains(card.frame()))
-                .forEach(card -> card.members().forEach(file -> inside.put(file, card.id())));
-        Map<String, Link> links = new LinkedHashMap<>();
-        for (Link link : inside.isEmpty() ? Set.<Link>of() : atlas.graph().edgeSet()) {
-            String from = inside.getOrDefault(link.from(), boxOf.get(link.from()));
-            String to = inside.getOrDefault(link.to(), boxOf.get(link.to()));
-            boolean toOwnFrame = Objects.equals(boxOf.get(link.from()), boxOf.get(link.to()))
-                    && inside.containsKey(link.from()) != inside.containsKey(link.to());
-            if (from != null
-                    && to != null
-                    && !from.equals(to)
-                    && !toOwnFrame
-                    && (inside.containsKey(link.from()) || inside.containsKey(link.to()))) {
-                links.putIfAbsent(Link.id(from, to), link.between(from, to));
-            }
+    /** Its programs, libraries and plugins, the most telling of each, with the arrows between them. */
+    private void addContents(String box, List<Card> drawn) {
+        List<Card> shown = new Cut(atlas, open)
+                .of(
+                        graph.files(box).stream()
+                                .filter(file -> !plan.files().contains(file.id()))
+                                .map(file -> file.withGhosts(List.of()))
+                                .collect(Collectors.groupingBy(
+                                        file -> box + file.form(), TreeMap::new, Collectors.toList())),
+                        Cut.Level.FRAMEWORK,
+                        Cut.PAGE + 4);
+        shown.forEach(card -> cards.add(card.in(box)));
+        List<Card> all = Stream.concat(drawn.stream(), shown.stream()).toList();
+        List<Link> links = Cut.links(
+                all,
+                graph.files(box).stream()
+                        .flatMap(file -> atlas.graph().outgoingEdgesOf(file.id()).stream())
+                        .toList());
+        // A host lies above its plugins, though they need it.
+        inner.addAll(ImpliedLinks.reduce(
+                all.stream().map(Card::id).toList(),
+                links.stream()
+                        .sorted(Comparator.comparing(link -> link.kind() != Link.Kind.PLUGIN))
+                        .toList(),
+                link -> link.status() == Status.NOT_FOUND));
+    }
+
+    /** What each card in a frame needs, and what needs it. */
+    private List<Link> ofOpenFiles() {
+        List<Card> inside =
+                cards.stream().filter(card -> !card.frame().isEmpty()).toList();
+        if (inside.isEmpty()) {
+            return List.of();
         }
-        return List.copyOf(links.values());
+        Set<String> held =
+                inside.stream().flatMap(card -> card.members().stream()).collect(Collectors.toSet());
+        List<Card> ends = Stream.of(
+                        frames.stream(),
+                        cards.stream().filter(card -> card.frame().isEmpty()),
+                        inside.stream())
+                .flatMap(some -> some)
+                .toList();
+        return Cut.links(
+                ends,
+                held.stream()
+                        .sorted()
+                        .flatMap(file -> atlas.graph().edgesOf(file).stream())
+                        .distinct()
+                        .filter(link -> boxOf.containsKey(link.from()) && boxOf.containsKey(link.to()))
+                        .filter(link -> !Objects.equals(boxOf.get(link.from()), boxOf.get(link.to()))
+                                || (held.contains(link.from()) && held.contains(link.to())))
+                        .toList());
+    }
+
+    private void addRest() {
+        List<String> rest = counted.getOrDefault("", List.of());
+        List<String> names = titles(rest);
+        if (!names.isEmpty()) {
+            List<Card> files = filesOf(rest.stream());
+            String failures = FoldedCards.failures(files);
+            Card line = FoldedCards.of(
+                    rest(open).id(),
+                    Card.Form.REST,
+                    files,
+                    Words.count(names.size(), "more package"),
+                    failures.isEmpty() ? FoldedCards.examples(names, 40) : failures);
+            cards.add(line.withAlarm(line.concern()));
+        }
     }
 }

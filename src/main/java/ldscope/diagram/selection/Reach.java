@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.diagram.Link;
@@ -29,11 +30,17 @@ public final class Reach {
     private Reach() {}
 
     public static Reach from(Graph<String, Link> graph, Collection<String> starts, int limit) {
+        return from(graph, starts, start -> ProcessSet.ALL, limit);
+    }
+
+    /** Each start counts only in these processes. */
+    static Reach from(
+            Graph<String, Link> graph, Collection<String> starts, Function<String, ProcessSet> in, int limit) {
         Reach reach = new Reach();
         Deque<Arrival> pending = new ArrayDeque<>();
         starts.stream()
                 .filter(graph::containsVertex)
-                .forEach(start -> reach.arrive(new Arrival(start, 0, ProcessSet.ALL, null), pending));
+                .forEach(start -> reach.arrive(new Arrival(start, 0, in.apply(start), null), pending));
         while (!pending.isEmpty() && pending.element().steps() < limit) {
             Arrival at = pending.remove();
             for (Link link : graph.outgoingEdgesOf(at.card())) {

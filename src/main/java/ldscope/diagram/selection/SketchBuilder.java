@@ -6,11 +6,13 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
@@ -25,44 +27,40 @@ import ldscope.drawing.Legible;
 import ldscope.packages.Prefixes;
 import ldscope.sysroot.PosixPath;
 
-/** From an atlas and a view to a sketch: filter, choose, fold, thin, and say what was left out. */
+/** From an atlas and a view to a sketch: filter, choose, cut, thin, and say what was left out. */
 public final class SketchBuilder {
-    /** From 0 up, each tightness folds more than the last. */
-    public static final int TIGHTEST = 7;
+    /** No view opens with more boxes than this, however much room there is. */
+    public static final int MOST_BOXES = 28;
 
     private static final int CAPTION_LENGTH = 18;
+    private static final int BESIDE_A_CHAIN = 8;
 
     /** With more files than this, "everything" is sorted into its packages. */
     private static final int MOST_UNFRAMED = 40;
 
-    private final Atlas atlas;
     private final View view;
-    private final NodeSelection selection;
+    private final ScopeFiles selection;
+    private final List<Card> cut;
 
-    private final int tightness;
+    private SketchBuilder(Atlas atlas, View view, int boxes) {
 
-    private SketchBuilder(Atlas atlas, View view, int tightness) {
-        this.tightness = tightness;
-        this.atlas = atlas;
         this.view = view;
-        this.selection = NodeSelector.choose(atlas, view, tightness);
+        this.selection = new ScopeFiles(atlas, view, boxes);
+        this.cut = selection.cards(
+                view.scope() instanceof Scope.Installs ? Cut.Level.INSTALL : Cut.Level.PACKAGE,
+                view.scope() instanceof Scope.Nodes nodes
+                        ? Math.min(boxes, nodes.chain().size() + BESIDE_A_CHAIN)
+                        : boxes);
     }
 
-    /** The atlas is that of the view's program, if it names one. */
-    public static Sketch sketch(Atlas whole, View view, int tightness) {
-        Atlas narrowed = whole.narrowed(view.filter());
-        boolean everyMark = (view.showsAll() && narrowed.cards().size() <= MOST_UNFRAMED)
-                || view.filter().marks().contains(Status.DUPLICATED);
-        Atlas atlas = everyMark ? narrowed : narrowed.withQuietCopies(node -> isSubject(node, view.scope()));
+    /** Cut to about so many boxes. The atlas is that of the view's program, if it names one. */
+    public static Sketch sketch(Atlas whole, View view, int boxes) {
+        boxes = boxes == 0 ? MOST_BOXES : boxes;
         if (isMap(view)) {
-            Atlas boxed = MapPlan.boxed(atlas, tightness);
-            return PackageMap.sketch(
-                    boxed,
-                    MapPlan.of(List.of(boxed), view, tightness),
-                    view.unfolded(),
-                    tinted(whole, Set.copyOf(atlas.prefixes())));
+            return maps(List.of(whole), view, boxes, Set.of()).get(0);
         }
-        Sketch sketch = new SketchBuilder(atlas, view, tightness).sketch(whole);
+        Atlas atlas = narrowed(whole, view);
+        Sketch sketch = new SketchBuilder(atlas, view, boxes).sketch(whole);
         return view.showsAll()
                         && view.layout() == Layout.LAYERED
                         && sketch.cards().size() > MOST_UNFRAMED
@@ -70,43 +68,88 @@ public final class SketchBuilder {
                 : sketch;
     }
 
+    /** A map of each side, all by one cut, in which the {@code forced} boxes are shown too. */
+    public static List<Sketch> maps(List<Atlas> wholes, View view, int boxes, Set<String> forced) {
+        List<Atlas> sides = wholes.stream().map(whole -> narrowed(whole, view)).toList();
+        MapPlan plan = MapPlan.of(sides, view, boxes == 0 ? MOST_BOXES : boxes, forced);
+        return IntStream.range(0, sides.size())
+                .mapToObj(i -> PackageMap.sketch(
+                        sides.get(i),
+                        plan,
+                        view.unfolded(),
+                        tinted(wholes.get(i), Set.copyOf(sides.get(i).prefixes()))))
+                .toList();
+    }
+
     public static boolean isMap(View view) {
         return view.isMap() && !view.showsAll();
     }
 
-    private static boolean isSubject(String node, Scope scope) {
-        return (scope instanceof Scope.Around around && around.node().equals(node))
-                || (scope instanceof Scope.UsersOf users && users.node().equals(node))
-                || (scope instanceof Scope.Nodes nodes && nodes.subjects().contains(node));
+    private static Atlas narrowed(Atlas whole, View view) {
+        Atlas narrowed = whole.narrowed(view.filter());
+        if (view.scope() instanceof Scope.OfPackage asked) {
+            narrowed = Answers.to(asked, narrowed);
+        }
+        boolean everyMark = (view.showsAll() && narrowed.cards().size() <= MOST_UNFRAMED)
+                || view.filter().marks().contains(Status.DUPLICATED);
+        return everyMark ? narrowed : narrowed.withQuietCopies(subjects(view.scope()));
+    }
+
+    private static List<String> subjects(Scope scope) {
+        return scope instanceof Scope.Around around
+                ? List.of(around.node())
+                : scope instanceof Scope.UsersOf users
+                        ? List.of(users.node())
+                        : scope instanceof Scope.Nodes nodes ? nodes.subjects() : List.of();
+    }
+
+    /** Files are thinned before they are folded, since a way through a folded card may be no way at all. */
+    private List<Link> thinned(List<Link> betweenFiles, List<Link> betweenCards) {
+        if (view.showsAll()) {
+            return betweenCards;
+        } else if (view.scope() instanceof Scope.Installs) {
+            return ImpliedLinks.reduce(
+                    cut.stream().map(Card::id).toList(),
+                    betweenCards.stream()
+                            .sorted(Comparator.comparingInt(
+                                    link -> -link.parts().size()))
+                            .toList(),
+                    Link::remarkable);
+        }
+        return Cut.links(
+                cut,
+                isStar()
+                        ? betweenFiles.stream()
+                                .filter(link -> touchesFocus(link) || link.remarkable() || link.onChain())
+                                .toList()
+                        : ImpliedLinks.thin(
+                                cut.stream()
+                                        .flatMap(card -> card.members().stream())
+                                        .toList(),
+                                betweenFiles,
+                                this::touchesFocus));
     }
 
     private Sketch sketch(Atlas whole) {
-        List<Link> all = selection.links().stream()
+        List<Link> betweenFiles = selection.links().stream()
                 .filter(link -> !(view.scope() instanceof Scope.UsersOf)
                         || link.kind() == Link.Kind.NEEDED
                         || touchesFocus(link))
                 .toList();
-        List<Link> links = view.showsAll()
-                ? all
-                : isStar()
-                        ? all.stream()
-                                .filter(link -> touchesFocus(link) || link.remarkable() || link.onChain())
-                                .toList()
-                        : ImpliedLinks.thin(selection.nodes(), all, this::touchesFocus);
-        Folding folding = new Folding(atlas, selection, links, view.unfolded(), tightness);
-
-        Set<String> prefixes = selection.nodes().stream()
-                .map(node -> atlas.card(node).prefix())
-                .filter(p -> !p.isEmpty())
+        List<Link> all = Cut.links(cut, betweenFiles);
+        List<Link> links = thinned(betweenFiles, all);
+        Set<String> drawn = links.stream().map(Link::id).collect(toSet());
+        Set<String> prefixes = cut.stream()
+                .map(Card::prefix)
+                .filter(prefix -> !prefix.isEmpty())
                 .collect(toSet());
         Map<String, Alarm> below = alarmsOutOfSight(whole);
         Map<List<String>, Long> namesakes =
-                folding.cards().stream().collect(groupingBy(card -> List.of(card.label(), card.prefix()), counting()));
-        Map<String, Long> perPrefix = folding.cards().stream()
-                .filter(card -> !card.prefix().isEmpty())
-                .collect(groupingBy(Card::prefix, counting()));
+                cut.stream().collect(groupingBy(card -> List.of(card.label(), card.prefix()), counting()));
+        Map<String, Long> perPrefix =
+                cut.stream().filter(card -> !card.prefix().isEmpty()).collect(groupingBy(Card::prefix, counting()));
         List<Card> cards = new ArrayList<>();
-        for (Card card : folding.cards()) {
+        for (Card card : cut) {
             Alarm worst = card.members().stream()
                     .map(node -> below.getOrDefault(node, Alarm.NONE))
                     .reduce(card.alarm(), Alarm::worse);
@@ -116,7 +159,13 @@ public final class SketchBuilder {
                             !isUsual(card.prefix(), perPrefix),
                             namesakes.getOrDefault(List.of(card.label(), card.prefix()), 0L) > 1)));
         }
-        return new Sketch(cards, folding.links(), tinted(whole, prefixes), omitted(whole, all.size() - links.size()));
+        return new Sketch(
+                cards,
+                links,
+                tinted(whole, prefixes),
+                omitted(whole, all.size() - links.size()),
+                List.of(),
+                all.stream().filter(link -> !drawn.contains(link.id())).toList());
     }
 
     /** Where nearly all is from one install, captioning only the rest makes them stand out. */
@@ -196,7 +245,7 @@ public final class SketchBuilder {
     }
 
     private String omitted(Atlas whole, int impliedLinks) {
-        int files = whole.cards().size() - selection.nodes().size();
+        int files = whole.cards().size() - selection.size();
         int problems = unseenProblems(whole).size();
         List<String> parts = new ArrayList<>();
         if (files > 0) {

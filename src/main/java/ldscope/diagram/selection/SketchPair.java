@@ -22,18 +22,15 @@ import ldscope.sysroot.PosixPath;
 
 /** One view of a comparison: a sketch for each side, and one that lays the right over the left. */
 public record SketchPair(Sketch left, Sketch right, Sketch overlaid) {
-    public static SketchPair of(Overlay overlay, View view, int tightness) {
+    public static SketchPair of(Overlay overlay, View view, int boxes) {
         if (!SketchBuilder.isMap(view)) {
-            Sketch both = SketchBuilder.sketch(overlay.union(), view, tightness);
+            Sketch both = SketchBuilder.sketch(overlay.union(), view, boxes);
             return new SketchPair(part(both, overlay.left(), overlay), part(both, overlay.right(), overlay), both);
         }
-        List<Atlas> sides = Stream.of(overlay.left(), overlay.right())
-                .map(side -> MapPlan.boxed(side.narrowed(view.filter()), tightness))
-                .toList();
-        MapPlan plan = MapPlan.of(sides, view, tightness);
+        List<Sketch> maps = SketchBuilder.maps(List.of(overlay.left(), overlay.right()), view, boxes, Set.of());
         // Two installs are told apart by their sides, so each has the first tint.
-        Sketch left = PackageMap.sketch(sides.get(0), plan, view.unfolded(), tints(overlay.left(), overlay));
-        Sketch right = PackageMap.sketch(sides.get(1), plan, view.unfolded(), tints(overlay.right(), overlay));
+        Sketch left = maps.get(0).tinted(tints(overlay.left(), overlay));
+        Sketch right = maps.get(1).tinted(tints(overlay.right(), overlay));
         Sketch before = marked(withoutIdle(left, right), right, Delta.REMOVED, overlay);
         Sketch after = marked(withoutIdle(right, left), left, Delta.ADDED, overlay);
         return new SketchPair(before, after, overlaid(before, after));

@@ -7,10 +7,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.PackageTree;
+import ldscope.analysis.Stack;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
+import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas.Traits;
 import ldscope.diagram.Card;
+import ldscope.diagram.Status;
 import ldscope.graph.Node;
 import ldscope.packages.Project;
 import ldscope.plugin.Program;
@@ -22,17 +26,24 @@ final class TraitsReader {
     private final Analysis analysis;
     private final Knowledge catalogue;
     private final Predicate<String> examined;
+    private final PackageTree tree;
 
     /** With a program, that alone counts as examined. */
     TraitsReader(Analysis analysis, Optional<String> program) {
         this.analysis = analysis;
+        this.tree = program.map(id -> PackageTree.of(analysis, id))
+                .orElseGet(() -> Stack.of(analysis).tree());
         this.catalogue = analysis.scenario().knowledge();
         this.examined = program.<Predicate<String>>map(path -> path::equals).orElseGet(() -> examinedIn(analysis));
     }
 
-    Traits of(Node node) {
-        Project project =
-                node.file().map(file -> analysis.owners().of(file).project()).orElseGet(() -> absent(node.label()));
+    /** Names of GPU libraries that are only optional share one box, and any other name that no file has gets its own. */
+    Traits of(Node node, Card card) {
+        boolean optional = node.file().isEmpty() && card.alarm() == Alarm.NONE && card.status() == Status.OPTIONAL_GPU;
+        Project project = node.file()
+                .map(file -> analysis.owners().of(file).project())
+                .orElseGet(() ->
+                        optional ? absent(node.label()) : new Project(node.label(), "", "", Project.Role.OTHER, false));
         String framework = node.component()
                 .map(part -> part.system().equalsIgnoreCase(part.framework())
                         ? part.system()
@@ -51,7 +62,8 @@ final class TraitsReader {
                 notable,
                 catalogue.isLauncher(node.label()),
                 project,
-                Fold.OfPackage.of(project).id());
+                (optional ? new Fold.AbsentGpu() : Fold.OfPackage.of(project)).id(),
+                tree);
     }
 
     /** Of a card that is no node. */
@@ -69,7 +81,8 @@ final class TraitsReader {
                 false,
                 false,
                 project,
-                Fold.OfPackage.of(project).id());
+                Fold.OfPackage.of(project).id(),
+                tree);
     }
 
     private Project absent(String name) {

@@ -1,0 +1,158 @@
+package ldscope.diagram.selection;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import ldscope.analysis.PackageTree;
+import ldscope.diagram.Alarm;
+import ldscope.diagram.Atlas;
+import ldscope.diagram.Card;
+import ldscope.diagram.Link;
+import ldscope.diagram.Scope;
+import ldscope.diagram.Status;
+import ldscope.packages.Project;
+import org.jgrapht.graph.AsUndirectedGraph;
+import org.jgrapht.traverse.BreadthFirstIterator;
+
+/** The order in which the packages of one atlas get boxes: faults, subjects, the parts of an HPC stack, and then the heaviest. */
+final class Ranking {
+    /** With more subjects than this, as a whole system has, each competes by its weight. */
+    static final int FEW_SUBJECTS = 12;
+
+    /** What a package counts for with each step from the subject, since the top of a chain tells more than its end. */
+    private static final double PER_STEP = 0.55;
+
+    /** Size is one sign of what matters. Each package also counts as this share of an average one. */
+    private static final double PER_PACKAGE = 0.15;
+
+    private static final double IF_KNOWN = 2;
+
+    /** Why a package should have a box, strongest first. */
+    enum Reason {
+        ASKED_ABOUT,
+        ERROR,
+        STOPPED,
+        SUBJECT,
+        WARNING,
+        STACK,
+        WEIGHT,
+        /** No subject leads to it. */
+        STRAY,
+        /** The C runtime and its like. */
+        NONE
+    }
+
+    /**
+     * What speaks for a box.
+     *
+     * @param share about the part of the whole install that it stands for
+     * @param ofStack whether that install is an HPC stack
+     */
+    record Rank(Reason reason, double share, boolean ofStack) {
+        static final Comparator<Rank> ORDER =
+                Comparator.comparing(Rank::reason).thenComparingDouble(rank -> -rank.share());
+    }
+
+    private final Atlas atlas;
+    private final PackageGraph graph;
+    private final double total;
+    private final boolean hpc;
+    private final Set<String> askedAbout = new HashSet<>();
+    private final Map<String, Integer> steps = new HashMap<>();
+
+    private Ranking(Atlas atlas, Scope scope) {
+        this.atlas = atlas;
+        this.graph = atlas.packages();
+        Set<String> boxes = graph.files().keySet();
+        total = 1
+                + boxes.stream()
+                        .mapToLong(box -> graph.tree(box).size(graph.project(box)))
+                        .sum();
+        hpc = !(scope instanceof Scope.OfPackage)
+                && boxes.stream()
+                        .anyMatch(box -> isInStack(box)
+                                && switch (graph.project(box).role()) {
+                                    case MPI -> true;
+                                    case TRANSPORT, GPU -> graph.isSubject(box);
+                                    default -> false;
+                                });
+        if (scope instanceof Scope.OfPackage asked) {
+            for (String box : graph.boxes(Stream.of(asked.project()))) {
+                askedAbout.add(box);
+                askedAbout.addAll(asked.question() == Scope.Question.WHY ? graph.above(box) : List.of());
+                BreadthFirstIterator<String, Link> around =
+                        new BreadthFirstIterator<>(new AsUndirectedGraph<>(graph.arrows()), box);
+                around.forEachRemaining(other -> steps.put(other, 3 * around.getDepth(other)));
+            }
+        }
+    }
+
+    static Map<String, Rank> of(Atlas atlas, Scope scope) {
+        Ranking ranking = new Ranking(atlas, scope);
+        Map<String, Rank> ranks = new LinkedHashMap<>();
+        ranking.graph
+                .files()
+                .keySet()
+                .forEach(box -> ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.hpc)));
+        return ranks;
+    }
+
+    private Reason reason(String box) {
+        List<Card> files = graph.files(box);
+        PackageTree tree = graph.tree(box);
+        Alarm concern = FoldedCards.worst(files, Card::concern);
+        if (askedAbout.contains(box)) {
+            return Reason.ASKED_ABOUT;
+        } else if (concern == Alarm.ERROR) {
+            return FoldedCards.worst(files, Card::alarm) == Alarm.ERROR ? Reason.ERROR : Reason.STOPPED;
+        } else if (graph.isSubject(box) && tree.subjects().size() <= FEW_SUBJECTS) {
+            return Reason.SUBJECT;
+        } else if (concern == Alarm.WARNING) {
+            return Reason.WARNING;
+        } else if (graph.isMissing(box)) {
+            return files.get(0).status() == Status.OPTIONAL_GPU
+                            && graph.askers(box).stream().anyMatch(asker -> hpc || graph.isSubject(asker))
+                    ? Reason.STACK
+                    : Reason.NONE;
+        } else if (files.get(0).form() == Card.Form.SETTING || tree.isRuntime(graph.project(box))) {
+            return Reason.NONE;
+        }
+        return hpc && isInStack(box)
+                ? Reason.STACK
+                : tree.servesSubject(graph.project(box)) || !steps.isEmpty() ? Reason.WEIGHT : Reason.STRAY;
+    }
+
+    private boolean isInStack(String box) {
+        Project project = graph.project(box);
+        return project.role() != Project.Role.OTHER
+                && (graph.tree(box).servesSubject(project)
+                        || atlas.traits(graph.files(box).get(0).id()).examined());
+    }
+
+    private double share(String box) {
+        PackageTree tree = graph.tree(box);
+        Project project = graph.project(box);
+        if (graph.isMissing(box)) {
+            return (double) graph.arrows().inDegreeOf(box) / graph.files().size();
+        }
+        double share = tree.weight(project) / total
+                + PER_PACKAGE
+                        * (1 + tree.brings(project).size())
+                        / graph.files().size();
+        int depth = steps.isEmpty()
+                ? graph.above(box).size()
+                : steps.getOrDefault(box, graph.files().size());
+        double part = !hpc || !isInStack(box)
+                ? 0
+                : project.role() == Project.Role.MPI ? 2 : project.role() == Project.Role.TRANSPORT ? 1 : 0;
+        return part
+                + share
+                        * Math.pow(PER_STEP, Math.max(0, depth - 1))
+                        * (project.role() == Project.Role.OTHER ? 1 : IF_KNOWN);
+    }
+}
