@@ -120,14 +120,16 @@ public sealed interface Known {
             boolean bundle,
             List<String> versionInName,
             List<String> pkgconfig,
-            List<String> versionInFile)
+            List<String> versionInFile,
+            List<String> wholePrefix)
             implements Known {
         public static final List<String> ROLES =
                 List.of("mpi", "transport", "gpu", "blas", "openmp", "cxx-runtime", "stack", "other");
 
         /** Of a family, a driver or a toolkit, which is a project too. */
         static Title of(String name, String role, List<String> files) {
-            return new Title(name, role, List.of(), files, List.of(), "", false, List.of(), List.of(), List.of());
+            return new Title(
+                    name, role, List.of(), files, List.of(), "", false, List.of(), List.of(), List.of(), List.of());
         }
     }
 

@@ -87,7 +87,8 @@ final class Schema {
                         s.says("bundle"),
                         s.words("version-in-name"),
                         s.words("pkgconfig"),
-                        s.words("version-in-file"));
+                        s.words("version-in-file"),
+                        s.lines("whole-prefix"));
             case "message" ->
                 new Known.Message(
                         s.name,

@@ -2,9 +2,11 @@ package ldscope.diagram;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import ldscope.Internal;
 import ldscope.drawing.Box;
@@ -33,6 +35,7 @@ public final class Morph {
                 .boxes()
                 .forEach((id, box) -> boxes.put(id, between(small.boxes().getOrDefault(id, box), box, grown)));
         List<Card> cards = new ArrayList<>();
+        Set<String> unseen = new HashSet<>();
         for (Card card : full.sketch().cards()) {
             Box frame = boxes.get(card.frame());
             if (frame != null && !small.boxes().containsKey(card.id())) {
@@ -45,6 +48,7 @@ public final class Morph {
                 cards.add(card);
             } else {
                 boxes.put(card.id(), frame);
+                unseen.add(card.id());
             }
         }
         Map<String, List<Point>> routes = new HashMap<>();
@@ -59,7 +63,15 @@ public final class Morph {
         });
         Sketch sketch = full.sketch();
         return new Diagram(
-                new Sketch(cards, sketch.links(), sketch.prefixes(), sketch.omitted(), sketch.frames(), List.of()),
+                new Sketch(
+                        cards,
+                        sketch.links().stream()
+                                .filter(link -> !unseen.contains(link.from()) && !unseen.contains(link.to()))
+                                .toList(),
+                        sketch.prefixes(),
+                        sketch.omitted(),
+                        sketch.frames(),
+                        List.of()),
                 new Placement(boxes, routes, small.flow()));
     }
 

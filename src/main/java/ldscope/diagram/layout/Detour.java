@@ -30,6 +30,9 @@ public final class Detour {
 
     /** From the rim of one to that of the other; straight if it is walled in. */
     public static List<Point> between(Box source, Box target, List<Box> others) {
+        if (source.overlaps(target)) {
+            return List.of(source.centre(), target.centre());
+        }
         Box area = source.union(target).grown(NEAR);
         List<Box> near = others.stream().filter(area::overlaps).toList();
         List<Rectangle2D> walls = near.stream()
