@@ -9,11 +9,15 @@ import ldscope.compare.Fleet;
 import ldscope.compare.Nodes;
 import ldscope.diagram.PictureFormat;
 import ldscope.diagram.Pictures;
+import ldscope.diagram.Poster;
+import ldscope.diagram.View;
 import ldscope.diagram.matrix.NodeGrid;
 import ldscope.drawing.Theme;
 import ldscope.report.DiffJson;
 import ldscope.report.DiffText;
 import ldscope.report.Redacted;
+import ldscope.share.Story;
+import ldscope.share.WebPage;
 import ldscope.sysroot.Refusal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,7 +47,8 @@ final class DiffCommand extends Subcommand {
             names = {"-o", "--output"},
             order = 0,
             paramLabel = "FILE",
-            description = "Also draw the two, or the grid of many, as .png, .svg, .dot or .mmd.")
+            description =
+                    "Also draw the two, or the grid of many, as .png, .svg, .dot or .mmd, or write a page named *.html.")
     private @Nullable Path file;
 
     @Mixin
@@ -51,6 +56,9 @@ final class DiffCommand extends Subcommand {
 
     @Mixin
     private ViewOptions view = new ViewOptions();
+
+    @Mixin
+    private PageOptions page = new PageOptions();
 
     @Mixin
     private Examined examined = new Examined();
@@ -69,12 +77,15 @@ final class DiffCommand extends Subcommand {
 
     private int two(Console console) {
         Optional<Path> picture = Optional.ofNullable(file);
-        picture.ifPresent(PictureFormat::of);
-        Comparison real = sides.compare(sides.open(paths, examined, console), examined, false, console);
+        boolean isPage = picture.filter(PageOptions::isPage).isPresent();
+        if (!isPage) {
+            picture.ifPresent(PictureFormat::of);
+        }
+        Comparison real = sides.compare(sides.open(paths, examined, console), examined, isPage, console);
         Comparison comparison = redact.words()
                 .map(words -> Redacted.of(real, words, console.progress()))
                 .orElse(real);
-        picture.ifPresent(path -> draw(comparison, path));
+        picture.ifPresent(path -> draw(comparison, path, console));
         if (output.isJson()) {
             DiffJson.print(comparison, console.out());
         } else {
@@ -83,10 +94,16 @@ final class DiffCommand extends Subcommand {
         return comparison.differences().isEmpty() ? Cli.CLEAN : Cli.FOUND;
     }
 
-    private void draw(Comparison comparison, Path path) {
+    private void draw(Comparison comparison, Path path, Console console) {
         Pictures pictures = Pictures.of(comparison);
-        PictureFormat.of(path)
-                .save(pictures.pairPoster(view.view(pictures)), view.theme().orElse(Theme.LIGHT), path);
+        View asked = view.view(pictures);
+        if (PageOptions.isPage(path)) {
+            Optional<Poster> chosen =
+                    asked.equals(View.OPENING) ? Optional.empty() : Optional.of(pictures.pairPoster(asked));
+            page.write(new Story(pictures, Optional.empty(), chosen), path, view.theme(), redact, console);
+        } else {
+            PictureFormat.of(path).save(pictures.pairPoster(asked), view.theme().orElse(Theme.LIGHT), path);
+        }
     }
 
     private int many(Console console) {
@@ -94,18 +111,22 @@ final class DiffCommand extends Subcommand {
             throw new Refusal("the --left- and --right- options need two sides, not " + paths.size());
         }
         Optional<Path> picture = Optional.ofNullable(file);
-        if (picture.map(PictureFormat::of)
+        if (picture.filter(path -> !PageOptions.isPage(path))
+                .map(PictureFormat::of)
                 .filter(format -> format != PictureFormat.PNG && format != PictureFormat.SVG)
                 .isPresent()) {
-            throw new Refusal(file + ": a grid of nodes is no graph; name a .png or an .svg");
+            throw new Refusal(file + ": a grid of nodes is no graph; name a .png, an .svg or an .html");
         }
         Nodes nodes = new Nodes(paths, path -> examined.open(List.of(path), console), examined::scenario);
         Fleet real = nodes.fleet(console.progress());
         Fleet fleet = redact.words()
                 .map(words -> Redacted.of(real, nodes, words, console.progress()))
                 .orElse(real);
-        picture.ifPresent(path ->
-                PictureFormat.of(path).save(NodeGrid.poster(fleet), view.theme().orElse(Theme.LIGHT), path));
+        if (file != null && PageOptions.isPage(file)) {
+            WebPage.of(fleet, view.theme()).save(file);
+        } else if (file != null) {
+            PictureFormat.of(file).save(NodeGrid.poster(fleet), view.theme().orElse(Theme.LIGHT), file);
+        }
         if (output.isJson()) {
             DiffJson.print(fleet, console.out());
         } else {

@@ -3,12 +3,17 @@ package ldscope.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import ldscope.analysis.Analysis;
 import ldscope.diagram.PictureFormat;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Poster;
+import ldscope.diagram.View;
 import ldscope.diagram.matrix.PluginMatrix;
 import ldscope.drawing.Theme;
+import ldscope.report.Redacted;
+import ldscope.share.Story;
 import ldscope.sysroot.Refusal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +38,7 @@ final class ExportCommand extends Subcommand {
             order = 0,
             required = true,
             paramLabel = "FILE",
-            description = "Where to write. Its name ends in .png, .svg, .dot or .mmd.")
+            description = "Where to write. Its name ends in .png, .svg, .dot or .mmd, or in .html for a page.")
     private Path file;
 
     @Option(names = "--plugins", order = 3, description = "Draw the plugin matrix instead, as .png or .svg.")
@@ -46,25 +51,39 @@ final class ExportCommand extends Subcommand {
     private ViewOptions view = new ViewOptions();
 
     @Mixin
+    private RedactOptions redact = new RedactOptions();
+
+    @Mixin
+    private PageOptions page = new PageOptions();
+
+    @Mixin
     private FailOn failOn = new FailOn();
 
     @Override
     int run(Console console) {
-        PictureFormat format = PictureFormat.of(file);
-        if (plugins && format != PictureFormat.PNG && format != PictureFormat.SVG) {
+        Optional<PictureFormat> format =
+                PageOptions.isPage(file) ? Optional.empty() : Optional.of(PictureFormat.of(file));
+        if (plugins
+                && format.filter(it -> it != PictureFormat.PNG && it != PictureFormat.SVG)
+                        .isPresent()) {
             throw new Refusal(file + ": the plugin matrix is no graph; save it as .png or .svg");
         }
-        Analysis analysis = examined.resolve(paths, console);
+        Analysis real = format.isEmpty() ? examined.analyse(paths, console) : examined.resolve(paths, console);
+        Analysis analysis = redact.words()
+                .map(words -> Redacted.of(real, words, console.progress()))
+                .orElse(real);
         console.progress().report("Drawing", 0, 0);
-        format.save(poster(analysis), view.theme().orElse(Theme.LIGHT), file);
-        return failOn.status(analysis.findings());
-    }
-
-    private Poster poster(Analysis analysis) {
-        if (plugins) {
-            return PluginMatrix.of(analysis).poster(List.of(analysis), "");
-        }
         Pictures pictures = Pictures.of(analysis);
-        return pictures.poster(view.view(pictures));
+        View asked = view.view(pictures);
+        Supplier<Poster> poster =
+                () -> plugins ? PluginMatrix.of(analysis).poster(List.of(analysis), "") : pictures.poster(asked);
+        if (format.isPresent()) {
+            format.get().save(poster.get(), view.theme().orElse(Theme.LIGHT), file);
+        } else {
+            Optional<Poster> chosen =
+                    !plugins && asked.equals(View.OPENING) ? Optional.empty() : Optional.of(poster.get());
+            page.write(new Story(pictures, Optional.empty(), chosen), file, view.theme(), redact, console);
+        }
+        return failOn.status(real.findings());
     }
 }

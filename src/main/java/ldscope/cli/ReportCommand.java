@@ -3,14 +3,17 @@ package ldscope.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import ldscope.analysis.Analysis;
-import ldscope.compare.Comparison;
-import ldscope.diagram.TrackerPicture;
+import java.util.Objects;
+import java.util.Optional;
+import ldscope.diagram.Pictures;
 import ldscope.drawing.Theme;
 import ldscope.report.BugReport;
-import ldscope.report.Redacted;
+import ldscope.share.Story;
+import ldscope.source.ReportPage;
 import ldscope.source.Source;
+import ldscope.source.WholeFile;
 import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,10 +21,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
-        description = "Write report.md and graph.png for a bug tracker, of one install or of a comparison.",
+        description = "Write a bug report of one install or of a comparison: one web page, or Markdown and a picture.",
         footer = {
             "Examples:",
-            "  ldscope report /opt/openmpi --redact -o report",
+            "  ldscope report /opt/openmpi --redact -o bug.html",
             "  ldscope report login.ldsnap compute.ldsnap -o report",
             "  ldscope report --diff /opt/openmpi-4.1 /opt/openmpi-5.0 -o report"
         })
@@ -33,9 +36,9 @@ final class ReportCommand extends Subcommand {
             names = {"-o", "--output"},
             order = 0,
             required = true,
-            paramLabel = "DIR",
-            description = "The folder to write into. It is made if need be.")
-    private Path folder;
+            paramLabel = "PLACE",
+            description = "A page named *.html, or else a folder for report.md and graph.png, made if need be.")
+    private Path place;
 
     @Option(
             names = "--diff",
@@ -47,8 +50,15 @@ final class ReportCommand extends Subcommand {
     @Mixin
     private RedactOptions redact = new RedactOptions();
 
-    @Option(names = "--theme", order = 43, paramLabel = "THEME", description = "light (default) or dark.")
-    private Theme theme = Theme.LIGHT;
+    @Option(
+            names = "--theme",
+            order = 43,
+            paramLabel = "THEME",
+            description = "light or dark. Default: light, and for a page its reader's.")
+    private @Nullable Theme theme;
+
+    @Mixin
+    private PageOptions page = new PageOptions();
 
     @Mixin
     private Examined examined = new Examined();
@@ -61,39 +71,41 @@ final class ReportCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        if (folder.toString().equals(Console.STANDARD_OUTPUT)) {
-            throw new Refusal("a report is two files, so -o takes a folder");
+        if (place.toString().equals(Console.STANDARD_OUTPUT)) {
+            throw new Refusal("a report is a page or two files, so -o takes NAME.html or a folder");
+        } else if (PageOptions.isPage(place)) {
+            WholeFile.requireWritable(place);
         }
+        Pictures real = examine(console);
+        Story story = redact.words()
+                .map(words -> Story.of(real).redacted(words, console.progress()))
+                .orElse(Story.of(real));
+        if (PageOptions.isPage(place)) {
+            page.write(story, place, Optional.ofNullable(theme), redact, console);
+            console.terminal().line(place.toString());
+        } else {
+            story.report(story.poster(), Objects.requireNonNullElse(theme, Theme.LIGHT))
+                    .save(place);
+            console.terminal()
+                    .line(place.resolve(BugReport.TEXT_FILE).toString())
+                    .line(place.resolve(BugReport.PICTURE_FILE).toString());
+        }
+        return Math.max(
+                failOn.status(real.analysis().findings()),
+                real.comparison()
+                        .map(both -> failOn.status(both.left().findings()))
+                        .orElse(Cli.CLEAN));
+    }
+
+    private Pictures examine(Console console) {
+        List<String> named = paths.size() == 1 && examined.root == null ? ReportPage.sides(paths.get(0)) : paths;
         boolean asked = diff || sides.areSet();
-        if (asked || (paths.size() == 2 && examined.root == null)) {
-            List<Source> sources = sides.open(paths, examined, console);
+        if (asked || (named.size() == 2 && examined.root == null)) {
+            List<Source> sources = sides.open(named, examined, console);
             if (asked || sources.stream().anyMatch(source -> source.kind() != Source.Kind.THIS_MACHINE)) {
-                return compare(sources, console);
+                return Pictures.of(sides.compare(sources, examined, true, console));
             }
         }
-        Analysis real = examined.analyse(paths, console);
-        Analysis analysis = redact.words()
-                .map(words -> Redacted.of(real, words, console.progress()))
-                .orElse(real);
-        save(BugReport.of(analysis, TrackerPicture.png(analysis, theme)), console);
-        return failOn.status(real.findings());
-    }
-
-    private int compare(List<Source> sources, Console console) {
-        Comparison real = sides.compare(sources, examined, true, console);
-        Comparison comparison = redact.words()
-                .map(words -> Redacted.of(real, words, console.progress()))
-                .orElse(real);
-        save(BugReport.of(comparison, TrackerPicture.png(comparison, theme)), console);
-        return Math.max(
-                failOn.status(real.left().findings()),
-                failOn.status(real.right().findings()));
-    }
-
-    private void save(BugReport report, Console console) {
-        report.save(folder);
-        console.terminal()
-                .line(folder.resolve(BugReport.TEXT_FILE).toString())
-                .line(folder.resolve(BugReport.PICTURE_FILE).toString());
+        return Pictures.of(examined.analyse(named, console));
     }
 }

@@ -158,6 +158,13 @@ public final class Comparison {
         return Collections.unmodifiableList(differences);
     }
 
+    /** Whether the right is the left with something more pretended. */
+    @Internal
+    public boolean isWhatIf() {
+        return left.source().equals(right.source())
+                && left.scenario().changes().stream().allMatch(right.scenario().changes()::contains);
+    }
+
     /** Such as "3 differences". */
     public String tally() {
         return differences.isEmpty() ? "no difference" : Words.count(differences.size(), "difference");

@@ -32,15 +32,16 @@ final class PairPoster {
 
     /** Stacked, the left is above the right. */
     static Poster apart(Comparison comparison, DiagramPair pair, boolean stacked) {
+        boolean whatIf = comparison.isWhatIf();
         Box both = pair.left().drawing().bounds().union(pair.right().drawing().bounds());
         Drawing left = headed(
                 comparison,
-                "Left",
+                whatIf ? "Before" : "Left",
                 comparison.left(),
                 new Drawing(pair.left().drawing().figures(), both));
         Drawing right = headed(
                 comparison,
-                "Right",
+                whatIf ? "After" : "Right",
                 comparison.right(),
                 new Drawing(pair.right().drawing().figures(), both));
         Box area = left.bounds();

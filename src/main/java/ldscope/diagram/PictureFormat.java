@@ -40,7 +40,8 @@ public enum PictureFormat {
                 .filter(format -> name.endsWith(format.suffix))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(file + ": the name of a picture must end in one of "
-                        + Arrays.stream(values()).map(PictureFormat::suffix).collect(joining(", "))));
+                        + Arrays.stream(values()).map(PictureFormat::suffix).collect(joining(", "))
+                        + ", and that of a page in .html"));
     }
 
     public String suffix() {

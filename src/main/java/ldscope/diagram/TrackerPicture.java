@@ -5,22 +5,20 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Severity;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
-import ldscope.loader.LoadedObject;
-import ldscope.sysroot.PosixPath;
 
 /** The picture of a bug report: cropped to the problem, legible when a tracker shows it 800 pixels wide, and small. */
 public final class TrackerPicture {
@@ -36,64 +34,56 @@ public final class TrackerPicture {
 
     private TrackerPicture() {}
 
-    /** The map if it fits, else the problems, else the worst, else the end of its chain. */
+    /** Of the worst finding, or the map if there is no error or warning. */
     public static byte[] png(Analysis analysis, Theme theme) {
-        Pictures pictures = Pictures.of(analysis);
-        List<Scope> scopes = new ArrayList<>(List.of(Scope.MAP, Scope.PROBLEMS));
-        Optional<Scope.Nodes> worst = analysis.findings().stream()
-                .map(Pictures::scopeOf)
-                .map(Scope.Nodes.class::cast)
-                .filter(nodes -> !nodes.chain().isEmpty())
-                .findFirst();
-        worst.or(() -> firstProgram(analysis)).ifPresent(nodes -> {
-            scopes.add(nodes);
-            for (int start = 0; start < Math.max(1, nodes.chain().size() - 1); start++) {
-                scopes.add(new Scope.Nodes(
-                        nodes.title(),
-                        nodes.chain().subList(start, nodes.chain().size()),
-                        List.of()));
-            }
-        });
-        return firstThatFits(
-                scopes.stream()
-                        .<Supplier<Poster>>map(scope -> () -> pictures.poster(View.of(scope)))
-                        .toList(),
+        return png(
+                poster(
+                        Pictures.of(analysis),
+                        analysis.findings().stream().findFirst().filter(worst -> worst.severity() != Severity.NOTE)),
                 theme);
     }
 
-    public static byte[] png(Comparison comparison, Theme theme) {
-        return encode(Pictures.of(comparison).pairPoster(View.OPENING).drawing(), theme);
-    }
-
-    private static Optional<Scope.Nodes> firstProgram(Analysis analysis) {
-        return analysis.programs().stream()
-                .findFirst()
-                .map(program -> new Scope.Nodes(
-                        "What " + PosixPath.name(program.path()) + " needs",
-                        List.of(program.path()),
-                        program.image().program().requests().stream()
-                                .flatMap(request -> request.provider().stream())
-                                .map(LoadedObject::path)
-                                .toList()));
-    }
-
-    private static byte[] firstThatFits(List<Supplier<Poster>> posters, Theme theme) {
-        Drawing best = null;
-        for (Supplier<Poster> poster : posters) {
-            Drawing drawing = poster.get().drawing();
-            best = best == null || excess(drawing) < excess(best) ? drawing : best;
-            if (excess(best) <= 1) {
-                break;
-            }
+    /** The finding with its rivals if that fits, or else ever less of its chain. Without a finding, or a file in it, the map. */
+    @Internal
+    public static Poster poster(Pictures pictures, Optional<Finding> finding) {
+        Optional<Scope.Nodes> whole = finding.map(Pictures::scopeOf)
+                .map(Scope.Nodes.class::cast)
+                .filter(nodes -> !pictures.sketch(View.of(nodes)).cards().isEmpty());
+        Poster best = pictures.poster(whole.map(View::of).orElse(View.OPENING));
+        List<String> chain = whole.map(Scope.Nodes::chain).orElse(List.of());
+        for (int start = 0; start < chain.size() - 1 && excess(best) > 1; start++) {
+            Poster cropped = pictures.poster(View.of(
+                    new Scope.Nodes(whole.orElseThrow().title(), chain.subList(start, chain.size()), List.of())));
+            best = excess(cropped) < excess(best) ? cropped : best;
         }
-        return encode(Objects.requireNonNull(best), theme);
+        return best;
     }
 
-    private static double excess(Drawing drawing) {
+    public static byte[] png(Comparison comparison, Theme theme) {
+        Pictures pictures = Pictures.of(comparison);
+        return png(pictures.pairPoster(ofFault(pictures).orElse(View.OPENING)), theme);
+    }
+
+    /** The ways to the first difference of a comparison, if an error or a warning comes or goes with it. */
+    @Internal
+    public static Optional<View> ofFault(Pictures pictures) {
+        return pictures.comparison().orElseThrow().differences().stream()
+                .limit(1)
+                .filter(first -> first.harm().isPresent() || first.cures())
+                .map(pictures::shownOf)
+                .filter(nodes -> !nodes.chain().isEmpty())
+                .findFirst()
+                .map(View::of);
+    }
+
+    private static double excess(Poster poster) {
+        Drawing drawing = poster.drawing();
         return Math.max(drawing.bounds().width() / MOST_WIDTH, drawing.bounds().height() / MOST_HEIGHT);
     }
 
-    private static byte[] encode(Drawing drawing, Theme theme) {
+    @Internal
+    public static byte[] png(Poster poster, Theme theme) {
+        Drawing drawing = poster.drawing();
         ByteArrayOutputStream png = new ByteArrayOutputStream();
         for (int width : PIXEL_WIDTHS) {
             png.reset();

@@ -9,35 +9,65 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import ldscope.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Writes plain SVG: one group a figure, labels as text and colours as attributes, so that any tool can read it. */
 public final class Svg implements Painter {
     private final XMLStreamWriter xml;
-    private final Theme theme;
+    private final Function<Ink, String> colour;
 
-    private Svg(XMLStreamWriter xml, Theme theme) {
+    private Svg(XMLStreamWriter xml, Function<Ink, String> colour) {
         this.xml = xml;
-        this.theme = theme;
+        this.colour = colour;
     }
 
     public static void write(Drawing drawing, Theme theme, OutputStream out) throws IOException {
-        StringWriter text = new StringWriter();
-        try {
-            new Svg(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), theme).document(drawing.at(0, 0));
-        } catch (XMLStreamException e) {
-            throw new IOException(e);
-        }
-        out.write(text.toString().getBytes(UTF_8));
+        out.write(("<?xml version=\"1.0\" encoding=\"UTF-8\"?>" + text(drawing, theme::hex, figure -> Map.of()))
+                .getBytes(UTF_8));
     }
 
-    private void document(Drawing drawing) throws XMLStreamException {
+    /**
+     * For a web page whose style sheet has the {@link #variables} of a theme.
+     *
+     * @param attributes further ones for a figure's group
+     */
+    @Internal
+    public static String inline(Drawing drawing, Function<Figure, Map<String, String>> attributes) {
+        return text(drawing, ink -> "var(-" + ink.property() + ")", attributes);
+    }
+
+    /** Such as {@code --ink-paper:#FFFFFF;}, for every ink. */
+    @Internal
+    public static String variables(Theme theme) {
+        return Stream.of(Ink.values())
+                .map(ink -> "-" + ink.property() + ":" + theme.hex(ink) + ";")
+                .collect(joining());
+    }
+
+    private static String text(
+            Drawing drawing, Function<Ink, String> colour, Function<Figure, Map<String, String>> attributes) {
+        StringWriter text = new StringWriter();
+        try {
+            new Svg(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), colour)
+                    .document(drawing.at(0, 0), attributes);
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("writing to memory failed", e);
+        }
+        return text.toString();
+    }
+
+    private void document(Drawing drawing, Function<Figure, Map<String, String>> attributes) throws XMLStreamException {
         String width = number(Math.ceil(drawing.bounds().width()));
         String height = number(Math.ceil(drawing.bounds().height()));
-        xml.writeStartDocument("UTF-8", "1.0");
+
         xml.writeStartElement("svg");
         xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
         xml.writeAttribute("width", width);
@@ -45,11 +75,14 @@ public final class Svg implements Painter {
         xml.writeAttribute("viewBox", "0 0 " + width + " " + height);
         // Verdana is as wide as DejaVu Sans, so labels fit their boxes where that is absent.
         xml.writeAttribute("font-family", "'" + Face.FAMILY + "', Verdana, sans-serif");
-        element("rect", "", List.of("width", width, "height", height, "fill", theme.hex(Ink.PAPER)));
+        element("rect", "", List.of("width", width, "height", height, "fill", colour.apply(Ink.PAPER)));
         for (Figure figure : drawing.figures()) {
             xml.writeCharacters("\n");
             xml.writeStartElement("g");
             xml.writeAttribute("class", figure.classes());
+            for (Map.Entry<String, String> more : new TreeMap<>(attributes.apply(figure)).entrySet()) {
+                xml.writeAttribute(more.getKey(), more.getValue());
+            }
             if (!figure.hint().isEmpty()) {
                 element("title", figure.hint().stream().map(Legible::text).collect(joining("\n")), List.of());
             }
@@ -100,9 +133,9 @@ public final class Svg implements Painter {
     }
 
     private List<String> paint(@Nullable Ink fill, @Nullable Pen pen) {
-        List<String> attributes = new ArrayList<>(List.of("fill", fill == null ? "none" : theme.hex(fill)));
+        List<String> attributes = new ArrayList<>(List.of("fill", fill == null ? "none" : colour.apply(fill)));
         if (pen != null) {
-            attributes.addAll(List.of("stroke", theme.hex(pen.ink()), "stroke-width", number(pen.width())));
+            attributes.addAll(List.of("stroke", colour.apply(pen.ink()), "stroke-width", number(pen.width())));
             if (!pen.dashes().isEmpty()) {
                 attributes.addAll(List.of(
                         "stroke-dasharray",

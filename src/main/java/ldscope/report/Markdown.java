@@ -5,17 +5,19 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
 
 /**
  * Markdown of a bounded size, in which names stay text: any word that could be markup, a link or a mention is set as
  * code, which is also how a path or a library reads best.
  */
-final class Markdown {
+final class Markdown implements ReportWriter {
     private static final int MOST_BYTES = 25_000;
     private static final int MOST_LINES = 40;
     private static final int MOST_CHARACTERS = 600;
@@ -27,30 +29,58 @@ final class Markdown {
 
     private final List<String> blocks = new ArrayList<>();
 
-    Markdown heading(int level, String text) {
+    @Override
+    public Markdown heading(int level, String text) {
         return block("#".repeat(level) + " " + inline(text));
     }
 
-    Markdown paragraph(String text) {
+    @Override
+    public Markdown paragraph(String text) {
         return block(inline(text));
     }
 
-    /** A paragraph that opens with fixed words in bold. */
-    Markdown labelled(String label, String text) {
+    @Override
+    public Markdown labelled(String label, String text) {
         return block("**" + label + "** " + inline(text));
     }
 
-    Markdown image(String description, String file) {
-        return block("![" + description + "](" + file + ")");
+    @Override
+    public int room() {
+        return 4;
     }
 
-    Markdown list(List<String> items) {
+    @Override
+    public Markdown picture(String description) {
+        return block("![" + description + "](" + BugReport.PICTURE_FILE + ")");
+    }
+
+    @Override
+    public Markdown table(List<List<String>> rows) {
+        if (rows.size() < 2) {
+            return this;
+        }
+        List<String> lines = new ArrayList<>();
+        rows.forEach(row -> lines.add(
+                row.stream().map(cell -> inline(cell).replace("|", "\\|")).collect(joining(" | ", "| ", " |"))));
+        lines.add(1, "|---".repeat(rows.get(0).size()) + "|");
+        return block(bounded(lines).collect(joining("\n")));
+    }
+
+    @Override
+    public Markdown finding(Finding finding, String heading, Consumer<ReportWriter> content) {
+        content.accept(heading(3, heading));
+        return this;
+    }
+
+    @Override
+    public Markdown list(List<String> items) {
         return items.isEmpty()
                 ? this
                 : block(bounded(items).map(item -> "- " + inline(item)).collect(joining("\n")));
     }
 
-    Markdown code(String language, List<String> lines) {
+    @Override
+    public Markdown code(String language, List<String> lines) {
         // A command that is cut short would be wrong, so shell lines are kept whole.
         UnaryOperator<String> line = language.equals("sh") ? Terminal::escape : Markdown::printable;
         String code = bounded(lines).map(line).collect(joining("\n"));
@@ -58,16 +88,14 @@ final class Markdown {
         return lines.isEmpty() ? this : block(fence + language + "\n" + code + "\n" + fence);
     }
 
-    /** Closed until it is clicked. The summary is fixed words. */
-    Markdown folded(String summary, Markdown content) {
+    @Override
+    public Markdown folded(String summary, Consumer<ReportWriter> writing) {
+        Markdown content = new Markdown();
+        writing.accept(content);
         return content.blocks.isEmpty()
                 ? this
                 : block("<details>\n<summary>" + summary + "</summary>\n\n" + String.join("\n\n", content.blocks)
                         + "\n\n</details>");
-    }
-
-    Markdown folded(String summary, List<String> items) {
-        return folded(summary, new Markdown().list(items));
     }
 
     /** Blocks that would pass the size limit are left out whole, and counted. */

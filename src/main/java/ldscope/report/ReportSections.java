@@ -13,9 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Stack;
 import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
 import ldscope.compare.PackagePair;
 import ldscope.compare.Releases;
 import ldscope.diagnosis.Finding;
@@ -35,28 +37,28 @@ final class ReportSections {
 
     private ReportSections() {}
 
-    static void finding(Analysis analysis, Finding finding, String where, Markdown page) {
+    static void finding(Analysis analysis, Finding finding, String where, ReportWriter out) {
         String severity = finding.severity().id();
-        page.heading(
-                3,
-                severity.substring(0, 1).toUpperCase(Locale.ROOT) + severity.substring(1) + where + ": "
-                        + finding.message());
-        if (!finding.chain().isEmpty()) {
-            page.code("text", List.of(String.join(" → ", finding.chainLabels())));
-        }
-        List<String> details = new ArrayList<>(finding.details());
-        if (finding.programs().size() > 1) {
-            details.add("It affects "
-                    + Words.list(
-                            finding.programs().stream().map(PosixPath::name).toList()) + ".");
-        }
-        Packages.sentence(analysis.packagesOf(finding)).ifPresent(details::add);
-        page.list(details).code("text", finding.quote().stream().toList());
-        for (Fix fix : finding.bestFixes()) {
-            page.labelled(fix.heading(), fix.text())
-                    .code("sh", fix.command().lines().toList())
-                    .list(fix.costs());
-        }
+        String heading = severity.substring(0, 1).toUpperCase(Locale.ROOT) + severity.substring(1) + where + ": "
+                + finding.message();
+        out.finding(finding, heading, page -> {
+            if (!finding.chain().isEmpty()) {
+                page.code("text", List.of(String.join(" → ", finding.chainLabels())));
+            }
+            List<String> details = new ArrayList<>(finding.details());
+            if (finding.programs().size() > 1) {
+                details.add("It affects "
+                        + Words.list(
+                                finding.programs().stream().map(PosixPath::name).toList()) + ".");
+            }
+            Packages.sentence(analysis.packagesOf(finding)).ifPresent(details::add);
+            page.list(details).code("text", finding.quote().stream().toList());
+            for (Fix fix : finding.bestFixes()) {
+                page.labelled(fix.heading(), fix.text())
+                        .code("sh", fix.command().lines().toList())
+                        .list(fix.costs());
+            }
+        });
     }
 
     /** A line each, but for notes of which there are many of one kind. */
@@ -86,14 +88,12 @@ final class ReportSections {
         if (stack.isSnapshot()) {
             lines.add("A snapshot" + (stack.host().isEmpty() ? "" : " of " + stack.host()));
         }
-        for (Stack.Row row : stack.card()) {
-            lines.add(row.label() + ": "
-                    + (row.parts().isEmpty()
-                            ? "none"
-                            : row.parts().stream()
-                                    .map(part -> part.label() + " (" + part.remark() + ")")
-                                    .collect(joining(", "))));
-        }
+        stack.card().stream()
+                .filter(row -> !row.parts().isEmpty())
+                .forEach(row -> lines.add(row.label() + ": "
+                        + row.parts().stream()
+                                .map(part -> part.label() + " (" + part.remark() + ")")
+                                .collect(joining(", "))));
         Set<String> others = new LinkedHashSet<>();
         stack.members().stream()
                 .filter(member -> member.isNotable()
@@ -109,7 +109,7 @@ final class ReportSections {
                 .filter(release -> !said.contains(release))
                 .forEach(others::add);
         if (!others.isEmpty()) {
-            lines.add("Also: " + String.join(", ", others));
+            lines.add("Main packages: " + String.join(", ", others));
         }
         stack.outside().stream()
                 .collect(groupingBy(
@@ -120,31 +120,26 @@ final class ReportSections {
         return lines;
     }
 
-    static Markdown packages(Stack stack) {
-        return new Markdown()
-                .code(
-                        "text",
-                        TextTable.wrapped(
-                                stack.packages().stream()
-                                        .map(entry -> entry.installed().label())
-                                        .toList(),
-                                100));
+    static List<String> packages(Stack stack) {
+        return TextTable.wrapped(
+                stack.packages().stream()
+                        .map(entry -> entry.installed().label())
+                        .toList(),
+                100);
     }
 
-    static Markdown packages(Comparison comparison) {
-        return new Markdown()
-                .code(
-                        "text",
-                        TextTable.wrapped(
-                                comparison.packages().stream()
-                                        .filter(PackagePair::isChanged)
-                                        .map(pair -> pair.change().orElseThrow().glyph()
-                                                + (pair.title() + " " + pair.versions()).strip())
-                                        .toList(),
-                                100));
+    static List<List<String>> table(Stream<PackagePair> pairs) {
+        return Stream.concat(
+                        Stream.of(List.of("", "Package", "Left", "Right")),
+                        pairs.map(pair -> List.of(
+                                pair.change().map(Difference.Direction::glyph).orElse(""),
+                                pair.title(),
+                                pair.before(),
+                                pair.after() + (pair.fate() == PackagePair.Fate.OTHER_BUILD ? ", another build" : ""))))
+                .toList();
     }
 
-    static void variables(Analysis analysis, Markdown page) {
+    static void variables(Analysis analysis, ReportWriter page) {
         List<String> lines = new ArrayList<>();
         analysis.environment().forEach((name, value) -> {
             if (!Comparison.PERSONAL.contains(name) && Variables.isRelevant(name)) {
@@ -157,8 +152,7 @@ final class ReportSections {
         page.code("text", lines);
     }
 
-    static Markdown searches(List<Edge> edges) {
-        Markdown page = new Markdown();
+    static void searches(List<Edge> edges, ReportWriter page) {
         for (Edge edge : edges) {
             page.paragraph(edge.from().label() + " asks for " + edge.name() + ", in "
                     + PosixPath.name(edge.example().program().path()) + ":");
@@ -171,16 +165,15 @@ final class ReportSections {
                                             .strip())
                             .toList());
         }
-        return page;
     }
 
     /** By the program that the worst finding starts from, or else the first. */
-    static Markdown loaded(Analysis analysis, List<Finding> findings) {
+    static void loaded(Analysis analysis, List<Finding> findings, ReportWriter page) {
         Optional<String> affected = findings.stream()
                 .flatMap(finding -> finding.chain().stream())
                 .map(edge -> edge.from().id())
                 .findFirst();
-        Markdown page = new Markdown();
+
         analysis.programs().stream()
                 .filter(program -> affected.map(program.path()::equals).orElse(true))
                 .findFirst()
@@ -197,6 +190,5 @@ final class ReportSections {
                                                                         : "not found"))
                                         .distinct()
                                         .toList()));
-        return page;
     }
 }

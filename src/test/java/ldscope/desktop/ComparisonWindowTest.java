@@ -3,7 +3,6 @@ package ldscope.desktop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -11,14 +10,11 @@ import javafx.css.PseudoClass;
 import javafx.geometry.Point2D;
 import javafx.geometry.VerticalDirection;
 import javafx.scene.Node;
-import javafx.scene.control.CheckBox;
-import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.catalogue.Knowledge;
-import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Row;
 import ldscope.desktop.canvas.DiagramPane;
@@ -26,7 +22,6 @@ import ldscope.desktop.canvas.PairPane;
 import ldscope.desktop.canvas.Viewport;
 import ldscope.desktop.compare.PairInspector;
 import ldscope.desktop.dialogs.PasteDialog;
-import ldscope.desktop.dialogs.ReportDialog;
 import ldscope.desktop.inspector.Inspector;
 import ldscope.desktop.panes.DependencyTree;
 import ldscope.desktop.state.Examination;
@@ -134,7 +129,7 @@ class ComparisonWindowTest extends WindowRobot {
     @Test
     void theTreesOfBothSidesFollowOneSelection() {
         compare("romio-cuda/gpu-node", "romio-cuda/cpu-node");
-        click("Tree");
+        click("Programs");
         assertThat(shownText()).contains("libcuda.so.550.54.15", "=> not found");
         List<DependencyTree> trees = Fx.get(() ->
                 lookup((Node node) -> node instanceof DependencyTree).queryAllAs(DependencyTree.class).stream()
@@ -169,22 +164,6 @@ class ComparisonWindowTest extends WindowRobot {
         PictureFormat.SVG.save(
                 navigator().pictures().getValue().pairPoster(navigator().view()), Theme.LIGHT, file);
         assertThat(file).content().contains("gpu-node", "cpu-node", "edge not-found");
-    }
-
-    @Test
-    void theBugReportIsPreviewedCopiedAndSaved() {
-        Comparison comparison =
-                Comparison.of(Samples.analyse("romio-cuda/gpu-node"), Samples.analyse("romio-cuda/cpu-node"));
-        ReportDialog dialog =
-                Fx.get(() -> ReportDialog.show(window.surroundings().stage(), comparison, owner -> this));
-        Fx.await(() -> dialog.picture.getImage() != null);
-        click("Copy text");
-        assertThat(clipboard()).isEqualTo(dialog.text.getText()).contains("Error on the right");
-        chosenFiles.add(folder);
-        click("Save both…");
-        Fx.await(() -> Files.exists(folder.resolve("report.md")));
-        assertThat(folder.resolve("report.md")).hasContent(dialog.text.getText());
-        assertThat(folder.resolve("graph.png")).isNotEmptyFile();
     }
 
     @Test
@@ -233,19 +212,5 @@ class ComparisonWindowTest extends WindowRobot {
         Fx.await(() -> Window.getWindows().stream()
                 .anyMatch(shown ->
                         shown instanceof Stage stage && stage.getTitle().matches(".*a.ldsnap ↔ .*odd.ldsnap.*")));
-    }
-
-    @Test
-    void aWordOfTheUsersOwnIsReplacedInTheReport() {
-        ReportDialog dialog =
-                Fx.get(() -> ReportDialog.show(window.surroundings().stage(), Samples.analyse("mixed-ucx")));
-        Fx.await(() -> dialog.text.getText().contains("hpcx"));
-        Fx.run(() -> {
-            ((CheckBox) dialog.getDialogPane().lookup(".check-box")).fire();
-            ((TextField) dialog.getDialogPane().lookup(".text-field")).setText("apollo, hpcx");
-        });
-        Fx.await(() -> !dialog.text.getText().isEmpty());
-
-        assertThat(dialog.text.getText()).contains("libucm").doesNotContain("hpcx");
     }
 }

@@ -6,15 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import javafx.scene.Node;
+import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import javax.imageio.ImageIO;
-import ldscope.compare.Comparison;
-import ldscope.desktop.dialogs.ReportDialog;
-import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
 
 /** Exporting a picture, and naming two sides to compare. */
@@ -29,7 +28,7 @@ class DialogsWindowTest extends WindowRobot {
     void theExportProposesATellingNameWhoseSuffixFollowsTheFormat() {
         open("hwloc-gpu");
         keys(CONTROL, KeyCode.E);
-        assertThat(field("File to save")).containsPattern("/hwloc-gpu-[a-z-]+\\.png$");
+        assertThat(field("File to save")).containsPattern("/hwloc-gpu-[a-z-]+\\.html$");
 
         click("Mermaid");
         assertThat(field("File to save")).endsWith(".mmd");
@@ -44,6 +43,7 @@ class DialogsWindowTest extends WindowRobot {
         Path file = Files.writeString(folder.resolve("graph.png"), "mine");
         open("hwloc-gpu");
         keys(CONTROL, KeyCode.E);
+        click("PNG");
         click("900 px");
 
         enter("File to save", folder.resolve("graph").toString());
@@ -57,22 +57,63 @@ class DialogsWindowTest extends WindowRobot {
         assertThat(ImageIO.read(file.toFile()).getWidth()).isEqualTo(900);
     }
 
+    private String preview() {
+        Supplier<String> text = () -> lookup((Node node) -> "Text".equals(node.getAccessibleText()))
+                .queryAs(TextArea.class)
+                .getText();
+        Fx.await(() -> !text.get().isEmpty());
+        return Fx.get(text);
+    }
+
     @Test
-    void savingABugReportAsksBeforeItReplacesAPicture() throws IOException {
+    void markdownIsPreviewedCopiedAndSavedAndAsksBeforeItReplacesAPicture() throws IOException {
         Path file = Files.writeString(folder.resolve("graph.png"), "mine");
-        Comparison comparison =
-                Comparison.of(Samples.analyse("romio-cuda/gpu-node"), Samples.analyse("romio-cuda/cpu-node"));
-        ReportDialog dialog =
-                Fx.get(() -> ReportDialog.show(window.surroundings().stage(), comparison, owner -> this));
-        Fx.await(() -> dialog.picture.getImage() != null);
-        chosenFiles.add(folder);
+        open("mixed-ucx");
+        keys(CONTROL, KeyCode.E);
+        click("Markdown");
+        String shown = preview();
+        click("Copy text");
+        assertThat(clipboard()).isEqualTo(shown).contains("Error: ");
 
-        click("Save both…");
+        enter("File to save", folder.toString());
         assertThat(shownText()).contains("graph.png exists already");
-        click("Cancel");
-
         assertThat(file).hasContent("mine");
-        assertThat(folder.resolve("report.md")).doesNotExist();
+        click("Replace");
+        Fx.await(() -> Files.exists(folder.resolve("report.md")));
+        assertThat(folder.resolve("report.md")).hasContent(shown);
+    }
+
+    @Test
+    void aWordOfTheUsersOwnIsReplacedInAllThatIsShared() {
+        open("mixed-ucx");
+        keys(CONTROL, KeyCode.E);
+        assertThat(preview()).contains("The snapshot holds", "/opt/hpcx/ucx/lib (");
+        click("Replace user, host and home-folder names");
+        Fx.run(() -> lookup((Node node) -> "More words to replace".equals(node.getAccessibleText()))
+                .queryAs(TextField.class)
+                .setText("apollo, hpcx"));
+
+        assertThat(preview()).contains("libucm", "The snapshot holds").doesNotContain("hpcx");
+    }
+
+    @Test
+    void afterAFixIsTriedTheReportHasTheFailureTheFixAndBothPictures() {
+        open("mixed-ucx");
+        click("Try this fix");
+        keys(CONTROL, KeyCode.E);
+        preview();
+        enter("File to save", folder.resolve("bug.html").toString());
+        Fx.await(() -> Files.exists(folder.resolve("bug.html")));
+
+        assertThat(folder.resolve("bug.html"))
+                .content()
+                .containsSubsequence(
+                        "will not start</h1>",
+                        ">Before",
+                        ">After",
+                        "Error: ",
+                        "The change that was tried",
+                        "now start");
     }
 
     @Test

@@ -43,7 +43,7 @@ class MarkdownTest {
     void whatPassesTheSizeLimitIsLeftOutWholeAndCounted() {
         Markdown page = new Markdown();
         List<String> lines = Collections.nCopies(1000, "é".repeat(100));
-        IntStream.range(0, 50).forEach(i -> page.folded("More", new Markdown().code("text", lines)));
+        IntStream.range(0, 50).forEach(i -> page.folded("More", part -> part.code("text", lines)));
         String text = page.text();
         assertThat(text.getBytes(UTF_8).length).isLessThan(26_000);
         assertThat(text).contains("and 960 more").endsWith("</details>\n\nLeft out to keep this small: 47 parts.\n");

@@ -15,15 +15,18 @@ import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.Pixels;
 import ldscope.desktop.dialogs.ExportDialog;
 import ldscope.desktop.dialogs.Overwrite;
-import ldscope.desktop.dialogs.ReportDialog;
 import ldscope.desktop.state.Export;
 import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Navigator;
+import ldscope.desktop.state.Selection;
+import ldscope.diagnosis.Finding;
 import ldscope.diagram.DiagramPair;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Png;
 import ldscope.diagram.Poster;
+import ldscope.diagram.View;
 import ldscope.drawing.Theme;
+import ldscope.share.Story;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
@@ -52,33 +55,32 @@ public final class Sharing {
                                 window.stage(),
                                 window.files(),
                                 window.theme().get(),
-                                this::poster,
-                                about(),
+                                new ExportDialog.Subject(poster(), Optional.of(story()), about()),
                                 window.notices()))
                 .on("Shortcut+E");
         copy = Command.of("Copy", this::copy).on("Shortcut+C");
-        report = Command.of("Bug report…", this::report).on("Shortcut+B");
+        report = export;
         copyPicture = Command.of("Copy picture", this::copyPicture);
     }
 
     /** Those of the File menu. */
     public List<Command> commands() {
         return List.of(
-                export,
                 copyPicture,
-                report,
                 Command.of("Save a snapshot…", () -> saveSnapshot(false)).on("Shortcut+S"),
-                Command.of("Save a redacted snapshot…", () -> saveSnapshot(true))
-                        .on("Shortcut+Shift+S"));
+                Command.of("Save a redacted snapshot…", () -> saveSnapshot(true)));
     }
 
-    private void report() {
-        Pictures pictures = navigator.pictures().getValue();
-        pictures.comparison()
-                .filter(both -> !pictures.isWhatIf())
-                .ifPresentOrElse(
-                        both -> ReportDialog.show(window.stage(), both),
-                        () -> ReportDialog.show(window.stage(), pictures.analysis()));
+    /** It leads with the selected finding, and has the picture on the screen too, unless it draws that one itself. */
+    private Story story() {
+        Navigator.Shown shown = navigator.shown().getValue();
+        Selection selection = navigator.selection();
+        Optional<Finding> chosen =
+                selection instanceof Selection.OfFinding selected ? Optional.of(selected.finding()) : Optional.empty();
+        boolean usual = inFront.get().isEmpty()
+                && (shown.view().equals(View.OPENING)
+                        || chosen.map(Pictures::scopeOf).map(View::of).equals(Optional.of(shown.view())));
+        return new Story(shown.pictures(), chosen, usual ? Optional.empty() : Optional.of(poster()));
     }
 
     private void saveSnapshot(boolean redact) {

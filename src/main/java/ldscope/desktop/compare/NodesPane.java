@@ -2,6 +2,7 @@ package ldscope.desktop.compare;
 
 import atlantafx.base.theme.Styles;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.scene.control.Label;
@@ -53,8 +54,10 @@ public final class NodesPane extends BorderPane {
                                 window.stage(),
                                 window.files(),
                                 window.theme().get(),
-                                () -> NodeGrid.poster(fleet),
-                                nodes.paths().size() + " nodes",
+                                new ExportDialog.Subject(
+                                        NodeGrid.poster(fleet),
+                                        Optional.empty(),
+                                        nodes.paths().size() + " nodes"),
                                 window.notices()))
                 .on("Shortcut+E");
         Label headline = new Label(fleet.headline());

@@ -1,25 +1,35 @@
 package ldscope.desktop.dialogs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
 import javafx.event.ActionEvent;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
+import javafx.scene.control.TextField;
 import javafx.scene.image.ImageView;
+import javafx.scene.input.Clipboard;
+import javafx.scene.input.DataFormat;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -34,78 +44,103 @@ import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.controls.Pixels;
 import ldscope.desktop.controls.Segments;
+import ldscope.desktop.state.Draft;
 import ldscope.desktop.state.Export;
+import ldscope.desktop.state.Export.Format;
+import ldscope.desktop.state.Job;
 import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Latest;
-import ldscope.diagram.PictureFormat;
 import ldscope.diagram.Png;
 import ldscope.diagram.Poster;
 import ldscope.drawing.Box;
-import ldscope.drawing.Drawing;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
-import ldscope.source.WholeFile;
+import ldscope.report.BugReport;
+import ldscope.share.Story;
 import ldscope.sysroot.PosixPath;
 
-/** Previews a picture in a format, theme and size, and saves it. */
+/** Previews what the window shows as a bug report or as a picture, and saves or copies exactly that. */
 public final class ExportDialog extends Dialog<Path> {
     private static final ButtonType SAVE = new ButtonType("Save", ButtonBar.ButtonData.OK_DONE);
+    private static final int PREVIEW_LETTERS = 60_000;
 
-    private static final int PREVIEW_LETTERS = 20_000;
-    /** Where the last picture went. */
+    /** Where the last file went. */
     private static Path folder = Path.of("").toAbsolutePath();
 
-    private final Poster poster;
-    private final Drawing drawing;
-    private final Segments<PictureFormat> format;
-    private final Segments<Theme> theme;
-    private final Segments<Export.Size> size;
-    private final PathField file = new PathField(KnownPaths.THIS_MACHINE).forNewFile();
-    private final ImageView picture = new ImageView();
-    private final TextArea source = new TextArea();
-    private final Label facts = Controls.text("", "remark");
-    private final Label failure = Controls.optionalText("error");
-    private final Latest previewing = new Latest("preview", Platform::runLater);
-    private final Latest saving = new Latest("export", Platform::runLater, false);
-
     /**
-     * Shows the dialog; its result is the file that was saved.
+     * What is on the screen.
      *
+     * @param story absent where there is only a picture to save
      * @param about words for the file's name, such as "ompi5 map"
      */
-    public static ExportDialog show(
-            Window owner, FileDialogs files, Theme theme, Supplier<Poster> poster, String about, Notices notices) {
-        ExportDialog dialog = new ExportDialog(owner, files, theme, poster.get(), about);
+    public record Subject(Poster poster, Optional<Story> story, String about) {}
+
+    private final Subject subject;
+    private final Segments<Format> format;
+    private final Segments<Theme> theme;
+    private final Segments<Export.Size> size;
+    private final CheckBox snapshot = new CheckBox("With the snapshot");
+    private final CheckBox redact = new CheckBox("Replace user, host and home-folder names");
+    private final TextField words = new TextField();
+    private final PathField file = new PathField(KnownPaths.THIS_MACHINE).forNewFile();
+    private final ImageView picture = new ImageView();
+    private final TextArea text = new TextArea();
+    private final Label facts = Controls.text("", "remark");
+    private final Label failure = Controls.optionalText("error");
+    private final Job drafting = new Job("draft", Platform::runLater);
+    private final Latest painting = new Latest("preview", Platform::runLater);
+    private final Latest saving = new Latest("export", Platform::runLater, false);
+
+    /** Absent while the preview is of other choices than those made, so that nothing unseen is taken out. */
+    private final ObjectProperty<Optional<Draft>> draft = new SimpleObjectProperty<>(Optional.empty());
+
+    private final Map<List<String>, Story> redactions = new ConcurrentHashMap<>();
+    private boolean saveWhenDrafted;
+
+    public static void show(Window owner, FileDialogs files, Theme theme, Subject subject, Notices notices) {
+        ExportDialog dialog = new ExportDialog(owner, files, theme, subject);
         dialog.resultProperty().addListener((property, before, saved) -> {
             if (saved != null) {
                 notices.confirm("Saved " + saved);
             }
         });
         dialog.show();
-        return dialog;
     }
 
-    private ExportDialog(Window owner, FileDialogs files, Theme first, Poster poster, String about) {
-        this.poster = poster;
-        drawing = poster.drawing();
+    private ExportDialog(Window owner, FileDialogs files, Theme first, Subject subject) {
+        this.subject = subject;
         format = new Segments<>(
-                Export.formatsOf(poster),
-                PictureFormat.PNG,
-                each -> each == PictureFormat.MERMAID ? "Mermaid" : each.name());
+                formats(),
+                subject.story().filter(Story::hasFault).isPresent() ? Format.PAGE : Format.PNG,
+                Format::label);
         theme = new Segments<>(List.of(Theme.values()), first, each -> each == Theme.LIGHT ? "Light" : "Dark");
         size = new Segments<>(
                 List.of(Export.Size.values()),
-                Png.isSmall(drawing.bounds()) ? Export.Size.DOUBLE : Export.Size.SINGLE,
+                Png.isSmall(subject.poster().drawing().bounds()) ? Export.Size.DOUBLE : Export.Size.SINGLE,
                 Export.Size::label);
-        size.disableProperty().bind(format.value().isNotEqualTo(PictureFormat.PNG));
+        snapshot.setSelected(true);
         Look.adopt(this, owner);
         setTitle("Export");
-        HBox choices = new HBox(
-                18, named("Format", format), named("Theme", theme), named("Size", size), Controls.spring(), facts);
-        choices.setAlignment(Pos.CENTER_LEFT);
-        VBox content = new VBox(10, choices, preview(owner), destination(files, about), file.flag(), failure);
+        HBox choices = row(
+                18,
+                named("Format", format),
+                shownIf(named("Theme", theme), format.value().isNotEqualTo(Format.PAGE)),
+                shownIf(named("Size", size), format.value().isEqualTo(Format.PNG)),
+                shownIf(snapshot, format.value().isEqualTo(Format.PAGE)),
+                Controls.spring(),
+                facts);
         getDialogPane().getStyleClass().add("wide");
-        getDialogPane().setContent(content);
+        getDialogPane()
+                .setContent(new VBox(10, choices, privacy(), preview(owner), destination(files), file.flag(), failure));
+        copying(
+                "Copy text",
+                ready -> ready.markdown().isPresent() || export().format().isText(),
+                ready -> Controls.copy(ready.markdown().orElse(ready.text())));
+        copying(
+                "Copy picture",
+                ready -> true,
+                ready -> Clipboard.getSystemClipboard()
+                        .setContent(Map.of(DataFormat.IMAGE, Pixels.copyOf(export().image(ready.picture())))));
         getDialogPane().getButtonTypes().addAll(SAVE, ButtonType.CANCEL);
         getDialogPane().lookupButton(SAVE).disableProperty().bind(saving.running());
         getDialogPane().lookupButton(SAVE).addEventFilter(ActionEvent.ACTION, event -> {
@@ -117,46 +152,81 @@ public final class ExportDialog extends Dialog<Path> {
             file.requestFocus();
             file.end();
         }));
-        Stream.of(format, theme, size)
-                .forEach(choice -> choice.value().addListener((property, before, after) -> {
-                    failure.setText("");
-                    refresh();
-                }));
+        setOnHidden(event -> drafting.cancel());
+        Stream.<ObservableValue<?>>of(
+                        format.value(),
+                        theme.value(),
+                        size.value(),
+                        snapshot.selectedProperty(),
+                        redact.selectedProperty(),
+                        words.textProperty())
+                .forEach(choice -> choice.addListener((property, before, after) -> refresh()));
         refresh();
     }
 
+    private List<Format> formats() {
+        return Export.formatsOf(subject.poster(), subject.story().isPresent());
+    }
+
+    private static HBox row(double gap, Node... controls) {
+        HBox row = new HBox(gap, controls);
+        row.setAlignment(Pos.CENTER_LEFT);
+        return row;
+    }
+
     private static Node named(String name, Node control) {
-        HBox box = new HBox(8, Controls.text(name, "remark"), control);
-        box.setAlignment(Pos.CENTER_LEFT);
+        HBox box = row(8, Controls.text(name, "remark"), control);
         box.setMinWidth(Region.USE_PREF_SIZE);
         return box;
     }
 
-    private Node preview(Window owner) {
-        StackPane frame = new StackPane(picture, source);
-        frame.getStyleClass().add("preview");
-        frame.setMinSize(0, 0);
-        frame.setPrefSize(Math.min(1100, owner.getWidth() - 160), Math.min(620, owner.getHeight() - 270));
-        VBox.setVgrow(frame, Priority.ALWAYS);
-        picture.setAccessibleText("Preview");
-        picture.setPreserveRatio(true);
-        picture.fitWidthProperty().addListener((property, before, after) -> refresh());
-        picture.fitHeightProperty().addListener((property, before, after) -> refresh());
-        picture.fitWidthProperty().bind(frame.widthProperty().subtract(20));
-        picture.fitHeightProperty().bind(frame.heightProperty().subtract(20));
-        picture.visibleProperty().bind(source.visibleProperty().not());
-        source.setEditable(false);
-        source.getStyleClass().add("mono");
-        return frame;
+    private static Node shownIf(Node node, ObservableValue<Boolean> wanted) {
+        node.visibleProperty().bind(wanted);
+        node.managedProperty().bind(wanted);
+        return node;
     }
 
-    private Node destination(FileDialogs files, String about) {
+    private Node privacy() {
+        words.setPromptText("and these words, such as a project's name");
+        words.setAccessibleText("More words to replace");
+        words.setPrefWidth(320);
+        words.disableProperty().bind(redact.selectedProperty().not());
+        return shownIf(
+                row(12, redact, words),
+                new SimpleBooleanProperty(subject.story().isPresent()));
+    }
+
+    private Node preview(Window owner) {
+        StackPane frame = new StackPane(picture);
+        frame.getStyleClass().add("preview");
+        frame.setMinSize(0, 0);
+        frame.setPrefSize(0, 0);
+        picture.setAccessibleText("Preview");
+        picture.setPreserveRatio(true);
+        picture.fitWidthProperty().addListener((property, before, after) -> paint());
+        picture.fitHeightProperty().addListener((property, before, after) -> paint());
+        picture.fitWidthProperty().bind(frame.widthProperty().subtract(20));
+        picture.fitHeightProperty().bind(frame.heightProperty().subtract(20));
+        text.setEditable(false);
+        text.setWrapText(true);
+        text.setAccessibleText("Text");
+        text.getStyleClass().add("mono");
+        HBox both =
+                new HBox(10, shownIf(text, format.value().map(chosen -> chosen.isReport() || chosen.isText())), frame);
+        text.prefWidthProperty().bind(both.widthProperty().multiply(0.42));
+        HBox.setHgrow(frame, Priority.ALWAYS);
+        both.setPrefSize(Math.min(1240, owner.getWidth() - 120), Math.min(620, owner.getHeight() - 310));
+        VBox.setVgrow(both, Priority.ALWAYS);
+        return both;
+    }
+
+    private Node destination(FileDialogs files) {
         file.setAccessibleText("File to save");
         file.setText(
-                folder.resolve(Export.stem(about) + PictureFormat.PNG.suffix()).toString());
+                export().renamed(folder.resolve(Export.stem(subject.about())).toString()));
         file.textProperty()
                 .addListener((property, before, name) -> Export.formatOf(name.strip())
-                        .filter(Export.formatsOf(poster)::contains)
+                        .filter(formats()::contains)
                         .ifPresent(format.value()::set));
         format.value().addListener((property, before, after) -> {
             if (!Export.formatOf(file.getText().strip()).equals(Optional.of(after))) {
@@ -166,12 +236,22 @@ public final class ExportDialog extends Dialog<Path> {
         HBox.setHgrow(file, Priority.ALWAYS);
         Button browse = Controls.button(
                 "Folder…",
-                () -> files.folder("Save the picture in")
-                        .ifPresent(chosen ->
-                                file.setText(PosixPath.join(chosen.toString(), PosixPath.name(file.getText())))));
-        HBox row = new HBox(8, Controls.text("Save as", "remark"), file, browse);
-        row.setAlignment(Pos.CENTER_LEFT);
-        return row;
+                () -> files.folder("Save in")
+                        .ifPresent(chosen -> file.setText(export().renamed(
+                                        PosixPath.join(chosen.toString(), new File(file.getText()).getName())))));
+        return row(8, Controls.text("Save as", "remark"), file, browse);
+    }
+
+    private void copying(String name, Predicate<Draft> possible, Consumer<Draft> copy) {
+        ButtonType type = new ButtonType(name, ButtonBar.ButtonData.LEFT);
+        getDialogPane().getButtonTypes().add(type);
+        Node button = getDialogPane().lookupButton(type);
+        button.disableProperty().bind(draft.map(ready -> ready.filter(possible).isEmpty()));
+        button.addEventFilter(ActionEvent.ACTION, event -> {
+            event.consume();
+            draft.get().ifPresent(copy);
+            facts.setText("It is on the clipboard.");
+        });
     }
 
     private Export export() {
@@ -181,54 +261,82 @@ public final class ExportDialog extends Dialog<Path> {
 
     private void refresh() {
         Export export = export();
-        boolean text = export.format() == PictureFormat.DOT || export.format() == PictureFormat.MERMAID;
-        source.setVisible(text);
-        source.clear();
-        facts.setText(text ? "" : export.dimensions(drawing.bounds()));
-        if (text) {
-            previewing.start(
-                    () -> {
-                        ByteArrayOutputStream out = new ByteArrayOutputStream();
-                        export.write(poster, out);
-                        return out.toString(UTF_8);
-                    },
-                    written -> source.setText(written.substring(0, Math.min(written.length(), PREVIEW_LETTERS))),
-                    this::fail);
-        } else {
+        boolean redacted = redact.isSelected();
+        boolean withSnapshot = snapshot.isSelected();
+        List<String> own = Pattern.compile("[,\\s]+")
+                .splitAsStream(words.getText())
+                .filter(word -> !word.isEmpty())
+                .toList();
+        draft.set(Optional.empty());
+        saveWhenDrafted = false;
+        text.clear();
+        picture.setImage(null);
+        failure.setText("");
+        facts.setText("Writing…");
+        drafting.start(
+                "Writing",
+                progress -> {
+                    Optional<Story> story = subject.story()
+                            .map(real -> redacted
+                                    ? redactions.computeIfAbsent(own, unused -> real.redacted(own, progress))
+                                    : real);
+                    return export.format().isReport()
+                            ? Draft.ofReport(story.orElseThrow(), export, withSnapshot, progress)
+                            : Draft.ofPicture(redacted ? story.orElseThrow().poster() : subject.poster(), export);
+                },
+                ready -> {
+                    draft.set(Optional.of(ready));
+                    text.setText(ready.text().substring(0, Math.min(ready.text().length(), PREVIEW_LETTERS)));
+                    facts.setText(ready.facts());
+                    paint();
+                    if (saveWhenDrafted) {
+                        save();
+                    }
+                },
+                this::fail);
+    }
+
+    /** At the size that it is shown at: shrinking would make the text rough. */
+    private void paint() {
+        draft.get().map(Draft::picture).ifPresent(drawing -> {
             Box area = drawing.bounds();
-            // Painted at the size that it is shown at: shrinking would make the text rough.
+            Theme colours = theme.value().get();
             double scale = getOwner().getOutputScaleX()
                     * Math.min(
                             Math.max(1, picture.getFitWidth()) / area.width(),
                             Math.max(1, picture.getFitHeight()) / area.height());
-            previewing.start(
-                    () -> Pixels.copyOf(Raster.image(drawing, export.theme(), area, scale)),
-                    picture::setImage,
-                    this::fail);
-        }
+            painting.start(
+                    () -> Pixels.copyOf(Raster.image(drawing, colours, area, scale)), picture::setImage, this::fail);
+        });
     }
 
     private void save() {
-        Export export = export();
         String typed = FieldText.hostPath(file.getText());
-        if (PosixPath.name(typed).isEmpty() || typed.contains("\0")) {
+        if (new File(typed).getName().isEmpty()
+                || typed.contains("\0")
+                || (typed.endsWith("/") && export().format() != Format.MARKDOWN)) {
             failure.setText("Give the file a name.");
             return;
         }
-        Path target = Path.of(export.renamed(typed));
-        if (!target.toString().equals(typed)) {
-            file.setText(target.toString());
+        String name = export().renamed(typed);
+        if (!name.equals(typed)) {
+            file.setText(name);
         }
-        Overwrite.ifAgreed(
-                getDialogPane().getScene().getWindow(),
-                List.of(target),
-                () -> saving.start(
-                        () -> {
-                            WholeFile.write(target, out -> export.write(poster, out));
-                            return target.toAbsolutePath();
-                        },
-                        this::saved,
-                        this::fail));
+        Path target = Path.of(name);
+        saveWhenDrafted = draft.get().isEmpty();
+        draft.get()
+                .ifPresent(ready -> Overwrite.ifAgreed(
+                        getDialogPane().getScene().getWindow(),
+                        export().format() == Format.MARKDOWN
+                                ? List.of(target.resolve(BugReport.TEXT_FILE), target.resolve(BugReport.PICTURE_FILE))
+                                : List.of(target),
+                        () -> saving.start(
+                                () -> {
+                                    ready.saving().accept(target);
+                                    return target.toAbsolutePath();
+                                },
+                                this::saved,
+                                this::fail)));
     }
 
     private void saved(Path target) {
@@ -237,6 +345,7 @@ public final class ExportDialog extends Dialog<Path> {
     }
 
     private void fail(Throwable cause) {
+        facts.setText("");
         failure.setText(Notices.explain(cause));
     }
 }

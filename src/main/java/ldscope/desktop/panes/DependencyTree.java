@@ -1,6 +1,7 @@
 package ldscope.desktop.panes;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.reverseOrder;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Comparator;
@@ -8,10 +9,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import javafx.scene.control.TextField;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import javafx.scene.layout.HBox;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
+import ldscope.desktop.controls.Deck;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.panes.LineCell.Span;
 import ldscope.desktop.state.Health;
@@ -30,14 +34,16 @@ import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 
 /** Each program with what it loads, as {@code ldscope tree} prints it. Branches are made when they are opened. */
-public final class DependencyTree extends TreeView<DependencyTree.Line> implements Copyable {
+public final class DependencyTree extends TreeView<DependencyTree.Line> implements Copyable, Deck.Tooled {
     /** A program, or an edge in its process. */
     record Line(String program, Node node, Optional<Edge> edge) {}
 
     private final Session session;
     private final Side side;
+    private final TextField narrow = Controls.narrowing("programs");
+    private final HBox tools = Controls.bar(narrow);
 
-    public DependencyTree(Session session, Runnable open) {
+    public DependencyTree(Session session, Runnable showGraph) {
         this.session = session;
         this.side = session.side();
         setShowRoot(false);
@@ -49,10 +55,29 @@ public final class DependencyTree extends TreeView<DependencyTree.Line> implemen
                 side.select(selection(item.getValue()));
             }
         });
-        Controls.onOpen(this, open);
+        Controls.onOpen(this, () -> {
+            open();
+            showGraph.run();
+        });
+        narrow.textProperty().addListener(typed -> fill());
         session.navigator().pictures().addListener((property, before, after) -> fill());
         session.navigator().selected().addListener((property, before, after) -> follow());
         fill();
+    }
+
+    @Override
+    public HBox tools() {
+        return tools;
+    }
+
+    /** A program is shown as it sees the graph, and anything else where it is. */
+    private void open() {
+        TreeItem<Line> item = getSelectionModel().getSelectedItem();
+        if (item != null && item.getValue().edge().isEmpty()) {
+            session.navigator().selectedNode().ifPresent(session.navigator()::showAsSeenBy);
+        } else {
+            session.navigator().reveal(session.navigator().selection());
+        }
     }
 
     /** The selected line and what is open below it. */
@@ -84,8 +109,17 @@ public final class DependencyTree extends TreeView<DependencyTree.Line> implemen
         Comparator<Program> order = comparing((Program program) ->
                         !session.overview().health(program.path()).isProblem())
                 .thenComparing(Program::isStray)
-                .thenComparing(Program::path);
-        for (Program program : side.analysis().programs().stream().sorted(order).toList()) {
+                .thenComparing(Program::isScannedModule)
+                .thenComparing(Program::status, reverseOrder())
+                .thenComparing(program -> session.overview()
+                        .ownerOf(program.path())
+                        .map(session.overview()::rank)
+                        .orElse(0))
+                .thenComparing(program -> PosixPath.name(program.path()), String.CASE_INSENSITIVE_ORDER);
+        for (Program program : side.analysis().programs().stream()
+                .filter(each -> Controls.keeps(narrow, each.path() + " " + owner(each.path())))
+                .sorted(order)
+                .toList()) {
             Node node = side.analysis().graph().node(program.path()).orElseThrow();
             root.getChildren()
                     .add(new Branch<>(
@@ -167,23 +201,37 @@ public final class DependencyTree extends TreeView<DependencyTree.Line> implemen
         return new LineCell.Line(
                 Optional.of(health)
                         .filter(its -> its != Health.FINE || line.node().file().isPresent()),
-                spans(line, overview.install()::brief),
-                overview.ownerOf(line.node().id())
-                        .map(owner -> owner.project().label())
-                        .orElse(""));
+                spans(line, line.edge().isEmpty() ? overview.install()::relative : overview.install()::brief),
+                owner(line.node().id()));
+    }
+
+    private String owner(String file) {
+        return session.overview()
+                .ownerOf(file)
+                .map(owner -> owner.project().label())
+                .orElse("");
     }
 
     private List<Span> spans(Line line, UnaryOperator<String> brief) {
         if (line.edge().isEmpty()) {
             Optional<Program> program = process(line);
-            Status status = status(line);
+            String fate =
+                    switch (status(line)) {
+                        case OK -> "";
+                        case UNKNOWN -> "cannot be judged";
+                        case FAILS_LATER -> "calls a missing function";
+                        case FAILS -> "will not load";
+                    };
             return List.of(
                     new Span(
                             PosixPath.name(line.node().id())
                                     + program.map(Program::roleSuffix).orElse(""),
-                            "strong"),
-                    new Span("=> " + brief.apply(line.node().id()), "remark"),
-                    new Span(status == Status.OK ? "" : "[" + status.id() + "]", "error"));
+                            program.isPresent() ? "strong" : "plain"),
+                    new Span(fate, "error"),
+                    new Span(
+                            "in " + brief.apply(PosixPath.parent(line.node().id()))
+                                    + (program.isPresent() ? "" : "; no program loads it"),
+                            "remark"));
         }
         Edge edge = line.edge().get();
         String name = edge.kind() == Edge.Kind.NEEDED

@@ -83,7 +83,7 @@ final class FindingList {
                     entries.isOpen(entry),
                     "Harmless: "
                             + Words.list(entry.findings().stream()
-                                    .map(note -> note.kind().id())
+                                    .map(note -> note.kind().words())
                                     .toList()));
         } else if (entry.isGroup()) {
             return Row.group(

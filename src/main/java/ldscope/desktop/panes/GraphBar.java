@@ -37,8 +37,8 @@ public final class GraphBar extends HBox {
         scope.getItems()
                 .addAll(
                         commands.map.menuItem(),
-                        commands.summary.menuItem(),
                         commands.installs.menuItem(),
+                        commands.summary.menuItem(),
                         commands.everything.menuItem());
         scope.setAccessibleText("What the graph shows");
         scope.setMnemonicParsing(false);

@@ -15,8 +15,39 @@ import ldscope.drawing.Drawing;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
 
-/** How a picture is to be saved. */
-public record Export(PictureFormat format, Theme theme, Size size) {
+/** How what the window shows is to be saved. */
+public record Export(Format format, Theme theme, Size size) {
+    /** A bug report, or a picture alone. */
+    public enum Format {
+        PAGE("Web page", ".html"),
+        /** A folder of two files. */
+        MARKDOWN("Markdown", "/"),
+        PNG("PNG", PictureFormat.PNG.suffix()),
+        SVG("SVG", PictureFormat.SVG.suffix()),
+        DOT("DOT", PictureFormat.DOT.suffix()),
+        MERMAID("Mermaid", PictureFormat.MERMAID.suffix());
+
+        private final String label;
+        private final String suffix;
+
+        Format(String label, String suffix) {
+            this.label = label;
+            this.suffix = suffix;
+        }
+
+        public String label() {
+            return label;
+        }
+
+        public boolean isReport() {
+            return this == PAGE || this == MARKDOWN;
+        }
+
+        /** Whether other programs draw it. */
+        public boolean isText() {
+            return this == DOT || this == MERMAID;
+        }
+    }
     /** Of a PNG. */
     public enum Size {
         /** As wide as a bug tracker shows a picture. */
@@ -46,10 +77,11 @@ public record Export(PictureFormat format, Theme theme, Size size) {
     }
 
     /** DOT and Mermaid are for boxes and arrows. */
-    public static List<PictureFormat> formatsOf(Poster poster) {
-        return poster.sketches().isEmpty()
-                ? List.of(PictureFormat.PNG, PictureFormat.SVG)
-                : List.of(PictureFormat.values());
+    public static List<Format> formatsOf(Poster poster, boolean hasReport) {
+        return Stream.of(Format.values())
+                .filter(format -> (hasReport || !format.isReport())
+                        && !(format.isText() && poster.sketches().isEmpty()))
+                .toList();
     }
 
     /** Such as {@code ompi5-around-libucs.so.0}: safe in a shell, and on any file system. */
@@ -60,37 +92,40 @@ public record Export(PictureFormat format, Theme theme, Size size) {
         return stem.isEmpty() ? "picture" : stem.substring(0, Math.min(stem.length(), 80));
     }
 
-    public static Optional<PictureFormat> formatOf(String file) {
-        return Stream.of(PictureFormat.values())
-                .filter(format -> file.toLowerCase(Locale.ROOT).endsWith(format.suffix()))
+    /** A name that ends in a slash may yet be typed on, so it asks for no format. */
+    public static Optional<Format> formatOf(String file) {
+        return Stream.of(Format.values())
+                .filter(format -> format != Format.MARKDOWN
+                        && file.toLowerCase(Locale.ROOT).endsWith(format.suffix))
                 .findFirst();
     }
 
     /** With this format's suffix in place of another's. */
     public String renamed(String file) {
-        return formatOf(file)
-                .map(old -> old == format
-                        ? file
-                        : file.substring(0, file.length() - old.suffix().length()) + format.suffix())
-                .orElse(file + format.suffix());
+        Optional<Format> old = formatOf(file);
+        if (old.equals(Optional.of(format))) {
+            return file;
+        }
+        return old.map(other -> file.substring(0, file.length() - other.suffix.length()))
+                        .orElse(file.replaceFirst("/$", ""))
+                + format.suffix;
     }
 
     /** Such as "1800 × 1200 pixels". */
     public String dimensions(Box area) {
-        double scale = format == PictureFormat.PNG ? size.scale(area) : 1;
+        double scale = format == Format.PNG ? size.scale(area) : 1;
         return (int) Math.ceil(area.width() * scale) + " × " + (int) Math.ceil(area.height() * scale) + " pixels";
     }
 
-    public BufferedImage image(Poster poster) {
-        Drawing drawing = poster.drawing();
+    public BufferedImage image(Drawing drawing) {
         return Png.image(drawing, theme, size.scale(drawing.bounds()));
     }
 
     public void write(Poster poster, OutputStream out) throws IOException {
-        if (format == PictureFormat.PNG) {
-            Raster.writePng(image(poster), out);
+        if (format == Format.PNG) {
+            Raster.writePng(image(poster.drawing()), out);
         } else {
-            format.write(poster, theme, out);
+            PictureFormat.valueOf(format.name()).write(poster, theme, out);
         }
     }
 }

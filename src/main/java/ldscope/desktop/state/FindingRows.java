@@ -84,6 +84,6 @@ public final class FindingRows {
     }
 
     private static String group(Finding note) {
-        return note.kind().id();
+        return note.kind().words();
     }
 }

@@ -1,0 +1,5 @@
+/** A report with its pictures, as Markdown or as one web page. */
+@Internal
+package ldscope.share;
+
+import ldscope.Internal;
