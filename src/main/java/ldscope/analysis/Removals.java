@@ -2,6 +2,7 @@ package ldscope.analysis;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
@@ -45,7 +46,7 @@ public final class Removals {
         if (found.isEmpty()) {
             List<String> near = used.stream()
                     .map(InstalledPackage::name)
-                    .filter(known -> known.contains(name))
+                    .filter(known -> known.toLowerCase(Locale.ROOT).contains(name.toLowerCase(Locale.ROOT)))
                     .distinct()
                     .toList();
             throw new Refusal("--without " + name + ": nothing examined uses a package of that name; "

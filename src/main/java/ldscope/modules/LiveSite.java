@@ -61,7 +61,7 @@ final class LiveSite implements Site {
     private State run(List<String> command, Loaded before) {
         State state = tool.ask(before.all(), command)
                 .map(reply -> Replies.apply(reply, before.all()))
-                .orElseGet(LiveSite::silence);
+                .orElseGet(this::silence);
         if (state instanceof Loaded now && !command.get(0).equals("use")) {
             // A module of the site's vouches for the level of the hierarchy that it opens.
             modulePath(now.all()).stream()
@@ -71,8 +71,8 @@ final class LiveSite implements Site {
         return state;
     }
 
-    private static State silence() {
-        return new Unanswered("the module tool gave no answer in " + ModuleTool.TIMEOUT.toSeconds() + " seconds");
+    private State silence() {
+        return new Unanswered(tool.silence());
     }
 
     private static List<String> modulePath(Map<String, String> variables) {
@@ -187,8 +187,7 @@ final class LiveSite implements Site {
             return Map.of();
         }
         return Replies.listing(tool.ask(now.all(), List.of("-t", "avail"))
-                .orElseThrow(() ->
-                        new Refusal("'module avail' gave no answer in " + ModuleTool.TIMEOUT.toSeconds() + " seconds"))
+                .orElseThrow(() -> new Refusal("module avail: " + tool.silence()))
                 .messages());
     }
 
@@ -204,8 +203,13 @@ final class LiveSite implements Site {
                     names.stream().filter(name -> !modules.containsKey(name)).toList();
             if (reply.isEmpty() && names.size() == 1) {
                 states.put(history.loading(names), silence());
-            } else if (names.size() > 1) {
-                Workers.map(rest, name -> show(List.of(name), history, parents).get(0))
+            } else if (names.size() > 1 && !rest.isEmpty()) {
+                // Which one hangs is not known. The one that fails is the first that was not shown, or was shown last.
+                List<List<String>> parts = reply.isEmpty()
+                        ? rest.stream().map(List::of).toList()
+                        : List.of(rest.subList(0, 1), rest.subList(1, rest.size()));
+                Workers.map(parts, part -> show(part, history, parents)).stream()
+                        .flatMap(List::stream)
                         .forEach(module -> modules.put(module.name(), module));
             }
         }

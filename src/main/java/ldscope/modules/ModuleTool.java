@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,10 @@ import ldscope.sysroot.Refusal;
 
 /** Lmod or Environment Modules. Asked for a shell's commands, each prints them and changes nothing. */
 final class ModuleTool {
-    /** For one command. A modulefile that hangs costs this much. */
-    static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("ldscope.modules.timeout", 20));
+    /** The seconds that one command may take, unless this variable gives others. */
+    private static final String TIMEOUT = "LDSCOPE_MODULE_TIMEOUT";
+
+    private static final int USUAL_SECONDS = 20;
 
     private static final int MOST_OUTPUT = 32 << 20;
     private static final Map<String, String> PLAIN_OUTPUT = Map.of(
@@ -46,6 +47,7 @@ final class ModuleTool {
             "dumb");
 
     private final List<String> program;
+    private final int seconds;
 
     /** Those of the caller's shell. */
     final Map<String, String> variables;
@@ -56,6 +58,16 @@ final class ModuleTool {
     private ModuleTool(List<String> program, Map<String, String> variables) {
         this.program = program;
         this.variables = variables;
+        String typed = variables.getOrDefault(TIMEOUT, String.valueOf(USUAL_SECONDS));
+        if (!typed.matches("[1-9]\\d{0,5}")) {
+            throw new Refusal(TIMEOUT + " must be a number of seconds, and is '" + typed + "'");
+        }
+        this.seconds = Integer.parseInt(typed);
+    }
+
+    /** A clause for a command that {@link #ask} gave up on. */
+    String silence() {
+        return "the module tool gave no answer in " + seconds + " seconds (" + TIMEOUT + " allows more)";
     }
 
     static Optional<ModuleTool> find(Map<String, String> shell) {
@@ -93,15 +105,15 @@ final class ModuleTool {
         }
     }
 
-    private static Optional<Reply> await(Process process) throws IOException {
+    private Optional<Reply> await(Process process) throws IOException {
         Future<String> code = read(process.getInputStream());
         Future<String> messages = read(process.getErrorStream());
         try {
-            return process.waitFor(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+            return process.waitFor(seconds, TimeUnit.SECONDS)
                     ? Optional.of(new Reply(
                             process.exitValue(),
-                            code.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS),
-                            messages.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)))
+                            code.get(seconds, TimeUnit.SECONDS),
+                            messages.get(seconds, TimeUnit.SECONDS)))
                     : Optional.empty();
         } catch (TimeoutException e) {
             return Optional.empty();

@@ -116,7 +116,7 @@ class AdministratorTest {
         assertThat(without.out()).contains("without hdf5", "forecast will not start", "libhdf5.so.310");
         assertThat(Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf", "forecast")
                         .err())
-                .contains("there is hdf5");
+                .containsIgnoringCase("there is hdf5");
     }
 
     @Test

@@ -286,4 +286,22 @@ class ModulesTest {
                 .isInstanceOf(Modules.Done.class);
         assertThat(top.resolve("ran")).exists();
     }
+
+    @Test
+    void aModulefileThatHangsCostsOnlyItsOwnRow() {
+        root = new Root(top)
+                .text(
+                        "/tool",
+                        "#!/bin/sh",
+                        "case $* in",
+                        "*avail*) printf '/m:\\nfine/1\\nstuck/1\\n' >&2 ;;",
+                        "'sh load fine/1') echo 'LOADEDMODULES=fine/1;' ;;",
+                        "*load*stuck*) exec sleep 600 ;;",
+                        "esac");
+        Run.of("chmod", "+x", top + "/tool").succeeded();
+        shell = Map.of("LMOD_CMD", top + "/tool", "PATH", "/usr/bin:/bin", "LDSCOPE_MODULE_TIMEOUT", "4");
+        assertThat(check(open("/")).rows())
+                .map(row -> row.module().name() + " " + row.health().id())
+                .containsExactly("stuck/1 unknown", "fine/1 ok");
+    }
 }
