@@ -7,18 +7,16 @@ import java.util.Map;
 import java.util.Optional;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
-import ldscope.plugin.Exec;
 import ldscope.plugin.Imports;
 import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
 import ldscope.shell.Environment;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 
-/** Gives the scripts and modules of a survey the interpreters that run them. */
+/** Gives the modules of a survey the interpreters that import them. */
 final class Hosting {
     private final Survey survey;
     private final World world;
@@ -38,14 +36,11 @@ final class Hosting {
                         .toList());
     }
 
-    /** Each script's interpreter; and for an import, each examined environment's own interpreter, which a scan knows only by its real path. */
+    /** For an import, each examined environment's own interpreter, which a scan knows only by its real path. */
     List<Launch> launches(List<Dlopen> steps) {
         List<Launch> launches = new ArrayList<>();
         for (String path : survey.paths()) {
-            if (world.sysroot().file(path).filter(Survey::isScript).isPresent()
-                    && Exec.of(List.of(path), world.shell()) instanceof Exec.Starts starts) {
-                launches.add(starts.launch().as(PosixPath.name(path), steps));
-            } else if (new Workload(steps).importsByName()
+            if (new Workload(steps).importsByName()
                     || steps.stream()
                             .anyMatch(step ->
                                     step.name().matches("(.*/)?\\w+\\.so") || Languages.isModuleByName(step.name()))) {

@@ -13,11 +13,13 @@ import ldscope.graph.Opening;
 import ldscope.loader.Loader;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
+import ldscope.loader.Status;
 import ldscope.packages.Owners;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
 import ldscope.plugin.Programs;
+import ldscope.plugin.job.Job;
 import ldscope.shell.Environment;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.RootFile;
@@ -57,7 +59,8 @@ final class Resolution {
         Hosting hosting = new Hosting(survey, world);
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
-        launches.addAll(scenario.workload().launches().in(world.shell(), world.modules(), steps));
+        List<Job> jobs = Jobs.of(world, survey.paths());
+        jobs.forEach(job -> launches.addAll(job.launches()));
         launches.addAll(hosting.launches(steps));
         List<Program> programs = processes.start(launches);
         Set<Object> loaded = new HashSet<>();
@@ -66,6 +69,8 @@ final class Resolution {
             launched.add(program.path());
             noteLoaded(program, loaded);
         }
+        programs.removeIf(program -> program.status() != Status.FAILS
+                && jobs.stream().anyMatch(job -> job.isAside(program.launch().orElseThrow())));
         List<Survey.Subject> strays = new ArrayList<>();
         int done = 0;
         for (Survey.Subject subject : survey.subjects()) {
@@ -102,14 +107,15 @@ final class Resolution {
         programs.removeIf(program -> program.isStray()
                 && loaded.contains(program.image().program().file().identity()));
         return new Facts(
-                world.sysroot(),
-                world.machine(),
-                world.conditions(),
-                scenario.knowledge(),
-                survey.inventory(),
-                List.copyOf(programs),
-                new LinkGraph(programs, owners::installOf),
-                owners);
+                        world.sysroot(),
+                        world.machine(),
+                        world.conditions(),
+                        scenario.knowledge(),
+                        survey.inventory(),
+                        List.copyOf(programs),
+                        new LinkGraph(programs, owners::installOf),
+                        owners)
+                .following(jobs);
     }
 
     private static void noteLoaded(Program program, Set<Object> loaded) {

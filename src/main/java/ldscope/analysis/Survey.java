@@ -15,14 +15,13 @@ import ldscope.elf.ElfFile;
 import ldscope.elf.Ident;
 import ldscope.elf.Reading;
 import ldscope.loader.Loader;
-import ldscope.plugin.Languages;
+import ldscope.plugin.Exec;
 import ldscope.plugin.OwnLibrary;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
-import ldscope.sysroot.Script;
 import ldscope.sysroot.Sysroot;
 
 /** The programs and libraries under the examined paths. */
@@ -53,7 +52,7 @@ record Survey(List<String> paths, List<Subject> subjects, Inventory inventory) {
                 damaged.add(file);
             } else if (found instanceof RootFile file && file.reading() instanceof ElfFile elf && isLoadable(elf)) {
                 subjects.putIfAbsent(file, new Subject(path, file, elf, true));
-            } else if (found instanceof RootFile file && isScript(file)) {
+            } else if (found instanceof RootFile file && Exec.isScript(file)) {
                 named.add(file);
             } else {
                 throw new Refusal(path + ": " + whyNot(found));
@@ -86,12 +85,6 @@ record Survey(List<String> paths, List<Subject> subjects, Inventory inventory) {
                         .filter(subject -> files.contains(subject.file()))
                         .toList(),
                 inventory);
-    }
-
-    static boolean isScript(RootFile file) {
-        return file.reading() instanceof Reading.NotElf
-                && (Languages.isSource(file.name())
-                        || Script.of(file).flatMap(Script::head).isPresent());
     }
 
     /** A shell runs it without a word. Elsewhere, and with a suffix, an empty file often has the mode by chance. */

@@ -3,71 +3,129 @@ package ldscope.analysis;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
 import ldscope.plugin.Dlopen;
+import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
+import ldscope.plugin.job.Job;
 import ldscope.plugin.job.JobLine;
-import ldscope.plugin.job.JobPlan;
+import ldscope.plugin.job.Planner;
+import ldscope.shell.Containers;
 import ldscope.shell.Environment;
+import ldscope.shell.Gap;
 import ldscope.shell.Modules;
+import ldscope.shell.ShellContext;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
 
 /** The processes that a job's command line would start. */
 @Internal
 public record TypedJob(JobLine line) implements Launches {
-    /** Refuses a line whose program it cannot tell. */
+    /** Refuses a line that no shell would take. */
     public static TypedJob of(String line) {
         return new TypedJob(JobLine.parse(line));
     }
 
-    static Optional<TypedJob> in(Scenario scenario) {
+    public static Optional<TypedJob> in(Scenario scenario) {
         return scenario.workload().launches() instanceof TypedJob job ? Optional.of(job) : Optional.empty();
+    }
+
+    /** The line, as a shell would take it. */
+    public String text() {
+        return line.text();
+    }
+
+    /** The scenario's job, and each script among the source's paths. */
+    public static List<Job> jobs(Source source, Scenario scenario) {
+        return Jobs.of(World.of(source, scenario), source.paths());
     }
 
     /** A source with no paths of its own comes to examine the programs of the scenario's job. */
     public static Source aim(Source source, Scenario scenario) {
-        return in(scenario)
-                .map(job -> {
-                    World world = World.of(source, scenario);
-                    JobPlan plan = JobPlan.of(job.line, world.shell(), List.of());
-                    plan.requireSense();
-                    return source.paths().isEmpty()
-                            ? source.aimedAt(
-                                    job.line.title(),
-                                    plan.launches().stream()
-                                            .map(Launch::path)
-                                            .distinct()
-                                            .toList())
-                            : source;
-                })
-                .orElse(source);
+        if (in(scenario).isEmpty()) {
+            return source;
+        }
+        World world = World.of(source, scenario);
+        Job job = Jobs.of(world, List.of()).get(0);
+        requireSense(job);
+        List<Launch> shown =
+                job.launches().stream().filter(launch -> !job.isAside(launch)).toList();
+        return source.paths().isEmpty()
+                ? source.aimedAt(
+                        title(job, shown),
+                        shown.stream()
+                                .filter(launch -> launch.environment().root() == world.sysroot())
+                                .map(Launch::path)
+                                .distinct()
+                                .toList())
+                : source;
+    }
+
+    /** Refuses what is more likely a slip in the line than a fault of the machine, and what leaves nothing to examine. */
+    private static void requireSense(Job job) {
+        for (Gap gap : job.gaps()) {
+            if (gap.lines().isEmpty() && gap.onward()) {
+                throw new Refusal(
+                        gap.why().endsWith(gap.subject()) && gap.subject().matches("[$`].*")
+                                ? "the value of " + gap.subject()
+                                        + " in the job's line is not known: write it out, or set it with --env"
+                                : "in the job's line, " + gap.why());
+            }
+        }
+        for (Job.Fault fault : job.faults()) {
+            if (fault.lines().isEmpty()
+                    && fault.what() instanceof Launch.CannotStart cannot
+                    && cannot.failure().reason() != Exec.Reason.BYTE_ORDER_MARK
+                    && cannot.failure().script().isEmpty()) {
+                throw new Refusal("in the job's line, " + cannot.failure().message());
+            }
+        }
+    }
+
+    /** Such as "mpirun app": no value is in it, since one may be a secret. */
+    private static String title(Job job, List<Launch> launches) {
+        return job.script()
+                .map(script -> Stream.of(script.path()))
+                .orElseGet(() -> launches.stream()
+                        .filter(launch -> !launch.role().equals("helper"))
+                        .flatMap(launch -> Stream.concat(
+                                Stream.of(launch.path()),
+                                launch.steps().stream()
+                                        .filter(step -> step.cause() == Dlopen.Cause.SCRIPT)
+                                        .map(Dlopen::name))))
+                .map(PosixPath::name)
+                .distinct()
+                .collect(Collectors.joining(" "));
+    }
+
+    /** What a snapshot must take for a script with this text, as far as that tells. */
+    public static Coverage.Job coverageOf(String script) {
+        JobLine code = new JobLine(script);
+        return new Coverage.Job(code.programs(), code.settings(), code.helpers());
     }
 
     Coverage coverage(Knowledge catalogue, List<String> opened) {
         return new Coverage(
                 catalogue,
                 Stream.concat(opened.stream(), line.modules().stream()).toList(),
-                new Coverage.Job(line.programs(), line.settings(), line.helpers()));
-    }
-
-    /** What its verdict does not vouch for. */
-    List<String> notChecked() {
-        return Stream.concat(
-                        Stream.of("the job's other nodes"),
-                        line.unplaced().stream().map(option -> "what " + option + " does"))
-                .toList();
+                coverageOf(line.text()));
     }
 
     @Override
     public List<Launch> in(Environment shell, Modules modules, List<Dlopen> steps) {
-        return JobPlan.of(line, shell, steps).launches();
+        return new Planner(
+                        new ShellContext(modules, Containers.NONE, name -> Optional.empty(), Optional.empty()), steps)
+                .follow(line, shell)
+                .launches();
     }
 
     @Override
     public Launches map(UnaryOperator<String> text) {
-        return new TypedJob(line.map(text));
+        return new TypedJob(new JobLine(text.apply(line.text())));
     }
 }

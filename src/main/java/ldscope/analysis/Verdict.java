@@ -1,8 +1,16 @@
 package ldscope.analysis;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import ldscope.Internal;
+import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.loader.Status;
@@ -17,6 +25,13 @@ import ldscope.sysroot.PosixPath;
  * @param notChecked what a clean result does not vouch for
  */
 public record Verdict(String headline, String tally, List<String> notChecked) {
+    private static final Set<Cause> WITHHOLDING = EnumSet.of(
+            Cause.NOT_FOLLOWED,
+            Cause.NOTHING_EXAMINED,
+            Cause.NEEDS_MODULES,
+            Cause.UNEXPLAINED_FAILURE,
+            Cause.INCOMPLETE_RECORD);
+
     public static Verdict of(Analysis analysis) {
         List<String> counts = new ArrayList<>();
         for (Severity severity : Severity.values()) {
@@ -31,23 +46,90 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                 headline(analysis), counts.isEmpty() ? "no findings" : String.join(", ", counts), notChecked(analysis));
     }
 
+    /** Whether some of the very thing that was asked about could not be examined. */
+    @Internal
+    public static boolean isWithheld(Analysis analysis) {
+        return withholding(analysis).isPresent()
+                || (analysis.findings().stream()
+                                .anyMatch(finding ->
+                                        finding.cause() == Cause.UNSEEN_PATH && finding.severity() != Severity.NOTE)
+                        && analysis.programs().stream()
+                                .anyMatch(program -> program.named() && program.status() == Status.UNKNOWN));
+    }
+
+    private static Optional<Finding> withholding(Analysis analysis) {
+        return analysis.findings().stream()
+                .filter(finding -> finding.severity() != Severity.NOTE && WITHHOLDING.contains(finding.cause()))
+                .findFirst();
+    }
+
+    /** What stands in place of "loadable": a job that fails before any loader is asked, or what was not followed. */
+    private static Optional<String> unfinished(Analysis analysis) {
+        Optional<String> script = analysis.jobs().stream()
+                .flatMap(job -> job.script().stream())
+                .map(listing -> PosixPath.name(listing.path()))
+                .findFirst();
+        for (Finding finding : analysis.findings()) {
+            OptionalInt line = finding.setup().line();
+            if (finding.severity() == Severity.ERROR
+                    && EnumSet.of(Cause.ABSENT_PROGRAM, Cause.ABSENT_INTERPRETER, Cause.REFUSED_MODULE)
+                            .contains(finding.cause())
+                    && analysis.jobs().stream().anyMatch(job -> !job.faults().isEmpty())) {
+                return Optional.of(
+                        line.isPresent() && script.isPresent()
+                                ? script.get() + " fails at line " + line.getAsInt()
+                                : "Not all of it will start");
+            }
+        }
+        return withholding(analysis).map(finding -> switch (finding.cause()) {
+            case NEEDS_MODULES -> finding.message();
+            case NOTHING_EXAMINED -> "No programs or libraries were found";
+            case UNEXPLAINED_FAILURE -> "The command failed, and no fault of loading was found";
+            default ->
+                script.orElse(analysis.source().run().isPresent() ? "The run" : "The job")
+                        + " could not be followed in full";
+        });
+    }
+
+    private static Set<String> programsOf(Analysis analysis, Predicate<Finding> which) {
+        return analysis.findings().stream()
+                .filter(which)
+                .flatMap(finding -> finding.programs().stream())
+                .collect(Collectors.toSet());
+    }
+
     private static String headline(Analysis analysis) {
+        Optional<String> unfinished = unfinished(analysis);
+        if (unfinished.isPresent()
+                && withholding(analysis)
+                        .filter(finding -> finding.cause() == Cause.NEEDS_MODULES)
+                        .isPresent()) {
+            return unfinished.get();
+        }
+        Set<String> foreign = programsOf(analysis, finding -> finding.cause() == Cause.OTHER_ARCHITECTURE);
         List<Program> judged = analysis.programs().stream()
                 .filter(program -> !program.isStray()
+                        && !foreign.contains(program.path())
                         && !(program.imports().subject().isPresent() && program.statusButForImports() == Status.OK))
                 .toList();
         Optional<String> imports = ImportVerdict.failure(analysis);
         Optional<String> modules = ImportVerdict.loadable(analysis.programs());
         String unwell = analysis.reaches(Severity.ERROR) ? ", but not all is well" : "";
         if (judged.isEmpty() && (imports.isPresent() || modules.isPresent())) {
-            return imports.orElseGet(() ->
-                    modules.orElseThrow() + (modules.get().startsWith("1 ") ? " is" : " are") + " loadable" + unwell);
+            return imports.or(() -> unfinished)
+                    .orElseGet(() -> modules.orElseThrow() + (modules.get().startsWith("1 ") ? " is" : " are")
+                            + " loadable" + unwell);
         }
         if (judged.isEmpty()) {
-            judged = analysis.programs();
+            judged = analysis.programs().stream()
+                    .filter(program -> !foreign.contains(program.path()))
+                    .toList();
         }
         if (judged.isEmpty()) {
-            return analysis.findings().isEmpty() ? "No programs or libraries were found" : "Nothing here can be loaded";
+            return unfinished.orElse(
+                    analysis.findings().isEmpty()
+                            ? "No programs or libraries were found"
+                            : "Nothing here can be loaded");
         }
         if (judged.get(0).isStray() && !analysis.reaches(Severity.WARNING)) {
             return Words.count(judged.size(), "library") + " and no program; nothing is at fault";
@@ -82,18 +164,31 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                 // Of the few programs of a job, one is best named.
                 boolean named = affected.size() == 1
                         && (judged.size() == 1
-                                || TypedJob.in(analysis.scenario()).isPresent());
+                                || analysis.jobs().stream()
+                                        .anyMatch(job -> !job.launches().isEmpty()));
                 return (named ? name(affected) : affected.size() + " of " + Words.count(judged.size(), noun))
                         + fate
                         + imports.map(sentence -> ", and " + sentence).orElse("");
             }
         }
+        Set<String> crashing = programsOf(
+                analysis,
+                finding -> finding.severity() == Severity.ERROR
+                        && finding.cause().id().equals("foreign-libc"));
+        List<Program> crashed = judged.stream()
+                .filter(program -> crashing.contains(program.path()))
+                .toList();
+        if (!crashed.isEmpty()) {
+            return (crashed.size() == 1 ? name(crashed) : crashed.size() + " of " + Words.count(judged.size(), noun))
+                    + " will crash";
+        }
         String subject = judged.size() == 1 ? name(judged) : "All " + Words.count(judged.size(), noun);
-        return imports.orElse(subject
-                + modules.map(" and "::concat).orElse("")
-                + (judged.size() == 1 && modules.isEmpty() ? " is" : " are")
-                + (linking ? " linkable" : " loadable")
-                + unwell);
+        return imports.or(() -> unfinished)
+                .orElse(subject
+                        + modules.map(" and "::concat).orElse("")
+                        + (judged.size() == 1 && modules.isEmpty() ? " is" : " are")
+                        + (linking ? " linkable" : " loadable")
+                        + unwell);
     }
 
     private static String name(List<Program> one) {
@@ -121,7 +216,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                 && analysis.scenario().hwcaps().isEmpty()) {
             limits.add("glibc-hwcaps (no CPU given)");
         }
-        TypedJob.in(analysis.scenario()).ifPresent(job -> limits.addAll(job.notChecked()));
+        analysis.jobs().forEach(job -> limits.addAll(job.notChecked()));
         return limits;
     }
 

@@ -4,6 +4,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import ldscope.sysroot.Glob;
 
 /** What {@code launchers.ini} says of the commands that start other programs. It explains each key. */
 public final class Starters {
@@ -12,11 +14,13 @@ public final class Starters {
     public static final List<Syntax> SYNTAXES = all(Syntax.class);
     public static final List<Launcher> LAUNCHERS = all(Launcher.class);
     public static final List<Ranks> RANKS = all(Ranks.class);
+    public static final Commands COMMANDS = all(Commands.class).get(0);
 
     /** What an option does. Each is a key of a syntax, and takes this many words. */
     public enum Effect {
         FLAGS(0),
         VALUES(1),
+        OPTIONAL(0),
         UNREAD(1),
         REFUSED(1),
         EXPORT(1),
@@ -31,6 +35,7 @@ public final class Starters {
         PREFIX(1),
         NO_PREFIX(0),
         OWN(1),
+        CONTAINER(1),
         /** No syntax has it, but it is one word, so the rest of the line can still be read. */
         UNKNOWN(0);
 
@@ -43,7 +48,17 @@ public final class Starters {
 
     /** The options of some commands, by their names without dashes. */
     public record Syntax(
-            String name, List<String> commands, boolean getopt, boolean hasOperand, Map<Effect, List<String>> options) {
+            String name,
+            List<String> commands,
+            boolean getopt,
+            boolean hasOperand,
+            boolean loose,
+            boolean launches,
+            boolean runsPython,
+            List<String> verbs,
+            String like,
+            String beside,
+            Map<Effect, List<String>> options) {
         public boolean has(Effect effect, String option) {
             return options.getOrDefault(effect, List.of()).contains(option);
         }
@@ -62,10 +77,35 @@ public final class Starters {
             List<String> behindScript,
             boolean byPath,
             boolean inCwd,
+            boolean exportsHere,
             Map<String, String> variables) {}
 
     /** The types of {@code srun --mpi} under which a project's ranks find each other. */
     public record Ranks(String project, List<String> types, List<String> unless) {}
+
+    /** The commands that scripts use besides their programs, as patterns. */
+    public record Commands(
+            List<String> shells,
+            List<String> cShells,
+            List<String> utilities,
+            List<String> tests,
+            List<String> writers,
+            List<String> builders,
+            List<String> containers,
+            List<String> jobVariables) {
+        public boolean areSetForJobs(String variable) {
+            return Glob.matchesAny(jobVariables, variable);
+        }
+
+        /** Whether it does its own small job, and starts no program of the user's. */
+        public boolean isUtility(String name) {
+            return Stream.of(utilities, tests, writers).anyMatch(names -> Glob.matchesAny(names, name));
+        }
+
+        public boolean isShell(String name) {
+            return Glob.matchesAny(shells, name) || cShells.contains(name);
+        }
+    }
 
     private Starters() {}
 
@@ -77,6 +117,12 @@ public final class Starters {
                         s.words("commands"),
                         s.says("getopt"),
                         !s.text("operands").isEmpty(),
+                        s.says("loose"),
+                        s.says("launches"),
+                        s.says("runs-python"),
+                        s.words("verbs"),
+                        s.text("like"),
+                        s.text("beside"),
                         options(s));
             case "launcher" ->
                 new Launcher(
@@ -91,8 +137,19 @@ public final class Starters {
                         s.words("behind-script"),
                         s.says("by-path"),
                         s.says("in-cwd"),
+                        s.says("exports-here"),
                         s.pairs("variables"));
             case "ranks" -> new Ranks(s.name, s.words("types"), s.words("unless"));
+            case "commands" ->
+                new Commands(
+                        s.words("shells"),
+                        s.words("c-shells"),
+                        s.words("utilities"),
+                        s.words("tests"),
+                        s.words("writers"),
+                        s.words("builders"),
+                        s.words("containers"),
+                        s.words("job-variables"));
             default -> throw new IllegalArgumentException(s.type);
         };
     }

@@ -2,8 +2,11 @@ package ldscope.plugin;
 
 import java.util.List;
 import ldscope.Internal;
+import ldscope.elf.Reading;
 import ldscope.shell.Environment;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Script;
 
 /** What comes of typing a command: the way along {@code PATH}, and through {@code #!} lines and {@code env}, to an ELF program. */
 @Internal
@@ -12,7 +15,7 @@ public sealed interface Exec {
      * It gets as far as a program.
      *
      * @param launch its steps are the script that the program is to run, or what its arguments have an interpreter import */
-    record Starts(Launch launch) implements Exec {}
+    record Starts(Launch launch, List<String> arguments) implements Exec {}
 
     /**
      * The command does not get as far as a program.
@@ -28,6 +31,8 @@ public sealed interface Exec {
                     + switch (reason) {
                         case NOT_FOUND -> name.contains("/") ? " is not found" : " is not on PATH";
                         case CARRIAGE_RETURN -> " is not found, because the line ends in a carriage return";
+                        case BYTE_ORDER_MARK ->
+                            " has a byte-order mark before its #!, so the kernel does not see that line";
                         case NO_PROGRAM -> " is neither an ELF program nor a script";
                         case UNSEEN -> " cannot be read";
                     };
@@ -37,6 +42,7 @@ public sealed interface Exec {
     enum Reason {
         NOT_FOUND,
         CARRIAGE_RETURN,
+        BYTE_ORDER_MARK,
         NO_PROGRAM,
         UNSEEN
     }
@@ -44,5 +50,13 @@ public sealed interface Exec {
     /** Follows a command, given with its arguments. A source with no {@code #!} goes to its language's interpreter on {@code PATH}. */
     static Exec of(List<String> words, Environment environment) {
         return new Shebangs(environment).follow(words);
+    }
+
+    /** By its first line, its name or a scheduler's directives. */
+    static boolean isScript(RootFile file) {
+        return file.reading() instanceof Reading.NotElf
+                && (Languages.isSource(file.name())
+                        || Script.of(file).flatMap(Script::head).isPresent()
+                        || Shebangs.isForShell(file));
     }
 }

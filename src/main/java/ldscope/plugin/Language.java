@@ -101,4 +101,9 @@ public interface Language {
     default Optional<String> switchFor(String folder, Conditions conditions) {
         return Optional.empty();
     }
+
+    /** Whether a command is its interpreter, reading its program from standard input. Then {@code -c} takes that program too. */
+    default boolean readsInput(List<String> command) {
+        return false;
+    }
 }

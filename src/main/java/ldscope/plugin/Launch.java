@@ -2,9 +2,12 @@ package ldscope.plugin;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.shell.Environment;
+import ldscope.shell.ScriptLine;
+import ldscope.shell.Transcript;
 
 /**
  * A process that is known to start, with an environment and steps of its own. One program may start many times.
@@ -14,6 +17,7 @@ import ldscope.shell.Environment;
  *
  * @param steps taken in order, once it has started
  * @param observation if it was seen in a real run, whose steps then come first
+ * @param lines the line of each script that leads to it, outermost first
  */
 @Internal
 public record Launch(
@@ -22,22 +26,26 @@ public record Launch(
         Environment environment,
         List<Dlopen> steps,
         Optional<Observation> observation,
-        List<Fault> faults) {
-    /** What stops or misleads a launcher, though all of its libraries load. */
+        List<ScriptLine> lines) {
+    /** The role of a shell, a wrapper, or a command such as {@code date}. Beside other programs it is shown only if it fails. */
+    public static final String UTILITY = "utility";
+    /** What stops or misleads a command, though all of its libraries load. */
     public sealed interface Fault {}
 
     public record CannotStart(Exec.Fails failure) implements Fault {}
 
-    public record LacksHelper(String path) implements Fault {}
+    public record Failed(Transcript.Failure failure) implements Fault {}
+
+    public record LacksHelper(String launcher, String path) implements Fault {}
 
     /** The launcher does not pass on {@code PATH}, and is given a program's bare name. */
-    public record LacksPath(String program) implements Fault {}
+    public record LacksPath(String launcher, String program) implements Fault {}
 
     /** The line gives a variable a value, and the launcher keeps the caller's. */
-    public record Overruled(String variable) implements Fault {}
+    public record Overruled(String launcher, String variable) implements Fault {}
 
     /** An option of the other MPI's launcher. */
-    public record ForeignOption(String option, String ofMpi) implements Fault {}
+    public record ForeignOption(String launcher, String option, String ofMpi) implements Fault {}
 
     public Launch {
 
@@ -48,8 +56,13 @@ public record Launch(
         this(path, role, environment, steps, Optional.empty(), List.of());
     }
 
-    public Launch with(List<Fault> found) {
-        return new Launch(path, role, environment, steps, observation, found);
+    public Launch at(List<ScriptLine> where, Environment given) {
+        return new Launch(path, role, given, steps, observation, where);
+    }
+
+    /** That of the outermost script, which starts it. */
+    public OptionalInt line() {
+        return ScriptLine.lineOf(lines);
     }
 
     /** In a role, and with further steps after its own. */
@@ -60,7 +73,7 @@ public record Launch(
                 environment,
                 Stream.concat(steps.stream(), further.stream()).toList(),
                 observation,
-                faults);
+                lines);
     }
 
     /** Whether the two would be the same process, whatever steps made their environments. */

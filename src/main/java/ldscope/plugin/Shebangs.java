@@ -3,18 +3,17 @@ package ldscope.plugin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.shell.Environment;
-import ldscope.shell.Expansion;
+import ldscope.shell.Shell;
 import ldscope.shell.ShellReader;
 import ldscope.shell.Starter;
 import ldscope.shell.Word;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Script;
 
@@ -41,11 +40,19 @@ final class Shebangs {
                 return new Exec.Fails(
                         name.endsWith("\r") ? Exec.Reason.CARRIAGE_RETURN : Exec.Reason.NOT_FOUND, name, scriptPath);
             } else if (found instanceof RootFile file && file.elf().isPresent()) {
-                return new Exec.Starts(launch(path, file, words, scriptPath));
+                return new Exec.Starts(launch(path, file, words, scriptPath), List.copyOf(words));
             }
             Optional<Script> script = found instanceof RootFile file ? Script.of(file) : Optional.empty();
+            if (script.flatMap(Script::head)
+                    .filter(head -> head.text().startsWith("\ufeff"))
+                    .isPresent()) {
+                return new Exec.Fails(Exec.Reason.BYTE_ORDER_MARK, path, "");
+            }
             List<String> interpreter =
                     script.map(lines -> interpreter(path, lines)).orElse(List.of());
+            if (interpreter.isEmpty() && found instanceof RootFile file && isForShell(file)) {
+                interpreter = List.of(environment.root().lacks("/bin/bash") ? "/bin/sh" : "/bin/bash");
+            }
             if (interpreter.isEmpty() || !(found instanceof RootFile file)) {
                 return new Exec.Fails(
                         script.isEmpty() && !(found instanceof Folder) ? Exec.Reason.UNSEEN : Exec.Reason.NO_PROGRAM,
@@ -80,7 +87,14 @@ final class Shebangs {
                         .split("[ \t]+", 2))
                 .filter(word -> !word.isEmpty())
                 .toList();
-        return words.size() == 2 && PosixPath.name(words.get(0)).equals("env") ? afterEnv(words.get(1)) : words;
+        if (words.size() == 2 && words.get(0).endsWith("/env")) {
+            return afterEnv(words.get(1));
+        }
+        // Nor does it search PATH: a bare name is a file in the working directory.
+        return Stream.concat(
+                        words.stream().limit(1).map(name -> name.contains("/") ? name : "./" + name),
+                        words.stream().skip(1))
+                .toList();
     }
 
     /** Only with {@code -S} does {@code env} split its one argument. */
@@ -96,10 +110,22 @@ final class Shebangs {
                         : parameter.source()));
             }
         }
-        Expansion expansion = new Expansion(environment, new HashSet<>());
+
         do {
-            environment = environment.after(Starter.take(words).orElseThrow().step(expansion));
+            environment = environment.after(
+                    Starter.take(words, word -> true).orElseThrow().step(List.of()));
         } while (!words.isEmpty() && words.getFirst().matches("(?s)[A-Za-z_]\\w*=.*"));
         return List.copyOf(words);
+    }
+
+    /** With no {@code #!} line, a shell or a scheduler runs it as its own code. */
+    static boolean isForShell(RootFile file) {
+        return file.size() > 0
+                && (file.name().matches(".*\\.(sh|bash|sbatch|slurm|sl|pbs|lsf|job)")
+                        || Shell.text(file)
+                                .filter(text -> Pattern.compile("(?m)^#(SBATCH|PBS|BSUB) ")
+                                        .matcher(text)
+                                        .find())
+                                .isPresent());
     }
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
@@ -115,5 +116,18 @@ public record Environment(
         variables.forEach((name, value) ->
                 LoaderVariables.entries(name, value).forEach(entry -> entries.add(new Entry(name, entry))));
         return entries;
+    }
+
+    /** The text with the first {@link Unknown} value that decides what a command's first word leads to. */
+    public Optional<String> unknownOnWayTo(String command) {
+        if (command.contains("/") || Unknown.isIn(command)) {
+            return Optional.of(Unknown.isIn(command) ? command : absolute(command))
+                    .filter(Unknown::isIn);
+        }
+        return Stream.of(variable("PATH").split(":"))
+                .takeWhile(folder ->
+                        root.file(PosixPath.join(absolute(folder), command)).isEmpty())
+                .filter(Unknown::isIn)
+                .findFirst();
     }
 }

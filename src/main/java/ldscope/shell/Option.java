@@ -2,7 +2,6 @@ package ldscope.shell;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import ldscope.catalogue.Starters.Effect;
 
 /**
@@ -15,9 +14,5 @@ public record Option(String typed, Effect effect, List<String> values, Set<Strin
 
     public String value() {
         return values.get(values.size() - 1);
-    }
-
-    Option map(UnaryOperator<String> text) {
-        return new Option(typed, effect, values.stream().map(text).toList(), syntaxes);
     }
 }

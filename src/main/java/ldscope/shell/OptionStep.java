@@ -3,30 +3,27 @@ package ldscope.shell;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** What the options of a launcher or a wrapper do to the environment of its program. */
-record OptionStep(String title, List<Option> options, Expansion expansion) implements EnvironmentStep {
+record OptionStep(String title, List<Option> options, OptionalInt line) implements EnvironmentStep {
     @Override
     public Environment apply(Environment before) {
         Environment now = before;
         for (Option option : options) {
             now = switch (option.effect()) {
-                case SET, SET_HERE -> set(now, option.values().get(0), option.value());
+                case SET, SET_HERE -> now.with(option.values().get(0), option.value());
                 case EXPORT -> assign(now, List.of(option.value()));
                 case UNSET -> now.with(option.value(), "");
                 case CLEAR -> now.with(Map.of());
                 case KEEP -> keep(now, List.of(option.value().split(",")));
                 case MCA -> parameter(now, option);
-                case CWD -> now.in(expansion.path(option.value()));
-                case PATH -> now.withFirst("PATH", expansion.path(option.value()));
+                case CWD -> now.in(option.value());
+                case PATH -> now.withFirst("PATH", option.value());
                 default -> now;
             };
         }
         return now;
-    }
-
-    private Environment set(Environment before, String name, String word) {
-        return before.with(name, expansion.valueOf(name, word));
     }
 
     /** A bare name passes on what is set anyway. */
@@ -34,7 +31,7 @@ record OptionStep(String title, List<Option> options, Expansion expansion) imple
         Environment now = before;
         for (String assignment : assignments) {
             String[] parts = assignment.split("=", 2);
-            now = parts.length == 2 ? set(now, parts[0], parts[1]) : now;
+            now = parts.length == 2 ? now.with(parts[0], parts[1]) : now;
         }
         return now;
     }
@@ -55,7 +52,7 @@ record OptionStep(String title, List<Option> options, Expansion expansion) imple
         String owner = option.typed().contains("pmix") || name.startsWith("pmix_")
                 ? "PMIX"
                 : option.typed().contains("prte") || name.startsWith("prte_") ? "PRTE" : "OMPI";
-        Environment set = set(before, owner + "_MCA_" + name, option.value());
+        Environment set = before.with(owner + "_MCA_" + name, option.value());
         return name.equals("mca_base_env_list")
                 ? assign(set, List.of(option.value().split(";")))
                 : set;

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 /** Splits text into words and operators as a POSIX shell does. It expands nothing, and never refuses. */
 public final class ShellReader {
     private static final Pattern OPERATOR = Pattern.compile("&&|\\|\\||;;|\\|&|[;&|()\\n]");
-    private static final Pattern REDIRECTION = Pattern.compile("(\\d?(?:<<<|<<-?|>>|[<>]&?)|&>>?)[ \\t]*+");
-    private static final Pattern PARAMETER = Pattern.compile("\\$(?:\\{(\\w++)}|(\\w++))");
+    private static final Pattern REDIRECTION = Pattern.compile("(\\d?(?:<<<|<<-?|>>|>\\||[<>]&?)|&>>?)[ \\t]*+");
+    private static final Pattern PARAMETER = Pattern.compile("\\$(?:\\{(\\w++)}|([\\d@*#?$!-]|\\w++))");
 
     public sealed interface Token permits Word, Operator, Redirection {
         /** Its index in the text. */
@@ -20,7 +20,8 @@ public final class ShellReader {
     /** Such as {@code ;}, {@code &&}, {@code |} or a line's end. */
     public record Operator(String text, int start) implements Token {}
 
-    public record Redirection(String operator, Word target, int start) implements Token {}
+    /** The {@code document} is the lines that {@code <<} takes in. */
+    public record Redirection(String operator, Word target, String document, int start) implements Token {}
 
     private final String text;
     private final int limit;
@@ -41,6 +42,7 @@ public final class ShellReader {
         List<Token> tokens = new ArrayList<>();
         Matcher operator = OPERATOR.matcher(text);
         Matcher redirection = REDIRECTION.matcher(text);
+        int documentsEnd = 0;
         for (int at = 0; at < text.length(); ) {
             char c = text.charAt(at);
             if (c == ' ' || c == '\t' || text.startsWith("\\\n", at)) {
@@ -49,11 +51,25 @@ public final class ShellReader {
                 at = text.indexOf('\n', at) < 0 ? text.length() : text.indexOf('\n', at);
             } else if (redirection.region(at, text.length()).lookingAt()) {
                 Word target = word(text, redirection.end());
-                tokens.add(new Redirection(redirection.group(1), target, at));
+                String document = "";
+                if (redirection.group(1).matches("\\d?<<-?")) {
+                    int from = Math.max(documentsEnd, nextLine(text, target.end()));
+                    Matcher end = Pattern.compile("(?md)^\t*" + Pattern.quote(target.text()) + "$\n?|\\z")
+                            .matcher(text)
+                            .region(from, text.length());
+                    document = end.find() ? text.substring(from, end.start()) : "";
+                    documentsEnd = end.end();
+                }
+                tokens.add(new Redirection(redirection.group(1), target, document, at));
                 at = target.end();
+            } else if (text.startsWith("((", at) && text.indexOf("))", at) > 0) {
+                int end = text.indexOf("))", at) + 2;
+                for (; text.startsWith(")", end); end++) {}
+                tokens.add(new Word(List.of(new Word.Code(text.substring(at, end), false)), at, end, ""));
+                at = end;
             } else if (operator.region(at, text.length()).lookingAt()) {
                 tokens.add(new Operator(operator.group(), at));
-                at = operator.end();
+                at = c == '\n' ? Math.max(operator.end(), documentsEnd) : operator.end();
             } else {
                 Word word = word(text, at);
                 tokens.add(word);
@@ -63,13 +79,20 @@ public final class ShellReader {
         return tokens;
     }
 
-    /** A bracket that the word opens, as in {@code f()}, is part of it. */
+    private static int nextLine(String text, int from) {
+        Matcher end = Pattern.compile("(?<!\\\\)\n").matcher(text);
+        return end.find(from) ? end.end() : text.length();
+    }
+
+    /** A bracket that the word opens, as in {@code f()}, is part of it. That of an array or of {@code <(...)} may hold blanks. */
     private static Word word(String text, int start) {
         int[] depth = {0};
+        boolean[] holdsBlanks = {false};
         return word(text, start, text.length(), at -> {
             char c = text.charAt(at);
+            holdsBlanks[0] |= c == '(' && (at == start || text.charAt(at - 1) == '=');
             depth[0] += c == '(' ? 1 : c == ')' ? -1 : 0;
-            return depth[0] < 0 || " \t\n;&|<>".indexOf(c) >= 0;
+            return depth[0] < 0 || (" \t\n;&|<>".indexOf(c) >= 0 && !(holdsBlanks[0] && depth[0] > 0));
         });
     }
 
@@ -96,7 +119,9 @@ public final class ShellReader {
         } else if (quoted || (c != '"' && c != '\'')) {
             add(text.substring(at, ++at), quoted);
         } else {
-            add("", true);
+            if (at + 1 == limit || text.charAt(at + 1) == c) {
+                add("", true);
+            }
             for (at++; at < limit && text.charAt(at) != c; ) {
                 if (c == '"') {
                     piece(true);
@@ -126,7 +151,8 @@ public final class ShellReader {
         int kind = (quoted ? "({`" : "({`'").indexOf(opener);
         if (parameter.lookingAt()) {
             flush();
-            pieces.add(new Word.Parameter(parameter.group(), parameter.group(parameter.group(1) == null ? 2 : 1)));
+            pieces.add(
+                    new Word.Parameter(parameter.group(), parameter.group(parameter.group(1) == null ? 2 : 1), quoted));
             at = parameter.end();
         } else if (kind < 0 || (opener == '`' && text.charAt(at) == '$')) {
             add(text.substring(at, ++at), quoted);
@@ -134,7 +160,7 @@ public final class ShellReader {
             at += opener == '`' ? 1 : 2;
             skipTo(opener, ")}`'".charAt(kind));
             flush();
-            pieces.add(new Word.Code(text.substring(start, at)));
+            pieces.add(new Word.Code(text.substring(start, at), quoted));
         }
     }
 

@@ -4,7 +4,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import ldscope.catalogue.Starters.Effect;
 import ldscope.sysroot.PosixPath;
@@ -18,7 +18,7 @@ public record Starter(String word, boolean launches, List<Option> options) {
     private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*=.*", Pattern.DOTALL);
 
     /** Takes one off the front of the words, if they begin with one. */
-    public static Optional<Starter> take(Deque<String> words) {
+    public static Optional<Starter> take(Deque<String> words, Predicate<String> isProgram) {
         if (words.isEmpty()) {
             return Optional.empty();
         } else if (ASSIGNMENT.matcher(words.getFirst()).matches()) {
@@ -27,14 +27,21 @@ public record Starter(String word, boolean launches, List<Option> options) {
                     false,
                     List.of(new Option("", Effect.SET, List.of(words.pop().split("=", 2)), Set.of()))));
         }
-        return Syntax.of(words.getFirst()).map(syntax -> {
+        return Syntax.at(words).map(syntax -> {
             String word = words.pop();
-            return new Starter(word, syntax.launches(), syntax.take(word, words));
+            return new Starter(word, syntax.launches(), syntax.take(word, words, isProgram));
         });
     }
 
-    public EnvironmentStep step(Expansion expansion) {
-        return new OptionStep(word.isEmpty() ? "the job's line" : PosixPath.name(word), options, expansion);
+    public EnvironmentStep step(List<ScriptLine> lines) {
+        return new OptionStep(
+                !word.isEmpty()
+                        ? PosixPath.name(word)
+                        : lines.isEmpty()
+                                ? "the job's line"
+                                : lines.get(lines.size() - 1).toString(),
+                options,
+                ScriptLine.lineOf(lines));
     }
 
     public Starter only(Effect effect) {
@@ -42,13 +49,5 @@ public record Starter(String word, boolean launches, List<Option> options) {
                 word,
                 launches,
                 options.stream().filter(option -> option.effect() == effect).toList());
-    }
-
-    /** With every word rewritten, as for a redaction. */
-    public Starter map(UnaryOperator<String> text) {
-        return new Starter(
-                text.apply(word),
-                launches,
-                options.stream().map(option -> option.map(text)).toList());
     }
 }

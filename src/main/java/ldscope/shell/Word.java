@@ -14,16 +14,19 @@ public record Word(List<Piece> pieces, int start, int end, String unclosed) impl
     public sealed interface Piece {
         /** As it would stand in a word that is read again. */
         String source();
+
+        /** Whether it stood in quotes, or behind a backslash. */
+        boolean quoted();
     }
 
-    /** Plain text. It is quoted if it stood in quotes, or behind a backslash. */
+    /** Plain text. */
     public record Text(String source, boolean quoted) implements Piece {}
 
     /** {@code $NAME} or <code>${NAME}</code>. */
-    public record Parameter(String source, String name) implements Piece {}
+    public record Parameter(String source, String name, boolean quoted) implements Piece {}
 
     /** What takes a shell to work out: {@code $(...)}, backquotes, {@code $'...'}, or braces with more than a name in them. */
-    public record Code(String source) implements Piece {}
+    public record Code(String source, boolean quoted) implements Piece {}
 
     /** With each parameter and each piece of code as it was typed. */
     public String text() {

@@ -25,7 +25,8 @@ public final class Glob {
     }
 
     /** As the C library's {@code glob}, which also takes a set in brackets, such as {@code [0-9]} or {@code [![:alpha:]]}. */
-    static boolean matchesWithSets(String pattern, String text) {
+    @Internal
+    public static boolean matchesWithSets(String pattern, String text) {
         Map<Integer, IntPredicate> sets = new HashMap<>();
         StringBuilder plain = new StringBuilder();
         Matcher set = SET.matcher(pattern);

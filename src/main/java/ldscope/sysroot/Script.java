@@ -23,7 +23,7 @@ public record Script(Optional<Line> head, List<Line> imports) {
     /** Past this much, a file is data. */
     private static final int MOST_READ = 1 << 20;
 
-    private static final Pattern HEAD = Pattern.compile("#![^\n\0]*+(\n'''exec' [^\n\0]*+)?");
+    private static final Pattern HEAD = Pattern.compile("(?:\u00ef\u00bb\u00bf)?#![^\n\0]*+(\n'''exec' [^\n\0]*+)?");
 
     /** A long string is matched so as to pass over it. */
     private static final Pattern IMPORT = Pattern.compile(

@@ -10,7 +10,7 @@ import ldscope.Internal;
 @Internal
 public final class SearchPath {
     /** What a login or a container starts with, for a root that brings no variables. */
-    private static final String USUAL = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    public static final String USUAL = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private SearchPath() {}
 

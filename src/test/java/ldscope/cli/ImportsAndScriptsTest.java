@@ -153,8 +153,8 @@ class ImportsAndScriptsTest {
     }
 
     @Test
-    void aShellWrapperPointsToRun() {
+    void aShellWrapperIsFollowed() {
         root.put("/bin/sh", Elf.program()).text("/env/bin/solve", "#!/bin/sh", "exec solver");
-        assertThat(check("solve").out()).contains("solve is a shell script", "ldscope run -- /env/bin/solve");
+        assertThat(check("solve").out()).contains("solve fails at line 2", "solver is not on PATH");
     }
 }

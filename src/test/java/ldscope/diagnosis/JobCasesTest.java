@@ -151,7 +151,7 @@ class JobCasesTest {
                 "mpirun -n 2 ! names no program",
                 "mpirun ./app : ! names no program",
                 "mpirun './app ! nothing closes",
-                "cd run && mpirun ./app ! more than one command",
+                "mpirun $(pwd -W; ls)/app ! in the job's line is not known",
                 "mpirun $SCRATCH/app ! $SCRATCH in the job's line is not known",
                 "mpirun ./ap ! ./ap is not found",
                 "oshrun ./app ! oshrun is not on PATH"

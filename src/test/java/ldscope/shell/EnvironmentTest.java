@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import ldscope.testing.Root;
@@ -19,10 +18,10 @@ class EnvironmentTest {
                 new Environment(new Root(folder).open("/").sysroot(), "/", Map.of("LD_LIBRARY_PATH", "/own"));
         Deque<String> words = new ArrayDeque<>(List.of(
                 "mpirun", "-x", "LD_LIBRARY_PATH=/mpi/:/own", "env", "-C", "work", "LD_LIBRARY_PATH=/line:/mpi:/own"));
-        Expansion expansion = new Expansion(shell, new HashSet<>());
+
         Environment now = shell;
         while (!words.isEmpty()) {
-            now = now.after(Starter.take(words).orElseThrow().step(expansion));
+            now = now.after(Starter.take(words, word -> true).orElseThrow().step(List.of()));
         }
 
         assertThat(now.cwd()).isEqualTo("/work");

@@ -2,7 +2,7 @@ package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import ldscope.catalogue.Known;
+import java.util.Optional;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -11,71 +11,176 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.elf.Reading;
-import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
-import ldscope.plugin.Program;
-import ldscope.shell.Environment;
+import ldscope.plugin.Launch;
+import ldscope.plugin.job.Job;
+import ldscope.shell.Gap;
 import ldscope.shell.Quoting;
+import ldscope.shell.ScriptLine;
+import ldscope.shell.ScriptListing;
+import ldscope.shell.Transcript;
 import ldscope.sysroot.PosixPath;
-import ldscope.sysroot.RootFile;
 
-/** Scripts whose interpreter does not start, and shell scripts, which may start anything. */
+/** What fails in a job's line or a script before the loader is asked, and what could not be followed. */
 public final class Scripts implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Finding> findings = new ArrayList<>();
-        for (RootFile file : evidence.facts.inventory().named()) {
-            if (file.reading() instanceof Reading.NotElf
-                    && Exec.of(
-                                    List.of(file.path()),
-                                    new Environment(
-                                            evidence.facts.sysroot(),
-                                            evidence.facts.conditions().cwd(),
-                                            evidence.facts.conditions().env()))
-                            instanceof Exec.Fails fails) {
-                findings.add(unstarted(file, fails));
-            }
-        }
-        for (Program program : evidence.facts.programs()) {
-            program.launch().filter(launch -> evidence.catalogue.lists(program.path(), Known.Shells.class)).stream()
-                    .flatMap(launch -> launch.steps().stream())
-                    .filter(step -> step.cause() == Dlopen.Cause.SCRIPT)
-                    .forEach(script -> findings.add(wrapper(script.name(), program)));
+        for (Job job : evidence.facts.jobs()) {
+            job.faults().forEach(fault -> finding(fault).ifPresent(findings::add));
+            job.gaps().forEach(gap -> findings.add(notFollowed(gap, job)));
         }
         return findings.stream()
                 .distinct()
-                .map(finding -> Claim.alone(
-                        finding.kind() == Kind.UNKNOWN ? Cause.NOT_FOLLOWED : Cause.ABSENT_INTERPRETER, finding))
+                .map(finding -> Claim.alone(finding.cause(), finding))
                 .toList();
     }
 
-    private static Finding unstarted(RootFile script, Exec.Fails fails) {
-        Finding.Builder finding = fails.reason() == Exec.Reason.UNSEEN
-                ? Finding.of(Kind.UNKNOWN, Severity.WARNING, fails.name(), "No verdict: " + fails.message())
-                : Finding.of(Kind.NOT_FOUND, Severity.ERROR, fails.name().strip(), fails.message())
-                        .fix(Fix.advice(
-                                fails.reason() == Exec.Reason.CARRIAGE_RETURN
-                                        ? "Give it Unix line ends: sed -i 's/\\r$//' " + Quoting.quote(fails.script())
-                                        : fails.name().contains(" ")
-                                                ? "Write env -S, which splits the words after it"
-                                                : fails.name().contains("/")
-                                                        ? "Name an interpreter that exists in its first line. If its environment was moved, install it again"
-                                                        : "Activate the environment, or load the module, that has "
-                                                                + fails.name()));
-        return finding.file(script.path()).build();
+    private static Optional<Finding> finding(Job.Fault fault) {
+        Finding finding = null;
+        if (fault.what() instanceof Launch.CannotStart cannot) {
+            finding = of("", fault, unstarted(cannot.failure(), fault));
+        } else if (fault.what() instanceof Launch.Failed failed) {
+            finding = of("", fault, failed(failed.failure()));
+        } else if (fault.what() instanceof Launch.LacksHelper lacks) {
+            String helper = PosixPath.name(lacks.path());
+            String name = PosixPath.name(lacks.launcher());
+            finding = of(
+                    lacks.launcher(),
+                    fault,
+                    absent(helper, helper + " is not found; " + name + " starts every rank through it")
+                            .detail("It is sought at " + lacks.path() + ".")
+                            .fix(Fix.advice("Reinstall the package of " + name + ", or copy its whole bin folder")));
+        } else if (fault.what() instanceof Launch.LacksPath bare) {
+            finding = of(
+                    bare.launcher(),
+                    fault,
+                    absent(
+                                    bare.program(),
+                                    bare.program() + " is not found, since " + PosixPath.name(bare.launcher())
+                                            + " does not pass on PATH")
+                            .fix(Fix.advice(
+                                    fault.lines().isEmpty()
+                                            ? "Name it by its path, or add PATH to --export"
+                                            : "Name it by its path, or give srun --export=ALL")));
+        } else if (fault.what() instanceof Launch.Overruled overruled) {
+            String variable = overruled.variable();
+            finding = of(
+                    overruled.launcher(),
+                    fault,
+                    Finding.of(
+                                    Kind.SHADOWED,
+                                    Severity.WARNING,
+                                    variable,
+                                    "--export does not change " + variable
+                                            + ": beside ALL, the value that you have wins")
+                            .cause(Cause.OVERRULED_VARIABLE)
+                            .fix(Fix.advice("Set it before the program instead: " + PosixPath.name(overruled.launcher())
+                                    + " env " + variable + "=… PROGRAM")));
+        }
+        return Optional.ofNullable(finding);
     }
 
-    private static Finding wrapper(String script, Program shell) {
-        return Finding.of(
-                        Kind.UNKNOWN,
-                        Severity.WARNING,
-                        PosixPath.name(script),
-                        PosixPath.name(script) + " is a shell script, so only its shell was checked")
-                .detail("What it starts, and with which variables, shows only when it runs.")
-                .file(script)
-                .program(shell.path())
-                .fix(Fix.advice("Record a run of it: ldscope run -- " + Quoting.quote(script)))
+    /** With the launcher that it concerns, if any, and its line. */
+    private static Finding of(String launcher, Job.Fault fault, Finding.Builder finding) {
+        fault.environment()
+                .root()
+                .file(launcher)
+                .ifPresent(file -> finding.file(file.path()).program(file.path()));
+        if (!fault.lines().isEmpty()) {
+            finding.detail("It is on " + where(fault.lines()) + ".");
+        }
+        return finding.setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
+                .build();
+    }
+
+    private static String where(List<ScriptLine> lines) {
+        return lines.get(0) + (lines.size() > 1 ? ", which leads to " + lines.get(lines.size() - 1) : "");
+    }
+
+    private static Finding.Builder absent(String subject, String message) {
+        return Finding.of(Kind.NOT_FOUND, Severity.ERROR, subject, message).cause(Cause.ABSENT_PROGRAM);
+    }
+
+    private static Finding.Builder unstarted(Exec.Fails fails, Job.Fault fault) {
+        String name = fails.name();
+        boolean inCwd = fault.environment()
+                .root()
+                .file(fault.environment().absolute(name))
+                .isPresent();
+        Finding.Builder finding = absent(name.strip(), fails.message());
+        if (!fails.script().isEmpty()) {
+            finding.cause(Cause.ABSENT_INTERPRETER).file(fails.script());
+        }
+        return finding.fix(
+                switch (fails.reason()) {
+                    case CARRIAGE_RETURN ->
+                        Fix.advice("Give it Unix line ends: sed -i 's/\\r$//' " + Quoting.quote(fails.script()));
+                    case BYTE_ORDER_MARK ->
+                        Fix.advice("Take the mark off: sed -i '1s/^\\xef\\xbb\\xbf//' " + Quoting.quote(name));
+                    default ->
+                        Fix.advice(
+                                fails.script().isEmpty()
+                                        ? name.contains("/")
+                                                ? "Correct its path, or put it back"
+                                                : inCwd
+                                                        ? "Write ./" + name
+                                                        : "Activate the environment, or load the module, that has "
+                                                                + name
+                                        : name.contains(" ")
+                                                ? "Write env -S, which splits the words after it"
+                                                : name.startsWith("./")
+                                                        ? "Write #!/usr/bin/env " + name.substring(2)
+                                                                + ": the kernel does not search PATH"
+                                                        : name.contains("/")
+                                                                ? "Name an interpreter that exists in its first line. If its environment was moved, install it again"
+                                                                : "Activate the environment, or load the module, that has "
+                                                                        + name);
+                });
+    }
+
+    /** The script goes on in the wrong folder, or without the file, and what comes of that is a finding of its own. */
+    private static Finding.Builder failed(Transcript.Failure failure) {
+        boolean isModule = failure.reason() == Transcript.Reason.MODULE;
+        boolean mayDoWithout =
+                failure.reason() == Transcript.Reason.FILE || failure.reason() == Transcript.Reason.FOLDER;
+        String message = failure.message();
+        Finding.Builder finding = Finding.of(
+                        Kind.NOT_FOUND,
+                        failure.endsScript() || !mayDoWithout ? Severity.ERROR : Severity.WARNING,
+                        failure.subject(),
+                        mayDoWithout || failure.reason() == Transcript.Reason.COMMAND
+                                ? "T" + message.substring(1)
+                                : message)
+                .cause(isModule ? Cause.REFUSED_MODULE : Cause.ABSENT_PROGRAM)
+                .detail(failure.endsScript() ? "The script ends there." : "The script goes on without it.");
+        return finding.fix(Fix.advice(
+                switch (failure.reason()) {
+                    case MODULE ->
+                        "See which there are, and what must be loaded first: module spider "
+                                + Quoting.quote(failure.subject());
+                    case VARIABLE -> "Set it, or write ${" + failure.subject() + ":-}";
+                    default -> "Correct its path. If the script starts in another folder, give that with --cwd";
+                }));
+    }
+
+    private static Finding notFollowed(Gap gap, Job job) {
+        List<ScriptLine> lines = gap.lines();
+        String scope = lines.isEmpty() ? "" : gap.onward() ? " from " + lines.get(0) + " on" : " on " + lines.get(0);
+        Finding.Builder finding = Finding.of(
+                        Kind.UNKNOWN, Severity.WARNING, gap.subject(), "No verdict" + scope + ": " + gap.why())
+                .cause(Cause.NOT_FOLLOWED)
+                .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(lines)));
+        if (lines.size() > 1) {
+            finding.detail("That is on " + lines.get(lines.size() - 1) + ".");
+        }
+        if (!gap.advice().isEmpty()) {
+            finding.fix(Fix.advice(gap.advice()));
+        }
+        Optional<String> script = job.script().map(ScriptListing::path);
+        script.ifPresent(finding::file);
+        return finding.fix(Fix.advice("Record a run of it: ldscope run -- "
+                        + script.map(Quoting::quote).orElse("COMMAND")))
                 .build();
     }
 }

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Inventory;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
@@ -59,6 +62,15 @@ public final class Unknowns implements DiagnosticRule {
             claims.add(Claim.about(Cause.UNSEEN_PATH, unseen, Unknowns::unexamined));
         }
         findings.addAll(unread(evidence, byPlace.keySet()));
+        if (metNothing(evidence.facts)) {
+            claims.add(Claim.alone(
+                    Cause.NOTHING_EXAMINED,
+                    Finding.of(Kind.UNKNOWN, Severity.WARNING, "scan", "Nothing was examined")
+                            .detail(
+                                    "A scan meets the ELF programs and libraries below a folder. It follows no link to a folder, and reads no script.")
+                            .fix(Fix.advice("Name the folders that the links lead to, or a program or a script"))
+                            .build()));
+        }
         findings.forEach(finding -> claims.add(Claim.alone(Cause.UNSEEN_PATH, finding)));
         return claims;
     }
@@ -112,5 +124,15 @@ public final class Unknowns implements DiagnosticRule {
         return step.file() != null
                 ? step.file().path()
                 : step.path().equals(step.owner()) ? step.path() : PosixPath.parent(step.path());
+    }
+
+    private static boolean metNothing(Facts facts) {
+        Inventory met = facts.inventory();
+        return facts.programs().isEmpty()
+                && met.libraries().isEmpty()
+                && met.damaged().isEmpty()
+                && met.named().isEmpty()
+                && facts.jobs().stream()
+                        .allMatch(job -> job.faults().isEmpty() && job.gaps().isEmpty());
     }
 }

@@ -15,10 +15,11 @@ import ldscope.diagnosis.evidence.Evidence;
 import ldscope.elf.Soname;
 import ldscope.loader.LoadedObject;
 import ldscope.packages.Project;
-import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
+import ldscope.plugin.job.Job;
 import ldscope.plugin.job.LauncherKind;
+import ldscope.shell.ScriptLine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -53,14 +54,31 @@ public final class WrongLaunchers implements DiagnosticRule {
                             program.path(), mismatch(evidence, launchers.get(0), program, library)));
         }
         List<Finding> findings = new ArrayList<>(mismatches.values());
-        for (Program program : launched) {
-            // The right launcher knows the options that this one does not.
-            program.launch().orElseThrow().faults().stream()
-                    .filter(fault -> mismatches.isEmpty() || !(fault instanceof Launch.ForeignOption))
-                    .forEach(fault -> findings.add(finding(program, fault)
-                            .file(program.path())
-                            .program(program.path())
-                            .build()));
+        // The right launcher knows the options that this one does not.
+        for (Job job : mismatches.isEmpty() ? evidence.facts.jobs() : List.<Job>of()) {
+            for (Job.Fault fault : job.faults()) {
+                if (fault.what() instanceof Launch.ForeignOption foreign) {
+                    String launcher = fault.environment()
+                            .root()
+                            .file(foreign.launcher())
+                            .orElseThrow()
+                            .path();
+                    findings.add(Finding.of(
+                                    Kind.MIXED_FAMILY,
+                                    Severity.ERROR,
+                                    foreign.option(),
+                                    foreign.option() + " is an option of " + foreign.ofMpi() + "'s launcher, which "
+                                            + foreign.launcher() + " is not")
+                            .cause(Cause.FOREIGN_OPTION)
+                            .fix(
+                                    Fix.advice(
+                                            "Write it as this launcher does: Open MPI's takes -x NAME=VALUE, MPICH's -genv NAME VALUE"))
+                            .file(launcher)
+                            .program(launcher)
+                            .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
+                            .build());
+                }
+            }
         }
         return findings.stream()
                 .map(finding -> Claim.alone(Cause.WRONG_LAUNCHER, finding))
@@ -137,53 +155,5 @@ public final class WrongLaunchers implements DiagnosticRule {
                             Map.of("PATH", path.isEmpty() ? folder : folder + ":" + path)));
                 });
         return finding.fix(Fix.advice("Start it with " + own.get(0))).build();
-    }
-
-    private static Finding.Builder finding(Program launcher, Launch.Fault fault) {
-        String name = PosixPath.name(launcher.image().startedAs());
-        if (fault instanceof Launch.LacksHelper lacks) {
-            String helper = PosixPath.name(lacks.path());
-            return Finding.of(
-                            Kind.NOT_FOUND,
-                            Severity.ERROR,
-                            helper,
-                            helper + " is not found; " + name + " starts every rank through it")
-                    .cause(Cause.ABSENT_PROGRAM)
-                    .detail("It is sought at " + lacks.path() + ".")
-                    .fix(Fix.advice("Reinstall the package of " + name + ", or copy its whole bin folder"));
-        } else if (fault instanceof Launch.LacksPath bare) {
-            return Finding.of(
-                            Kind.NOT_FOUND,
-                            Severity.ERROR,
-                            bare.program(),
-                            bare.program() + " is not found, since " + name + " does not pass on PATH")
-                    .cause(Cause.ABSENT_PROGRAM)
-                    .fix(Fix.advice("Name it by its path, or add PATH to --export"));
-        } else if (fault instanceof Launch.Overruled overruled) {
-            String variable = overruled.variable();
-            return Finding.of(
-                            Kind.SHADOWED,
-                            Severity.WARNING,
-                            variable,
-                            "--export does not change " + variable + ": beside ALL, the value that you have wins")
-                    .cause(Cause.OVERRULED_VARIABLE)
-                    .fix(Fix.advice("Set it before the program instead: " + name + " env " + variable + "=… PROGRAM"));
-        } else if (fault instanceof Launch.ForeignOption foreign) {
-            return Finding.of(
-                            Kind.MIXED_FAMILY,
-                            Severity.ERROR,
-                            foreign.option(),
-                            foreign.option() + " is an option of " + foreign.ofMpi() + "'s launcher, which "
-                                    + launcher.image().startedAs() + " is not")
-                    .cause(Cause.FOREIGN_OPTION)
-                    .fix(
-                            Fix.advice(
-                                    "Write it as this launcher does: Open MPI's takes -x NAME=VALUE, MPICH's -genv NAME VALUE"));
-        }
-        Exec.Fails failure = ((Launch.CannotStart) fault).failure();
-        return Finding.of(Kind.NOT_FOUND, Severity.ERROR, failure.name().strip(), failure.message())
-                .cause(Cause.ABSENT_PROGRAM)
-                .fix(Fix.advice(
-                        failure.script().isEmpty() ? "Put it back" : "Correct the first line of " + failure.script()));
     }
 }

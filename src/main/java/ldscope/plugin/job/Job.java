@@ -2,6 +2,7 @@ package ldscope.plugin.job;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import ldscope.plugin.Launch;
 import ldscope.shell.Environment;
 import ldscope.shell.Gap;
@@ -33,5 +34,21 @@ public record Job(
 
     public static Job of(List<Launch> launches) {
         return new Job(launches, List.of(), List.of(), List.of(), Optional.empty(), List.of());
+    }
+
+    /** Whether it is a mere utility beside other programs. */
+    public boolean isAside(Launch launch) {
+        return launch.role().equals(Launch.UTILITY)
+                && launches.stream().anyMatch(other -> !other.role().equals(Launch.UTILITY));
+    }
+
+    public Job leavingOut(String more) {
+        return new Job(
+                launches,
+                faults,
+                gaps,
+                Stream.concat(notChecked.stream(), Stream.of(more)).toList(),
+                script,
+                files);
     }
 }

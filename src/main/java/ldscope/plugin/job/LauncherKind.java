@@ -20,7 +20,7 @@ public record LauncherKind(Starters.Launcher known) {
     public static Optional<LauncherKind> of(RootFile program, Sysroot sysroot) {
         Optional<LauncherKind> named = first(section -> section.names().contains(program.name()));
         if (named.isPresent()
-                || Syntax.of(program.name()).filter(Syntax::launches).isEmpty()) {
+                || Syntax.of(program.name()).filter(Syntax::isOfKnownLauncher).isEmpty()) {
             return named;
         }
         List<String> needed = program.elf().stream()

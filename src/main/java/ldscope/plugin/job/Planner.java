@@ -1,188 +1,393 @@
 package ldscope.plugin.job;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.catalogue.CaptureRules;
 import ldscope.catalogue.Starters;
 import ldscope.catalogue.Starters.Effect;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
+import ldscope.plugin.Language;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
+import ldscope.shell.Containers;
 import ldscope.shell.Environment;
-import ldscope.shell.EnvironmentStep;
-import ldscope.shell.Expansion;
+import ldscope.shell.ExitStatus;
 import ldscope.shell.Option;
+import ldscope.shell.ScriptListing;
+import ldscope.shell.Shell;
+import ldscope.shell.ShellContext;
 import ldscope.shell.Starter;
+import ldscope.shell.Syntax;
+import ldscope.shell.Transcript;
+import ldscope.shell.Unknown;
+import ldscope.sysroot.Glob;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
-import ldscope.sysroot.RootFile;
-import ldscope.sysroot.Sysroot;
+import ldscope.sysroot.Refusal;
 
-/** Follows one command of a job from the shell to its program, as the ranks on the launcher's own node get there. */
-final class Planner {
-    private final JobPlan plan;
-    private final Sysroot sysroot;
-    private final Expansion expansion;
-    private Environment now;
-    private boolean searchesCwd;
-    private boolean searchesPath = true;
+/** Follows a job from the shell to its programs, through scripts, wrappers, launchers and containers. */
+public final class Planner {
+    /** Processes of one job. A loop over many folders may pass it. */
+    private static final int MOST_LAUNCHES = 500;
 
-    Planner(JobPlan plan, Environment shell) {
-        this.plan = plan;
-        this.sysroot = shell.root();
-        this.expansion = new Expansion(shell, plan.unexpanded());
-        this.now = shell;
+    final Transcript transcript = new Transcript();
+    final ShellContext context;
+    private final List<Dlopen> steps;
+    private final List<Launch> launches = new ArrayList<>();
+    private final List<Job.Fault> faults = new ArrayList<>();
+
+    /**
+     * A command on its way to its program.
+     *
+     * @param role that of the programs which it leads to
+     * @param input the text that it reads, if the script holds that
+     */
+    record Call(List<String> words, Environment environment, String role, Optional<String> input) {
+        Call then(Collection<String> rest, Environment next) {
+            return new Call(List.copyOf(rest), next, role, input);
+        }
+
+        String name() {
+            return PosixPath.name(words.get(0));
+        }
     }
 
-    void follow(JobLine.Command command, List<Dlopen> steps) {
-        for (Starter starter : command.starters()) {
-            if (starter.launches()) {
-                launch(starter);
-            } else {
-                now = now.after(starter.step(expansion));
+    /** The programs also take the {@code steps} that the user says they do. */
+    public Planner(ShellContext context, List<Dlopen> steps) {
+        this.context = context;
+        this.steps = steps;
+    }
+
+    public Job follow(JobLine line, Environment shell) {
+        shell(shell, "").run(line.text());
+        return job();
+    }
+
+    /** A script that is named, with no word of its arguments. A batch script is taken as submitted. */
+    public Job followScript(String path, Environment shell) {
+        new ShellScripts(this).named(new Call(List.of(path), shell, "", Optional.empty()));
+        return job();
+    }
+
+    private Job job() {
+        transcript.failures.forEach(failure ->
+                faults.add(new Job.Fault(new Launch.Failed(failure), failure.lines(), failure.environment())));
+        return new Job(
+                List.copyOf(launches),
+                List.copyOf(faults),
+                List.copyOf(transcript.gaps),
+                List.copyOf(transcript.notChecked),
+                transcript.listing(),
+                List.copyOf(transcript.files));
+    }
+
+    Shell shell(Environment environment, String role) {
+        return new Shell(
+                environment, transcript, context, (words, given, input) -> follow(new Call(words, given, role, input)));
+    }
+
+    ExitStatus follow(Call call) {
+        if (call.words().isEmpty() || call.words().get(0).isEmpty()) {
+            return transcript.gap(
+                    "command", "it names no program", "", transcript.lines().isEmpty());
+        }
+        try {
+            return transcript.within(
+                    "",
+                    () -> transcript.isExhausted()
+                            ? transcript.gap(
+                                    "limit",
+                                    "it takes more commands, or calls itself more deeply, than the limit",
+                                    "",
+                                    false)
+                            : dispatch(call));
+        } catch (Refusal refusal) {
+            return transcript.gap(
+                    call.name(),
+                    Objects.requireNonNull(refusal.getMessage()),
+                    "",
+                    transcript.lines().isEmpty());
+        }
+    }
+
+    private ExitStatus dispatch(Call call) {
+        Optional<Containers.Entered> entered = context.containers()
+                .enter(call.words(), call.environment())
+                .or(() -> call.words().contains("run")
+                        ? shell(call.environment(), "").enter(call.words())
+                        : Optional.empty());
+        if (entered.isPresent()) {
+            return entered.get().command().isEmpty()
+                    ? ExitStatus.UNKNOWN
+                    : follow(call.then(entered.get().command(), entered.get().inside()));
+        } else if (Starters.COMMANDS.containers().contains(call.name())
+                && call.words().stream().anyMatch(word -> word.matches("exec|run|shell|start|--image.*"))) {
+            throw new Refusal(call.name() + " starts its program in a container, which is not followed");
+        } else if (call.name().matches("sbatch|qsub") && call.words().size() > 1) {
+            return new ShellScripts(this).submit(call);
+        }
+        Deque<String> words = new ArrayDeque<>(call.words());
+        Optional<Syntax> syntax = Syntax.at(words);
+        if (call.words().size() == 2 && call.words().get(1).matches("--?(version|help|info|V|h)|--mpi=list")) {
+            return program(call);
+        } else if (syntax.filter(Syntax::launches).isPresent()) {
+            return new Ranks(this, call, syntax.get()).launch();
+        }
+        Optional<Starter> wrapper = Starter.take(words, word -> isProgram(word, call.environment()));
+        if (wrapper.isEmpty() || (words.isEmpty() && syntax.isPresent())) {
+            return program(call);
+        }
+        Environment inside = after(wrapper.get(), call.environment());
+        if (syntax.isPresent() && syntax.get().first().runsPython()) {
+            return workers(call, wrapper.get(), call.then(words, inside));
+        } else if (syntax.isPresent()) {
+            aside(call.then(call.words().subList(0, 1), call.environment()), Launch.UTILITY);
+        }
+        return follow(call.then(words, inside));
+    }
+
+    Environment after(Starter starter, Environment before) {
+        starter.options().stream()
+                .filter(option -> option.effect() == Effect.UNKNOWN || option.effect() == Effect.UNREAD)
+                .forEach(option -> transcript.notChecked.add("what " + option.typed() + " does"));
+        return before.after(starter.step(transcript.lines()));
+    }
+
+    /** Such as {@code torchrun}, a script that has its own Python run another. */
+    private ExitStatus workers(Call call, Starter starter, Call worker) {
+        Optional<Exec.Starts> own = resolve(call.then(call.words().subList(0, 1), call.environment()));
+        if (own.isEmpty()) {
+            return ExitStatus.UNKNOWN;
+        }
+        add(own.get().launch().as("launcher", List.of()));
+        List<String> given = starter.options().stream().map(Option::typed).toList();
+        List<String> words = new ArrayList<>(worker.words());
+        if (given.stream().noneMatch(option -> option.matches("--no.python"))) {
+            words.addAll(
+                    0,
+                    given.contains("-m") || given.contains("--module")
+                            ? List.of(own.get().launch().path(), "-m")
+                            : List.of(own.get().launch().path()));
+        }
+        return follow(new Call(words, worker.environment(), "rank", call.input()));
+    }
+
+    static boolean isProgram(String word, Environment environment) {
+        return environment
+                        .find(word)
+                        .flatMap(environment.root()::file)
+                        .filter(file -> file.isExecutable() || Languages.isSource(word))
+                        .isPresent()
+                || (Languages.isSource(word) && !word.contains("="));
+    }
+
+    /** The last command, which starts no other that is known. */
+    ExitStatus program(Call call) {
+        boolean isSystems = call.words().get(0).matches("((/usr)?/bin/)?[^/]+");
+        boolean builds = isSystems && Glob.matchesAny(Starters.COMMANDS.builders(), call.name());
+        if (isSystems
+                && Starters.COMMANDS.isUtility(call.name())
+                && !call.words().contains("-exec")) {
+            if (!aside(call, Launch.UTILITY) && transcript.lines().isEmpty() && launches.isEmpty()) {
+                transcript.notChecked.add(call.name() + ", which is not here");
+            }
+            if (Glob.matchesAny(Starters.COMMANDS.writers(), call.name())) {
+                mention(call);
+            }
+            return Glob.matchesAny(Starters.COMMANDS.tests(), call.name()) ? ExitStatus.UNKNOWN : ExitStatus.PRESUMED;
+        }
+        int before = faults.size();
+        Optional<Exec.Starts> starts = resolve(
+                call.input().isPresent()
+                                && Languages.ALL.stream().anyMatch(language -> language.readsInput(call.words()))
+                        ? call.then(
+                                List.of(call.words().get(0), "-c", call.input().get()), call.environment())
+                        : call);
+        if (starts.isEmpty()) {
+            return faults.size() > before ? ExitStatus.FALSE : ExitStatus.UNKNOWN;
+        }
+        Launch launch = starts.get().launch();
+        if (builds) {
+            add(launch.as(transcript.lines().isEmpty() ? call.role() : Launch.UTILITY, List.of()));
+            call.words().stream()
+                    .dropWhile(word -> !word.equals("-o"))
+                    .skip(1)
+                    .limit(1)
+                    .forEach(made -> transcript.writes(call.environment().absolute(made)));
+            if (!call.words().contains("-o")) {
+                transcript.builds();
+            }
+            return ExitStatus.PRESUMED;
+        } else if (Starters.COMMANDS.isShell(PosixPath.name(launch.path()))) {
+            return new ShellScripts(this).run(starts.get(), call);
+        }
+        ExitStatus status = examine(launch, call);
+        mention(call);
+        return status;
+    }
+
+    private ExitStatus examine(Launch launch, Call call) {
+        Environment environment = launch.environment();
+        for (Dlopen step : launch.steps()) {
+            if (Unknown.isIn(step.name())) {
+                return transcript.dependsOn("what " + call.name() + " runs", step.name());
+            } else if (step.cause() == Dlopen.Cause.SCRIPT
+                    && (environment.root().lacks(step.name()) || transcript.hasWritten(step.name()))) {
+                return absent(new Exec.Fails(Exec.Reason.NOT_FOUND, PosixPath.normalize(step.name()), ""), environment);
             }
         }
-        List<String> words =
-                new ArrayList<>(command.words().stream().map(expansion::expand).toList());
-        words.set(0, expansion.path(command.words().get(0)));
-        String name = words.get(0);
-        if (searchesCwd
-                && !name.contains("/")
-                && (!searchesPath || now.find(name).isEmpty())) {
-            if (sysroot.file(now.absolute(name)).isPresent()) {
-                words.set(0, "./" + name);
-            } else if (!searchesPath) {
-                plan.faults().add(new Launch.LacksPath(name));
-                return;
-            }
+        Optional<Language> language = environment.root().file(launch.path()).flatMap(Languages::runBy);
+        Optional<Map.Entry<String, String>> unknown = environment.variables().entrySet().stream()
+                .filter(variable -> Unknown.isIn(variable.getValue()) && bearsOnLoading(variable.getKey(), language))
+                .findFirst();
+        if (unknown.isPresent()) {
+            return transcript.dependsOn(unknown.get().getKey(), unknown.get().getValue());
+        } else if (launches.size() >= MOST_LAUNCHES) {
+            return transcript.gap(
+                    "limit", "it starts more than the limit of " + MOST_LAUNCHES + " different processes", "", false);
         }
-        start(words, command.starters().stream().anyMatch(Starter::launches) ? "rank" : "", true, steps);
-    }
-
-    private void launch(Starter starter) {
-        String typed = expansion.path(starter.word());
-        Environment before = now;
-        String path = now.find(typed).orElse("");
-        Optional<RootFile> file = sysroot.file(path).map(this::behindScript);
-        Optional<LauncherKind> kind = file.flatMap(launcher -> LauncherKind.of(launcher, sysroot));
-        // A launcher reads its own parameters too.
-        List<Option> own = new ArrayList<>(starter.only(Effect.MCA).options());
-        for (Option option : starter.only(Effect.OWN).options()) {
-            kind.flatMap(known -> known.variableOf(option))
-                    .ifPresent(name ->
-                            own.add(new Option(option.typed(), Effect.SET, List.of(name, option.value()), Set.of())));
+        add(launch.as(call.role(), steps));
+        transcript.mark(ScriptListing.Fate.STARTS);
+        if (language.isEmpty()) {
+            launch.steps()
+                    .forEach(script -> transcript.notChecked.add("what " + PosixPath.name(script.name()) + " loads"));
         }
-        now = now.after(new Starter(starter.word(), true, own).step(expansion));
-        start(
-                List.of(file.filter(real -> real != sysroot.lookup(path))
-                        .map(RootFile::path)
-                        .orElse(typed)),
-                "launcher",
-                false,
-                List.of());
-        kind.ifPresent(known -> {
-            startHelpers(known, file.orElseThrow());
-            starter.options().stream()
-                    .filter(option -> !known.mpi().isEmpty()
-                            && !option.syntaxes().isEmpty()
-                            && !option.syntaxes().contains(known.mpi()))
-                    .forEach(option -> plan.faults()
-                            .add(new Launch.ForeignOption(
-                                    option.typed(), option.syntaxes().iterator().next())));
-            searchesCwd = known.known().inCwd();
-        });
-        now = now.after(starter.step(expansion));
-        noteOverruled(starter);
-        searchesPath =
-                before.variable("PATH").isEmpty() || !now.variable("PATH").isEmpty();
-        if (kind.filter(known -> known.known().byPath()).isPresent()) {
-            prefix(typed, starter.options())
-                    .ifPresent(prefix -> now = now.after(new OwnPrefix(
-                            PosixPath.name(typed), prefix, kind.get().known().runtime())));
+        UnlistedWrappers.programOf(launch, call.words())
+                .ifPresent(word -> transcript.gap(
+                        call.name(),
+                        call.name() + " may start " + word + ", which was not examined",
+                        "Examine that as a job of its own",
+                        false));
+        return ExitStatus.PRESUMED;
+    }
+
+    private static boolean bearsOnLoading(String variable, Optional<Language> language) {
+        boolean ofOther = Languages.ALL.stream()
+                .anyMatch(one -> one.pathVariable().equals(variable) && !language.equals(Optional.of(one)));
+        return !ofOther
+                && !variable.matches("PATH|MODULEPATH|CONDA_.*|MAMBA_.*")
+                && JobLine.namesFiles(variable)
+                && Glob.matchesAny(CaptureRules.words("variables"), variable);
+    }
+
+    private void mention(Call call) {
+        call.words().stream()
+                .skip(1)
+                .filter(word -> !word.startsWith("-") && !word.matches("[./]*"))
+                .map(call.environment()::absolute)
+                .filter(path -> call.environment().root().folder(path).isEmpty())
+                .forEach(transcript::mentions);
+    }
+
+    /** Empty once it has noted why the command gets to no program. */
+    Optional<Exec.Starts> resolve(Call call) {
+        String name = call.words().get(0);
+        Environment environment = call.environment();
+        Optional<String> unknown = environment.unknownOnWayTo(name);
+        if (unknown.isPresent()) {
+            transcript.dependsOn(Unknown.isIn(name) ? "its program" : "which " + name + " it starts", unknown.get());
+            return Optional.empty();
         }
-    }
-
-    /** Intel's {@code mpirun} is a script that ends in the Hydra beside it. */
-    private RootFile behindScript(RootFile launcher) {
-        return launcher.elf().isPresent()
-                ? launcher
-                : Starters.LAUNCHERS.stream()
-                        .flatMap(section -> section.behindScript().stream())
-                        .flatMap(name -> sysroot.file(LauncherKind.beside(launcher, name)).stream())
-                        .findFirst()
-                        .orElse(launcher);
-    }
-
-    private void startHelpers(LauncherKind kind, RootFile launcher) {
-        for (String helper : kind.known().helpers()) {
-            String chosen = now.variable("OMPI_" + helper.toUpperCase(Locale.ROOT));
-            String path = chosen.isEmpty() ? LauncherKind.beside(launcher, helper) : chosen;
-            if (sysroot.file(path).filter(file -> file != launcher).isPresent()) {
-                start(List.of(path), "helper", false, List.of());
-            } else if (kind.known().required().contains(helper) && sysroot.lacks(path)) {
-                plan.faults().add(new Launch.LacksHelper(path));
-            }
-        }
-    }
-
-    /** The one that is asked for, or else the one above the {@code bin} by which the launcher is called. */
-    private Optional<String> prefix(String typed, List<Option> options) {
-        boolean byPath = typed.startsWith("/")
-                && PosixPath.name(PosixPath.parent(typed)).equals("bin")
-                && options.stream().noneMatch(option -> option.effect() == Effect.NO_PREFIX);
-        return options.stream()
-                .filter(option -> option.effect() == Effect.PREFIX)
-                .findFirst()
-                .map(option -> expansion.path(option.value()))
-                .or(() -> byPath ? Optional.of(PosixPath.parent(PosixPath.parent(typed))) : Optional.empty());
-    }
-
-    /** The variables that {@code --export} gives a value in vain. */
-    private void noteOverruled(Starter starter) {
-        starter.only(Effect.KEEP).options().stream()
-                .flatMap(option -> Stream.of(option.value().split(",")))
-                .map(item -> item.split("=", 2))
-                .filter(pair -> pair.length == 2
-                        && !now.variable(pair[0]).isEmpty()
-                        && !now.variable(pair[0]).equals(expansion.expand(pair[1])))
-                .forEach(pair -> plan.faults().add(new Launch.Overruled(pair[0])));
-    }
-
-    /** Open MPI 4's {@code mpirun}, when it is called by its path, puts its own install first. */
-    private record OwnPrefix(String launcher, String prefix, String runtime) implements EnvironmentStep {
-        @Override
-        public String title() {
-            return launcher + ", being called by its path,";
-        }
-
-        @Override
-        public Environment apply(Environment before) {
-            String folder = Stream.of("lib", "lib64")
-                    .map(name -> PosixPath.join(prefix, name))
-                    .filter(lib -> !before.root()
-                            .glob(lib + "/" + runtime + ".so*", Sysroot.PASSING_OVER)
-                            .isEmpty())
-                    .findFirst()
-                    .orElse(PosixPath.join(prefix, "lib"));
-            return before.withFirst("PATH", PosixPath.join(prefix, "bin"))
-                    .withFirst(LoaderVariables.LIBRARY_PATH, folder);
-        }
-    }
-
-    private void start(List<String> words, String role, boolean isProgram, List<Dlopen> steps) {
-        Exec exec = Exec.of(words, now);
+        Exec exec = environment.find(name).filter(transcript::hasWritten).isPresent()
+                ? new Exec.Fails(Exec.Reason.NOT_FOUND, name, "")
+                : Exec.of(call.words(), environment);
         if (exec instanceof Exec.Fails failure) {
-            plan.faults().add(new Launch.CannotStart(failure));
-        } else if (exec instanceof Exec.Starts starts) {
-            Launch launch = starts.launch().as(role, steps);
-            if (plan.launches().stream()
-                    .noneMatch(known ->
-                            known.isLike(launch) || (!isProgram && known.path().equals(launch.path())))) {
-                plan.launches().add(launch);
-            }
+            absent(failure, environment);
         }
+        return exec instanceof Exec.Starts starts ? Optional.of(starts) : Optional.empty();
+    }
+
+    ExitStatus absent(Exec.Fails failure, Environment environment) {
+        String name = failure.name();
+        boolean mayBeMade = failure.reason() == Exec.Reason.NOT_FOUND
+                && failure.script().isEmpty()
+                && (name.contains("/")
+                        ? transcript.mayHaveMade(environment.absolute(name))
+                        : Stream.of(environment.variable("PATH").split(":"))
+                                .anyMatch(folder -> transcript.mayHaveMade(environment.absolute(folder) + "/" + name)));
+        if (failure.reason() == Exec.Reason.UNSEEN) {
+            return transcript.gap(
+                    name,
+                    failure.message()
+                            + (transcript.lines().isEmpty() ? "; a snapshot must be taken with the same --job" : ""),
+                    "",
+                    transcript.lines().isEmpty());
+        } else if (mayBeMade) {
+            return transcript.gap(
+                    name,
+                    name + " is not there until an earlier command has made it",
+                    "Make it first, and leave that command out",
+                    false);
+        } else if (!transcript.isCertain()) {
+            return transcript.gap(name, failure.message() + ", and whether the line runs is not known", "", false);
+        }
+        fault(new Launch.CannotStart(failure), environment);
+        return ExitStatus.FALSE;
+    }
+
+    /** Adds a process that the job does not hang on being found here. Returns whether it is. */
+    boolean aside(Call call, String role) {
+        if (call.environment().unknownOnWayTo(call.words().get(0)).isEmpty()
+                && Exec.of(call.words(), call.environment()) instanceof Exec.Starts starts) {
+            add(starts.launch().as(role, List.of()));
+            return true;
+        }
+        return false;
+    }
+
+    void fault(Launch.Fault fault, Environment environment) {
+        if (faults.stream().noneMatch(known -> known.what().equals(fault))) {
+            faults.add(new Job.Fault(fault, transcript.lines(), known(environment)));
+        }
+        if (!(fault instanceof Launch.Overruled)) {
+            transcript.mark(ScriptListing.Fate.FAILS);
+        }
+    }
+
+    void add(Launch found) {
+        Launch launch = found.at(transcript.lines(), known(found.environment()));
+        boolean isHelper = launch.role().matches("launcher|helper|" + Launch.UTILITY);
+        boolean isOpen = isHelper
+                && found.environment().variables().entrySet().stream()
+                        .anyMatch(variable -> Unknown.isIn(variable.getValue())
+                                && bearsOnLoading(variable.getKey(), Optional.empty()));
+        if (!isOpen
+                && launches.size() < MOST_LAUNCHES
+                && launches.stream()
+                        .noneMatch(known -> known.isLike(launch)
+                                || (isHelper && known.path().equals(launch.path()) && loadsAlike(known, launch)))) {
+            launches.add(launch);
+        }
+    }
+
+    private static boolean loadsAlike(Launch one, Launch other) {
+        return one.environment().root() == other.environment().root()
+                && Stream.of(LoaderVariables.LIBRARY_PATH, LoaderVariables.PRELOAD)
+                        .allMatch(name -> one.environment()
+                                .variable(name)
+                                .equals(other.environment().variable(name)));
+    }
+
+    /** Without what is unknown, and so does not matter; and without what a script may hold in secret. */
+    private static Environment known(Environment environment) {
+        Environment known = environment
+                .with(
+                        "PATH",
+                        Stream.of(environment.variable("PATH").split(":", -1))
+                                .filter(folder -> !Unknown.isIn(folder))
+                                .collect(Collectors.joining(":")))
+                .in(Unknown.isIn(environment.cwd()) ? "/" : environment.cwd());
+        return known.keeping(name -> !Unknown.isIn(known.variable(name))
+                && !Glob.matchesAny(CaptureRules.words("secret"), name.toLowerCase(Locale.ROOT)));
     }
 }

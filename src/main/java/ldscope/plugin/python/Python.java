@@ -140,4 +140,9 @@ public final class Python implements Language {
         String base = chosen.isEmpty() ? conditions.variable("HOME") + "/.local" : chosen;
         return PosixPath.isWithin(folder, base + "/lib") ? Optional.of("PYTHONNOUSERSITE") : Optional.empty();
     }
+
+    @Override
+    public boolean readsInput(List<String> command) {
+        return String.join(" ", command).matches("(\\S*/)?python[\\d.]*( -[a-zA-Z&&[^cm]]+)*( -( .*)?)?");
+    }
 }

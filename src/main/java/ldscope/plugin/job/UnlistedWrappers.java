@@ -1,0 +1,84 @@
+package ldscope.plugin.job;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.catalogue.Starters;
+import ldscope.elf.ElfFile;
+import ldscope.elf.Reference;
+import ldscope.loader.Loader;
+import ldscope.plugin.Dlopen;
+import ldscope.plugin.Languages;
+import ldscope.plugin.Launch;
+import ldscope.shell.Environment;
+import ldscope.shell.Syntax;
+import ldscope.sysroot.Lookup;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Script;
+
+/** Tells when a program that nobody listed as a wrapper looks like one. */
+final class UnlistedWrappers {
+    private static final List<Reference> EXECS = Stream.of(
+                    "execv", "execve", "execvp", "execvpe", "execl", "execlp", "execle", "posix_spawn", "posix_spawnp")
+            .map(Reference::to)
+            .toList();
+
+    private UnlistedWrappers() {}
+
+    /** The first argument that names a program, by itself, after {@code =}, or as the first word of a quoted command. */
+    static Optional<String> programOf(Launch launch, List<String> words) {
+        Environment environment = launch.environment();
+        Set<Lookup> own = Stream.concat(
+                        Stream.of(launch.path()), launch.steps().stream().map(Dlopen::name))
+                .map(environment.root()::lookup)
+                .collect(Collectors.toSet());
+        return words.stream()
+                .skip(1)
+                .map(word -> word.replaceFirst("^-[\\w-]+=", "").strip().split("\\s", 2)[0])
+                .filter(word -> environment
+                        .root()
+                        .file(environment.absolute(word))
+                        .filter(UnlistedWrappers::isProgram)
+                        .map(file -> !own.contains(file))
+                        .orElseGet(() -> !word.contains("/") && isCommand(word, launch)))
+                .findFirst();
+    }
+
+    private static boolean isProgram(RootFile file) {
+        return file.isExecutable()
+                && file.elf()
+                        .map(elf -> Loader.isProgram(file, elf))
+                        .orElseGet(() -> Script.of(file).flatMap(Script::head).isPresent());
+    }
+
+    /** Many a subcommand, such as {@code view}, is also on {@code PATH}, so a bare name takes more evidence. */
+    private static boolean isCommand(String word, Launch launch) {
+        Environment environment = launch.environment();
+        Optional<RootFile> found = environment.find(word).flatMap(environment.root()::file);
+        if (found.isEmpty()
+                || Starters.COMMANDS.isUtility(word)
+                || word.matches("test|true|false|echo|install|time|info")) {
+            return false;
+        } else if (Starters.COMMANDS.isShell(word)
+                || Syntax.of(word).filter(Syntax::launches).isPresent()
+                || Languages.runBy(found.get()).isPresent()) {
+            return true;
+        }
+        Optional<ElfFile> wrapper = environment.root().file(launch.path()).flatMap(RootFile::elf);
+        boolean isSystems = found.get().path().matches("(/usr)?/s?bin/.*");
+        return launch.steps().isEmpty()
+                ? wrapper.filter(elf -> !elf.isDynamic()
+                                || EXECS.stream()
+                                        .anyMatch(exec ->
+                                                elf.symbols().importNamed(exec).isPresent())
+                                || (!isSystems
+                                        && Stream.of("system", "popen")
+                                                .anyMatch(name -> elf.symbols()
+                                                        .importNamed(Reference.to(name))
+                                                        .isPresent())))
+                        .isPresent()
+                : !isSystems;
+    }
+}

@@ -1,0 +1,289 @@
+package ldscope.shell;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import ldscope.elf.Tokens;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Sysroot;
+import org.jspecify.annotations.Nullable;
+
+/** The shell's own commands, and the few programs whose output scripts make paths of. */
+record Builtins(Shell shell) {
+    /** Empty if it is none of them. The {@code text} is the command as it was typed. */
+    Optional<ExitStatus> run(List<String> words, String text) {
+        List<String> arguments = words.subList(1, words.size());
+        List<String> operands = arguments.stream()
+                .dropWhile(word -> word.matches("-[a-zA-Z-]+"))
+                .toList();
+        String first = operands.isEmpty() ? "" : operands.get(0);
+        return Optional.ofNullable(
+                        switch (words.get(0)) {
+                            case ":",
+                                    "true",
+                                    "exec",
+                                    "ulimit",
+                                    "limit",
+                                    "unlimit",
+                                    "umask",
+                                    "shopt",
+                                    "trap",
+                                    "wait",
+                                    "hash",
+                                    "rehash",
+                                    "unalias",
+                                    "complete",
+                                    "disown",
+                                    "jobs",
+                                    "kill",
+                                    "times" -> ExitStatus.TRUE;
+                            case "false" -> ExitStatus.FALSE;
+                            case "test", "[" ->
+                                new Conditions(shell, false)
+                                        .test(
+                                                words.get(0).equals("[") && !arguments.isEmpty()
+                                                        ? arguments.subList(0, arguments.size() - 1)
+                                                        : arguments);
+                            case "cd", "pushd" ->
+                                cd(
+                                        operands.isEmpty() ? shell.expansion.text(Expansion.word("~")) : first,
+                                        words.get(0).equals("pushd"));
+                            case "popd" -> popd();
+                            case "set" -> set(arguments);
+                            case "shift" -> shift(first.isEmpty() ? "1" : first);
+                            case "unset", "unsetenv" ->
+                                each(
+                                        operands,
+                                        arguments.contains("-f")
+                                                ? shell.state.functions::remove
+                                                : name -> shell.state.set(name, List.of(), shell.transcript));
+                            case "setenv" ->
+                                each(operands.subList(0, Math.min(1, operands.size())), name -> {
+                                    shell.state.exported.add(name);
+                                    shell.set(name, String.join(" ", operands.subList(1, operands.size())));
+                                });
+                            case "read", "getopts", "mapfile", "readarray" -> {
+                                operands.stream()
+                                        .filter(name -> name.matches("\\w+"))
+                                        .forEach(name -> shell.set(
+                                                name, shell.transcript.unknown("what " + words.get(0) + " gets")));
+                                yield ExitStatus.UNKNOWN;
+                            }
+                            case "let" -> shell.calculate(String.join(" ", arguments));
+                            case "alias" ->
+                                each(
+                                        operands.stream()
+                                                .filter(word -> word.contains("="))
+                                                .toList(),
+                                        alias -> shell.transcript.notChecked.add("aliases"));
+                            case "break" -> leave(ShellState.Flow.BREAK, "0");
+                            case "continue" -> leave(ShellState.Flow.CONTINUE, "0");
+                            case "return" -> leave(ShellState.Flow.RETURN, first);
+                            case "exit" ->
+                                first.matches("[1-9]\\d*")
+                                        ? shell.giveUp("the script gives up here")
+                                        : leave(ShellState.Flow.EXIT, first);
+                            case "source", "." -> new Sourcing(shell).source(arguments, text);
+                            case "eval" -> new Sourcing(shell).eval(String.join(" ", arguments), text);
+                            case "builtin", "command" ->
+                                arguments.contains("-v") || arguments.contains("-V") || operands.isEmpty()
+                                        ? locate(first)
+                                        : shell.command(operands, text, Optional.empty());
+                            case "type", "which" -> locate(first);
+                            case "echo" ->
+                                shell.print(String.join(
+                                                " ",
+                                                arguments.stream()
+                                                        .dropWhile(word -> word.matches("-[neE]+"))
+                                                        .toList())
+                                        + (arguments.contains("-n") ? "" : "\n"));
+                            case "printf" -> printf(arguments);
+                            case "pwd" ->
+                                shell.print(
+                                        arguments.contains("-P")
+                                                ? real(".")
+                                                : shell.environment().cwd());
+                            default -> utility(words, operands);
+                        })
+                .or(() -> new Activations(shell).run(words, text));
+    }
+
+    private @Nullable ExitStatus utility(List<String> words, List<String> operands) {
+        String first = operands.isEmpty() ? "" : operands.get(0);
+        String path = Tokens.withoutTrailingSlashes(first);
+        String options = String.join(" ", words.subList(1, words.size() - operands.size()));
+        String answer =
+                switch (words.get(0).replaceFirst("^(/usr)?/bin/", "")
+                        + (options.matches("(--)?") ? "" : " " + options.replace(" --", ""))) {
+                    case "dirname" -> Unknown.isIn(path) ? path : PosixPath.parent(path);
+                    case "basename" ->
+                        PosixPath.name(path)
+                                .replaceFirst(operands.size() == 2 ? Pattern.quote(operands.get(1)) + "$" : "$", "");
+                    case "realpath", "readlink -f", "readlink -e", "readlink -m" -> real(first);
+                    case "uname", "uname -s" -> "Linux";
+                    case "whoami", "id -un" -> String.join("", shell.expansion.value("USER"));
+                    case "seq" ->
+                        operands.size() == 2 && String.join(" ", operands).matches("\\d{1,4} \\d{1,4}")
+                                ? IntStream.rangeClosed(Integer.parseInt(first), Integer.parseInt(operands.get(1)))
+                                        .mapToObj(String::valueOf)
+                                        .collect(Collectors.joining("\n"))
+                                : null;
+                    default -> null;
+                };
+        // Typed alone, it is the program that is asked about.
+        return answer == null || !shell.branches.isTested() ? null : shell.print(answer + "\n");
+    }
+
+    private String real(String name) {
+        String path = shell.environment().absolute(name);
+        Sysroot root = shell.environment().root();
+        return Unknown.isIn(path) ? path : root.folder(path).map(Folder::path).orElseGet(() -> root.endOfLinks(path));
+    }
+
+    private static ExitStatus each(List<String> names, Consumer<String> action) {
+        names.forEach(action);
+        return ExitStatus.TRUE;
+    }
+
+    /** For {@code export} and its kin, whose assignments are not split into fields. */
+    ExitStatus declare(List<Word> words) {
+        String command = words.get(0).text();
+        String options = words.stream()
+                .map(Word::text)
+                .filter(word -> word.startsWith("-"))
+                .collect(Collectors.joining());
+        for (Word typed : words.subList(1, words.size())) {
+            List<Word> expanded = Shell.assigns(typed)
+                    ? List.of(typed)
+                    : shell.expansion.fields(List.of(typed)).stream()
+                            .map(field -> new Word(List.of(new Word.Text(field, false)), 0, 0, ""))
+                            .toList();
+            for (Word word : expanded) {
+                String name = word.text().split("[\\[+=]", 2)[0];
+                if (Unknown.isIn(name)) {
+                    return shell.loseTo(name, "what is exported");
+                } else if (!name.matches("\\w+") || options.matches(".*[fFp].*")) {
+                    continue;
+                }
+                Map<String, List<String>> hidden = shell.hidden.peek();
+                if (hidden != null && command.matches("local|declare|typeset") && !options.contains("g")) {
+                    hidden.putIfAbsent(name, shell.state.get(name).orElse(List.of()));
+                }
+                boolean exports = command.equals("export") ? !options.contains("n") : options.contains("x");
+                if (exports) {
+                    shell.state.exported.add(name);
+                }
+                if (Shell.assigns(word)) {
+                    shell.assign(word);
+                } else if (exports) {
+                    shell.state
+                            .get(name)
+                            .filter(values -> !values.isEmpty())
+                            .ifPresent(values -> shell.set(name, values.get(0)));
+                }
+                if (command.equals("export") && !exports) {
+                    List<String> values = shell.state.get(name).orElse(List.of());
+                    shell.state.set(name, List.of(), shell.transcript);
+                    shell.state.locals.put(name, values);
+                }
+            }
+        }
+        return ExitStatus.TRUE;
+    }
+
+    private ExitStatus cd(String folder, boolean remembers) {
+        Environment before = shell.environment();
+        String named = folder.equals("-") ? String.join("", shell.expansion.value("OLDPWD")) : folder;
+        String path = Unknown.isIn(before.absolute(named))
+                ? before.absolute(named)
+                : PosixPath.normalize(before.absolute(named));
+        if (!Unknown.isIn(path) && before.root().lacks(path) && !shell.transcript.mayHaveMade(path)) {
+            return shell.fail(Transcript.Reason.FOLDER, path, "there is no folder " + path);
+        }
+        shell.set("OLDPWD", before.cwd());
+        if (remembers) {
+            shell.state.locals.merge(
+                    "-folders",
+                    List.of(before.cwd()),
+                    (earlier, last) ->
+                            Stream.concat(last.stream(), earlier.stream()).toList());
+        }
+        shell.change(now -> now.in(path));
+        return ExitStatus.TRUE;
+    }
+
+    private ExitStatus popd() {
+        List<String> folders = shell.state.get("-folders").orElse(List.of());
+        shell.state.locals.put("-folders", folders.stream().skip(1).toList());
+        return folders.isEmpty() ? ExitStatus.FALSE : cd(folders.get(0), false);
+    }
+
+    private ExitStatus set(List<String> arguments) {
+        Deque<String> words = new ArrayDeque<>(arguments);
+        while (!words.isEmpty() && words.getFirst().matches("[-+][a-zA-Z]+")) {
+            String word = words.pop();
+            String name = word.endsWith("o") && !words.isEmpty() ? words.pop() : "";
+            Map.of("e", "errexit", "u", "nounset", "a", "allexport").forEach((letter, full) -> {
+                if (word.contains(letter) || name.equals(full)) {
+                    shell.state.locals.put("-" + letter, word.startsWith("-") ? List.of("on") : List.of());
+                }
+            });
+        }
+        if (!words.isEmpty()) {
+            shell.state.locals.put(
+                    "@",
+                    words.stream().skip(words.getFirst().equals("--") ? 1 : 0).toList());
+            shell.state.locals.remove("-unknown-arguments");
+        }
+        return ExitStatus.TRUE;
+    }
+
+    private ExitStatus shift(String count) {
+        List<String> arguments = shell.state.get("@").orElse(List.of());
+        if (count.matches("\\d{1,9}")) {
+            shell.state.locals.put(
+                    "@", arguments.stream().skip(Integer.parseInt(count)).toList());
+        } else {
+            shell.withUnknownArguments();
+        }
+        return ExitStatus.TRUE;
+    }
+
+    private ExitStatus leave(ShellState.Flow flow, String code) {
+        shell.state.flow = flow;
+        return code.isEmpty()
+                ? shell.state.last
+                : code.matches("\\d+") ? ExitStatus.of(code.equals("0")) : ExitStatus.UNKNOWN;
+    }
+
+    private ExitStatus locate(String name) {
+        Environment environment = shell.environment();
+        if (shell.state.functions.containsKey(name) || name.matches("module|ml|cd|echo|source")) {
+            return shell.print(name + "\n");
+        }
+        Optional<String> path =
+                environment.find(name).filter(found -> !environment.root().lacks(found));
+        if (environment.unknownOnWayTo(name).isPresent()
+                || path.filter(found -> environment.root().file(found).isEmpty())
+                        .isPresent()) {
+            return ExitStatus.UNKNOWN;
+        }
+        return path.map(found -> shell.print(found + "\n")).orElse(ExitStatus.FALSE);
+    }
+
+    private ExitStatus printf(List<String> arguments) {
+        boolean assigns = arguments.size() > 2 && arguments.get(0).equals("-v");
+        List<String> words = arguments.subList(assigns ? 2 : 0, arguments.size());
+        boolean isPlain = words.size() == 2 && words.get(0).matches("%s(\\\\n)?");
+        String text = isPlain ? words.get(1) : shell.transcript.unknown(assigns ? "what printf gives" : "");
+        return assigns ? each(arguments.subList(1, 2), name -> shell.set(name, text)) : shell.print(text);
+    }
+}
