@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import ldscope.catalogue.CaptureRules.Named;
 import ldscope.elf.Content;
+import ldscope.packages.RpmFiles;
 import ldscope.source.Scratch;
 import ldscope.source.TemporaryFolder;
 import ldscope.source.snapshot.Budget;
@@ -44,6 +45,8 @@ final class TarReader {
     private static final int IN_MEMORY = 32 << 20;
     private static final int LONGEST_HEADER = 4 << 20;
     private static final int LONGEST_TEXT = 4 << 20;
+    /** A node's RPM database has up to 300 MB, and is read by range. */
+    private static final int LARGEST_DATABASE = 512 << 20;
     /** As far back as {@code zstd --long} can refer, as a power of two. */
     private static final int ZSTD_WINDOW = 31;
 
@@ -160,7 +163,9 @@ final class TarReader {
             return new Member(path, file, null, readLayer(in));
         } else if (size <= RootFile.WHOLE_FILE_LIMIT && PackageRecords.isRecord(path)) {
             file = PackageRecords.reduced(file, path, in.readNBytes((int) size), listed -> true);
-        } else if (size <= LONGEST_TEXT && (imagePart || isText(path))) {
+        } else if (RpmFiles.isOne(path)
+                ? size <= LARGEST_DATABASE
+                : size <= LONGEST_TEXT && (imagePart || isText(path))) {
             file = file.withContent(Excerpt.whole(in.readNBytes((int) size)));
         } else {
             in.mark(2);
