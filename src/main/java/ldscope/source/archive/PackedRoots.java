@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import ldscope.source.FolderTree;
+import ldscope.source.ReportPage;
 import ldscope.source.SnapshotReader;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
@@ -25,12 +26,15 @@ public final class PackedRoots {
                 && (signature != Signature.OTHER
                         || isNamedLikeSnapshot(path)
                         || isNamedLikeArchive(path)
-                        || Sif.isOne(path.toString(), signature));
+                        || Sif.isOne(path.toString(), signature)
+                        || ReportPage.is(path));
     }
 
     public static Source open(String name, Path path, Progress progress) {
         Signature signature = Signature.of(path);
-        if (Files.isDirectory(path)) {
+        if (ReportPage.is(path)) {
+            return ReportPage.open(name, path);
+        } else if (Files.isDirectory(path)) {
             return Image.openFolder(name, path, progress);
         } else if (!Files.isRegularFile(path)) {
             throw new Refusal(name + (Files.exists(path) ? ": not a regular file" : ": no such file or folder"));
