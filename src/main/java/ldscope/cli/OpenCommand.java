@@ -1,5 +1,6 @@
 package ldscope.cli;
 
+import ldscope.analysis.Pending;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +69,7 @@ final class OpenCommand extends Subcommand {
             return many(console);
         }
         List<Function<Progress, Analysis>> sides =
-                sources(console).stream().map(this::analysing).toList();
+                sources(console).stream().<Function<Progress, Analysis>>map(opening -> new Pending(opening, examined::scenario)).toList();
         Optional<String> noWindow = window.open(
                 new WindowOpener.Request(sides, view::view, view.theme(), examined.catalogue.read(), Optional.empty()));
         if (noWindow.isEmpty()) {
@@ -122,10 +123,5 @@ final class OpenCommand extends Subcommand {
                 .toList();
     }
 
-    private Function<Progress, Analysis> analysing(Function<Progress, Source> opening) {
-        return progress -> {
-            Source source = opening.apply(progress);
-            return Analysis.run(source, examined.scenario(source), progress);
-        };
-    }
+
 }

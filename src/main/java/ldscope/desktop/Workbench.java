@@ -1,5 +1,6 @@
 package ldscope.desktop;
 
+import ldscope.desktop.panes.ScriptPane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,7 @@ final class Workbench extends StackPane {
     private final Deck.Tab inspectorTab;
     private final List<Deck.Tab> numbered;
 
-    Workbench(Session session, Surroundings window, Command compare) {
+    Workbench(Session session, Surroundings window, Command compare, Optional<SiteBench> modules) {
         this.session = session;
         Navigator navigator = session.navigator();
         theme.bind(window.theme());
@@ -91,7 +92,7 @@ final class Workbench extends StackPane {
         graphTab = views.add(
                 "Graph",
                 () -> new GraphTab(
-                        comparing ? new SidesPane(graph, navigator) : graph,
+                        comparing ? new SidesPane(graph, navigator) : ScriptPane.above(graph, session),
                         new GraphBar(navigator, graphCommands, canvas)));
         Deck.Tab programs =
                 views.add("Programs", () -> Halves.of(session, side -> new DependencyTree(side, this::showGraph)));
@@ -101,12 +102,12 @@ final class Workbench extends StackPane {
         Controls.shownWhile(navigator.pictures().map(Workbench::hasPlugins), plugins);
         Deck details = new Deck();
         inspectorTab = details.add("Inspector", () -> new Inspector(session, graphCommands, questions));
-        Deck.Tab whatIfTab = details.add("What if", () -> new WhatIfPane(session, whatIfCommands));
+        Deck.Tab whatIfTab = details.add("What if", () -> new WhatIfPane(session, whatIfCommands, modules.map(bench -> bench.site)));
         numbered = new ArrayList<>(List.of(graphTab, programs, files, plugins, inspectorTab, whatIfTab));
         if (navigator.analysis().source().run().isPresent()) {
             numbered.add(views.add("Run", () -> new RunPane(session, open)));
         }
-        sidebar = new Sidebar(session, this::showGraph);
+        sidebar = new Sidebar(session, this::showGraph, modules.map(bench -> bench.list));
         columns = new Columns(sidebar, views, details, window.stage().getScene().getWidth());
 
         session.whatIf().history().addListener((property, before, after) -> whatIfTab.fire());

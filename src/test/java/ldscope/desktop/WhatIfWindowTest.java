@@ -98,7 +98,7 @@ class WhatIfWindowTest extends WindowRobot {
         assertThat(shownText()).contains("will not start", "Changes (");
 
         click("Undo");
-        enter("Add to Hidden", "libhwloc.so.15");
+        enter("Add to Taken away", "libhwloc.so.15");
         assertThat(navigator().analysis().findings().get(0).subject()).isEqualTo("libhwloc.so.15");
     }
 

@@ -1,5 +1,9 @@
 package ldscope.desktop.commands;
 
+import ldscope.sysroot.Progress;
+import javafx.beans.property.SimpleBooleanProperty;
+import ldscope.analysis.SiteCheck;
+import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +41,8 @@ public final class FileCommands {
             Command.of("Open a folder…", this::openFolder).on("Shortcut+O");
     private final Command file = Command.of("Open a file…", this::openFile).on("Shortcut+Shift+O");
     private final Command job = Command.of("Open a job…", this::openJob);
-    private final Command machine = Command.of("Connect to a machine…", this::openMachine);
+    private final Command modules;
+private final Command machine = Command.of("Connect to a machine…", this::openMachine);
     private final Command pasted =
             Command.of("Paste errors or ldd output…", this::paste).on("Shortcut+V");
     public final Command compareTwo = Command.of("Compare two…", () -> compare(Optional.empty(), Optional.empty()))
@@ -48,7 +53,9 @@ public final class FileCommands {
             SettingsFile settings,
             Consumer<Target> openTarget,
             Consumer<Examination> open,
-            BiConsumer<Examination, Examination> compare) {
+            BiConsumer<Examination, Examination> compare, Consumer<Target> openSite) {
+Target here = new Target("/", List.of());
+modules = Command.of("This machine’s modules", () -> openSite.accept(here)).when(new SimpleBooleanProperty(SiteCheck.isSite(here.open(Progress.NONE))));
         this.compare = compare;
         this.window = window;
         this.settings = settings;
@@ -58,7 +65,7 @@ public final class FileCommands {
 
     /** As the start page offers them. */
     public List<Command> waysToOpen() {
-        return List.of(folder, file, job, machine, compareTwo, pasted);
+        return Stream.of(modules, folder, file, job, machine, compareTwo, pasted).filter(way -> way.enabled().getValue()).toList();
     }
 
     /** Compares what is open, as it is shown, with something yet to be named. */
@@ -87,7 +94,7 @@ public final class FileCommands {
                 null,
                 folder.menuItem(),
                 file.menuItem(),
-                Command.menu("Open something else", job, machine, pasted),
+                Command.menu("Open something else", job, modules, machine, pasted),
                 recent,
                 new SeparatorMenuItem());
         menu.getItems().addAll(onSource);

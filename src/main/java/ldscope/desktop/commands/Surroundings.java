@@ -1,5 +1,6 @@
 package ldscope.desktop.commands;
 
+import ldscope.analysis.Pending;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.stage.Stage;
@@ -24,7 +25,7 @@ public record Surroundings(
         Consumer<Examination> newWindow) {
     public Examination examination(Target target) {
         return new Examination(
-                progress -> Analysis.run(target.open(progress), target.scenario(catalogue), progress),
+                new Pending(target::open, source -> target.scenario(catalogue)),
                 pictures -> View.OPENING);
     }
 

@@ -29,6 +29,7 @@ public final class ListEditor extends VBox {
     private final Label complaint = Controls.optionalText("error");
     private final VBox rows = new VBox(3);
     private List<String> lines = List.of();
+private boolean appends;
 
     /** A {@link Refusal} from {@code onChange} is shown under the field, which keeps its text. */
     public ListEditor(String name, String prompt, boolean ordered, Consumer<List<String>> onChange) {
@@ -53,15 +54,22 @@ public final class ListEditor extends VBox {
         addition.getStyleClass().add(Styles.SMALL);
         addition.setOnAction(event -> {
             String line = FieldText.bare(addition.getText());
-            if (!line.isEmpty() && edit(edited -> edited.add(0, line))) {
+            if (!line.isEmpty() && edit(edited -> edited.add(appends ? edited.size() : 0, line))) {
                 addition.clear();
             }
         });
         getChildren().addAll(Controls.text(name, "heading"), flagged(addition, addition), complaint, rows);
     }
 
-    @Override
-    public void requestFocus() {
+    /** A new line then goes last, where it otherwise goes first. */
+public ListEditor appending() {
+    appends = true;
+    getChildren().remove(rows);
+    getChildren().add(1, rows);
+    return this;
+}
+
+@Override public void requestFocus() {
         addition.requestFocus();
     }
 

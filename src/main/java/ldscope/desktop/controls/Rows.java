@@ -1,5 +1,7 @@
 package ldscope.desktop.controls;
 
+import javafx.scene.control.CheckBox;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -67,7 +69,8 @@ public final class Rows<T> extends ListView<T> implements Copyable {
     private static final PseudoClass NAMED = PseudoClass.getPseudoClass("named");
 
     private final Function<T, Row> rowOf;
-    private boolean byKey;
+    private Function<T, List<CheckBox>> ticks = item -> List.of();
+private boolean byKey;
 
     public Rows(String name, String whenEmpty, Function<T, Row> rowOf, Consumer<T> choose) {
         this(name, whenEmpty, rowOf, choose, item -> true);
@@ -98,7 +101,24 @@ public final class Rows<T> extends ListView<T> implements Copyable {
         });
     }
 
-    /** Marks the first row that matches, without choosing it. */
+    /** Gives each named row a tick box, which Space also toggles. */
+public void tickable(Predicate<T> isTicked, Consumer<T> toggle) {
+    ticks = item -> {
+        CheckBox box = new CheckBox();
+        box.setSelected(isTicked.test(item));
+        box.setFocusTraversable(false);
+        box.setAccessibleText("Tick " + rowOf.apply(item).text());
+        box.setOnAction(event -> toggle.accept(item));
+        return List.of(box);
+    };
+    addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+        if (event.getCode() == KeyCode.SPACE && getSelectionModel().getSelectedItem() != null) {
+            toggle.accept(getSelectionModel().getSelectedItem());
+        }
+    });
+}
+
+/** Marks the first row that matches, without choosing it. */
     public void mark(Predicate<T> matches) {
         byKey = false;
         int index = IntStream.range(0, getItems().size())
@@ -177,6 +197,7 @@ public final class Rows<T> extends ListView<T> implements Copyable {
                 suffix.setText(row.suffix());
                 end.setText(row.end());
                 title.getChildren().setAll(Controls.dot(row.dot()), name, suffix, end);
+title.getChildren().addAll(ticks.apply(item));
                 text.setText(named ? "" : row.text());
                 detail.setPadding(new Insets(0, 0, 0, named ? 15 : 0));
                 pseudoClassStateChanged(NAMED, named);

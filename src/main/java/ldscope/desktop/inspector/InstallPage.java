@@ -108,8 +108,8 @@ final class InstallPage {
         stack.outside().stream()
                 .collect(groupingBy(Member::place, TreeMap::new, toList()))
                 .forEach((prefix, members) -> Pages.packages(page, "From outside: " + prefix, members, session));
-        page.list(
-                "Variables",
+        page.list("Modules loaded", ShellModules.of(analysis).map(ShellModules::names).orElse(List.of()), (list, module) -> list.text(module));
+page.list("Variables",
                 analysis.environment().entrySet().stream()
                         .filter(variable -> !WhatIf.INCIDENTAL.contains(variable.getKey()))
                         .toList(),

@@ -1,5 +1,6 @@
 package ldscope.desktop.panes;
 
+import javafx.scene.layout.StackPane;
 import java.util.Optional;
 import javafx.scene.layout.BorderPane;
 import ldscope.analysis.Analysis;
@@ -19,14 +20,16 @@ public final class Sidebar extends BorderPane {
 
     private final Optional<DifferenceList> differences;
     private final Deck.Tab findingsTab;
+private final boolean ofSite;
 
-    public Sidebar(Session session, Runnable showGraph) {
+    public Sidebar(Session session, Runnable showGraph, Optional<ModuleList> modules) { ofSite = modules.isPresent();
 
         navigator = session.navigator();
         findings = new FindingList(session);
 
         search = new SearchBox(session, showGraph);
         Deck tabs = new Deck();
+modules.ifPresent(list -> tabs.add("Modules", () -> new StackPane(list)));
         differences = session.whatIf().isInComparison() ? Optional.of(new DifferenceList(navigator)) : Optional.empty();
         differences.ifPresentOrElse(
                 list -> tabs.add("Differences", () -> list.rows),
@@ -67,7 +70,7 @@ public final class Sidebar extends BorderPane {
                                 String.valueOf(problems),
                                 "count",
                                 analysis.findings().get(0).severity().id()));
-        if (problems > 0 && differences.isEmpty()) {
+        if (problems > 0 && differences.isEmpty() && !ofSite) {
             findingsTab.fire();
         }
     }

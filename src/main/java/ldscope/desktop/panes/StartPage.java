@@ -51,7 +51,7 @@ public final class StartPage extends ScrollPane {
         title.setAlignment(Pos.CENTER_LEFT);
 
         Label ask = Controls.text(
-                "Name an install, program, root file system, archive, image or snapshot, or drop one here.");
+                "Name an install, program, batch script, root file system, image or snapshot, or drop one here.");
         path.setAccessibleText("Path to open");
         path.setPromptText("/opt/openmpi");
         path.setOnAction(event -> openTyped());

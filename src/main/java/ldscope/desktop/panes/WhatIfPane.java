@@ -1,5 +1,12 @@
 package ldscope.desktop.panes;
 
+import ldscope.desktop.controls.Controls;
+import ldscope.modules.Modulefile;
+import ldscope.desktop.state.Overview;
+import ldscope.sysroot.Progress;
+import ldscope.analysis.SiteCheck;
+import ldscope.desktop.state.ModuleSite;
+import java.util.Optional;
 import static ldscope.sysroot.LoaderVariables.LIBRARY_PATH;
 import static ldscope.sysroot.LoaderVariables.PRELOAD;
 
@@ -47,10 +54,9 @@ public final class WhatIfPane extends ScrollPane {
     private final ListEditor preloads;
     private final ListEditor variables;
     private final ListEditor hidden;
-    private final VBox outcome = new VBox();
-    private final VBox changes = new VBox();
+    private final ListEditor modules;
 
-    public WhatIfPane(Session session, WhatIfCommands commands) {
+    public WhatIfPane(Session session, WhatIfCommands commands, Optional<ModuleSite> site) {
         this.session = session;
         this.whatIf = session.whatIf();
         KnownPaths paths = KnownPaths.in(whatIf.baseline().source());
@@ -58,7 +64,11 @@ public final class WhatIfPane extends ScrollPane {
                 LIBRARY_PATH, "Folder to search first", true, paths, folders -> setList(LIBRARY_PATH, folders));
         preloads = new ListEditor(PRELOAD, "Library to preload", true, paths, files -> setList(PRELOAD, files));
         variables = new ListEditor("MCA and other variables", "NAME=VALUE", false, this::setVariables);
-        hidden = new ListEditor("Hidden", "Library or folder to take away", false, paths, this::setHidden);
+        hidden = new ListEditor("Taken away", "Package, library or folder", false, paths, this::setHidden);
+Source source = whatIf.baseline().source();
+modules = new ListEditor("Modules, in the order of loading", "Module to load", true,
+    KnownPaths.among(() -> SiteCheck.modules(source, List.of(), Progress.NONE).stream().map(Modulefile::name)), this::setModules).appending();
+Consequences outcome = new Consequences(session, site);
         withoutGpu.setOnAction(event -> whatIf.setWithoutGpu(withoutGpu.isSelected()));
         FlowPane steps = new FlowPane(
                 6,
@@ -67,19 +77,18 @@ public final class WhatIfPane extends ScrollPane {
                 small(commands.redo, "Redo"),
                 small(commands.reset, "Reset"),
                 small(commands.loadEnvFile, "Env file…"));
-        FlowPane results =
-                new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare"));
-
-        VBox page = new VBox(
-                8, steps, outcome, withoutGpu, searchPath, preloads, variables, hidden, new VBox(), results, changes);
+        FlowPane results = Controls.shownWhile(whatIf.active(), new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare")));
+VBox page = new VBox(8, steps, outcome.lead, results, withoutGpu, hidden, searchPath, preloads, variables, outcome.details);
+if (SiteCheck.isSite(source)) {
+    page.getChildren().add(page.getChildren().indexOf(withoutGpu), modules);
+}
         page.getStyleClass().add("page");
         setContent(page);
         setFitToWidth(true);
         addEventFilter(KeyEvent.KEY_PRESSED, event -> passOn(event, commands.undo, commands.redo));
         whatIf.history().addListener((property, before, after) -> showInputs());
-        session.navigator().pictures().addListener((property, before, after) -> showOutcome());
+        session.navigator().pictures().addListener((property, before, after) -> showInputs());
         showInputs();
-        showOutcome();
     }
 
     @Override
@@ -111,63 +120,26 @@ public final class WhatIfPane extends ScrollPane {
                 .filter(entry -> isListed(entry.getKey()))
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
                 .toList());
-        hidden.show(whatIf.edits().stream()
-                .filter(Change.Hide.class::isInstance)
-                .map(change -> ((Change.Hide) change).path())
-                .toList());
+        hidden.show(whatIf.changes().stream().flatMap(change -> taken(change).stream()).toList());
+ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
     }
 
     private static boolean isListed(String variable) {
         return !WhatIf.INCIDENTAL.contains(variable) && !variable.equals(LIBRARY_PATH) && !variable.equals(PRELOAD);
     }
 
-    private void showOutcome() {
-        Page page = new Page();
-        page.list("Edits to files", otherEdits().toList(), (list, edit) -> list.code(edit.shell()));
-        Page verdict = new Page();
-        if (whatIf.active().getValue()) {
-            verdict.text(Verdict.of(session.navigator().analysis()).headline(), "strong");
-            List<Difference> consequences = whatIf.outcome().stream()
-                    .flatMap(both -> both.differences().stream())
-                    .filter(Difference::isEffect)
-                    .toList();
-            if (consequences.isEmpty() && !whatIf.isInComparison()) {
-                verdict.text("This has no effect.", "warning");
-                whatIf.outcome().map(NoEffect::reasons).orElse(List.of()).forEach(verdict::text);
-            }
-            page.list(
-                    "Changes",
-                    consequences,
-                    (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
-            List<Plugin> failing = PluginRows.of(session.navigator().analysis()).stream()
-                    .filter(plugin -> plugin.state() == Plugin.State.FAILS)
-                    .toList();
-            page.list(
-                    "Plugins that do not load",
-                    failing,
-                    (list, plugin) -> list.link(
-                            plugin.component().system() + " "
-                                    + plugin.component().label(),
-                            plugin.reason(),
-                            () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
-        } else {
-            verdict.text("Change something below, and the graph resolves again. Nothing on disk is touched.", "aside");
-        }
-        outcome.getChildren().setAll(verdict);
-        changes.getChildren().setAll(page);
-    }
 
-    private Stream<Change> otherEdits() {
-        return whatIf.edits().stream().filter(change -> !(change instanceof Change.Hide));
-    }
+
+
 
     private void setList(String variable, List<String> entries) {
         whatIf.add(List.of(new Change.SetVariable(variable, String.join(":", entries))));
     }
 
     private void setVariables(List<String> lines) {
-        Map<String, String> env = new TreeMap<>(whatIf.environment());
-        env.keySet().removeIf(WhatIfPane::isListed);
+        Map<String, String> before = whatIf.environment();
+Map<String, String> env = new TreeMap<>(before);
+env.replaceAll((name, value) -> isListed(name) ? "" : value);
         // The newest line is first, and wins.
         for (int i = lines.size() - 1; i >= 0; i--) {
             String[] parts = lines.get(i).replaceFirst("^export\\s+", "").split("\\s*=\\s*", 2);
@@ -177,17 +149,36 @@ public final class WhatIfPane extends ScrollPane {
             }
             env.put(parts[0], FieldText.bare(parts[1]));
         }
-        whatIf.set(env, whatIf.edits());
+        env.entrySet().removeIf(variable -> variable.getValue().equals(before.get(variable.getKey())));
+whatIf.add(env.entrySet().stream().map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue())).toList());
     }
 
-    private void setHidden(List<String> names) {
-        Stream<Change> hides = names.stream()
-                .filter(name -> !name.isEmpty())
-                .flatMap(name -> pathsOf(name).stream())
-                .distinct()
-                .map(Change.Hide::new);
-        whatIf.set(whatIf.environment(), Stream.concat(hides, otherEdits()).toList());
+private void setModules(List<String> names) {
+    ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> whatIf.add(List.of(loaded.changedTo(names.stream().filter(name -> !name.isEmpty()).distinct().toList()))));
+}
+
+/** The name of what a change takes away, if it does. */
+static Optional<String> taken(Change change) {
+    if (change instanceof Change.RemovePackage removed) {
+        return Optional.of(removed.name());
     }
+    return change instanceof Change.Hide hide ? Optional.of(hide.path()) : Optional.empty();
+}
+
+private void setHidden(List<String> names) {
+    List<String> before = whatIf.changes().stream().flatMap(change -> taken(change).stream()).toList();
+    whatIf.replace(change -> taken(change).filter(name -> !names.contains(name)).isPresent(),
+        names.stream().filter(name -> !name.isEmpty() && !before.contains(name)).flatMap(this::takingAway).toList());
+}
+
+private Stream<Change> takingAway(String name) {
+    Overview overview = session.overview();
+    List<Change> packages = overview.stack().members().stream()
+        .filter(member -> member.project().title().equalsIgnoreCase(name) || member.project().label().equalsIgnoreCase(name)
+            || member.packages().stream().anyMatch(entry -> entry.installed().name().equals(name)))
+        .map(overview::removalOf).toList();
+    return packages.isEmpty() ? pathsOf(name).stream().map(Change.Hide::new) : packages.stream();
+}
 
     private List<String> pathsOf(String name) {
         Source source = whatIf.baseline().source();
@@ -201,7 +192,7 @@ public final class WhatIfPane extends ScrollPane {
                 .map(Node::id)
                 .toList();
         if (files.isEmpty()) {
-            throw new Refusal(name + ": no such library, file or folder");
+            throw new Refusal(name + ": no such package, library, file or folder");
         }
         return files;
     }

@@ -1,5 +1,6 @@
 package ldscope.desktop.state;
 
+import ldscope.analysis.Pending;
 import java.util.Optional;
 import java.util.function.Function;
 import ldscope.analysis.Analysis;
@@ -42,7 +43,7 @@ public record Examination(Function<Progress, Analysis> run, Function<Pictures, V
 
     public static Examination of(Function<Progress, Source> opening, Knowledge catalogue) {
         return new Examination(
-                progress -> Analysis.run(opening.apply(progress), Scenario.under(catalogue), progress),
+                new Pending(opening, source -> Scenario.under(catalogue)),
                 pictures -> View.OPENING);
     }
 }

@@ -1,5 +1,6 @@
 package ldscope.desktop.state;
 
+import java.util.function.Supplier;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -39,7 +40,27 @@ public interface KnownPaths {
         return path.equals("~") || path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
-    static KnownPaths in(Source source) {
+    /** Names such as modules have, which are only offered, never flagged. They are asked for when something is typed. */
+static KnownPaths among(Supplier<Stream<String>> names) {
+    return new KnownPaths() {
+        @Override
+        public List<String> names(String folder) {
+            return names.get().filter(name -> name.startsWith(folder)).map(name -> name.substring(folder.length())).distinct().sorted().toList();
+        }
+
+        @Override
+        public boolean isFolder(String path) {
+            return false;
+        }
+
+        @Override
+        public boolean lacks(String path) {
+            return false;
+        }
+    };
+}
+
+static KnownPaths in(Source source) {
         return in(source.sysroot(), source.machine().cwd());
     }
 

@@ -1,5 +1,6 @@
 package ldscope.desktop.state;
 
+import ldscope.analysis.Loads;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -32,14 +33,15 @@ public record Target(
         Asked asked,
         @Nullable Target against) {
     /** What is asked of it besides whether it loads. */
-    public record Asked(String job, String cwd, List<String> imports, Map<String, String> variables) {
-        static final Asked NOTHING = new Asked("", "", List.of(), Map.of());
+    public record Asked(String job, String cwd, List<String> imports, List<String> modules, Map<String, String> variables) {
+        static final Asked NOTHING = new Asked("", "", List.of(), List.of(), Map.of());
 
         public Asked {
             job = Objects.requireNonNullElse(job, "");
             cwd = Objects.requireNonNullElse(cwd, "");
             imports = imports == null ? List.of() : List.copyOf(imports);
-            variables = variables == null ? Map.of() : Map.copyOf(variables);
+            modules = modules == null ? List.of() : List.copyOf(modules);
+variables = variables == null ? Map.of() : Map.copyOf(variables);
         }
     }
 
@@ -58,7 +60,7 @@ public record Target(
     }
 
     public static Target ofJob(String root, String line, String cwd) {
-        return new Target(root, List.of(), new Asked(line, cwd, List.of(), Map.of()), null);
+        return new Target(root, List.of(), new Asked(line, cwd, List.of(), List.of(), Map.of()), null);
     }
 
     public static Target ofNodes(List<String> snapshots) {
@@ -74,9 +76,9 @@ public record Target(
                         .flatMap(left -> right.map(its -> new Target(its.root, its.paths, its.asked, left)));
     }
 
-    public static Optional<Target> of(Analysis analysis) {
-        Source source = analysis.source();
-        Scenario scenario = analysis.scenario();
+    public static Optional<Target> of(Analysis analysis) { return of(analysis.source(), analysis.scenario()); }
+
+public static Optional<Target> of(Source source, Scenario scenario) {
         boolean here = source.kind() == Source.Kind.THIS_MACHINE;
         if (!here && !new File(source.name()).exists()) {
             return Optional.empty();
@@ -99,7 +101,7 @@ public record Target(
         return Optional.of(new Target(
                 here ? "/" : absolute(source.name()),
                 whole ? List.of() : source.paths(),
-                new Asked(job, cwd, imports, variables),
+                new Asked(job, cwd, imports, Loads.in(scenario), variables),
                 null));
     }
 
@@ -118,15 +120,14 @@ public record Target(
 
     public Scenario scenario(Knowledge catalogue) {
         List<Dlopen> imports = asked.imports.stream().map(Dlopen::importing).toList();
-        return Scenario.under(catalogue)
-                .but()
+        Scenario scenario = Scenario.under(catalogue).but()
                 .workload(asked.job.isEmpty() ? new Workload(imports) : new Workload(imports, TypedJob.of(asked.job)))
                 .cwd(asked.cwd.isEmpty() ? Optional.empty() : Optional.of(asked.cwd))
                 .changes(asked.variables.entrySet().stream()
                         .<Change>map(set -> new Change.SetVariable(set.getKey(), set.getValue()))
                         .toList())
                 .build();
-    }
+return Loads.with(scenario, asked.modules); }
 
     /** The folder on this machine that holds it. */
     public Optional<Path> folder() {
@@ -138,6 +139,6 @@ public record Target(
         String inside = asked.job.isEmpty() ? Install.some(paths) : "the job " + asked.job;
         return left().map(left -> left.title() + " ↔ ").orElse("")
                 + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
-                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root);
+                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root) + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules));
     }
 }

@@ -1,5 +1,6 @@
 package ldscope.desktop.state;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ public final class WhatIf {
     /** Every login has these, and they would only clutter a list. They can still be set by name. */
     public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES");
 
-    /** What differs from the source as it was opened. A variable is set at most once. */
+    /** What differs from the source as it was opened, in the order in which a shell would be told. */
     public record Assumptions(List<Change> changes, boolean togglesGpu) {
         static final Assumptions NONE = new Assumptions(List.of(), false);
     }
@@ -69,27 +70,33 @@ public final class WhatIf {
         return history.get().current();
     }
 
-    /** The variables with the assumptions applied. */
-    public Map<String, String> environment() {
-        return applied(current().changes());
-    }
-
-    private Map<String, String> applied(List<Change> changes) {
-        Map<String, String> env = new TreeMap<>(baseline().environment());
-        for (Change change : changes) {
-            if (change instanceof Change.SetVariable set) {
-                env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
-            }
+/** The variables with the assumptions applied. What modules do to them is known only once it has been resolved. */
+public Map<String, String> environment() {
+    List<Change> changes = current().changes();
+    int settled = afterLastCommand(changes);
+    Map<String, String> env = new TreeMap<>((settled == 0 ? baseline() : navigator.analysis()).environment());
+    for (Change change : changes.subList(settled, changes.size())) {
+        if (change instanceof Change.SetVariable set) {
+            env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
         }
-        return env;
     }
+    return env;
+}
 
-    /** The changes to files, as opposed to variables. */
-    public List<Change> edits() {
-        return current().changes().stream()
-                .filter(change -> !(change instanceof Change.SetVariable))
-                .toList();
+/** The index after the last change that may set any variable; 0 if there is none. */
+private static int afterLastCommand(List<Change> changes) {
+    int at = changes.size();
+    while (at > 0 && !(changes.get(at - 1) instanceof Change.RunModules || changes.get(at - 1) instanceof Change.Typed)) {
+        at--;
     }
+    return at;
+}
+
+
+
+public List<Change> changes() {
+    return current().changes();
+}
 
     public boolean withoutGpu() {
         return baseline().scenario().withoutGpu() != current().togglesGpu();
@@ -100,30 +107,27 @@ public final class WhatIf {
                 current().changes(), without != baseline().scenario().withoutGpu()));
     }
 
-    public void add(List<? extends Change> more) {
-        List<Change> all = Stream.<Change>concat(current().changes().stream(), more.stream())
-                .toList();
-        set(
-                applied(all),
-                all.stream()
-                        .filter(change -> !(change instanceof Change.SetVariable))
-                        .distinct()
-                        .toList());
-    }
+public void add(List<? extends Change> more) {
+    replace(change -> false, more);
+}
 
-    public void set(Map<String, String> env, List<Change> edits) {
-        Set<String> names = new TreeSet<>(env.keySet());
-        names.addAll(baseline().environment().keySet());
-        List<Change> changes = new ArrayList<>();
-        for (String name : names) {
-            String value = env.getOrDefault(name, "");
-            if (!value.equals(baseline().environment().getOrDefault(name, ""))) {
-                changes.add(new Change.SetVariable(name, value));
-            }
+/** Takes some changes back and makes others, as one step. A variable that is set again is set only once. */
+public void replace(Predicate<Change> old, List<? extends Change> more) {
+    List<Change> changes = new ArrayList<>(current().changes());
+    changes.removeIf(old);
+    for (Change change : more) {
+        int settled = afterLastCommand(changes);
+        boolean needed = !changes.contains(change);
+        if (change instanceof Change.SetVariable set) {
+            changes.subList(settled, changes.size()).removeIf(earlier -> earlier instanceof Change.SetVariable same && same.name().equals(set.name()));
+            needed = settled > 0 || !set.value().equals(baseline().environment().getOrDefault(set.name(), ""));
         }
-        changes.addAll(edits);
-        pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
+        if (needed) {
+            changes.add(change);
+        }
     }
+    pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
+}
 
     public void undo() {
         resolve(history.get().back());

@@ -134,7 +134,7 @@ class SessionTest {
     @Test
     void settingAVariableBackEndsTheWhatIf() throws InterruptedException {
         whatIf.add(List.of(CURE));
-        whatIf.set(Map.of(), List.of());
+        whatIf.add(List.of(new Change.SetVariable("LD_LIBRARY_PATH", "")));
         settle();
 
         assertThat(whatIf.active().getValue()).isFalse();

@@ -1,0 +1,109 @@
+package ldscope.desktop.panes;
+
+import ldscope.analysis.Analysis;
+import ldscope.diagnosis.Change;
+import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
+import java.util.List;
+import ldscope.desktop.state.ModuleSite;
+import ldscope.compare.NoEffect;
+import ldscope.desktop.controls.Notices;
+import java.util.Optional;
+import ldscope.desktop.controls.Page;
+import javafx.application.Platform;
+import ldscope.plugin.Plugin;
+import ldscope.desktop.state.PluginRows;
+import ldscope.sysroot.PosixPath;
+import ldscope.desktop.state.Selection;
+import ldscope.desktop.state.Session;
+import ldscope.diagnosis.Severity;
+import java.util.function.UnaryOperator;
+import javafx.scene.layout.VBox;
+import ldscope.analysis.Verdict;
+import ldscope.desktop.state.WhatIf;
+import ldscope.desktop.state.Job;
+
+/** What came of a what-if. The programs and modules that stop lead, and all the rest can wait below the controls. */
+final class Consequences {
+    final VBox lead;
+    final VBox details = new VBox();
+
+    private final Session session;
+    private final WhatIf whatIf;
+    private final Optional<ModuleSite> site;
+    private final VBox programs = new VBox();
+    private final VBox modules = new VBox();
+    private final Job checking = new Job("modules under a what-if", Platform::runLater);
+
+    Consequences(Session session, Optional<ModuleSite> site) {
+        this.session = session;
+        this.site = site;
+        whatIf = session.whatIf();
+        lead = new VBox(programs, modules);
+        session.navigator().pictures().addListener((property, before, after) -> show());
+        // A site outlives the pane, and is to hold neither it nor its work.
+        lead.sceneProperty().addListener((property, before, scene) -> {
+            if (scene == null) {
+                checking.cancel();
+            } else {
+                showModules();
+            }
+        });
+        show();
+    }
+
+    private void show() {
+        Analysis analysis = session.navigator().analysis();
+        Page first = new Page();
+        Page rest = new Page();
+        if (whatIf.active().getValue()) {
+            first.text(Verdict.of(analysis).headline(), "strong");
+            List<Difference> effects = whatIf.outcome().stream().flatMap(both -> both.differences().stream()).filter(Difference::isEffect).toList();
+            if (effects.isEmpty() && !whatIf.isInComparison()) {
+                first.text("This has no effect here.", "warning");
+                whatIf.outcome().map(NoEffect::reasons).orElse(List.of()).forEach(first::text);
+            }
+            first.links("What stops", whatIf.outcome().map(Comparison::stopped).orElse(List.of()), program -> PosixPath.name(program.path()), program -> "error",
+                program -> session.navigator().reveal(new Selection.OfNode(program.path())));
+            rest.list("Also pretended", whatIf.changes().stream().filter(Consequences::hasNoField).toList(), (list, edit) -> list.code(edit.shell()));
+            rest.list("Changes", effects, (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
+            rest.list("Plugins that do not load", PluginRows.of(analysis).stream().filter(plugin -> plugin.state() == Plugin.State.FAILS).toList(),
+                (list, plugin) -> list.link(plugin.component().system() + " " + plugin.component().label(), plugin.reason(),
+                    () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
+        } else {
+            first.text("Change something below, and the graph resolves again. Nothing on disk is touched.", "aside");
+        }
+        programs.getChildren().setAll(first);
+        details.getChildren().setAll(rest);
+        showModules();
+    }
+
+    private static boolean hasNoField(Change change) {
+        return !(change instanceof Change.SetVariable || change instanceof Change.RunModules) && WhatIfPane.taken(change).isEmpty();
+    }
+
+    /** Each module is loaded in a shell of its own, so only a change to files can stop it. */
+    private void showModules() {
+        List<Change> edits = whatIf.changes().stream().filter(change -> !(change instanceof Change.SetVariable || change instanceof Change.RunModules)).toList();
+        checking.cancel();
+        modules.getChildren().clear();
+        if (edits.isEmpty() && whatIf.withoutGpu() == whatIf.baseline().scenario().withoutGpu()) {
+            return;
+        }
+        site.ifPresentOrElse(all -> {
+            showModules(page -> page.text("Checking every module…", "aside"));
+            checking.start("", all.stoppedBy(edits, whatIf.withoutGpu()), rows -> showModules(page -> rows.isEmpty() ? page.text("No module stops.", "fine")
+                    : page.list("Modules that stop", rows, (list, row) -> list.text(row.module().label(), "error"))),
+                failure -> showModules(page -> page.text(Notices.explain(failure), "error")));
+        }, () -> showModules(page -> page.list("Modules concerned", concerned(), (list, name) -> list.text(name, "error"))));
+    }
+
+    private List<String> concerned() {
+        return whatIf.outcome().stream().flatMap(both -> both.differences().stream()).flatMap(difference -> difference.right().findings().stream())
+            .filter(finding -> finding.severity() == Severity.ERROR).flatMap(finding -> finding.setup().modules().stream()).distinct().toList();
+    }
+
+    private void showModules(UnaryOperator<Page> text) {
+        modules.getChildren().setAll(text.apply(new Page()));
+    }
+}

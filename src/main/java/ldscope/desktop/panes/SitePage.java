@@ -1,0 +1,94 @@
+package ldscope.desktop.panes;
+import javafx.scene.control.Button;
+import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
+import javafx.scene.control.Label;
+import java.util.List;
+import java.util.Map;
+import ldscope.analysis.ModuleConflicts;
+import ldscope.desktop.state.ModuleSite;
+import ldscope.modules.Modulefile;
+import java.util.Optional;
+import ldscope.desktop.controls.Page;
+import javafx.scene.control.ScrollPane;
+import ldscope.analysis.SiteCheck;
+import ldscope.desktop.controls.TextSelection;
+import ldscope.diagnosis.Words;
+import ldscope.desktop.state.Health;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+/** A site while no map is shown: what is wrong with its modules, or with the picked ones that have nothing to draw. */
+public final class SitePage extends ScrollPane {
+    /** For the top of the window. */
+    public final Label verdict = new Label();
+
+    private final ModuleSite site;
+    private Optional<List<ModuleConflicts.Conflict>> conflicts = Optional.empty();
+    private String failure = "";
+
+    public SitePage(ModuleSite site) {
+        this.site = site;
+        new TextSelection(this);
+        setFitToWidth(true);
+        site.checking().running().addListener((property, before, after) -> show(failure));
+    }
+
+    /** With why the picked modules have no map, or nothing. */
+    public void show(String whyNoMap) {
+        failure = whyNoMap;
+        Optional<SiteCheck> check = site.check().getValue();
+        Health worst = site.modules().stream().map(site::health).reduce(Health.IDLE, Health::worse);
+        boolean unsure = check.filter(done -> done.count(SiteCheck.Health.UNKNOWN) == 0).isEmpty();
+        String count = Words.count(site.modules().size(), "module");
+        verdict.setText(check.map(done -> (worst == Health.ERROR ? "✕ " : unsure ? "○ " : "✓ ") + done.headline())
+            .orElse(site.checking().running().getValue() ? "Checking " + count + "…" : count + ", not checked"));
+        verdict.getStyleClass().setAll("label", "headline", worst == Health.ERROR ? "error" : unsure ? "note" : "fine");
+        Page page = failure.isEmpty() ? whole(count) : picked();
+        page.getStyleClass().addAll("page", "site");
+        setContent(page);
+    }
+
+    private Page picked() {
+        List<Modulefile> picked = site.picked().getValue();
+        Page page = new Page().text(picked.stream().map(Modulefile::label).collect(joining(" + ")), "title").text(failure, "remark");
+        picked.stream().flatMap(module -> site.row(module).stream()).flatMap(row -> row.findings().stream()).forEach(finding -> page.add(FindingCard.of(finding)));
+        return page;
+    }
+
+    private Page whole(String count) {
+        Page page = new Page().text(count + " of " + site.name(), "title")
+            .text("Each is examined as after loading it alone. Click one for its map, or tick several to load them together.", "remark");
+        Map<Health, List<Modulefile>> byHealth = site.modules().stream().collect(groupingBy(site::health));
+        if (site.check().getValue().isPresent()) {
+            page.list("Broken", byHealth.getOrDefault(Health.ERROR, List.of()), this::addTrouble);
+            page.list("Could not be judged", byHealth.getOrDefault(Health.IDLE, List.of()), this::addTrouble);
+            page.list("With a warning", byHealth.getOrDefault(Health.WARNING, List.of()), this::addTrouble);
+            addConflicts(page);
+        }
+        return page;
+    }
+
+    private void addTrouble(Page page, Modulefile module) {
+        Page card = new Page().inline(module.label(), "strong", "", () -> site.pick(List.of(module)));
+        card.getStyleClass().addAll("fix", site.health(module).id());
+        site.row(module).stream().flatMap(row -> row.findings().stream()).findFirst().ifPresent(worst -> {
+            card.text(worst.message());
+            worst.fixes().stream().findFirst().ifPresent(fix -> card.text(fix.heading() + " " + fix.text(), "aside"));
+        });
+        page.add(card);
+    }
+
+    private void addConflicts(Page page) {
+        String heading = "Pairs in which the second breaks the first";
+        if (conflicts.isEmpty()) {
+            Button look = Controls.button("Look for them", () -> site.findConflicts(found -> conflicts = Optional.of(found)));
+            look.setDisable(site.checking().running().getValue());
+            page.heading(heading).buttons(look);
+        } else if (conflicts.get().isEmpty()) {
+            page.heading(heading).text("There are none.");
+        } else {
+            page.list(heading, conflicts.get(), (list, pair) -> list.link(pair.first().label() + ", then " + pair.then().label(), pair.why(), () -> site.pick(List.of(pair.first(), pair.then()))));
+        }
+    }
+}
