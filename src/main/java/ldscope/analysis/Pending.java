@@ -2,12 +2,13 @@ package ldscope.analysis;
 
 import java.util.function.Function;
 import ldscope.Internal;
-import ldscope.sysroot.Progress;
 import ldscope.source.Source;
+import ldscope.sysroot.Progress;
 
 /** An analysis that has not run, and whose source can be looked at first. */
 @Internal
-public record Pending(Function<Progress, Source> opening, Function<Source, Scenario> scenario) implements Function<Progress, Analysis> {
+public record Pending(Function<Progress, Source> opening, Function<Source, Scenario> scenario)
+        implements Function<Progress, Analysis> {
     @Override
     public Analysis apply(Progress progress) {
         Source source = opening.apply(progress);

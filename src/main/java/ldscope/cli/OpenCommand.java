@@ -1,11 +1,11 @@
 package ldscope.cli;
 
-import ldscope.analysis.Pending;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Pending;
 import ldscope.compare.Fleet;
 import ldscope.compare.Nodes;
 import ldscope.report.CheckText;
@@ -68,8 +68,9 @@ final class OpenCommand extends Subcommand {
         if (paths.size() > 2 && paths.stream().allMatch(Nodes::isSnapshot)) {
             return many(console);
         }
-        List<Function<Progress, Analysis>> sides =
-                sources(console).stream().<Function<Progress, Analysis>>map(opening -> new Pending(opening, examined::scenario)).toList();
+        List<Function<Progress, Analysis>> sides = sources(console).stream()
+                .<Function<Progress, Analysis>>map(opening -> new Pending(opening, examined::scenario))
+                .toList();
         Optional<String> noWindow = window.open(
                 new WindowOpener.Request(sides, view::view, view.theme(), examined.catalogue.read(), Optional.empty()));
         if (noWindow.isEmpty()) {
@@ -122,6 +123,4 @@ final class OpenCommand extends Subcommand {
                         side -> progress -> examined.remote.open(root, side, coverage, progress))
                 .toList();
     }
-
-
 }

@@ -1,9 +1,4 @@
 package ldscope.desktop;
-import javafx.scene.layout.HBox;
-import ldscope.desktop.state.ModuleSite;
-import ldscope.analysis.Pending;
-import ldscope.source.Source;
-import javafx.scene.Node;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -14,6 +9,7 @@ import javafx.application.Platform;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Pos;
+import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
@@ -23,10 +19,12 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Pending;
 import ldscope.analysis.Scenario;
 import ldscope.catalogue.Knowledge;
 import ldscope.compare.Nodes;
@@ -43,12 +41,14 @@ import ldscope.desktop.panes.StartPage;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Job;
+import ldscope.desktop.state.ModuleSite;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.SettingsFile;
 import ldscope.desktop.state.Target;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
+import ldscope.source.Source;
 import ldscope.sysroot.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +62,7 @@ final class MainWindow {
     private final BorderPane frame = new BorderPane();
     private final StartPage start;
     private @Nullable Opened opened;
-private @Nullable SiteBench modules;
+    private @Nullable SiteBench modules;
 
     MainWindow(Stage stage, FileDialogs dialogs, Path settingsFile, Optional<Theme> asked, Knowledge catalogue) {
         Notices notices = new Notices();
@@ -112,74 +112,94 @@ private @Nullable SiteBench modules;
         return Optional.ofNullable(opened).map(Opened::bench);
     }
 
-void open(Examination examination) {
-    window.job().start("Opening", progress -> {
-        if (examination.left().isPresent() || !(examination.run() instanceof Pending pending)) {
-            return showing(examination, examination.pictures(progress), null);
-        }
-        Source source = pending.opening().apply(progress);
-        Scenario scenario = pending.scenario().apply(source);
-        return ModuleSite.isAllOf(source, scenario)
-            ? showing(ModuleSite.Listing.of(source, scenario, progress), () -> open(examination))
-            : showing(examination, Pictures.of(Analysis.run(source, scenario, progress)), null);
-    }, Runnable::run, this::failed);
-}
-
-/** The modules of a machine, whatever else it has. */
-private void openSite(Target target) {
-    window.job().start("Listing modules", progress -> showing(ModuleSite.Listing.of(target.open(progress), target.scenario(window.catalogue()), progress), () -> openSite(target)), Runnable::run, this::failed);
-}
-
-/** What is left to do on the window's own thread. */
-private Runnable showing(Examination examination, Pictures pictures, @Nullable SiteBench within) {
-    View view = examination.view().apply(pictures);
-    return () -> show(examination, pictures, view, within);
-}
-
-private Runnable showing(ModuleSite.Listing listing, Runnable reload) {
-    return () -> {
-        SiteBench bench = new SiteBench(new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload);
-        if (listing.source().kind() != Source.Kind.THIS_MACHINE) {
-            Target.of(listing.source(), listing.scenario()).ifPresent(this::remember);
-        }
-        bench.site.picked().addListener((property, before, after) -> showPicked(bench));
-        showSite(bench, "");
-    };
-}
-
-private void showPicked(SiteBench bench) {
-    if (bench.site.picked().getValue().isEmpty()) {
-        window.job().cancel();
-        showSite(bench, "");
-    } else {
-        Examination picked = bench.site.examination();
-        window.job().start("Loading " + bench.title(), progress -> showing(picked, picked.pictures(progress), bench), Runnable::run, failure -> showSite(bench, Notices.explain(failure)));
+    void open(Examination examination) {
+        window.job()
+                .start(
+                        "Opening",
+                        progress -> {
+                            if (examination.left().isPresent() || !(examination.run() instanceof Pending pending)) {
+                                return showing(examination, examination.pictures(progress), null);
+                            }
+                            Source source = pending.opening().apply(progress);
+                            Scenario scenario = pending.scenario().apply(source);
+                            return ModuleSite.isAllOf(source, scenario)
+                                    ? showing(
+                                            ModuleSite.Listing.of(source, scenario, progress), () -> open(examination))
+                                    : showing(examination, Pictures.of(Analysis.run(source, scenario, progress)), null);
+                        },
+                        Runnable::run,
+                        this::failed);
     }
-}
 
-private void showSite(SiteBench bench, String whyNoMap) {
-    present(bench.title(), bench.overview(whyNoMap), null, bench);
-    showMenus(onSource(bench.reload, files.compareTwo.menuItem()));
-    bench.list.requestFocus();
-}
-
-private void present(String title, Node content, @Nullable Opened source, @Nullable SiteBench site) {
-    if (modules != null && modules != site) {
-        modules.site.checking().cancel();
+    /** The modules of a machine, whatever else it has. */
+    private void openSite(Target target) {
+        window.job()
+                .start(
+                        "Listing modules",
+                        progress -> showing(
+                                ModuleSite.Listing.of(
+                                        target.open(progress), target.scenario(window.catalogue()), progress),
+                                () -> openSite(target)),
+                        Runnable::run,
+                        this::failed);
     }
-    opened = source;
-    modules = site;
-    window.stage().setTitle(title.isEmpty() ? "ldscope" : title + " – ldscope");
-    frame.setCenter(content);
-}
 
-private void remember(Target target) {
-    settings.update(old -> old.withRecent(target));
-}
+    /** What is left to do on the window's own thread. */
+    private Runnable showing(Examination examination, Pictures pictures, @Nullable SiteBench within) {
+        View view = examination.view().apply(pictures);
+        return () -> show(examination, pictures, view, within);
+    }
 
-Optional<ModuleSite> site() {
-    return Optional.ofNullable(modules).map(bench -> bench.site);
-}
+    private Runnable showing(ModuleSite.Listing listing, Runnable reload) {
+        return () -> {
+            SiteBench bench =
+                    new SiteBench(new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload);
+            if (listing.source().kind() != Source.Kind.THIS_MACHINE) {
+                Target.of(listing.source(), listing.scenario()).ifPresent(this::remember);
+            }
+            bench.site.picked().addListener((property, before, after) -> showPicked(bench));
+            showSite(bench, "");
+        };
+    }
+
+    private void showPicked(SiteBench bench) {
+        if (bench.site.picked().getValue().isEmpty()) {
+            window.job().cancel();
+            showSite(bench, "");
+        } else {
+            Examination picked = bench.site.examination();
+            window.job()
+                    .start(
+                            "Loading " + bench.title(),
+                            progress -> showing(picked, picked.pictures(progress), bench),
+                            Runnable::run,
+                            failure -> showSite(bench, Notices.explain(failure)));
+        }
+    }
+
+    private void showSite(SiteBench bench, String whyNoMap) {
+        present(bench.title(), bench.overview(whyNoMap), null, bench);
+        showMenus(onSource(bench.reload, files.compareTwo.menuItem()));
+        bench.list.requestFocus();
+    }
+
+    private void present(String title, Node content, @Nullable Opened source, @Nullable SiteBench site) {
+        if (modules != null && modules != site) {
+            modules.site.checking().cancel();
+        }
+        opened = source;
+        modules = site;
+        window.stage().setTitle(title.isEmpty() ? "ldscope" : title + " – ldscope");
+        frame.setCenter(content);
+    }
+
+    private void remember(Target target) {
+        settings.update(old -> old.withRecent(target));
+    }
+
+    Optional<ModuleSite> site() {
+        return Optional.ofNullable(modules).map(bench -> bench.site);
+    }
 
     /** Shows the two side by side: here, unless one source is open. */
     void open(Examination left, Examination right) {
@@ -220,7 +240,8 @@ Optional<ModuleSite> site() {
                         nodes::fleet,
                         fleet -> {
                             NodesPane pane = new NodesPane(nodes, fleet, window);
-                            present(nodes.paths().size() + " nodes", pane, null, null); remember(Target.ofNodes(nodes.paths()));
+                            present(nodes.paths().size() + " nodes", pane, null, null);
+                            remember(Target.ofNodes(nodes.paths()));
                             showMenus(onSource(() -> open(nodes), files.compareTwo.menuItem(), pane.export.menuItem()));
                         },
                         this::failed);
@@ -241,7 +262,8 @@ Optional<ModuleSite> site() {
 
     /** What is open stays open. */
     private void failed(Throwable failure) {
-        if (frame.getCenter() == start) { showStart(Notices.explain(failure));
+        if (frame.getCenter() == start) {
+            showStart(Notices.explain(failure));
         } else {
             window.notices().complain(failure);
         }
@@ -255,7 +277,9 @@ Optional<ModuleSite> site() {
 
     private void show(Examination examination, Pictures pictures, View view, @Nullable SiteBench within) {
         Analysis analysis = pictures.analysis();
-        if (within == null) { Target.of(pictures).ifPresent(this::remember); }
+        if (within == null) {
+            Target.of(pictures).ifPresent(this::remember);
+        }
         Session session = Session.of(pictures, view, Platform::runLater, window.notices()::complain);
         Command compare = examination
                 .swapped()
@@ -263,15 +287,21 @@ Optional<ModuleSite> site() {
                 .orElse(files.compareWith(session.navigator()));
         Workbench bench = new Workbench(session, window, compare, Optional.ofNullable(within));
         Opened now = new Opened(examination, bench);
-String title = pictures.comparison().map(both -> both.name(both.left()) + " ↔ " + both.name(both.right()))
-    .orElse(Install.inOneLine(analysis.source().name(), analysis.source()));
-present(within == null ? title : within.title(), bench, now, within);
+        String title = pictures.comparison()
+                .map(both -> both.name(both.left()) + " ↔ " + both.name(both.right()))
+                .orElse(Install.inOneLine(analysis.source().name(), analysis.source()));
+        present(within == null ? title : within.title(), bench, now, within);
         showMenus(onSource(
-                within == null ? () -> reload(now) : within.reload, compare.menuItem(),
+                within == null ? () -> reload(now) : within.reload,
+                compare.menuItem(),
                 bench.sharing.export.menuItem(),
                 Command.menu("Save", List.of(bench.sharing.commands()))));
         frame.applyCss();
-        bench.showGraph(); if (within != null) { within.list.requestFocus(); } }
+        bench.showGraph();
+        if (within != null) {
+            within.list.requestFocus();
+        }
+    }
 
     private Command themeCommand() {
         return Command.of("Light or dark", () -> {
@@ -306,11 +336,11 @@ present(within == null ? title : within.title(), bench, now, within);
         bench().ifPresent(bench -> Menus.byKeyAlone(bench).forEach(command -> command.listenIn(scene)));
         bar.setMinWidth(Region.USE_PREF_SIZE);
         BorderPane top = new BorderPane(bench().map(bench -> bench.verdict).orElse(null));
-if (opened == null && modules != null) {
-    HBox verdict = new HBox(modules.page.verdict);
-    verdict.getStyleClass().addAll("bar", "title-bar");
-    top.setCenter(verdict);
-}
+        if (opened == null && modules != null) {
+            HBox verdict = new HBox(modules.page.verdict);
+            verdict.getStyleClass().addAll("bar", "title-bar");
+            top.setCenter(verdict);
+        }
         top.setLeft(bar);
         BorderPane.setAlignment(bar, Pos.CENTER_LEFT);
         top.getStyleClass().add("top");

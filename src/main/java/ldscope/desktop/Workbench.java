@@ -1,6 +1,5 @@
 package ldscope.desktop;
 
-import ldscope.desktop.panes.ScriptPane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -92,7 +91,7 @@ final class Workbench extends StackPane {
         graphTab = views.add(
                 "Graph",
                 () -> new GraphTab(
-                        comparing ? new SidesPane(graph, navigator) : ScriptPane.above(graph, session),
+                        comparing ? new SidesPane(graph, navigator) : graph,
                         new GraphBar(navigator, graphCommands, canvas)));
         Deck.Tab programs =
                 views.add("Programs", () -> Halves.of(session, side -> new DependencyTree(side, this::showGraph)));
@@ -102,7 +101,8 @@ final class Workbench extends StackPane {
         Controls.shownWhile(navigator.pictures().map(Workbench::hasPlugins), plugins);
         Deck details = new Deck();
         inspectorTab = details.add("Inspector", () -> new Inspector(session, graphCommands, questions));
-        Deck.Tab whatIfTab = details.add("What if", () -> new WhatIfPane(session, whatIfCommands, modules.map(bench -> bench.site)));
+        Deck.Tab whatIfTab =
+                details.add("What if", () -> new WhatIfPane(session, whatIfCommands, modules.map(bench -> bench.site)));
         numbered = new ArrayList<>(List.of(graphTab, programs, files, plugins, inspectorTab, whatIfTab));
         if (navigator.analysis().source().run().isPresent()) {
             numbered.add(views.add("Run", () -> new RunPane(session, open)));

@@ -23,7 +23,10 @@ public final class Fx {
 
     /** Waits until nothing is being scanned, laid out or painted. */
     static void settle(MainWindow window) {
-        await(() -> !window.surroundings().job().running().getValue() && window.site().filter(site -> site.checking().running().getValue()).isEmpty()
+        await(() -> !window.surroundings().job().running().getValue()
+                && window.site()
+                        .filter(site -> site.checking().running().getValue())
+                        .isEmpty()
                 && window.bench()
                         .map(bench -> !bench.session.busy() && bench.canvas.settled() && bench.graph.settled())
                         .orElse(true));

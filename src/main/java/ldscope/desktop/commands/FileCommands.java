@@ -1,19 +1,18 @@
 package ldscope.desktop.commands;
 
-import ldscope.sysroot.Progress;
-import javafx.beans.property.SimpleBooleanProperty;
-import ldscope.analysis.SiteCheck;
-import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.scene.control.Menu;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.dialogs.CompareDialog;
@@ -26,6 +25,7 @@ import ldscope.desktop.state.SettingsFile;
 import ldscope.desktop.state.Target;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.View;
+import ldscope.sysroot.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to name a source, to open it or to compare it with the open one. */
@@ -42,7 +42,7 @@ public final class FileCommands {
     private final Command file = Command.of("Open a file…", this::openFile).on("Shortcut+Shift+O");
     private final Command job = Command.of("Open a job…", this::openJob);
     private final Command modules;
-private final Command machine = Command.of("Connect to a machine…", this::openMachine);
+    private final Command machine = Command.of("Connect to a machine…", this::openMachine);
     private final Command pasted =
             Command.of("Paste errors or ldd output…", this::paste).on("Shortcut+V");
     public final Command compareTwo = Command.of("Compare two…", () -> compare(Optional.empty(), Optional.empty()))
@@ -53,9 +53,11 @@ private final Command machine = Command.of("Connect to a machine…", this::open
             SettingsFile settings,
             Consumer<Target> openTarget,
             Consumer<Examination> open,
-            BiConsumer<Examination, Examination> compare, Consumer<Target> openSite) {
-Target here = new Target("/", List.of());
-modules = Command.of("This machine’s modules", () -> openSite.accept(here)).when(new SimpleBooleanProperty(SiteCheck.isSite(here.open(Progress.NONE))));
+            BiConsumer<Examination, Examination> compare,
+            Consumer<Target> openSite) {
+        Target here = new Target("/", List.of());
+        modules = Command.of("This machine’s modules", () -> openSite.accept(here))
+                .when(new SimpleBooleanProperty(SiteCheck.isSite(here.open(Progress.NONE))));
         this.compare = compare;
         this.window = window;
         this.settings = settings;
@@ -65,7 +67,9 @@ modules = Command.of("This machine’s modules", () -> openSite.accept(here)).wh
 
     /** As the start page offers them. */
     public List<Command> waysToOpen() {
-        return Stream.of(modules, folder, file, job, machine, compareTwo, pasted).filter(way -> way.enabled().getValue()).toList();
+        return Stream.of(modules, folder, file, job, machine, compareTwo, pasted)
+                .filter(way -> way.enabled().getValue())
+                .toList();
     }
 
     /** Compares what is open, as it is shown, with something yet to be named. */

@@ -1,10 +1,10 @@
 package ldscope.desktop.commands;
 
-import ldscope.analysis.Pending;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.stage.Stage;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Pending;
 import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.controls.Notices;
@@ -25,8 +25,7 @@ public record Surroundings(
         Consumer<Examination> newWindow) {
     public Examination examination(Target target) {
         return new Examination(
-                new Pending(target::open, source -> target.scenario(catalogue)),
-                pictures -> View.OPENING);
+                new Pending(target::open, source -> target.scenario(catalogue)), pictures -> View.OPENING);
     }
 
     public void compare(Analysis left, Analysis right) {

@@ -29,7 +29,7 @@ public final class ListEditor extends VBox {
     private final Label complaint = Controls.optionalText("error");
     private final VBox rows = new VBox(3);
     private List<String> lines = List.of();
-private boolean appends;
+    private boolean appends;
 
     /** A {@link Refusal} from {@code onChange} is shown under the field, which keeps its text. */
     public ListEditor(String name, String prompt, boolean ordered, Consumer<List<String>> onChange) {
@@ -62,14 +62,15 @@ private boolean appends;
     }
 
     /** A new line then goes last, where it otherwise goes first. */
-public ListEditor appending() {
-    appends = true;
-    getChildren().remove(rows);
-    getChildren().add(1, rows);
-    return this;
-}
+    public ListEditor appending() {
+        appends = true;
+        getChildren().remove(rows);
+        getChildren().add(1, rows);
+        return this;
+    }
 
-@Override public void requestFocus() {
+    @Override
+    public void requestFocus() {
         addition.requestFocus();
     }
 

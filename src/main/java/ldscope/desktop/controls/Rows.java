@@ -1,6 +1,5 @@
 package ldscope.desktop.controls;
 
-import javafx.scene.control.CheckBox;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -10,6 +9,7 @@ import java.util.stream.IntStream;
 import javafx.css.PseudoClass;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.ListCell;
 import javafx.scene.control.ListView;
@@ -70,7 +70,7 @@ public final class Rows<T> extends ListView<T> implements Copyable {
 
     private final Function<T, Row> rowOf;
     private Function<T, List<CheckBox>> ticks = item -> List.of();
-private boolean byKey;
+    private boolean byKey;
 
     public Rows(String name, String whenEmpty, Function<T, Row> rowOf, Consumer<T> choose) {
         this(name, whenEmpty, rowOf, choose, item -> true);
@@ -102,23 +102,23 @@ private boolean byKey;
     }
 
     /** Gives each named row a tick box, which Space also toggles. */
-public void tickable(Predicate<T> isTicked, Consumer<T> toggle) {
-    ticks = item -> {
-        CheckBox box = new CheckBox();
-        box.setSelected(isTicked.test(item));
-        box.setFocusTraversable(false);
-        box.setAccessibleText("Tick " + rowOf.apply(item).text());
-        box.setOnAction(event -> toggle.accept(item));
-        return List.of(box);
-    };
-    addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-        if (event.getCode() == KeyCode.SPACE && getSelectionModel().getSelectedItem() != null) {
-            toggle.accept(getSelectionModel().getSelectedItem());
-        }
-    });
-}
+    public void tickable(Predicate<T> isTicked, Consumer<T> toggle) {
+        ticks = item -> {
+            CheckBox box = new CheckBox();
+            box.setSelected(isTicked.test(item));
+            box.setFocusTraversable(false);
+            box.setAccessibleText("Tick " + rowOf.apply(item).text());
+            box.setOnAction(event -> toggle.accept(item));
+            return List.of(box);
+        };
+        addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.SPACE && getSelectionModel().getSelectedItem() != null) {
+                toggle.accept(getSelectionModel().getSelectedItem());
+            }
+        });
+    }
 
-/** Marks the first row that matches, without choosing it. */
+    /** Marks the first row that matches, without choosing it. */
     public void mark(Predicate<T> matches) {
         byKey = false;
         int index = IntStream.range(0, getItems().size())
@@ -197,7 +197,7 @@ public void tickable(Predicate<T> isTicked, Consumer<T> toggle) {
                 suffix.setText(row.suffix());
                 end.setText(row.end());
                 title.getChildren().setAll(Controls.dot(row.dot()), name, suffix, end);
-title.getChildren().addAll(ticks.apply(item));
+                title.getChildren().addAll(ticks.apply(item));
                 text.setText(named ? "" : row.text());
                 detail.setPadding(new Insets(0, 0, 0, named ? 15 : 0));
                 pseudoClassStateChanged(NAMED, named);

@@ -15,6 +15,7 @@ import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
+import ldscope.desktop.state.ShellModules;
 import ldscope.desktop.state.WhatIf;
 import ldscope.packages.Project;
 import ldscope.source.Source;
@@ -52,9 +53,16 @@ final class InstallPage {
         if (stack.members().isEmpty()) {
             return page.text("No program or shared library was found here.");
         }
-        page.text(overview.extent() + " of programs and libraries", "aside");
+        page.text(overview.extent(), "aside");
         Page card = new Page();
         card.getStyleClass().add("card");
+        card.field(
+                "Modules",
+                String.join(
+                        "\n",
+                        ShellModules.of(overview.analysis())
+                                .map(ShellModules::names)
+                                .orElse(List.of())));
         List<Stack.Row> rows =
                 stack.card().stream().filter(row -> !row.parts().isEmpty()).toList();
 
@@ -108,8 +116,9 @@ final class InstallPage {
         stack.outside().stream()
                 .collect(groupingBy(Member::place, TreeMap::new, toList()))
                 .forEach((prefix, members) -> Pages.packages(page, "From outside: " + prefix, members, session));
-        page.list("Modules loaded", ShellModules.of(analysis).map(ShellModules::names).orElse(List.of()), (list, module) -> list.text(module));
-page.list("Variables",
+
+        page.list(
+                "Variables",
                 analysis.environment().entrySet().stream()
                         .filter(variable -> !WhatIf.INCIDENTAL.contains(variable.getKey()))
                         .toList(),

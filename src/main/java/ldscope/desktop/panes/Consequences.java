@@ -1,27 +1,27 @@
 package ldscope.desktop.panes;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import javafx.application.Platform;
+import javafx.scene.layout.VBox;
 import ldscope.analysis.Analysis;
-import ldscope.diagnosis.Change;
+import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
-import java.util.List;
-import ldscope.desktop.state.ModuleSite;
 import ldscope.compare.NoEffect;
 import ldscope.desktop.controls.Notices;
-import java.util.Optional;
 import ldscope.desktop.controls.Page;
-import javafx.application.Platform;
-import ldscope.plugin.Plugin;
+import ldscope.desktop.state.Job;
+import ldscope.desktop.state.ModuleSite;
 import ldscope.desktop.state.PluginRows;
-import ldscope.sysroot.PosixPath;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
-import ldscope.diagnosis.Severity;
-import java.util.function.UnaryOperator;
-import javafx.scene.layout.VBox;
-import ldscope.analysis.Verdict;
 import ldscope.desktop.state.WhatIf;
-import ldscope.desktop.state.Job;
+import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Severity;
+import ldscope.plugin.Plugin;
+import ldscope.sysroot.PosixPath;
 
 /** What came of a what-if. The programs and modules that stop lead, and all the rest can wait below the controls. */
 final class Consequences {
@@ -58,18 +58,38 @@ final class Consequences {
         Page rest = new Page();
         if (whatIf.active().getValue()) {
             first.text(Verdict.of(analysis).headline(), "strong");
-            List<Difference> effects = whatIf.outcome().stream().flatMap(both -> both.differences().stream()).filter(Difference::isEffect).toList();
+            List<Difference> effects = whatIf.outcome().stream()
+                    .flatMap(both -> both.differences().stream())
+                    .filter(Difference::isEffect)
+                    .toList();
             if (effects.isEmpty() && !whatIf.isInComparison()) {
                 first.text("This has no effect here.", "warning");
                 whatIf.outcome().map(NoEffect::reasons).orElse(List.of()).forEach(first::text);
             }
-            first.links("What stops", whatIf.outcome().map(Comparison::stopped).orElse(List.of()), program -> PosixPath.name(program.path()), program -> "error",
-                program -> session.navigator().reveal(new Selection.OfNode(program.path())));
-            rest.list("Also pretended", whatIf.changes().stream().filter(Consequences::hasNoField).toList(), (list, edit) -> list.code(edit.shell()));
-            rest.list("Changes", effects, (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
-            rest.list("Plugins that do not load", PluginRows.of(analysis).stream().filter(plugin -> plugin.state() == Plugin.State.FAILS).toList(),
-                (list, plugin) -> list.link(plugin.component().system() + " " + plugin.component().label(), plugin.reason(),
-                    () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
+            first.links(
+                    "What stops",
+                    whatIf.outcome().map(Comparison::stopped).orElse(List.of()),
+                    program -> PosixPath.name(program.path()),
+                    program -> "error",
+                    program -> session.navigator().reveal(new Selection.OfNode(program.path())));
+            rest.list(
+                    "Also pretended",
+                    whatIf.changes().stream().filter(Consequences::hasNoField).toList(),
+                    (list, edit) -> list.code(edit.shell()));
+            rest.list(
+                    "Changes",
+                    effects,
+                    (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
+            rest.list(
+                    "Plugins that do not load",
+                    PluginRows.of(analysis).stream()
+                            .filter(plugin -> plugin.state() == Plugin.State.FAILS)
+                            .toList(),
+                    (list, plugin) -> list.link(
+                            plugin.component().system() + " "
+                                    + plugin.component().label(),
+                            plugin.reason(),
+                            () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
         } else {
             first.text("Change something below, and the graph resolves again. Nothing on disk is touched.", "aside");
         }
@@ -79,28 +99,48 @@ final class Consequences {
     }
 
     private static boolean hasNoField(Change change) {
-        return !(change instanceof Change.SetVariable || change instanceof Change.RunModules) && WhatIfPane.taken(change).isEmpty();
+        return !(change instanceof Change.SetVariable || change instanceof Change.RunModules)
+                && WhatIfPane.taken(change).isEmpty();
     }
 
     /** Each module is loaded in a shell of its own, so only a change to files can stop it. */
     private void showModules() {
-        List<Change> edits = whatIf.changes().stream().filter(change -> !(change instanceof Change.SetVariable || change instanceof Change.RunModules)).toList();
+        List<Change> edits = whatIf.changes().stream()
+                .filter(change -> !(change instanceof Change.SetVariable || change instanceof Change.RunModules))
+                .toList();
         checking.cancel();
         modules.getChildren().clear();
-        if (edits.isEmpty() && whatIf.withoutGpu() == whatIf.baseline().scenario().withoutGpu()) {
+        if (edits.isEmpty()
+                && whatIf.withoutGpu() == whatIf.baseline().scenario().withoutGpu()) {
             return;
         }
-        site.ifPresentOrElse(all -> {
-            showModules(page -> page.text("Checking every module…", "aside"));
-            checking.start("", all.stoppedBy(edits, whatIf.withoutGpu()), rows -> showModules(page -> rows.isEmpty() ? page.text("No module stops.", "fine")
-                    : page.list("Modules that stop", rows, (list, row) -> list.text(row.module().label(), "error"))),
-                failure -> showModules(page -> page.text(Notices.explain(failure), "error")));
-        }, () -> showModules(page -> page.list("Modules concerned", concerned(), (list, name) -> list.text(name, "error"))));
+        site.ifPresentOrElse(
+                all -> {
+                    showModules(page -> page.text("Checking every module…", "aside"));
+                    checking.start(
+                            "",
+                            all.stoppedBy(edits, whatIf.withoutGpu()),
+                            rows -> showModules(page -> rows.isEmpty()
+                                    ? page.text("No module stops.", "fine")
+                                    : page.list(
+                                            "Modules that stop",
+                                            rows,
+                                            (list, row) ->
+                                                    list.text(row.module().label(), "error"))),
+                            failure -> showModules(page -> page.text(Notices.explain(failure), "error")));
+                },
+                () -> showModules(
+                        page -> page.list("Modules concerned", concerned(), (list, name) -> list.text(name, "error"))));
     }
 
     private List<String> concerned() {
-        return whatIf.outcome().stream().flatMap(both -> both.differences().stream()).flatMap(difference -> difference.right().findings().stream())
-            .filter(finding -> finding.severity() == Severity.ERROR).flatMap(finding -> finding.setup().modules().stream()).distinct().toList();
+        return whatIf.outcome().stream()
+                .flatMap(both -> both.differences().stream())
+                .flatMap(difference -> difference.right().findings().stream())
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .flatMap(finding -> finding.setup().modules().stream())
+                .distinct()
+                .toList();
     }
 
     private void showModules(UnaryOperator<Page> text) {

@@ -1,20 +1,20 @@
 package ldscope.desktop.panes;
-import javafx.scene.layout.BorderPane;
-import javafx.scene.control.Button;
-import ldscope.desktop.controls.Controls;
-import javafx.scene.layout.HBox;
-import java.util.List;
-import ldscope.desktop.state.ModuleSite;
-import ldscope.modules.Modulefile;
-import javafx.scene.layout.Priority;
-import ldscope.desktop.controls.Rows;
+
 import atlantafx.base.theme.Styles;
+import java.util.List;
+import javafx.scene.control.Button;
+import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
+import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
-import javafx.scene.control.ProgressBar;
-
+import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.Rows;
 import ldscope.desktop.controls.Rows.Row;
+import ldscope.desktop.state.ModuleSite;
+import ldscope.modules.Modulefile;
 
 /** A site's modules, each with its dot. A click picks one alone, and its tick box loads it after the others. */
 public final class ModuleList extends BorderPane {
@@ -25,7 +25,12 @@ public final class ModuleList extends BorderPane {
     public ModuleList(ModuleSite site) {
         this.site = site;
         // Moving through the list picks nothing, so that Space can add to what is picked.
-        rows = new Rows<>("Modules", "No module has that in its name.", this::row, module -> site.pick(List.of(module)), module -> false);
+        rows = new Rows<>(
+                "Modules",
+                "No module has that in its name.",
+                this::row,
+                module -> site.pick(List.of(module)),
+                module -> false);
         rows.tickable(module -> site.picked().getValue().contains(module), site::toggle);
         search.setPromptText("Find a module");
         search.textProperty().addListener(typed -> fill());
@@ -57,14 +62,22 @@ public final class ModuleList extends BorderPane {
     }
 
     private void fill() {
-        rows.getItems().setAll(site.modules().stream().filter(module -> Controls.keeps(search, module.label())).toList());
+        rows.getItems()
+                .setAll(site.modules().stream()
+                        .filter(module -> Controls.keeps(search, module.label()))
+                        .toList());
         rows.mark(site.picked().getValue()::contains);
     }
 
     private Row row(Modulefile module) {
         List<Modulefile> picked = site.picked().getValue();
         int place = picked.indexOf(module) + 1;
-        return Row.named(site.health(module), module.name(), place > 0 ? "strong" : "plain", "", place > 0 && picked.size() > 1 ? String.valueOf(place) : "",
-            module.parents().isEmpty() ? "" : "after " + String.join(" ", module.parents()));
+        return Row.named(
+                site.health(module),
+                module.name(),
+                place > 0 ? "strong" : "plain",
+                "",
+                place > 0 && picked.size() > 1 ? String.valueOf(place) : "",
+                module.parents().isEmpty() ? "" : "after " + String.join(" ", module.parents()));
     }
 }

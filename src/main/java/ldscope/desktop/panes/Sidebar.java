@@ -1,8 +1,8 @@
 package ldscope.desktop.panes;
 
-import javafx.scene.layout.StackPane;
 import java.util.Optional;
 import javafx.scene.layout.BorderPane;
+import javafx.scene.layout.StackPane;
 import ldscope.analysis.Analysis;
 import ldscope.desktop.compare.DifferenceList;
 import ldscope.desktop.controls.Controls;
@@ -20,16 +20,17 @@ public final class Sidebar extends BorderPane {
 
     private final Optional<DifferenceList> differences;
     private final Deck.Tab findingsTab;
-private final boolean ofSite;
+    private final boolean ofSite;
 
-    public Sidebar(Session session, Runnable showGraph, Optional<ModuleList> modules) { ofSite = modules.isPresent();
+    public Sidebar(Session session, Runnable showGraph, Optional<ModuleList> modules) {
+        ofSite = modules.isPresent();
 
         navigator = session.navigator();
         findings = new FindingList(session);
 
         search = new SearchBox(session, showGraph);
         Deck tabs = new Deck();
-modules.ifPresent(list -> tabs.add("Modules", () -> new StackPane(list)));
+        modules.ifPresent(list -> tabs.add("Modules", () -> new StackPane(list)));
         differences = session.whatIf().isInComparison() ? Optional.of(new DifferenceList(navigator)) : Optional.empty();
         differences.ifPresentOrElse(
                 list -> tabs.add("Differences", () -> list.rows),

@@ -1,22 +1,24 @@
 package ldscope.desktop.panes;
-import javafx.scene.control.Button;
-import ldscope.desktop.controls.Controls;
-import ldscope.desktop.controls.FindingCard;
-import javafx.scene.control.Label;
-import java.util.List;
-import java.util.Map;
-import ldscope.analysis.ModuleConflicts;
-import ldscope.desktop.state.ModuleSite;
-import ldscope.modules.Modulefile;
-import java.util.Optional;
-import ldscope.desktop.controls.Page;
-import javafx.scene.control.ScrollPane;
-import ldscope.analysis.SiteCheck;
-import ldscope.desktop.controls.TextSelection;
-import ldscope.diagnosis.Words;
-import ldscope.desktop.state.Health;
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import ldscope.analysis.ModuleConflicts;
+import ldscope.analysis.SiteCheck;
+import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
+import ldscope.desktop.controls.Page;
+import ldscope.desktop.controls.TextSelection;
+import ldscope.desktop.state.Health;
+import ldscope.desktop.state.ModuleSite;
+import ldscope.diagnosis.Words;
+import ldscope.modules.Modulefile;
 
 /** A site while no map is shown: what is wrong with its modules, or with the picked ones that have nothing to draw. */
 public final class SitePage extends ScrollPane {
@@ -39,10 +41,11 @@ public final class SitePage extends ScrollPane {
         failure = whyNoMap;
         Optional<SiteCheck> check = site.check().getValue();
         Health worst = site.modules().stream().map(site::health).reduce(Health.IDLE, Health::worse);
-        boolean unsure = check.filter(done -> done.count(SiteCheck.Health.UNKNOWN) == 0).isEmpty();
+        boolean unsure =
+                check.filter(done -> done.count(SiteCheck.Health.UNKNOWN) == 0).isEmpty();
         String count = Words.count(site.modules().size(), "module");
         verdict.setText(check.map(done -> (worst == Health.ERROR ? "✕ " : unsure ? "○ " : "✓ ") + done.headline())
-            .orElse(site.checking().running().getValue() ? "Checking " + count + "…" : count + ", not checked"));
+                .orElse(site.checking().running().getValue() ? "Checking " + count + "…" : count + ", not checked"));
         verdict.getStyleClass().setAll("label", "headline", worst == Health.ERROR ? "error" : unsure ? "note" : "fine");
         Page page = failure.isEmpty() ? whole(count) : picked();
         page.getStyleClass().addAll("page", "site");
@@ -51,19 +54,33 @@ public final class SitePage extends ScrollPane {
 
     private Page picked() {
         List<Modulefile> picked = site.picked().getValue();
-        Page page = new Page().text(picked.stream().map(Modulefile::label).collect(joining(" + ")), "title").text(failure, "remark");
-        picked.stream().flatMap(module -> site.row(module).stream()).flatMap(row -> row.findings().stream()).forEach(finding -> page.add(FindingCard.of(finding)));
+        Page page = new Page()
+                .text(picked.stream().map(Modulefile::label).collect(joining(" + ")), "title")
+                .text(failure, "remark");
+        picked.stream()
+                .flatMap(module -> site.row(module).stream())
+                .flatMap(row -> row.findings().stream())
+                .forEach(finding -> page.add(FindingCard.of(finding)));
         return page;
     }
 
     private Page whole(String count) {
-        Page page = new Page().text(count + " of " + site.name(), "title")
-            .text("Each is examined as after loading it alone. Click one for its map, or tick several to load them together.", "remark");
+        Page page = new Page()
+                .text(count, "title")
+                .text(
+                        "Each is examined as after loading it alone. Click one for its map, or tick several to load them together.",
+                        "remark");
         Map<Health, List<Modulefile>> byHealth = site.modules().stream().collect(groupingBy(site::health));
         if (site.check().getValue().isPresent()) {
             page.list("Broken", byHealth.getOrDefault(Health.ERROR, List.of()), this::addTrouble);
             page.list("Could not be judged", byHealth.getOrDefault(Health.IDLE, List.of()), this::addTrouble);
             page.list("With a warning", byHealth.getOrDefault(Health.WARNING, List.of()), this::addTrouble);
+            page.links(
+                    "Sound",
+                    byHealth.getOrDefault(Health.FINE, List.of()),
+                    Modulefile::label,
+                    module -> "plain",
+                    module -> site.pick(List.of(module)));
             addConflicts(page);
         }
         return page;
@@ -72,23 +89,35 @@ public final class SitePage extends ScrollPane {
     private void addTrouble(Page page, Modulefile module) {
         Page card = new Page().inline(module.label(), "strong", "", () -> site.pick(List.of(module)));
         card.getStyleClass().addAll("fix", site.health(module).id());
-        site.row(module).stream().flatMap(row -> row.findings().stream()).findFirst().ifPresent(worst -> {
-            card.text(worst.message());
-            worst.fixes().stream().findFirst().ifPresent(fix -> card.text(fix.heading() + " " + fix.text(), "aside"));
-        });
+        site.row(module).stream()
+                .flatMap(row -> row.findings().stream())
+                .findFirst()
+                .ifPresent(worst -> {
+                    card.text(worst.message());
+                    worst.fixes().stream()
+                            .findFirst()
+                            .ifPresent(fix -> card.text(fix.heading() + " " + fix.text(), "aside"));
+                });
         page.add(card);
     }
 
     private void addConflicts(Page page) {
         String heading = "Pairs in which the second breaks the first";
         if (conflicts.isEmpty()) {
-            Button look = Controls.button("Look for them", () -> site.findConflicts(found -> conflicts = Optional.of(found)));
+            Button look =
+                    Controls.button("Look for them", () -> site.findConflicts(found -> conflicts = Optional.of(found)));
             look.setDisable(site.checking().running().getValue());
             page.heading(heading).buttons(look);
         } else if (conflicts.get().isEmpty()) {
             page.heading(heading).text("There are none.");
         } else {
-            page.list(heading, conflicts.get(), (list, pair) -> list.link(pair.first().label() + ", then " + pair.then().label(), pair.why(), () -> site.pick(List.of(pair.first(), pair.then()))));
+            page.list(
+                    heading,
+                    conflicts.get(),
+                    (list, pair) -> list.link(
+                            pair.first().label() + ", then " + pair.then().label(),
+                            pair.why(),
+                            () -> site.pick(List.of(pair.first(), pair.then()))));
         }
     }
 }

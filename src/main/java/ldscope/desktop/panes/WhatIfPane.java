@@ -1,18 +1,12 @@
 package ldscope.desktop.panes;
 
-import ldscope.desktop.controls.Controls;
-import ldscope.modules.Modulefile;
-import ldscope.desktop.state.Overview;
-import ldscope.sysroot.Progress;
-import ldscope.analysis.SiteCheck;
-import ldscope.desktop.state.ModuleSite;
-import java.util.Optional;
 import static ldscope.sysroot.LoaderVariables.LIBRARY_PATH;
 import static ldscope.sysroot.LoaderVariables.PRELOAD;
 
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javafx.scene.control.Button;
@@ -22,26 +16,26 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
-import ldscope.analysis.Verdict;
-import ldscope.compare.Difference;
-import ldscope.compare.NoEffect;
+import ldscope.analysis.SiteCheck;
 import ldscope.desktop.commands.WhatIfCommands;
 import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.ListEditor;
-import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.KnownPaths;
-import ldscope.desktop.state.PluginRows;
-import ldscope.desktop.state.Selection;
+import ldscope.desktop.state.ModuleSite;
+import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Session;
+import ldscope.desktop.state.ShellModules;
 import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
 import ldscope.graph.Node;
-import ldscope.plugin.Plugin;
+import ldscope.modules.Modulefile;
 import ldscope.source.Source;
 import ldscope.source.Variables;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 
 /** Edits the what-if, and says what came of it. */
@@ -65,10 +59,16 @@ public final class WhatIfPane extends ScrollPane {
         preloads = new ListEditor(PRELOAD, "Library to preload", true, paths, files -> setList(PRELOAD, files));
         variables = new ListEditor("MCA and other variables", "NAME=VALUE", false, this::setVariables);
         hidden = new ListEditor("Taken away", "Package, library or folder", false, paths, this::setHidden);
-Source source = whatIf.baseline().source();
-modules = new ListEditor("Modules, in the order of loading", "Module to load", true,
-    KnownPaths.among(() -> SiteCheck.modules(source, List.of(), Progress.NONE).stream().map(Modulefile::name)), this::setModules).appending();
-Consequences outcome = new Consequences(session, site);
+        Source source = whatIf.baseline().source();
+        modules = new ListEditor(
+                        "Modules, in the order of loading",
+                        "Module to load",
+                        true,
+                        KnownPaths.among(() -> SiteCheck.modules(source, List.of(), Progress.NONE).stream()
+                                .map(Modulefile::name)),
+                        this::setModules)
+                .appending();
+        Consequences outcome = new Consequences(session, site);
         withoutGpu.setOnAction(event -> whatIf.setWithoutGpu(withoutGpu.isSelected()));
         FlowPane steps = new FlowPane(
                 6,
@@ -77,11 +77,14 @@ Consequences outcome = new Consequences(session, site);
                 small(commands.redo, "Redo"),
                 small(commands.reset, "Reset"),
                 small(commands.loadEnvFile, "Env file…"));
-        FlowPane results = Controls.shownWhile(whatIf.active(), new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare")));
-VBox page = new VBox(8, steps, outcome.lead, results, withoutGpu, hidden, searchPath, preloads, variables, outcome.details);
-if (SiteCheck.isSite(source)) {
-    page.getChildren().add(page.getChildren().indexOf(withoutGpu), modules);
-}
+        FlowPane results = Controls.shownWhile(
+                whatIf.active(),
+                new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare")));
+        VBox page = new VBox(
+                8, steps, outcome.lead, results, withoutGpu, hidden, searchPath, preloads, variables, outcome.details);
+        if (SiteCheck.isSite(source)) {
+            page.getChildren().add(page.getChildren().indexOf(withoutGpu), modules);
+        }
         page.getStyleClass().add("page");
         setContent(page);
         setFitToWidth(true);
@@ -120,17 +123,15 @@ if (SiteCheck.isSite(source)) {
                 .filter(entry -> isListed(entry.getKey()))
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
                 .toList());
-        hidden.show(whatIf.changes().stream().flatMap(change -> taken(change).stream()).toList());
-ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
+        hidden.show(whatIf.changes().stream()
+                .flatMap(change -> taken(change).stream())
+                .toList());
+        ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
     }
 
     private static boolean isListed(String variable) {
         return !WhatIf.INCIDENTAL.contains(variable) && !variable.equals(LIBRARY_PATH) && !variable.equals(PRELOAD);
     }
-
-
-
-
 
     private void setList(String variable, List<String> entries) {
         whatIf.add(List.of(new Change.SetVariable(variable, String.join(":", entries))));
@@ -138,8 +139,8 @@ ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> modules.show
 
     private void setVariables(List<String> lines) {
         Map<String, String> before = whatIf.environment();
-Map<String, String> env = new TreeMap<>(before);
-env.replaceAll((name, value) -> isListed(name) ? "" : value);
+        Map<String, String> env = new TreeMap<>(before);
+        env.replaceAll((name, value) -> isListed(name) ? "" : value);
         // The newest line is first, and wins.
         for (int i = lines.size() - 1; i >= 0; i--) {
             String[] parts = lines.get(i).replaceFirst("^export\\s+", "").split("\\s*=\\s*", 2);
@@ -150,35 +151,50 @@ env.replaceAll((name, value) -> isListed(name) ? "" : value);
             env.put(parts[0], FieldText.bare(parts[1]));
         }
         env.entrySet().removeIf(variable -> variable.getValue().equals(before.get(variable.getKey())));
-whatIf.add(env.entrySet().stream().map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue())).toList());
+        whatIf.add(env.entrySet().stream()
+                .map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue()))
+                .toList());
     }
 
-private void setModules(List<String> names) {
-    ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> whatIf.add(List.of(loaded.changedTo(names.stream().filter(name -> !name.isEmpty()).distinct().toList()))));
-}
-
-/** The name of what a change takes away, if it does. */
-static Optional<String> taken(Change change) {
-    if (change instanceof Change.RemovePackage removed) {
-        return Optional.of(removed.name());
+    private void setModules(List<String> names) {
+        ShellModules.of(session.navigator().analysis())
+                .ifPresent(loaded -> whatIf.add(List.of(loaded.changedTo(names.stream()
+                        .filter(name -> !name.isEmpty())
+                        .distinct()
+                        .toList()))));
     }
-    return change instanceof Change.Hide hide ? Optional.of(hide.path()) : Optional.empty();
-}
 
-private void setHidden(List<String> names) {
-    List<String> before = whatIf.changes().stream().flatMap(change -> taken(change).stream()).toList();
-    whatIf.replace(change -> taken(change).filter(name -> !names.contains(name)).isPresent(),
-        names.stream().filter(name -> !name.isEmpty() && !before.contains(name)).flatMap(this::takingAway).toList());
-}
+    /** The name of what a change takes away, if it does. */
+    static Optional<String> taken(Change change) {
+        if (change instanceof Change.RemovePackage removed) {
+            return Optional.of(removed.name());
+        }
+        return change instanceof Change.Hide hide ? Optional.of(hide.path()) : Optional.empty();
+    }
 
-private Stream<Change> takingAway(String name) {
-    Overview overview = session.overview();
-    List<Change> packages = overview.stack().members().stream()
-        .filter(member -> member.project().title().equalsIgnoreCase(name) || member.project().label().equalsIgnoreCase(name)
-            || member.packages().stream().anyMatch(entry -> entry.installed().name().equals(name)))
-        .map(overview::removalOf).toList();
-    return packages.isEmpty() ? pathsOf(name).stream().map(Change.Hide::new) : packages.stream();
-}
+    private void setHidden(List<String> names) {
+        List<String> before = whatIf.changes().stream()
+                .flatMap(change -> taken(change).stream())
+                .toList();
+        whatIf.replace(
+                change -> taken(change).filter(name -> !names.contains(name)).isPresent(),
+                names.stream()
+                        .filter(name -> !name.isEmpty() && !before.contains(name))
+                        .flatMap(this::takingAway)
+                        .toList());
+    }
+
+    private Stream<Change> takingAway(String name) {
+        Overview overview = session.overview();
+        List<Change> packages = overview.stack().members().stream()
+                .filter(member -> member.project().title().equalsIgnoreCase(name)
+                        || member.project().label().equalsIgnoreCase(name)
+                        || member.packages().stream()
+                                .anyMatch(entry -> entry.installed().name().equals(name)))
+                .map(overview::removalOf)
+                .toList();
+        return packages.isEmpty() ? pathsOf(name).stream().map(Change.Hide::new) : packages.stream();
+    }
 
     private List<String> pathsOf(String name) {
         Source source = whatIf.baseline().source();

@@ -1,9 +1,9 @@
 package ldscope.desktop.state;
 
-import ldscope.analysis.Pending;
 import java.util.Optional;
 import java.util.function.Function;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Pending;
 import ldscope.analysis.Scenario;
 import ldscope.catalogue.Knowledge;
 import ldscope.compare.Comparison;
@@ -42,8 +42,6 @@ public record Examination(Function<Progress, Analysis> run, Function<Pictures, V
     }
 
     public static Examination of(Function<Progress, Source> opening, Knowledge catalogue) {
-        return new Examination(
-                new Pending(opening, source -> Scenario.under(catalogue)),
-                pictures -> View.OPENING);
+        return new Examination(new Pending(opening, source -> Scenario.under(catalogue)), pictures -> View.OPENING);
     }
 }

@@ -1,11 +1,11 @@
 package ldscope.desktop.state;
 
-import java.util.function.Supplier;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
@@ -41,26 +41,31 @@ public interface KnownPaths {
     }
 
     /** Names such as modules have, which are only offered, never flagged. They are asked for when something is typed. */
-static KnownPaths among(Supplier<Stream<String>> names) {
-    return new KnownPaths() {
-        @Override
-        public List<String> names(String folder) {
-            return names.get().filter(name -> name.startsWith(folder)).map(name -> name.substring(folder.length())).distinct().sorted().toList();
-        }
+    static KnownPaths among(Supplier<Stream<String>> names) {
+        return new KnownPaths() {
+            @Override
+            public List<String> names(String folder) {
+                return names.get()
+                        .filter(name -> name.startsWith(folder))
+                        .map(name -> name.substring(folder.length()))
+                        .distinct()
+                        .sorted()
+                        .toList();
+            }
 
-        @Override
-        public boolean isFolder(String path) {
-            return false;
-        }
+            @Override
+            public boolean isFolder(String path) {
+                return false;
+            }
 
-        @Override
-        public boolean lacks(String path) {
-            return false;
-        }
-    };
-}
+            @Override
+            public boolean lacks(String path) {
+                return false;
+            }
+        };
+    }
 
-static KnownPaths in(Source source) {
+    static KnownPaths in(Source source) {
         return in(source.sysroot(), source.machine().cwd());
     }
 

@@ -1,27 +1,28 @@
 package ldscope.desktop.state;
-import ldscope.analysis.Analysis;
+
 import java.util.ArrayList;
 import java.util.HashMap;
-import ldscope.analysis.Loads;
-import ldscope.sysroot.Refusal;
-import javafx.beans.property.SimpleObjectProperty;
-import ldscope.analysis.Workload;
-import ldscope.diagnosis.Change;
-import java.util.function.Consumer;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
-import ldscope.analysis.ModuleConflicts;
-import ldscope.modules.Modulefile;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.value.ObservableValue;
 import java.util.Optional;
-import ldscope.sysroot.Progress;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
+import ldscope.analysis.ModuleConflicts;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.SiteCheck;
-import ldscope.source.Source;
+import ldscope.analysis.Workload;
+import ldscope.diagnosis.Change;
 import ldscope.diagram.View;
+import ldscope.modules.Modulefile;
+import ldscope.source.Source;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
 
 /** A site's modules: how each fares, which is found out in the background, and which are picked. Needs no toolkit. */
 public final class ModuleSite {
@@ -43,16 +44,24 @@ public final class ModuleSite {
         this.listing = listing;
         this.onFailure = onFailure;
         checking = new Job("modules", ui);
-        checking.start("Checking modules", progress -> SiteCheck.of(listing.source, listing.scenario, listing.modules, progress), done -> {
-            done.rows().forEach(row -> rows.put(row.module(), row));
-            check.set(Optional.of(done));
-        }, onFailure);
+        checking.start(
+                "Checking modules",
+                progress -> SiteCheck.of(listing.source, listing.scenario, listing.modules, progress),
+                done -> {
+                    done.rows().forEach(row -> rows.put(row.module(), row));
+                    check.set(Optional.of(done));
+                },
+                onFailure);
     }
 
     /** Whether it is a stored site of which nothing in particular is asked. This machine's modules are opened by name. */
     public static boolean isAllOf(Source source, Scenario scenario) {
-        return source.kind() != Source.Kind.THIS_MACHINE && source.paths().equals(List.of("/")) && source.run().isEmpty()
-            && scenario.workload().equals(Workload.NONE) && Loads.in(scenario).isEmpty() && SiteCheck.isSite(source);
+        return source.kind() != Source.Kind.THIS_MACHINE
+                && source.paths().equals(List.of("/"))
+                && source.run().isEmpty()
+                && scenario.workload().equals(Workload.NONE)
+                && Loads.in(scenario).isEmpty()
+                && SiteCheck.isSite(source);
     }
 
     public Source source() {
@@ -60,11 +69,11 @@ public final class ModuleSite {
     }
 
     /** Such as "this machine", or the name of a snapshot. */
-public String name() {
-    return source().kind() == Source.Kind.THIS_MACHINE ? "this machine" : Install.nameOf(source());
-}
+    public String name() {
+        return source().kind() == Source.Kind.THIS_MACHINE ? "This machine" : Install.nameOf(source());
+    }
 
-public Job checking() {
+    public Job checking() {
         return checking;
     }
 
@@ -75,7 +84,9 @@ public Job checking() {
 
     /** Once they are checked, the broken first. */
     public List<Modulefile> modules() {
-        return check.get().map(done -> done.rows().stream().map(SiteCheck.Row::module).toList()).orElse(listing.modules);
+        return check.get()
+                .map(done -> done.rows().stream().map(SiteCheck.Row::module).toList())
+                .orElse(listing.modules);
     }
 
     public Optional<SiteCheck.Row> row(Modulefile module) {
@@ -83,11 +94,13 @@ public Job checking() {
     }
 
     public Health health(Modulefile module) {
-        return row(module).map(row -> switch (row.health()) {
-            case BROKEN -> Health.ERROR;
-            case UNKNOWN -> Health.IDLE;
-            case OK -> row.findings().isEmpty() ? Health.FINE : Health.WARNING;
-        }).orElse(Health.IDLE);
+        return row(module)
+                .map(row -> switch (row.health()) {
+                    case BROKEN -> Health.ERROR;
+                    case UNKNOWN -> Health.IDLE;
+                    case OK -> row.findings().isEmpty() ? Health.FINE : Health.WARNING;
+                })
+                .orElse(Health.IDLE);
     }
 
     /** In the order in which they are loaded. */
@@ -111,27 +124,39 @@ public Job checking() {
     /** Of the picked ones' own files, with all of them loaded. */
     public Examination examination() {
         List<Modulefile> modules = picked.get();
-        return new Examination(progress -> {
-            Source aimed = SiteCheck.aimedAt(modules, source());
-            if (aimed.paths().isEmpty()) {
-                throw new Refusal("There is no folder of programs or libraries to draw.");
-            }
-            return Analysis.run(aimed, SiteCheck.loading(modules, source(), listing.scenario), progress);
-        }, pictures -> View.OPENING);
+        return new Examination(
+                progress -> {
+                    Source aimed = SiteCheck.aimedAt(modules, source());
+                    if (aimed.paths().isEmpty()) {
+                        throw new Refusal("There is no folder of programs or libraries to draw.");
+                    }
+                    return Analysis.run(aimed, SiteCheck.loading(modules, source(), listing.scenario), progress);
+                },
+                pictures -> View.OPENING);
     }
 
     public void findConflicts(Consumer<List<ModuleConflicts.Conflict>> found) {
-        checking.start("Looking for conflicts", progress -> ModuleConflicts.of(source(), listing.scenario, listing.modules, progress).all(), found, onFailure);
+        checking.start(
+                "Looking for conflicts",
+                progress -> ModuleConflicts.of(source(), listing.scenario, listing.modules, progress)
+                        .all(),
+                found,
+                onFailure);
     }
 
-/** The work of finding the modules that are broken with these files changed, and not without. */
-public Function<Progress, List<SiteCheck.Row>> stoppedBy(List<Change> edits, boolean withoutGpu) {
-    Scenario asItIs = listing.scenario.checkingFixes(false);
-    Optional<SiteCheck> known = check.get();
-    return progress -> {
-        List<Modulefile> sound = known.orElseGet(() -> SiteCheck.of(source(), asItIs, listing.modules, progress)).rows().stream()
-            .filter(row -> row.health() != SiteCheck.Health.BROKEN).map(SiteCheck.Row::module).toList();
-        return SiteCheck.of(source(), asItIs.plus(edits).withoutGpu(withoutGpu), sound, progress).rows().stream().filter(row -> row.health() == SiteCheck.Health.BROKEN).toList();
-    };
-}
+    /** The work of finding the modules that are broken with these files changed, and not without. */
+    public Function<Progress, List<SiteCheck.Row>> stoppedBy(List<Change> edits, boolean withoutGpu) {
+        Scenario asItIs = listing.scenario.checkingFixes(false);
+        Optional<SiteCheck> known = check.get();
+        return progress -> {
+            List<Modulefile> sound =
+                    known.orElseGet(() -> SiteCheck.of(source(), asItIs, listing.modules, progress)).rows().stream()
+                            .filter(row -> row.health() != SiteCheck.Health.BROKEN)
+                            .map(SiteCheck.Row::module)
+                            .toList();
+            return SiteCheck.of(source(), asItIs.plus(edits).withoutGpu(withoutGpu), sound, progress).rows().stream()
+                    .filter(row -> row.health() == SiteCheck.Health.BROKEN)
+                    .toList();
+        };
+    }
 }

@@ -44,8 +44,9 @@ public record Sample(String name, String title, List<Path> roots) {
 
     private static List<Path> children(Path folder) throws IOException {
         try (Stream<Path> children = Files.list(folder)) {
-            return children.filter(child ->
-                            Files.isDirectory(child) || child.toString().endsWith(Snapshots.SUFFIX) || child.toString().endsWith(".sif"))
+            return children.filter(child -> Files.isDirectory(child)
+                            || child.toString().endsWith(Snapshots.SUFFIX)
+                            || child.toString().endsWith(".sif"))
                     .sorted()
                     .toList();
         }

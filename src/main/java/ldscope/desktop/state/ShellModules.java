@@ -1,18 +1,19 @@
 package ldscope.desktop.state;
-import ldscope.plugin.Launch;
-import ldscope.plugin.Program;
-import ldscope.analysis.SiteCheck;
-import ldscope.elf.Tokens;
-import ldscope.analysis.Analysis;
-import ldscope.diagnosis.Change;
-import ldscope.shell.Environment;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.reverseOrder;
+
 import java.util.List;
 import java.util.Optional;
-import static java.util.Comparator.reverseOrder;
-import static java.util.Comparator.comparing;
-
+import ldscope.analysis.Analysis;
+import ldscope.analysis.SiteCheck;
+import ldscope.diagnosis.Change;
+import ldscope.elf.Tokens;
 import ldscope.modules.History;
 import ldscope.modules.Site;
+import ldscope.plugin.Launch;
+import ldscope.plugin.Program;
+import ldscope.shell.Environment;
 
 /** The modules of the shell that starts the examined programs, and the commands that would give it others. */
 public record ShellModules(Environment shell) {
@@ -22,12 +23,12 @@ public record ShellModules(Environment shell) {
             return Optional.empty();
         }
         return Optional.of(new ShellModules(analysis.programs().stream()
-            .sorted(comparing(Program::status, reverseOrder()))
-            .flatMap(program -> program.launch().stream())
-            .map(Launch::environment)
-            .filter(environment -> !History.of(environment).isEmpty())
-            .findFirst()
-            .orElseGet(() -> Analysis.shell(analysis.source(), analysis.scenario()))));
+                .sorted(comparing(Program::status, reverseOrder()))
+                .flatMap(program -> program.launch().stream())
+                .map(Launch::environment)
+                .filter(environment -> !History.of(environment).isEmpty())
+                .findFirst()
+                .orElseGet(() -> Analysis.shell(analysis.source(), analysis.scenario()))));
     }
 
     /** In order, with those that others load. */

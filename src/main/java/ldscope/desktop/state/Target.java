@@ -1,6 +1,5 @@
 package ldscope.desktop.state;
 
-import ldscope.analysis.Loads;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
@@ -33,7 +33,8 @@ public record Target(
         Asked asked,
         @Nullable Target against) {
     /** What is asked of it besides whether it loads. */
-    public record Asked(String job, String cwd, List<String> imports, List<String> modules, Map<String, String> variables) {
+    public record Asked(
+            String job, String cwd, List<String> imports, List<String> modules, Map<String, String> variables) {
         static final Asked NOTHING = new Asked("", "", List.of(), List.of(), Map.of());
 
         public Asked {
@@ -41,7 +42,7 @@ public record Target(
             cwd = Objects.requireNonNullElse(cwd, "");
             imports = imports == null ? List.of() : List.copyOf(imports);
             modules = modules == null ? List.of() : List.copyOf(modules);
-variables = variables == null ? Map.of() : Map.copyOf(variables);
+            variables = variables == null ? Map.of() : Map.copyOf(variables);
         }
     }
 
@@ -76,9 +77,11 @@ variables = variables == null ? Map.of() : Map.copyOf(variables);
                         .flatMap(left -> right.map(its -> new Target(its.root, its.paths, its.asked, left)));
     }
 
-    public static Optional<Target> of(Analysis analysis) { return of(analysis.source(), analysis.scenario()); }
+    public static Optional<Target> of(Analysis analysis) {
+        return of(analysis.source(), analysis.scenario());
+    }
 
-public static Optional<Target> of(Source source, Scenario scenario) {
+    public static Optional<Target> of(Source source, Scenario scenario) {
         boolean here = source.kind() == Source.Kind.THIS_MACHINE;
         if (!here && !new File(source.name()).exists()) {
             return Optional.empty();
@@ -120,14 +123,16 @@ public static Optional<Target> of(Source source, Scenario scenario) {
 
     public Scenario scenario(Knowledge catalogue) {
         List<Dlopen> imports = asked.imports.stream().map(Dlopen::importing).toList();
-        Scenario scenario = Scenario.under(catalogue).but()
+        Scenario scenario = Scenario.under(catalogue)
+                .but()
                 .workload(asked.job.isEmpty() ? new Workload(imports) : new Workload(imports, TypedJob.of(asked.job)))
                 .cwd(asked.cwd.isEmpty() ? Optional.empty() : Optional.of(asked.cwd))
                 .changes(asked.variables.entrySet().stream()
                         .<Change>map(set -> new Change.SetVariable(set.getKey(), set.getValue()))
                         .toList())
                 .build();
-return Loads.with(scenario, asked.modules); }
+        return Loads.with(scenario, asked.modules);
+    }
 
     /** The folder on this machine that holds it. */
     public Optional<Path> folder() {
@@ -139,6 +144,7 @@ return Loads.with(scenario, asked.modules); }
         String inside = asked.job.isEmpty() ? Install.some(paths) : "the job " + asked.job;
         return left().map(left -> left.title() + " ↔ ").orElse("")
                 + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
-                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root) + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules));
+                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root)
+                + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules));
     }
 }

@@ -1,6 +1,5 @@
 package ldscope.desktop.state;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -9,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -24,7 +23,7 @@ import ldscope.diagram.Pictures;
 /** What is pretended about the open source, with undo. Each step resolves again in the background. Needs no toolkit. */
 public final class WhatIf {
     /** Every login has these, and they would only clutter a list. They can still be set by name. */
-    public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES");
+    public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES", "MODULEPATH");
 
     /** What differs from the source as it was opened, in the order in which a shell would be told. */
     public record Assumptions(List<Change> changes, boolean togglesGpu) {
@@ -70,33 +69,32 @@ public final class WhatIf {
         return history.get().current();
     }
 
-/** The variables with the assumptions applied. What modules do to them is known only once it has been resolved. */
-public Map<String, String> environment() {
-    List<Change> changes = current().changes();
-    int settled = afterLastCommand(changes);
-    Map<String, String> env = new TreeMap<>((settled == 0 ? baseline() : navigator.analysis()).environment());
-    for (Change change : changes.subList(settled, changes.size())) {
-        if (change instanceof Change.SetVariable set) {
-            env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
+    /** The variables with the assumptions applied. What modules do to them is known only once it has been resolved. */
+    public Map<String, String> environment() {
+        List<Change> changes = current().changes();
+        int settled = afterLastCommand(changes);
+        Map<String, String> env = new TreeMap<>((settled == 0 ? baseline() : navigator.analysis()).environment());
+        for (Change change : changes.subList(settled, changes.size())) {
+            if (change instanceof Change.SetVariable set) {
+                env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
+            }
         }
+        return env;
     }
-    return env;
-}
 
-/** The index after the last change that may set any variable; 0 if there is none. */
-private static int afterLastCommand(List<Change> changes) {
-    int at = changes.size();
-    while (at > 0 && !(changes.get(at - 1) instanceof Change.RunModules || changes.get(at - 1) instanceof Change.Typed)) {
-        at--;
+    /** The index after the last change that may set any variable; 0 if there is none. */
+    private static int afterLastCommand(List<Change> changes) {
+        int at = changes.size();
+        while (at > 0
+                && !(changes.get(at - 1) instanceof Change.RunModules || changes.get(at - 1) instanceof Change.Typed)) {
+            at--;
+        }
+        return at;
     }
-    return at;
-}
 
-
-
-public List<Change> changes() {
-    return current().changes();
-}
+    public List<Change> changes() {
+        return current().changes();
+    }
 
     public boolean withoutGpu() {
         return baseline().scenario().withoutGpu() != current().togglesGpu();
@@ -107,27 +105,30 @@ public List<Change> changes() {
                 current().changes(), without != baseline().scenario().withoutGpu()));
     }
 
-public void add(List<? extends Change> more) {
-    replace(change -> false, more);
-}
-
-/** Takes some changes back and makes others, as one step. A variable that is set again is set only once. */
-public void replace(Predicate<Change> old, List<? extends Change> more) {
-    List<Change> changes = new ArrayList<>(current().changes());
-    changes.removeIf(old);
-    for (Change change : more) {
-        int settled = afterLastCommand(changes);
-        boolean needed = !changes.contains(change);
-        if (change instanceof Change.SetVariable set) {
-            changes.subList(settled, changes.size()).removeIf(earlier -> earlier instanceof Change.SetVariable same && same.name().equals(set.name()));
-            needed = settled > 0 || !set.value().equals(baseline().environment().getOrDefault(set.name(), ""));
-        }
-        if (needed) {
-            changes.add(change);
-        }
+    public void add(List<? extends Change> more) {
+        replace(change -> false, more);
     }
-    pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
-}
+
+    /** Takes some changes back and makes others, as one step. A variable that is set again is set only once. */
+    public void replace(Predicate<Change> old, List<? extends Change> more) {
+        List<Change> changes = new ArrayList<>(current().changes());
+        changes.removeIf(old);
+        for (Change change : more) {
+            int settled = afterLastCommand(changes);
+            boolean needed = !changes.contains(change);
+            if (change instanceof Change.SetVariable set) {
+                changes.subList(settled, changes.size())
+                        .removeIf(earlier -> earlier instanceof Change.SetVariable same
+                                && same.name().equals(set.name()));
+                needed = settled > 0
+                        || !set.value().equals(baseline().environment().getOrDefault(set.name(), ""));
+            }
+            if (needed) {
+                changes.add(change);
+            }
+        }
+        pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
+    }
 
     public void undo() {
         resolve(history.get().back());
