@@ -21,6 +21,7 @@ import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
 import ldscope.compare.PackagePair;
+import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
@@ -210,7 +211,10 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
                 .paragraph("Examined " + analysis.source().reading()
                         + (scenario.linkTime() ? ", at link time" : "")
                         + (scenario.withoutGpu() ? ", without a GPU" : "")
-                        + (scenario.changes().isEmpty() ? "" : ", under a what-if") + ": " + verdict.tally() + ".");
+                        + (scenario.changes().stream().allMatch(Change.SetVariable.class::isInstance)
+                                ? ""
+                                : ", under a what-if")
+                        + ": " + verdict.tally() + ".");
     }
 
     /** The {@code sequel} follows the leading finding. */

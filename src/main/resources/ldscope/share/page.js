@@ -20,11 +20,11 @@ function view(change) {
   svg.setAttribute("viewBox", [box.x, box.y, box.width, box.height].join(" "));
 }
 
-// A small picture is not blown up past a third more than its own size.
+// A small picture is not blown up past half again its own size.
 function fit() {
   view((box, svg) => {
     const whole = views.get(shown);
-    const width = Math.max(whole.width, svg.clientWidth / 1.3);
+    const width = Math.max(whole.width, svg.clientWidth / 1.5);
     return { x: (whole.width - width) / 2, y: 0, width, height: whole.height };
   });
 }
@@ -63,8 +63,6 @@ function tell(group) {
   if (!facts.hidden) {
     button("×", () => tell(null), facts).setAttribute("aria-label", "Close");
     facts.append(template ? template.content.cloneNode(true) : Object.assign(document.createElement("pre"), { textContent: hint.textContent }));
-    const [its, room] = [group, aside].map(node => node.getBoundingClientRect());
-    facts.classList.toggle("left", its.left + its.right > room.left + room.right);
   }
 }
 
