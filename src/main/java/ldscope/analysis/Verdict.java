@@ -172,9 +172,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
             }
         }
         Set<String> crashing = programsOf(
-                analysis,
-                finding -> finding.severity() == Severity.ERROR
-                        && finding.cause().id().equals("foreign-libc"));
+                analysis, finding -> finding.severity() == Severity.ERROR && finding.cause() == Cause.FOREIGN_LIBC);
         List<Program> crashed = judged.stream()
                 .filter(program -> crashing.contains(program.path()))
                 .toList();
