@@ -10,6 +10,7 @@ import ldscope.packages.Prefixes;
 import ldscope.packages.SitePackages;
 import ldscope.source.Source;
 import ldscope.sysroot.Folder;
+import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
@@ -47,7 +48,10 @@ final class Neighbours {
     List<Install> of(List<String> files) {
         List<String> covered = new ArrayList<>(examined);
         List<Install> found = new ArrayList<>();
-        for (String file : scenario.linkTime() ? List.<String>of() : files) {
+        // For a job in a container the source is the host, whose installs no fix inside can touch.
+        boolean hasNone =
+                scenario.linkTime() || facts.sysroot().mountOf(Mount.HOST).isPresent();
+        for (String file : hasNone ? List.<String>of() : files) {
             String prefix = facts.owners().installOf(file);
             List<String> folders = folders(prefix, file).stream()
                     .filter(folder -> !source.sysroot().lacks(folder))

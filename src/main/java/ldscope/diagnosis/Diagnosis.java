@@ -19,6 +19,7 @@ import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.diagnosis.evidence.VitalPlugins;
 import ldscope.diagnosis.rules.BadFiles;
 import ldscope.diagnosis.rules.BorrowedLibraries;
+import ldscope.diagnosis.rules.BoundDrivers;
 import ldscope.diagnosis.rules.CoLoaded;
 import ldscope.diagnosis.rules.DamagedPackages;
 import ldscope.diagnosis.rules.DamagedRecords;
@@ -40,6 +41,7 @@ import ldscope.diagnosis.rules.OwnDlopens;
 import ldscope.diagnosis.rules.PluginChoices;
 import ldscope.diagnosis.rules.Probes;
 import ldscope.diagnosis.rules.ReplacedCopies;
+import ldscope.diagnosis.rules.ReplacedPackages;
 import ldscope.diagnosis.rules.RivalRuntimes;
 import ldscope.diagnosis.rules.RunDepartures;
 import ldscope.diagnosis.rules.Scripts;
@@ -60,6 +62,7 @@ public final class Diagnosis {
     static final List<DiagnosticRule> RULES = List.of(
             new BadFiles(),
             new BorrowedLibraries(),
+            new BoundDrivers(),
             new CoLoaded(),
             new DamagedPackages(),
             new DamagedRecords(),
@@ -81,6 +84,7 @@ public final class Diagnosis {
             new PluginChoices(),
             new Probes(),
             new ReplacedCopies(),
+            new ReplacedPackages(),
             new RivalRuntimes(),
             new Scripts(),
             new RunDepartures(),

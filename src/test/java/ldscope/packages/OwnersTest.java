@@ -132,7 +132,9 @@ class OwnersTest {
                         Manager.SPACK,
                         prefix,
                         true,
-                        new Project("h5py", "3.9.0", prefix, Project.Role.STACK, true)));
+                        new Project("h5py", "3.9.0", prefix, Project.Role.STACK, true),
+                        "abcdefg",
+                        ""));
         root.library("/spack/linux/netlib-lapack-3.11.0-" + hash + "/lib/libfoo.so");
         assertThat(label("/spack/linux/netlib-lapack-3.11.0-" + hash + "/lib/libfoo.so"))
                 .isEqualTo("Netlib LAPACK 3.11.0");

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Reference;
+import ldscope.elf.Soname;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.Load;
@@ -19,6 +20,7 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.MissingVersion;
 import ldscope.loader.Request;
 import ldscope.loader.UndefinedSymbol;
+import ldscope.sysroot.PosixPath;
 
 /**
  * A symbol or a version that an object needs and does not get.
@@ -132,5 +134,25 @@ public record Breakage(
     /** The request that stands for it in the graph: the blamed one, else the one that brought the asker. */
     public Optional<Use> use() {
         return blamed.or(asker::firstRequest).map(request -> new Use(opening, request));
+    }
+
+    /** The name that was asked for, if a link or a copy gave it a library that calls itself otherwise. */
+    public Optional<String> standsInFor() {
+        return blamed.map(request -> PosixPath.name(request.name()))
+                .filter(name -> provider()
+                        .filter(provider -> !provider.name().equals(name)
+                                && PosixPath.name(provider.openedAs()).equals(name))
+                        .isPresent());
+    }
+
+    /** The provider's last version in the series that a missing version is of. */
+    public Optional<String> highestOffered() {
+        if (symbol.isPresent()) {
+            return Optional.empty();
+        }
+        String series = version.replaceFirst("[\\d.]+$", "");
+        return culprit().elf().versionDefinitions().stream()
+                .filter(offered -> offered.replaceFirst("[\\d.]+$", "").equals(series))
+                .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())));
     }
 }

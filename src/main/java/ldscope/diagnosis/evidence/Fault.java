@@ -1,6 +1,7 @@
 package ldscope.diagnosis.evidence;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,9 @@ import ldscope.graph.Edge;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
+import ldscope.loader.ProcessImage;
 import ldscope.loader.Request;
+import ldscope.packages.Prefixes;
 import ldscope.sysroot.PosixPath;
 
 /**
@@ -99,7 +102,7 @@ public record Fault(
                 use.opening(),
                 evidence.impact(use).severity,
                 Symptoms.of(use),
-                suspects,
+                withStandIns(evidence, request.by(), suspects),
                 () -> request.name() + " is not found",
                 () -> Optional.of(use.load().message(request)));
     }
@@ -123,8 +126,26 @@ public record Fault(
                 breakage.opening(),
                 evidence.impact(breakage.opening()).severityOfUnbound(),
                 Symptoms.of(breakage),
-                List.copyOf(suspects),
+                withStandIns(evidence, breakage.asker(), suspects),
                 () -> breakage.what() + (breakage.symbol().isPresent() ? " is undefined" : " is missing"),
                 () -> Optional.of(breakage.message().get()));
+    }
+
+    /** A file of another install may be in the process because one of that install stands in for a deleted one, and opens it. */
+    private static List<LoadedObject> withStandIns(
+            Evidence evidence, LoadedObject asker, Collection<LoadedObject> suspects) {
+        ProcessImage process = asker.load().process();
+        String install = evidence.installOf(asker.file());
+        if (install.equals(Prefixes.SYSTEM)
+                || install.equals(evidence.installOf(process.program().file()))) {
+            return List.copyOf(suspects);
+        }
+        return Stream.concat(
+                        suspects.stream(),
+                        process.objects().stream()
+                                .filter(object -> evidence.installOf(object.file())
+                                                .equals(install)
+                                        && evidence.damage.replacedBy(object).isPresent()))
+                .toList();
     }
 }

@@ -3,10 +3,13 @@ package ldscope.diagnosis.fixes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -17,14 +20,17 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
+import ldscope.plugin.Interpreter;
+import ldscope.plugin.Program;
 import ldscope.sysroot.LoaderVariables;
 
 /**
  * An entry of a variable that brought one of a finding's files. It is the cause if the finding goes when it does.
  *
+ * @param title what the finding's headline then calls the cause, such as "LD_PRELOAD"
  * @param cause the sentence that then leads the finding
  */
-public record Suspect(Fix undo, String cause) {
+public record Suspect(Fix undo, String title, String cause) {
     /** Where it is a file that is wrong. Elsewhere a search path is most likely there for a reason. */
     private static final Set<Kind> WRONG_FILE = Set.of(
             Kind.BAD_FILE,
@@ -55,10 +61,46 @@ public record Suspect(Fix undo, String cause) {
                         .add(object.openedAs());
             }
         }
-        return Stream.concat(
+        return Stream.of(
                         among(PathVariable.of(LoaderVariables.PRELOAD, facts), preloaded),
-                        among(PathVariable.of(LoaderVariables.LIBRARY_PATH, facts), searched))
+                        among(PathVariable.of(LoaderVariables.LIBRARY_PATH, facts), searched),
+                        ofModules(finding, facts))
+                .flatMap(some -> some)
                 .toList();
+    }
+
+    /** The folders that a finding's modules were imported from, in place of the interpreter's own. */
+    private static Stream<Suspect> ofModules(Finding finding, Facts facts) {
+        Set<String> files = new HashSet<>(finding.files());
+        finding.chain().forEach(edge -> files.add(edge.to().id()));
+        Map<String, Suspect> byFolder = new LinkedHashMap<>();
+        for (Program program : finding.cause() == Cause.REPLACED_PACKAGE ? List.<Program>of() : facts.programs()) {
+            if (finding.programs().contains(program.path())) {
+                Set<Interpreter> interpreters = new LinkedHashSet<>();
+                program.imports().opened().forEach(module -> interpreters.add(module.interpreter()));
+                program.imports().absent().forEach(module -> interpreters.add(module.interpreter()));
+                for (Interpreter interpreter : interpreters) {
+                    for (String file : new TreeSet<>(files)) {
+                        ModuleFolder.holding(file, interpreter, program, facts)
+                                .filter(folder -> !folder.undo().changes().isEmpty())
+                                .ifPresent(folder -> byFolder.computeIfAbsent(
+                                        folder.path(), path -> of(folder, file, program, facts)));
+                    }
+                }
+            }
+        }
+        return byFolder.values().stream();
+    }
+
+    private static Suspect of(ModuleFolder folder, String file, Program program, Facts facts) {
+        String name = file.substring(folder.path().length() + 1).split("[/.]", 2)[0];
+        return new Suspect(
+                folder.undo(),
+                folder.title(),
+                folder.interpreter().language().name() + " takes " + name + " from " + folder.path()
+                        + folder.hidden(name, program, facts)
+                                .map(own -> ", before " + own)
+                                .orElse("") + ".");
     }
 
     /** The libraries that the finding names, in the process that it tells of. */
@@ -86,6 +128,7 @@ public record Suspect(Fix undo, String cause) {
                 .flatMap(some -> variable.without(some).stream()
                         .map(undo -> new Suspect(
                                 undo,
+                                variable.name(),
                                 variable.name() + " is the cause: it brings in "
                                         + Words.list(some.stream()
                                                 .flatMap(entry -> brought.getOrDefault(entry, List.of()).stream())

@@ -1,5 +1,6 @@
 package ldscope.diagnosis.rules;
 
+import ldscope.diagnosis.evidence.Verification;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -18,15 +18,14 @@ import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Impact;
+import ldscope.diagnosis.evidence.SymbolRemedies;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Dependency;
 import ldscope.elf.Reference;
-import ldscope.elf.Soname;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.packages.Owners;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
 /** Symbols and versions that the provider which won does not have. */
@@ -117,7 +116,7 @@ public final class UnboundSymbols implements DiagnosticRule {
                 .toList();
         String what = Words.list(breakages.what());
         String message = example.provider()
-                .map(provider -> standsInFor(example).orElse(provider.name()) + " lacks " + what + ", which "
+                .map(provider -> example.standsInFor().orElse(provider.name()) + " lacks " + what + ", which "
                         + Words.subjects(askers, "need"))
                 .orElse(Words.subjects(unblamed, "need") + " " + what + ", which nothing loaded defines");
         String subject = impact == Impact.PLUGIN || impact.severity != Severity.ERROR
@@ -148,16 +147,6 @@ public final class UnboundSymbols implements DiagnosticRule {
         return finding;
     }
 
-    /** The name that was asked for, if a link or a copy gave it a library that calls itself otherwise. */
-    static Optional<String> standsInFor(Breakage breakage) {
-        return breakage.blamed()
-                .map(request -> PosixPath.name(request.name()))
-                .filter(name -> breakage.provider()
-                        .filter(provider -> !provider.name().equals(name)
-                                && PosixPath.name(provider.openedAs()).equals(name))
-                        .isPresent());
-    }
-
     private static void provider(Finding.Builder finding, Breakage example, LoadedObject provider) {
         finding.file(provider.path());
         Request first = provider.firstRequest().orElse(null);
@@ -167,17 +156,7 @@ public final class UnboundSymbols implements DiagnosticRule {
                 && first.by() != example.asker();
         finding.detail("The copy loaded is " + provider.path() + ", " + Arrival.of(provider)
                 + (first != null && inherited ? " when " + first.by().name() + " asked for it first." : "."));
-        highest(example).ifPresent(version -> finding.detail("The highest version that it offers is " + version + "."));
-    }
-
-    /** Of the series that a missing version is of. */
-    static Optional<String> highest(Breakage breakage) {
-        if (breakage.symbol().isPresent()) {
-            return Optional.empty();
-        }
-        String series = breakage.version().replaceFirst("[\\d.]+$", "");
-        return breakage.culprit().elf().versionDefinitions().stream()
-                .filter(version -> version.replaceFirst("[\\d.]+$", "").equals(series))
-                .max((a, b) -> Soname.compareVersions(a.substring(series.length()), b.substring(series.length())));
+        example.highestOffered()
+                .ifPresent(version -> finding.detail("The highest version that it offers is " + version + "."));
     }
 }

@@ -1,4 +1,4 @@
-package ldscope.diagnosis.rules;
+package ldscope.diagnosis.evidence;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,21 +12,19 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
-import ldscope.diagnosis.evidence.Claim;
-import ldscope.diagnosis.evidence.Evidence;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Integrity;
 import ldscope.plugin.Program;
 import ldscope.sysroot.RootFile;
 
 /** Files that differ from their packages' records, though no fault is seen to follow: all if that is asked for, or those of a failed run. */
-final class Verification {
+public final class Verification {
     private static final int MOST_TOLD = 4;
 
     private Verification() {}
 
     /** @param told the files that a fault has been laid on */
-    static List<Claim> claims(Evidence evidence, Set<RootFile> told) {
+    public static List<Claim> claims(Evidence evidence, Set<RootFile> told) {
         Set<RootFile> files = new LinkedHashSet<>();
         if (evidence.facts.verifiesAll()) {
             evidence.facts
@@ -66,7 +64,7 @@ final class Verification {
     }
 
     /** The package's version is left out, since it says nothing of these files. */
-    static Finding.Builder changed(
+    public static Finding.Builder changed(
             Evidence evidence, InstalledPackage owner, List<RootFile> files, Severity severity, String effect) {
         Finding.Builder finding = Finding.of(
                 Kind.CHANGED_FILE,

@@ -1,17 +1,10 @@
-package ldscope.diagnosis.rules;
+package ldscope.diagnosis.evidence;
 
 import java.util.Optional;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Mark;
-import ldscope.diagnosis.evidence.Arrival;
-import ldscope.diagnosis.evidence.Breakage;
-import ldscope.diagnosis.evidence.Breakages;
-import ldscope.diagnosis.evidence.Copies;
-import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.evidence.OtherStringAbi;
-import ldscope.diagnosis.evidence.Unlinked;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
@@ -22,17 +15,17 @@ import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** What would cure a symbol or a version that does not bind. */
-final class SymbolRemedies {
+public final class SymbolRemedies {
     private SymbolRemedies() {}
 
-    static void offer(Evidence evidence, Finding.Builder finding, Breakages breakages) {
+    public static void offer(Evidence evidence, Finding.Builder finding, Breakages breakages) {
         Optional<OtherStringAbi> otherAbi = OtherStringAbi.among(breakages.all());
         if (otherAbi.isPresent()) {
             otherAbi.get().describe(finding);
             return;
         }
         Breakage example = breakages.example();
-        Optional<String> libcRelease = UnboundSymbols.highest(example).filter(version -> version.startsWith("GLIBC_2"));
+        Optional<String> libcRelease = example.highestOffered().filter(version -> version.startsWith("GLIBC_2"));
         if (libcRelease.isPresent()
                 && !example.opening().program().image().isLinkTime()
                 && evidence.catalogue.isOfCLibrary(example.culprit().name())
@@ -54,14 +47,14 @@ final class SymbolRemedies {
             return;
         }
         example.provider()
-                .filter(provider -> !Arrival.isByVariable(provider)
-                        && UnboundSymbols.standsInFor(example).isEmpty())
+                .filter(provider ->
+                        !Arrival.isByVariable(provider) && example.standsInFor().isEmpty())
                 .flatMap(provider -> example.symbol().isEmpty()
                         ? evidence.packages.update(provider.file())
                         : evidence.packages.toFit(
                                 provider.file(), example.asker().file()))
                 .ifPresent(finding::fix);
-        UnboundSymbols.standsInFor(example)
+        example.standsInFor()
                 .ifPresent(name -> finding.fix(Fix.advice("Put a real " + name + " at "
                                 + PosixPath.normalize(
                                         example.provider().orElseThrow().openedAs()))
