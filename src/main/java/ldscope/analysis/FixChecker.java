@@ -70,7 +70,7 @@ final class FixChecker {
                 check(finding, suspect.undo())
                         .or(() -> forItsOwnPrograms(finding, suspect.undo()))
                         .ifPresent(fixes::add);
-                told = fixes.isEmpty() ? finding : finding.ledBy(suspect.cause());
+                told = fixes.isEmpty() ? finding : suspect.blamedFor(finding);
             }
         }
         for (Fix fix : finding.fixes()) {

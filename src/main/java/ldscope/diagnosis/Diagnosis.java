@@ -34,6 +34,7 @@ import ldscope.diagnosis.rules.HardGpu;
 import ldscope.diagnosis.rules.HostedModules;
 import ldscope.diagnosis.rules.MissingLibraries;
 import ldscope.diagnosis.rules.MixedFamilies;
+import ldscope.diagnosis.rules.NeedsModules;
 import ldscope.diagnosis.rules.OptionalGpu;
 import ldscope.diagnosis.rules.OtherArchitectures;
 import ldscope.diagnosis.rules.OtherReleases;
@@ -46,12 +47,14 @@ import ldscope.diagnosis.rules.RivalRuntimes;
 import ldscope.diagnosis.rules.RunDepartures;
 import ldscope.diagnosis.rules.Scripts;
 import ldscope.diagnosis.rules.Shadowed;
+import ldscope.diagnosis.rules.SharedInstalls;
 import ldscope.diagnosis.rules.SlowFallbacks;
 import ldscope.diagnosis.rules.SlurmTasks;
 import ldscope.diagnosis.rules.UnboundSymbols;
 import ldscope.diagnosis.rules.Unknowns;
 import ldscope.diagnosis.rules.UnmetVariables;
 import ldscope.diagnosis.rules.UnusedDependencies;
+import ldscope.diagnosis.rules.WastedLookups;
 import ldscope.diagnosis.rules.WrongLaunchers;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
@@ -77,6 +80,7 @@ public final class Diagnosis {
             new HostedModules(),
             new MissingLibraries(),
             new MixedFamilies(),
+            new NeedsModules(),
             new OptionalGpu(),
             new OtherArchitectures(),
             new OtherReleases(),
@@ -89,12 +93,14 @@ public final class Diagnosis {
             new Scripts(),
             new RunDepartures(),
             new Shadowed(),
+            new SharedInstalls(),
             new SlowFallbacks(),
             new SlurmTasks(),
             new UnboundSymbols(),
             new UnmetVariables(),
             new Unknowns(),
             new UnusedDependencies(),
+            new WastedLookups(),
             new WrongLaunchers());
 
     /** Each list has the worst first. */

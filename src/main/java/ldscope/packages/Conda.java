@@ -26,8 +26,9 @@ final class Conda implements PackageManager {
     /** A quoted spec at the start of the list or after a comma, perhaps behind its channel. */
     private static final Pattern SPEC = Pattern.compile("(?:^|['\"],\\s*)u?['\"](?:[^'\"\\s]*::)?([\\w.-]+)");
 
+    /** A name, or an address with nothing else in it. A snapshot has _ for the host. */
     private static final Pattern CHANNEL =
-            Pattern.compile("(?:https?://[\\w.-]+/)?([a-zA-Z][\\w-]*)(?:/(?:noarch|linux-\\w+))?/?");
+            Pattern.compile("(?:(?:https?://[\\w.-]+|_)/)?([a-zA-Z][\\w-]*)(?:/(?:noarch|linux-\\w+))?/?");
 
     private static final Pattern MAMBA = Pattern.compile("# cmd: \\S*?((?:micro)?mamba)(?!\\S)");
 
@@ -247,7 +248,7 @@ final class Conda implements PackageManager {
      */
     private static Recorded recorded(Map<String, String> fields) {
         String packaged = fields.getOrDefault("sha256", "");
-        boolean rewritten = fields.containsKey("prefix_placeholder")
+        boolean rewritten = fields.containsKey("file_mode")
                 || !fields.getOrDefault("sha256_in_prefix", packaged).equals(packaged);
         boolean isText = rewritten && fields.getOrDefault("file_mode", "").equals("text");
         return new Recorded(

@@ -23,7 +23,7 @@ public final class Verification {
 
     private Verification() {}
 
-    /** @param told the files that a fault has been laid on */
+    /** Leaves out the files that are {@code told} of already, as the cause of a fault. */
     public static List<Claim> claims(Evidence evidence, Set<RootFile> told) {
         Set<RootFile> files = new LinkedHashSet<>();
         if (evidence.facts.verifiesAll()) {

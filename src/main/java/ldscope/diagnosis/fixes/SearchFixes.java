@@ -190,7 +190,7 @@ public final class SearchFixes {
     }
 
     /** The entry of the list that a step came from. */
-    static String searchFolder(Step step) {
+    public static String searchFolder(Step step) {
         return PosixPath.parent(step.path()).replaceFirst("/glibc-hwcaps/[^/]+$", "");
     }
 

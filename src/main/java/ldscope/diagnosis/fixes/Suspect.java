@@ -14,6 +14,7 @@ import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Opening;
 import ldscope.loader.LoadedObject;
@@ -42,6 +43,14 @@ public record Suspect(Fix undo, String title, String cause) {
             Kind.SHADOWED);
 
     private static final int MOST_ENTRIES = 3;
+
+    /** The finding, once taking the entry away has been seen to cure it. People quote an error's headline alone, so that names it too. */
+    public Finding blamedFor(Finding finding) {
+        Finding led = finding.ledBy(cause);
+        return finding.severity() != Severity.ERROR || finding.message().contains(title)
+                ? led
+                : led.retold(finding.message() + "; " + title + " is the cause", led.details());
+    }
 
     public static List<Suspect> of(Finding finding, Facts facts) {
         Map<String, List<String>> preloaded = new LinkedHashMap<>();

@@ -1,6 +1,5 @@
 package ldscope.diagnosis.rules;
 
-import ldscope.diagnosis.evidence.Verification;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,6 +23,7 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Fault;
 import ldscope.diagnosis.evidence.Symptoms;
+import ldscope.diagnosis.evidence.Verification;
 import ldscope.graph.Edge;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;

@@ -101,7 +101,7 @@ public final class PackageRecords {
                 .filter(Matcher::lookingAt)
                 .map(Matcher::group)
                 .forEach(line -> {
-                    if (left.isEmpty() || kept.test(line.replaceAll("^\"|\"?,$", ""))) {
+                    if (left.isEmpty() || kept.test(line.replaceAll("^\"|\"?,(sha256=.*)?$", ""))) {
                         left.append(scrubbed(line)).append('\n');
                     }
                 });
@@ -126,7 +126,9 @@ public final class PackageRecords {
         } else if (node instanceof ArrayNode array) {
             ArrayNode left = array.arrayNode();
             array.forEach(item -> {
-                if (left.isEmpty() || !LISTS.matcher(key).matches() || files.test(item.asText())) {
+                if (left.isEmpty()
+                        || !LISTS.matcher(key).matches()
+                        || files.test(item.isObject() ? item.path("_path").asText() : item.asText())) {
                     left.add(fields(item, "", files));
                 }
             });

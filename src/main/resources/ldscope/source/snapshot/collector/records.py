@@ -86,7 +86,7 @@ class Record:
         return self.SECRETS.sub("_", value) if isinstance(value, str) and ":" in value else value
 
     def matters(self, item: Any) -> bool:
-        listed = str(item).strip('",')
+        listed = str(item.get("_path") if isinstance(item, dict) else item).partition(",sha256=")[0].strip('",')
         if listed.rpartition("/")[2].partition(".so")[0] in self.stems:  # stem(), for a million lines
             return True
         path = self.folders and self.SOUGHT.search("/" + listed) and normpath(join(dirname(dirname(self.path)), listed))
