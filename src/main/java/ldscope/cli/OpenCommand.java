@@ -119,8 +119,8 @@ final class OpenCommand extends Subcommand {
                 ? paths.stream().map(List::of).toList()
                 : List.of(paths);
         return sides.stream()
-                .<Function<Progress, Source>>map(
-                        side -> progress -> examined.remote.open(root, side, coverage, progress))
+                .<Function<Progress, Source>>map(side -> progress ->
+                        examined.container.over(examined.remote.open(root, side, coverage, progress), progress))
                 .toList();
     }
 }

@@ -33,6 +33,7 @@ import ldscope.desktop.panes.GraphBar;
 import ldscope.desktop.panes.GraphPane;
 import ldscope.desktop.panes.PluginsPane;
 import ldscope.desktop.panes.RunPane;
+import ldscope.desktop.panes.ScriptPane;
 import ldscope.desktop.panes.Sidebar;
 import ldscope.desktop.panes.SidesTable;
 import ldscope.desktop.panes.VerdictBar;
@@ -91,7 +92,7 @@ final class Workbench extends StackPane {
         graphTab = views.add(
                 "Graph",
                 () -> new GraphTab(
-                        comparing ? new SidesPane(graph, navigator) : graph,
+                        comparing ? new SidesPane(graph, navigator) : ScriptPane.above(graph, session),
                         new GraphBar(navigator, graphCommands, canvas)));
         Deck.Tab programs =
                 views.add("Programs", () -> Halves.of(session, side -> new DependencyTree(side, this::showGraph)));
@@ -136,7 +137,7 @@ final class Workbench extends StackPane {
             pane.setOnContextMenuRequested(
                     event -> menu.show(getScene().getWindow(), event.getScreenX(), event.getScreenY()));
         }
-        verdict = new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.export, sharing.report));
+        verdict = new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.export));
         verdict.getChildren().addAll(columns.left.button(), columns.right.button());
         getChildren().addAll(columns, new ProgressCard(session.resolving()));
     }

@@ -63,7 +63,7 @@ class PanesWindowTest extends WindowRobot {
     @Test
     void aHealthyInstallOpensOnItsCardAndItsPackagesEachWithAPage() {
         open("overlinked-cudart/after");
-        assertThat(shownText()).contains("after", "MPI", "Not checked").doesNotContain("notes");
+        assertThat(shownText()).contains("after", "MPI").doesNotContain("notes");
 
         click("Open MPI");
 

@@ -21,6 +21,7 @@ import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Severity;
 import ldscope.plugin.Plugin;
+import ldscope.shell.RuntimeOption;
 import ldscope.sysroot.PosixPath;
 
 /** What came of a what-if. The programs and modules that stop lead, and all the rest can wait below the controls. */
@@ -99,6 +100,11 @@ final class Consequences {
     }
 
     private static boolean hasNoField(Change change) {
+        if (change instanceof Change.ToRuntime told) {
+            return !(told.option() instanceof RuntimeOption.Bind
+                    || told.option() instanceof RuntimeOption.Gpu
+                    || told.option() instanceof RuntimeOption.Host);
+        }
         return !(change instanceof Change.SetVariable || change instanceof Change.RunModules)
                 && WhatIfPane.taken(change).isEmpty();
     }

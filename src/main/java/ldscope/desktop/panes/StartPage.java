@@ -27,6 +27,7 @@ import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Sample;
 import ldscope.desktop.state.Target;
 import ldscope.diagram.Icon;
+import ldscope.sysroot.PosixPath;
 
 /** What the window shows with nothing open: the ways to open something, the samples, and what was open before. */
 public final class StartPage extends ScrollPane {
@@ -109,6 +110,9 @@ public final class StartPage extends ScrollPane {
                                 roots.size() > 1 ? root.getFileName().toString() : sample.name(),
                                 Target.of(root.toString())));
             }
+            sample.scripts()
+                    .forEach(script -> row.getChildren()
+                            .add(link(PosixPath.name(script), new Target(roots.get(0), List.of(script)))));
             if (roots.size() == 2) {
                 row.getChildren().add(link("compare them", () -> compare.accept(roots)));
             }

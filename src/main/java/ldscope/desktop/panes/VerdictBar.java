@@ -3,6 +3,7 @@ package ldscope.desktop.panes;
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,7 +15,6 @@ import javafx.scene.layout.Priority;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
-import ldscope.compare.Difference;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;
@@ -57,19 +57,19 @@ public final class VerdictBar extends HBox {
     }
 
     private void show(Comparison comparison) {
-        Optional<Difference> first = comparison.differences().stream()
-                .filter(one -> one.harm().isPresent() || one.cures() || one.topic() == Difference.Topic.VERSION)
-                .findFirst()
-                .or(() -> comparison.differences().stream().findFirst());
-        headline.setText(first.isEmpty() ? "✓ Both sides resolve alike" : comparison.tally());
+        Optional<Severity> harm = comparison.differences().stream()
+                .flatMap(one -> one.harm().stream())
+                .min(Comparator.naturalOrder());
+        boolean alike = comparison.differences().isEmpty();
+        headline.setText(alike ? "✓ Both sides resolve alike" : comparison.headline());
+        headline.setTooltip(new Tooltip(headline.getText()));
         headline.getStyleClass()
                 .setAll(
                         "label",
                         "headline",
-                        first.map(one -> one.harm().map(Severity::id).orElse("changed"))
-                                .orElse("fine"));
-        tally.setText(first.map(Difference::message).orElse(""));
-        tally.setTooltip(new Tooltip(tally.getText()));
+                        alike ? "fine" : harm.map(Severity::id).orElse("changed"));
+        tally.setText(alike ? "" : comparison.tally());
+        tally.setTooltip(null);
     }
 
     private void show(Analysis analysis) {
@@ -78,11 +78,11 @@ public final class VerdictBar extends HBox {
                 .findFirst()
                 .map(Finding::severity)
                 .filter(severity -> severity != Severity.NOTE);
-        boolean empty = analysis.programs().isEmpty();
-        headline.setText(worst.map(FindingCard::sign).orElse(empty ? "○" : "✓") + " " + verdict.headline());
+        boolean unjudged = analysis.programs().isEmpty() || Verdict.isWithheld(analysis);
+        headline.setText(worst.map(FindingCard::sign).orElse(unjudged ? "○" : "✓") + " " + verdict.headline());
         headline.setTooltip(new Tooltip(verdict.headline()));
         headline.getStyleClass()
-                .setAll("label", "headline", worst.map(Severity::id).orElse(empty ? "note" : "fine"));
+                .setAll("label", "headline", worst.map(Severity::id).orElse(unjudged ? "note" : "fine"));
         tally.setText(String.join(
                 ". ",
                 Stream.concat(problems(analysis), analysis.source().caveats().stream())

@@ -22,6 +22,7 @@ import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.ListEditor;
+import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.ModuleSite;
 import ldscope.desktop.state.Overview;
@@ -37,6 +38,7 @@ import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Sysroot;
 
 /** Edits the what-if, and says what came of it. */
 public final class WhatIfPane extends ScrollPane {
@@ -85,6 +87,19 @@ public final class WhatIfPane extends ScrollPane {
         if (SiteCheck.isSite(source)) {
             page.getChildren().add(page.getChildren().indexOf(withoutGpu), modules);
         }
+        boolean isImage = whatIf.baseline().container().isPresent() || source.kind() == Source.Kind.IMAGE;
+        if (isImage) {
+            page.getChildren().add(page.getChildren().indexOf(results) + 1, new RootEditor(session));
+        } else if (source.run().isEmpty()) {
+            page.getChildren()
+                    .add(
+                            page.getChildren().indexOf(variables) + 1,
+                            new Page()
+                                    .onRequest(
+                                            "Another root, or binds…", rest -> rest.add(new RootEditor(session), "")));
+        }
+        withoutGpu.setVisible(!isImage || whatIf.withoutGpu());
+        withoutGpu.setManaged(withoutGpu.isVisible());
         page.getStyleClass().add("page");
         setContent(page);
         setFitToWidth(true);
@@ -198,9 +213,9 @@ public final class WhatIfPane extends ScrollPane {
 
     private List<String> pathsOf(String name) {
         Source source = whatIf.baseline().source();
+        Sysroot root = whatIf.baseline().sysroot();
         String path = PosixPath.absolute(name, source.machine().cwd());
-        if (source.sysroot().file(path).isPresent()
-                || source.sysroot().folder(path).isPresent()) {
+        if (root.file(path).isPresent() || root.folder(path).isPresent()) {
             return List.of(path);
         }
         List<String> files = session.navigator().analysis().graph().named(name).stream()

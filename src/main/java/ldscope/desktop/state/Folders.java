@@ -77,7 +77,7 @@ public final class Folders {
 
     public Folders(Overview overview) {
         this.overview = overview;
-        sysroot = overview.analysis().source().sysroot();
+        sysroot = overview.analysis().sysroot();
         for (Node node : overview.analysis().graph().nodes()) {
             if (node.file().isPresent()) {
                 (isOutside(node.id()) ? outside : inside)

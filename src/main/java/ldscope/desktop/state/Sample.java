@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.source.Snapshots;
 
@@ -14,8 +16,9 @@ import ldscope.source.Snapshots;
  * A folder of {@code sample-sysroots}.
  *
  * @param roots the folder itself, or one root or snapshot for each of its states, in the order in which its story opens them
+ * @param scripts the batch scripts that its story names, as paths in its first root
  */
-public record Sample(String name, String title, List<Path> roots) {
+public record Sample(String name, String title, List<Path> roots, List<String> scripts) {
     public static List<Sample> installed() {
         try {
             return in(Path.of(System.getProperty("ldscope.home", "."), "sample-sysroots"));
@@ -36,7 +39,16 @@ public record Sample(String name, String title, List<Path> roots) {
                         : children(sample).stream()
                                 .sorted(comparing(root -> text.indexOf("/" + root.getFileName())))
                                 .toList();
-                samples.add(new Sample(sample.getFileName().toString(), title, roots));
+                samples.add(new Sample(
+                        sample.getFileName().toString(),
+                        title,
+                        roots,
+                        Pattern.compile("(?<= )/\\S+\\.sbatch")
+                                .matcher(text)
+                                .results()
+                                .map(MatchResult::group)
+                                .distinct()
+                                .toList()));
             }
         }
         return samples;

@@ -1,5 +1,7 @@
 package ldscope.desktop.state;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
@@ -16,8 +19,12 @@ import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.Pictures;
 import ldscope.plugin.Dlopen;
+import ldscope.shell.RuntimeOption;
+import ldscope.shell.RuntimeOption.Bind;
+import ldscope.shell.RuntimeOption.Gpu;
 import ldscope.source.Source;
 import ldscope.source.Sources;
+import ldscope.source.container.Container;
 import ldscope.sysroot.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +41,13 @@ public record Target(
         @Nullable Target against) {
     /** What is asked of it besides whether it loads. */
     public record Asked(
-            String job, String cwd, List<String> imports, List<String> modules, Map<String, String> variables) {
-        static final Asked NOTHING = new Asked("", "", List.of(), List.of(), Map.of());
+            String job,
+            String cwd,
+            List<String> imports,
+            List<String> modules,
+            Map<String, String> variables,
+            @Nullable Started started) {
+        static final Asked NOTHING = new Asked("", "", List.of(), List.of(), Map.of(), null);
 
         public Asked {
             job = Objects.requireNonNullElse(job, "");
@@ -43,6 +55,32 @@ public record Target(
             imports = imports == null ? List.of() : List.copyOf(imports);
             modules = modules == null ? List.of() : List.copyOf(modules);
             variables = variables == null ? Map.of() : Map.copyOf(variables);
+        }
+    }
+
+    /** What an image is given from its host. */
+    public record Started(String host, List<String> binds, List<Gpu.Vendor> gpus) {
+        public Started {
+            Objects.requireNonNull(host);
+            binds = List.copyOf(binds);
+            gpus = List.copyOf(gpus);
+        }
+
+        static Optional<Started> of(Container container) {
+            return container
+                    .host()
+                    .map(host -> new Started(
+                            new File(host.name()).exists() ? absolute(host.name()) : "/",
+                            container.binds().stream().map(Bind::spec).toList(),
+                            Stream.of(Gpu.Vendor.values())
+                                    .filter(container::has)
+                                    .toList()));
+        }
+
+        Stream<RuntimeOption> options() {
+            return Stream.concat(
+                    binds.stream().flatMap(spec -> Bind.parse(spec).stream()),
+                    gpus.stream().map(vendor -> new Gpu(vendor, true)));
         }
     }
 
@@ -61,7 +99,7 @@ public record Target(
     }
 
     public static Target ofJob(String root, String line, String cwd) {
-        return new Target(root, List.of(), new Asked(line, cwd, List.of(), List.of(), Map.of()), null);
+        return new Target(root, List.of(), new Asked(line, cwd, List.of(), List.of(), Map.of(), null), null);
     }
 
     public static Target ofNodes(List<String> snapshots) {
@@ -86,7 +124,7 @@ public record Target(
         if (!here && !new File(source.name()).exists()) {
             return Optional.empty();
         }
-        String job = "";
+        String job = TypedJob.in(scenario).map(TypedJob::text).orElse("");
         Map<String, String> variables = new HashMap<>();
         for (Change change : scenario.changes()) {
             if (change instanceof Change.SetVariable set) {
@@ -104,7 +142,13 @@ public record Target(
         return Optional.of(new Target(
                 here ? "/" : absolute(source.name()),
                 whole ? List.of() : source.paths(),
-                new Asked(job, cwd, imports, Loads.in(scenario), variables),
+                new Asked(
+                        job,
+                        cwd,
+                        imports,
+                        Loads.in(scenario),
+                        variables,
+                        source.container().flatMap(Started::of).orElse(null)),
                 null));
     }
 
@@ -118,7 +162,13 @@ public record Target(
 
     public Source open(Progress progress) {
         Optional<String> where = root.isEmpty() ? Optional.empty() : Optional.of(root);
-        return asked.job.isEmpty() ? Sources.open(where, paths, progress) : Sources.forJob(where, paths, progress);
+        Source source =
+                asked.job.isEmpty() ? Sources.open(where, paths, progress) : Sources.forJob(where, paths, progress);
+        Started started = asked.started;
+        return started == null
+                ? source
+                : source.startedWith(Stream.concat(Stream.of(Container.host(started.host, progress)), started.options())
+                        .toList());
     }
 
     public Scenario scenario(Knowledge catalogue) {
@@ -145,6 +195,12 @@ public record Target(
         return left().map(left -> left.title() + " ↔ ").orElse("")
                 + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
                 + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root)
-                + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules));
+                + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules))
+                + (asked.started == null
+                        ? ""
+                        : asked.started
+                                .options()
+                                .map(option -> " " + option.typed())
+                                .collect(joining()));
     }
 }

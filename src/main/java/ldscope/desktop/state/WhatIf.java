@@ -15,10 +15,15 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
 import ldscope.compare.Comparison;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.Pictures;
+import ldscope.shell.Quoting;
+import ldscope.source.Source;
+import ldscope.source.container.Container;
+import ldscope.sysroot.Progress;
 
 /** What is pretended about the open source, with undo. Each step resolves again in the background. Needs no toolkit. */
 public final class WhatIf {
@@ -26,8 +31,8 @@ public final class WhatIf {
     public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES", "MODULEPATH");
 
     /** What differs from the source as it was opened, in the order in which a shell would be told. */
-    public record Assumptions(List<Change> changes, boolean togglesGpu) {
-        static final Assumptions NONE = new Assumptions(List.of(), false);
+    public record Assumptions(List<Change> changes, boolean togglesGpu, Optional<Source> root) {
+        static final Assumptions NONE = new Assumptions(List.of(), false, Optional.empty());
     }
 
     private final ObjectProperty<History<Assumptions>> history =
@@ -102,7 +107,9 @@ public final class WhatIf {
 
     public void setWithoutGpu(boolean without) {
         pretend(new Assumptions(
-                current().changes(), without != baseline().scenario().withoutGpu()));
+                current().changes(),
+                without != baseline().scenario().withoutGpu(),
+                current().root()));
     }
 
     public void add(List<? extends Change> more) {
@@ -115,7 +122,8 @@ public final class WhatIf {
         changes.removeIf(old);
         for (Change change : more) {
             int settled = afterLastCommand(changes);
-            boolean needed = !changes.contains(change);
+            // What a runtime is told may be taken back, and told again.
+            boolean needed = change instanceof Change.ToRuntime || !changes.contains(change);
             if (change instanceof Change.SetVariable set) {
                 changes.subList(settled, changes.size())
                         .removeIf(earlier -> earlier instanceof Change.SetVariable same
@@ -127,7 +135,34 @@ public final class WhatIf {
                 changes.add(change);
             }
         }
-        pretend(new Assumptions(List.copyOf(changes), current().togglesGpu()));
+        pretend(new Assumptions(
+                List.copyOf(changes), current().togglesGpu(), current().root()));
+    }
+
+    /** The one that stands in for the source's own. */
+    public Optional<Source> root() {
+        return current().root();
+    }
+
+    /** Pretends that the system is this root, image or snapshot. With no name it is its own again. */
+    public void setRoot(String name) {
+        Analysis asOpened = baseline();
+        job.start(
+                "Opening " + name,
+                progress -> name.isEmpty()
+                        ? Optional.<Source>empty()
+                        : Optional.of(OtherRoot.under(asOpened, name, progress)),
+                root -> pretend(new Assumptions(current().changes(), current().togglesGpu(), root)),
+                onFailure);
+    }
+
+    /** The root or snapshot that binds and GPU libraries come from; "/" is this machine. */
+    public void setHost(String name) {
+        job.start(
+                "Opening " + name,
+                progress -> Container.host(name, progress),
+                host -> add(List.of(new Change.ToRuntime(host))),
+                onFailure);
     }
 
     public void undo() {
@@ -153,7 +188,11 @@ public final class WhatIf {
         Stream<String> gpu = current().togglesGpu() && withoutGpu()
                 ? Stream.of("# on a node with no GPU driver or toolkit")
                 : Stream.empty();
-        return Stream.concat(gpu, current().changes().stream().map(Change::shell))
+        return Stream.of(
+                        root().map(other -> "# in the root " + Quoting.quote(other.name())).stream(),
+                        gpu,
+                        current().changes().stream().map(Change::shell))
+                .flatMap(lines -> lines)
                 .collect(joining("\n", "", "\n"));
     }
 
@@ -176,14 +215,17 @@ public final class WhatIf {
     private void resolve(History<Assumptions> next) {
         Assumptions assumptions = next.current();
         Pictures before = baseline;
-        Scenario asOpened = before.analysis().scenario();
+        // Another root has no module tool, and starts with the variables that the modules gave.
+        Scenario asOpened = assumptions.root().isPresent()
+                ? Loads.with(before.analysis().scenario(), List.of())
+                : before.analysis().scenario();
         Scenario scenario =
                 asOpened.plus(assumptions.changes()).withoutGpu(asOpened.withoutGpu() != assumptions.togglesGpu());
         job.start(
                 "Resolving again",
                 progress -> assumptions.equals(Assumptions.NONE)
                         ? before
-                        : before.changedTo(before.analysis().rerun(scenario, progress)),
+                        : before.changedTo(resolved(before.analysis(), assumptions, scenario, progress)),
                 pictures -> {
                     resolved = next;
 
@@ -191,5 +233,15 @@ public final class WhatIf {
                 },
                 onFailure);
         history.set(next);
+    }
+
+    /** Only what may bring in other files is scanned again. */
+    private static Analysis resolved(Analysis before, Assumptions assumptions, Scenario scenario, Progress progress) {
+        boolean sameFiles = assumptions.root().isEmpty()
+                && assumptions.changes().stream()
+                        .noneMatch(change -> change instanceof Change.ToRuntime || change instanceof Change.Typed);
+        return sameFiles
+                ? before.rerun(scenario, progress)
+                : Analysis.run(assumptions.root().orElse(before.source()), scenario, progress);
     }
 }

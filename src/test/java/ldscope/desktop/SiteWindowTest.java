@@ -1,0 +1,71 @@
+package ldscope.desktop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.Cell;
+import ldscope.diagnosis.Severity;
+import ldscope.shell.ScriptListing;
+import org.junit.jupiter.api.Test;
+
+/** A site's modules, and a batch script. */
+class SiteWindowTest extends WindowRobot {
+    private boolean broken() {
+        return navigator().analysis().reaches(Severity.ERROR);
+    }
+
+    @Test
+    void aSiteOpensOnItsModulesAndTheTickedOnesAreLoadedInOrder() {
+        click("site");
+        assertThat(shownText()).contains("3 of 9 modules are broken", "Broken (3)");
+
+        enter("Narrow the modules", "weather");
+        assertThat(broken()).isFalse();
+        assertThat(labels()).contains("forecast", "libnetcdf.so.19");
+
+        interact(() ->
+                lookup(".sidebar .bar .text-field").queryTextInputControl().clear());
+        click("Tick plot/6.6");
+        assertThat(shownText()).contains("hides netcdf/");
+
+        click("All");
+        enter("Narrow the modules", "mesher");
+        assertThat(window.bench()).as("it has nothing to draw").isEmpty();
+        assertThat(shownText()).contains("there is no such module");
+    }
+
+    @Test
+    void takingAPackageAwayNamesTheModulesThatStop() {
+        click("site");
+        enter("Narrow the modules", "weather");
+        click("What if");
+        enter("Add to Taken away", "hdf5");
+        Fx.await(() -> !lookup("Checking every module…").tryQuery().isPresent());
+
+        assertThat(shownText())
+                .containsSubsequence("What stops (", "forecast", "Modules that stop (", "netcdf/", "weather/");
+    }
+
+    @Test
+    void aScriptHasItsFaultyLineMarkedAndAWhatIfReordersAndUnloadsItsModules() {
+        click("forecast.sbatch");
+        assertThat(Fx.get(() -> lookup((Node node) -> node instanceof Cell
+                                && node.getPseudoClassStates().contains(PseudoClass.getPseudoClass("error")))
+                        .queryAs(Cell.class)
+                        .getItem()))
+                .isInstanceOfSatisfying(
+                        ScriptListing.Line.class,
+                        line -> assertThat(line.text()).contains("plot"));
+
+        click("What if");
+        click("Remove plot/6.6");
+        assertThat(broken()).isFalse();
+        enter("Add to Modules, in the order of loading", "plot");
+        assertThat(broken()).isTrue();
+        for (int step = 0; step < 2; step++) {
+            click("Move up plot/6.6");
+        }
+        assertThat(broken()).isFalse();
+    }
+}
