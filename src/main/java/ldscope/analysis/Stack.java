@@ -18,7 +18,7 @@ import ldscope.sysroot.RootFile;
  * What an install is made of: its card, and every package that has a file in the graph.
  *
  * @param card one row for each part of a stack, also where there is none of it
- * @param members the projects: the install's own first, and of those the parts of a stack and what was asked for
+ * @param members the projects: the leading subjects, then the install's own, and of those the parts of a stack and the other subjects first
  * @param host the machine's name; empty for a root that is only files
  */
 @Internal
@@ -60,14 +60,14 @@ public record Stack(List<Row> card, List<Member> members, String host, boolean i
     }
 
     /** A project, and the packages that it was split into. */
-    public record Member(Project project, boolean isOutside, List<Entry> packages) {
+    public record Member(Project project, boolean isOutside, boolean isSubject, List<Entry> packages) {
         public List<Node> files() {
             return packages.stream().flatMap(entry -> entry.files().stream()).toList();
         }
 
         /** Whether people would name it in saying what the install is. */
         public boolean isNotable() {
-            return project.requested() || project.role() != Project.Role.OTHER;
+            return isSubject || project.role() != Project.Role.OTHER;
         }
 
         /** Such as "conda", or "dpkg, from /usr" for one from outside. */

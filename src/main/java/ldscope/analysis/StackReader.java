@@ -42,6 +42,7 @@ final class StackReader {
     }
 
     Stack read() {
+        PackageTree tree = PackageTree.of(analysis);
         Map<Project, List<Stack.Entry>> projects = new HashMap<>();
         for (Stack.Entry entry : entries()) {
             projects.computeIfAbsent(entry.installed().project(), project -> new ArrayList<>())
@@ -53,8 +54,12 @@ final class StackReader {
                 entries.stream()
                         .flatMap(entry -> entry.files().stream())
                         .noneMatch(file -> analysis.owners().isExamined(file.id())),
+                tree.subjects().contains(project),
                 entries)));
-        members.sort(ORDER);
+        members.sort(Comparator.comparingInt((Member member) -> tree.leading().contains(member.project())
+                        ? tree.leading().indexOf(member.project())
+                        : Integer.MAX_VALUE)
+                .thenComparing(ORDER));
         List<Stack.Row> card = List.of(
                 row(Project.Role.MPI, "MPI", members),
                 row(Project.Role.TRANSPORT, "Transports", members),
@@ -64,11 +69,7 @@ final class StackReader {
                 row(Project.Role.CXX_RUNTIME, "C++ runtime", members));
         Source source = analysis.source();
         return new Stack(
-                card,
-                List.copyOf(members),
-                source.machine().host(),
-                source.kind() == Source.Kind.SNAPSHOT,
-                PackageTree.of(analysis));
+                card, List.copyOf(members), source.machine().host(), source.kind() == Source.Kind.SNAPSHOT, tree);
     }
 
     private List<Stack.Entry> entries() {
@@ -200,12 +201,19 @@ final class StackReader {
                             .title())
                     .sorted()
                     .toList();
+            // Another release of it may be there, or this one off the search path.
+            boolean about = owners.values().stream()
+                            .anyMatch(owner -> owner.project().title().equals(title))
+                    || telling.stream()
+                            .flatMap(edge -> analysis.findings(edge).stream())
+                            .anyMatch(finding -> !finding.rivals().isEmpty());
+            String lacking = about ? "not found" : "absent";
             parts.add(new Part(
                     title,
                     needed.isEmpty() ? Presence.ABSENT_OPTIONAL : Presence.ABSENT_NEEDED,
                     (needed.isEmpty()
-                                    ? "absent, optional: " + Words.list(users) + " can use "
-                                    : "absent: " + Words.subjects(users, "need") + " ")
+                                    ? lacking + ", optional: " + Words.list(users) + " can use "
+                                    : lacking + ": " + Words.subjects(users, "need") + " ")
                             + Words.list(names),
                     edges.stream().map(Edge::to).distinct().toList()));
         });

@@ -48,6 +48,7 @@ public final class Atlas {
      * @param notable whether it is a leading plugin, or a library of a known family
      * @param project its package; a name that no file has stands for the package that would have it
      * @param box the id of that package's card
+     * @param variants how its package differs from other builds of that version, or nothing
      * @param tree the one that its package is in
      */
     @Internal
@@ -59,9 +60,10 @@ public final class Atlas {
             boolean launcher,
             Project project,
             String box,
+            String variants,
             PackageTree tree) {
         public Traits in(String box) {
-            return new Traits(framework, examined, runtime, notable, launcher, project, box, tree);
+            return new Traits(framework, examined, runtime, notable, launcher, project, box, variants, tree);
         }
     }
 

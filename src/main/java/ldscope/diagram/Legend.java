@@ -16,6 +16,7 @@ import ldscope.drawing.Legible;
 import ldscope.drawing.Pen;
 import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
+import ldscope.sysroot.Mount;
 
 /** The key to a picture: the three marks always, and whatever else occurs in it. */
 public final class Legend {
@@ -145,7 +146,7 @@ public final class Legend {
                         == 1)
                 .forEach(tint -> add(
                         List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
-                        Legible.shortened(tint.prefix(), 40)));
+                        tint.prefix().equals(Mount.HOST) ? "from the host" : Legible.shortened(tint.prefix(), 40)));
     }
 
     private void add(List<Shape> sample, String words) {

@@ -16,6 +16,7 @@ final class Extent {
     private final List<String> folders = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
     private final Set<String> installs = new LinkedHashSet<>();
+    private boolean inSystem;
 
     Extent(Sysroot sysroot, List<String> examined) {
         for (String path : examined) {
@@ -25,7 +26,14 @@ final class Extent {
                 installs.add(Prefixes.of(file.path()));
             } else if (found instanceof Folder folder) {
                 folders.add(folder.path());
-                installs.add(Prefixes.around(folder.path()));
+                String install = Prefixes.around(folder.path());
+                inSystem |= install.equals(Prefixes.SYSTEM);
+                // A folder such as /usr/lib/jvm is an install of its own, and takes the rest of the system from
+                // outside.
+                installs.add(
+                        install.equals(Prefixes.SYSTEM) && isBelowSystemFolder(folder.path())
+                                ? folder.path()
+                                : install);
             }
         }
     }
@@ -57,8 +65,13 @@ final class Extent {
         return folders;
     }
 
+    /** Whether any of it is the system's, so that the system's records bear on it. */
     boolean holdsSystem() {
-        return holds("/usr/lib/libc.so");
+        return inSystem || holds("/usr/lib/libc.so");
+    }
+
+    private static boolean isBelowSystemFolder(String folder) {
+        return Prefixes.isInSystemFolders(PosixPath.parent(folder)) && !Prefixes.isSystemLibraryFolder(folder);
     }
 
     /** Whether the user pointed at this file or prefix, or at something in it. */

@@ -20,6 +20,7 @@ final class Inference {
     private final Titles titles;
     private final Implementations implementations;
     private final Extent extent;
+    private final Toolchains toolchains;
     private final Function<RootFile, String> declared;
     private final Map<String, Prefix> prefixes = new HashMap<>();
     private final Map<List<String>, Project> known = new HashMap<>();
@@ -35,6 +36,7 @@ final class Inference {
         this.titles = titles;
         this.implementations = implementations;
         this.extent = extent;
+        this.toolchains = new Toolchains(records, titles, extent);
         this.declared = declared;
     }
 
@@ -81,8 +83,15 @@ final class Inference {
 
     private Project inPrefix(RootFile file) {
         Prefix prefix = prefixes.computeIfAbsent(Prefixes.of(file.path()), path -> new Prefix(records, path));
-        return byCatalogue(file, prefix)
-                .or(() -> namesake(prefix).filter(project -> isDedicated(prefix)))
+        Optional<Titles.Entry> named = byCatalogue(file, prefix);
+        Optional<Project> toolchain =
+                named.filter(project -> project.role() != Project.Role.OTHER).isPresent()
+                        ? Optional.empty()
+                        : toolchains.around(prefix.path);
+        if (toolchain.isPresent()) {
+            return toolchain.get();
+        }
+        return named.or(() -> namesake(prefix).filter(project -> isDedicated(prefix)))
                 .map(project -> known(project, prefix))
                 .or(() -> wholePrefix(prefix))
                 .orElseGet(() -> byName(file, prefix));

@@ -64,8 +64,11 @@ final class Prefix {
 
     /** Many projects are put into these, so that their name says nothing of any. */
     boolean isShared() {
-        return Set.of(Prefixes.SYSTEM, "/usr/local", "/opt", "/").contains(path)
-                || name.name().startsWith(".");
+        return isShared(path) || name.name().startsWith(".");
+    }
+
+    static boolean isShared(String path) {
+        return Set.of(Prefixes.SYSTEM, "/usr/local", "/opt", "/").contains(path);
     }
 
     Set<String> stems() {

@@ -2,6 +2,7 @@ package ldscope.packages;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,6 +119,10 @@ final class Titles {
 
     Optional<Entry> ofFolder(String name) {
         return folders.all(name).stream().map(Match::project).findFirst();
+    }
+
+    Collection<Entry> all() {
+        return byTitle.values();
     }
 
     Optional<Entry> named(String title) {

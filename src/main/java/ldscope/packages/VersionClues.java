@@ -42,16 +42,16 @@ final class VersionClues {
 
     private Optional<String> inNames() {
         return project.all(Known.Title::versionInName).stream()
-                .map(this::compiled)
+                .map(expression -> compiled(expression, "version-in-name", project))
                 .flatMap(pattern -> only(groups(pattern, prefix.libraryNames())).stream())
                 .findFirst();
     }
 
-    private Pattern compiled(String expression) {
+    static Pattern compiled(String expression, String key, Titles.Entry project) {
         try {
             return Pattern.compile(expression);
         } catch (PatternSyntaxException e) {
-            throw new Refusal("the catalogue's version-in-name of " + project.title() + " is no regular expression: "
+            throw new Refusal("the catalogue's " + key + " of " + project.title() + " is no regular expression: "
                     + e.getDescription());
         }
     }

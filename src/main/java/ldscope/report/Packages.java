@@ -36,7 +36,11 @@ public final class Packages {
             out.line("No programs or libraries were found.");
             return;
         }
-        card(stack, out.line());
+        long size = stack.packages().stream().mapToLong(Stack.Entry::size).sum();
+        out.line()
+                .text(Style.STRONG, stack.subject())
+                .line(Style.FAINT, ": " + Words.count(stack.members().size(), "package") + ", " + Stack.size(size));
+        card(stack, out);
         List<Member> inside =
                 stack.members().stream().filter(member -> !member.isOutside()).toList();
         members("Main packages", inside.stream().filter(Member::isNotable).toList(), verbose, out);
@@ -76,9 +80,7 @@ public final class Packages {
         TextTable table = new TextTable();
         for (Stack.Row row : stack.card()) {
             String label = row.label();
-            if (row.parts().isEmpty()) {
-                table.add(new Cell(Style.PLAIN, label), new Cell(Style.FAINT, "none"));
-            }
+
             for (Stack.Part part : row.parts()) {
                 Style style =
                         switch (part.presence()) {
@@ -116,12 +118,26 @@ public final class Packages {
                     && names.get(0).equalsIgnoreCase(project.title().replace(" ", ""));
             table.add(
                     new Cell(Style.PLAIN, project.title()),
-                    new Cell(Style.COMMAND, project.version()),
+                    new Cell(
+                            Style.COMMAND,
+                            (project.version() + " "
+                                            + member.packages()
+                                                    .get(0)
+                                                    .installed()
+                                                    .variants())
+                                    .strip()),
+                    new Cell(
+                            Style.PLAIN,
+                            Stack.size(member.packages().stream()
+                                    .mapToLong(Stack.Entry::size)
+                                    .sum())),
                     new Cell(Style.PLAIN, member.holdings()),
                     new Cell(
                             Style.FAINT,
                             member.origin()
-                                    + (project.requested() && !member.isInferred() ? ", requested" : "")
+                                    + (project.requested() && !member.isInferred() && !member.isOutside()
+                                            ? ", requested"
+                                            : "")
                                     + (alike || member.isInferred() ? "" : ": " + Words.list(names))));
         }
         table.print("  ", out);
@@ -178,6 +194,8 @@ public final class Packages {
                 InstalledPackage installed = entry.installed();
                 json.writeStringField("name", installed.name());
                 json.writeStringField("version", installed.version().orElse(null));
+                json.writeStringField("build", installed.build().isEmpty() ? null : installed.build());
+                json.writeStringField("variants", installed.variants().isEmpty() ? null : installed.variants());
                 json.writeStringField("manager", installed.manager().id());
                 json.writeStringField("prefix", installed.prefix());
                 json.writeBooleanField("requested", installed.requested());

@@ -101,6 +101,7 @@ final class Atlases {
                         false,
                         project,
                         "\0" + project,
+                        "",
                         PackageTree.EMPTY));
         return cards.computeIfAbsent(
                 id,

@@ -31,6 +31,7 @@ import ldscope.loader.Rule;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 
 /** Makes a card of each node of an analysis, and a link of each edge. */
@@ -192,8 +193,7 @@ public final class AtlasReader {
                 path,
                 new Card(
                         path,
-                        analysis.source()
-                                        .sysroot()
+                        analysis.sysroot()
                                         .file(path)
                                         .filter(file ->
                                                 file.reading() instanceof Reading.NotElf && !path.contains(".so"))
@@ -232,8 +232,9 @@ public final class AtlasReader {
                         : status == Status.OPTIONAL_GPU || status == Status.RESOLVED
                                 ? "not found, optional"
                                 : "not found";
+        Optional<String> hostPath = node.file().flatMap(Mount::hostPath);
         List<String> hint = Stream.concat(
-                        Stream.of(node.id()),
+                        Stream.of(hostPath.map(path -> path + ", from the host").orElse(node.id())),
                         analysis.findings(node).stream().limit(3).map(Finding::message))
                 .toList();
         Alarm alarm = alarms.getOrDefault(node.id(), Alarm.NONE);
@@ -243,7 +244,7 @@ public final class AtlasReader {
                 List.of(node.id()),
                 hasNamesake ? PosixPath.name(node.id()) : Languages.shortName(node.label()),
                 caption,
-                node.install(),
+                hostPath.isPresent() ? Mount.HOST : node.install(),
                 status,
                 alarm,
                 Delta.SAME,

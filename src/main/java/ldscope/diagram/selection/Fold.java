@@ -6,6 +6,7 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
 import ldscope.packages.Project;
+import ldscope.sysroot.Mount;
 
 /** A branch of the one tree that pictures are cut from: install, package, kind of file, framework. Files are its leaves. */
 sealed interface Fold {
@@ -17,9 +18,14 @@ sealed interface Fold {
     /** The names that no file has are in the install with the empty prefix. */
     record Install(String prefix) implements Fold {}
 
-    record OfPackage(String title, String prefix) implements Fold {
-        static OfPackage of(Project project) {
-            return new OfPackage(project.title(), project.prefix());
+    /** A box never mixes a container's own files with the host's. */
+    record OfPackage(String title, String version, String prefix, boolean ofHost) implements Fold {
+        static OfPackage of(Project project, Card file) {
+            return new OfPackage(
+                    project.title(),
+                    project.version(),
+                    project.prefix(),
+                    file.prefix().equals(Mount.HOST));
         }
     }
 

@@ -16,6 +16,7 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
 import ldscope.drawing.Legible;
 import ldscope.packages.Project;
+import ldscope.sysroot.Mount;
 
 /** Makes one card of several files. It shows the worst of them. */
 final class FoldedCards {
@@ -62,7 +63,9 @@ final class FoldedCards {
                 files.stream().map(Card::id).toList(),
                 label,
                 caption,
-                project.map(Project::prefix).orElseGet(() -> shared(files, Card::prefix, "")),
+                project.filter(whole -> !files.get(0).prefix().equals(Mount.HOST))
+                        .map(Project::prefix)
+                        .orElseGet(() -> project.isPresent() ? Mount.HOST : shared(files, Card::prefix, "")),
                 status,
                 worst(files, Card::alarm),
                 project.isPresent() || form == Card.Form.REST ? Delta.SAME : shared(files, Card::delta, Delta.CHANGED),
@@ -100,7 +103,8 @@ final class FoldedCards {
         return examples(names, LINE);
     }
 
-    static String examples(List<String> names, int length) {
+    static String examples(List<String> all, int length) {
+        List<String> names = all.stream().distinct().toList();
         StringBuilder line = new StringBuilder(Legible.shortened(names.get(0), length));
         int named = 1;
         while (named < names.size() && line.length() + 2 + names.get(named).length() <= length) {

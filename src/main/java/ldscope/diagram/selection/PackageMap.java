@@ -25,6 +25,7 @@ import ldscope.drawing.Legible;
 import ldscope.elf.Soname;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
+import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 
 /** Draws up the map of one atlas: its boxes, what is counted in each, what the open ones hold, and the line for the rest. */
@@ -198,14 +199,33 @@ final class PackageMap {
 
     /** What fails in it, or else its size; and where it lies, if that is not where the most does. */
     private String caption(String box, boolean onTheWay) {
-        Project project = graph.project(box);
         String failures = FoldedCards.failures(graph.files(box));
-        String first = failures.isEmpty() ? Stack.size(graph.tree(box).size(project)) : failures;
-        if (isForeign(project.prefix())) {
-            String place = SketchBuilder.place(Prefixes.environment(project.prefix()));
-            return onTheWay && failures.isEmpty() ? place : first + " · " + place;
+        String place = place(box, onTheWay);
+        String first = failures.isEmpty() ? Stack.size(graph.tree(box).size(graph.project(box))) : failures;
+        if (place.isEmpty()) {
+            return failures.isEmpty() ? first + " · " + FoldedCards.holdings(graph.files(box), 1) : first;
         }
-        return failures.isEmpty() ? first + " · " + FoldedCards.holdings(graph.files(box), 1) : first;
+        return onTheWay && failures.isEmpty() ? place : first + " · " + place;
+    }
+
+    /** A prefix that is named after its package tells nothing more, unless the package is there twice or on the way to a fault. */
+    private String place(String box, boolean onTheWay) {
+        Card file = graph.files(box).get(0);
+        Project project = graph.project(box);
+        if (file.prefix().equals(Mount.HOST)) {
+            return SketchBuilder.place(Mount.HOST);
+        } else if (!atlas.traits(file.id()).variants().isEmpty()) {
+            return Legible.shortened(atlas.traits(file.id()).variants(), 24);
+        }
+        boolean twice = plan.boxes().stream()
+                        .filter(graph.files()::containsKey)
+                        .filter(other -> graph.project(other).label().equals(project.label()))
+                        .count()
+                > 1;
+        boolean namedSo = !project.version().isEmpty() && project.prefix().contains(project.version());
+        return twice || (isForeign(project.prefix()) && (onTheWay || !namedSo))
+                ? SketchBuilder.place(Prefixes.environment(project.prefix()))
+                : "";
     }
 
     private boolean isForeign(String prefix) {

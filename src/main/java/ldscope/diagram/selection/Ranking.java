@@ -31,6 +31,7 @@ final class Ranking {
     private static final double PER_PACKAGE = 0.15;
 
     private static final double IF_KNOWN = 2;
+    private static final double LEAST_OF_A_STACK = 0.15;
 
     /** Why a package should have a box, strongest first. */
     enum Reason {
@@ -61,6 +62,7 @@ final class Ranking {
     private final Atlas atlas;
     private final PackageGraph graph;
     private final double total;
+    private final boolean error;
     private final boolean hpc;
     private final Set<String> askedAbout = new HashSet<>();
     private final Map<String, Integer> steps = new HashMap<>();
@@ -73,14 +75,9 @@ final class Ranking {
                 + boxes.stream()
                         .mapToLong(box -> graph.tree(box).size(graph.project(box)))
                         .sum();
+        error = atlas.troubles().stream().anyMatch(trouble -> trouble.alarm() == Alarm.ERROR);
         hpc = !(scope instanceof Scope.OfPackage)
-                && boxes.stream()
-                        .anyMatch(box -> isInStack(box)
-                                && switch (graph.project(box).role()) {
-                                    case MPI -> true;
-                                    case TRANSPORT, GPU -> graph.isSubject(box);
-                                    default -> false;
-                                });
+                && isStack(boxes.stream().filter(this::isInStack).toList());
         if (scope instanceof Scope.OfPackage asked) {
             for (String box : graph.boxes(Stream.of(asked.project()))) {
                 askedAbout.add(box);
@@ -99,6 +96,22 @@ final class Ranking {
                 .files()
                 .keySet()
                 .forEach(box -> ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.hpc)));
+        // Of a dozen builds of one package, as in a Spack store, each further one tells less.
+        Map<String, Integer> builds = new HashMap<>();
+        for (String box : ranks.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Rank.ORDER))
+                .map(Map.Entry::getKey)
+                .toList()) {
+            int nth = builds.merge(ranking.graph.project(box).title(), 1, Integer::sum);
+            ranks.computeIfPresent(
+                    box,
+                    (unused, rank) -> nth <= 2 || rank.reason().compareTo(Reason.STACK) < 0
+                            ? rank
+                            : new Rank(
+                                    rank.reason() == Reason.STACK ? Reason.WEIGHT : rank.reason(),
+                                    Math.min(1, rank.share()) / (nth * nth),
+                                    rank.ofStack()));
+        }
         return ranks;
     }
 
@@ -124,14 +137,30 @@ final class Ranking {
         }
         return hpc && isInStack(box)
                 ? Reason.STACK
-                : tree.servesSubject(graph.project(box)) || !steps.isEmpty() ? Reason.WEIGHT : Reason.STRAY;
+                : tree.servesSubject(graph.project(box)) || !steps.isEmpty()
+                        ? Reason.WEIGHT
+                        : error ? Reason.NONE : Reason.STRAY;
+    }
+
+    /** A whole system that has an MPI among hundreds of other things is none. */
+    private boolean isStack(List<String> parts) {
+        long size = parts.stream()
+                .mapToLong(box -> graph.tree(box).size(graph.project(box)))
+                .sum();
+        return parts.stream()
+                .anyMatch(box -> switch (graph.project(box).role()) {
+                            case MPI -> true;
+                            case TRANSPORT, GPU -> graph.isSubject(box);
+                            default -> false;
+                        }
+                        && (graph.tree(box).subjects().size() <= FEW_SUBJECTS || size >= LEAST_OF_A_STACK * total));
     }
 
     private boolean isInStack(String box) {
         Project project = graph.project(box);
         return project.role() != Project.Role.OTHER
                 && (graph.tree(box).servesSubject(project)
-                        || atlas.traits(graph.files(box).get(0).id()).examined());
+                        || (!error && atlas.traits(graph.files(box).get(0).id()).examined()));
     }
 
     private double share(String box) {

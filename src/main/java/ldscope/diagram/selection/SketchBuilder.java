@@ -25,6 +25,7 @@ import ldscope.diagram.Status;
 import ldscope.diagram.View;
 import ldscope.drawing.Legible;
 import ldscope.packages.Prefixes;
+import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 
 /** From an atlas and a view to a sketch: filter, choose, cut, thin, and say what was left out. */
@@ -227,6 +228,15 @@ public final class SketchBuilder {
         List<String> all = whole.environments().stream()
                 .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
                 .toList();
+        if (all.contains(Mount.HOST)) {
+            // In a container there are only two kinds of file to tell apart.
+            return List.of(
+                    all.stream()
+                            .filter(prefix -> !prefix.equals(Mount.HOST))
+                            .findFirst()
+                            .orElse(Prefixes.SYSTEM),
+                    Mount.HOST);
+        }
         return all.size() <= Sketch.MAX_TINTS
                 ? all
                 : all.stream()
@@ -236,8 +246,8 @@ public final class SketchBuilder {
 
     /** An install, in few enough characters for a caption. */
     static String place(String prefix) {
-        if (prefix.equals(Prefixes.SYSTEM)) {
-            return "system";
+        if (prefix.equals(Prefixes.SYSTEM) || prefix.equals(Mount.HOST)) {
+            return prefix.equals(Mount.HOST) ? "from the host" : "system";
         }
         return prefix.length() <= CAPTION_LENGTH
                 ? prefix

@@ -62,14 +62,14 @@ final class TraitsReader {
                 notable,
                 catalogue.isLauncher(node.label()),
                 project,
-                (optional ? new Fold.AbsentGpu() : Fold.OfPackage.of(project)).id(),
+                (optional ? new Fold.AbsentGpu() : Fold.OfPackage.of(project, card)).id(),
+                node.file().map(file -> analysis.owners().of(file).variants()).orElse(""),
                 tree);
     }
 
     /** Of a card that is no node. */
     Traits ofOutsider(Card card) {
-        Project project = analysis.source()
-                .sysroot()
+        Project project = analysis.sysroot()
                 .file(card.id())
                 .filter(file -> card.form() != Card.Form.SETTING)
                 .map(file -> analysis.owners().of(file).project())
@@ -81,7 +81,8 @@ final class TraitsReader {
                 false,
                 false,
                 project,
-                Fold.OfPackage.of(project).id(),
+                Fold.OfPackage.of(project, card).id(),
+                "",
                 tree);
     }
 
@@ -96,7 +97,7 @@ final class TraitsReader {
     private static Predicate<String> examinedIn(Analysis analysis) {
         Set<String> programs = analysis.programs().stream().map(Program::path).collect(toSet());
         List<String> folders = analysis.source().paths().stream()
-                .flatMap(path -> analysis.source().sysroot().folder(path).map(Folder::path).stream())
+                .flatMap(path -> analysis.sysroot().folder(path).map(Folder::path).stream())
                 .toList();
         return node -> programs.contains(node) || folders.stream().anyMatch(folder -> PosixPath.isWithin(node, folder));
     }

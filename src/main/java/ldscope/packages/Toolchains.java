@@ -1,0 +1,68 @@
+package ldscope.packages;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import ldscope.catalogue.Known;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Sysroot;
+
+/** Finds the JDK or the toolchain that a prefix is, or lies in, by the catalogue's {@code whole-prefix}. */
+final class Toolchains {
+    private final Records records;
+    private final Titles titles;
+    private final Extent extent;
+    private final Map<String, Optional<Project>> byFolder = new HashMap<>();
+
+    Toolchains(Records records, Titles titles, Extent extent) {
+        this.records = records;
+        this.titles = titles;
+        this.extent = extent;
+    }
+
+    /** A toolchain keeps prefixes inside itself, as a JDK does its {@code jre}. A prefix that many share is none, whatever is in it. */
+    Optional<Project> around(String prefix) {
+        return Stream.iterate(
+                        prefix,
+                        folder -> !Prefix.isShared(folder) && !Prefixes.isSystemPrefix(folder),
+                        PosixPath::parent)
+                .flatMap(folder -> byFolder.computeIfAbsent(folder, this::at).stream())
+                .findFirst();
+    }
+
+    private Optional<Project> at(String folder) {
+        if (records.sysroot.folder(folder + "/conda-meta").isPresent()) {
+            return Optional.empty();
+        }
+        return titles.all().stream()
+                .flatMap(project -> project.all(Known.Title::wholePrefix).stream()
+                        .flatMap(clue -> version(project, clue, folder).stream())
+                        .map(version -> new Project(
+                                project.title(),
+                                version,
+                                folder,
+                                project.role(),
+                                extent.pointsInto(folder) || extent.scans(folder))))
+                .findFirst();
+    }
+
+    /** Present if the clue matches, and then empty if it has no group. */
+    private Optional<String> version(Titles.Entry project, String clue, String folder) {
+        String[] parts = clue.split("\\s+", 2);
+        Pattern line = VersionClues.compiled(parts.length == 2 ? parts[1] : ".*", "whole-prefix", project);
+        String place = PosixPath.join(folder, parts[0]);
+        return records.lines(place)
+                .map(List::stream)
+                .orElseGet(() -> records.sysroot.glob(place, Sysroot.PASSING_OVER).stream()
+                        .flatMap(found -> records.names(found).stream()))
+                .map(line::matcher)
+                .filter(Matcher::matches)
+                .map(match -> match.groupCount() == 0 ? "" : Objects.toString(match.group(1), ""))
+                .findFirst();
+    }
+}
