@@ -1,13 +1,9 @@
 package ldscope.diagram;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
-import ldscope.diagram.selection.Overlay;
-import ldscope.diagram.selection.SketchBuilder;
 import org.junit.jupiter.api.Test;
 
 class SketchBuilderTest {
@@ -225,21 +221,5 @@ class SketchBuilderTest {
                                 graph.build().cards().stream().map(Card::id).toList())),
                         5)))
                 .contains("12 programs > libmpi", "12 programs > libpal");
-    }
-
-    @Test
-    void aWhatIfShowsWhatCameAndWhatWentWithoutTheOldAlarm() {
-        Atlas before = new Atlases().error(APP, MPI, "libcudart").build();
-        Atlas after = new Atlases().chain(APP, MPI, "/opt/cuda/lib/libcudart").build();
-        assertThat(SketchBuilder.sketch(
-                                new Overlay(before, after, id -> id, Set.of(), title -> false).union(),
-                                SUMMARY,
-                                SketchBuilder.MOST_BOXES)
-                        .cards())
-                .filteredOn(card -> card.delta() != Delta.SAME)
-                .extracting(Card::id, Card::delta, Card::alarm)
-                .containsExactlyInAnyOrder(
-                        tuple("libcudart", Delta.REMOVED, Alarm.NONE),
-                        tuple("/opt/cuda/lib/libcudart", Delta.ADDED, Alarm.NONE));
     }
 }

@@ -28,6 +28,8 @@ import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.loader.Outcome;
 import ldscope.loader.Rule;
+import ldscope.packages.Manager;
+import ldscope.packages.Prefixes;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.sysroot.LoaderVariables;
@@ -255,6 +257,7 @@ public final class AtlasReader {
     private List<Card.Ghost> ghosts(Node winner) {
         String fate = winner.file().isPresent() ? "not loaded: " : "off the path: ";
         return rivals.getOrDefault(winner.id(), Set.of()).stream()
+                .filter(path -> !isNextDoor(path))
                 .limit(MAX_GHOSTS)
                 .map(path -> {
                     String install = analysis.owners().installOf(path);
@@ -263,6 +266,17 @@ public final class AtlasReader {
                     return new Card.Ghost(path, PosixPath.name(path), fate + place);
                 })
                 .toList();
+    }
+
+    /** Whether a copy lies in a conda or Python environment that nothing here uses, and so says nothing of this install. */
+    private boolean isNextDoor(String path) {
+        return analysis.owners()
+                .of(path)
+                .filter(owner -> owner.manager() == Manager.CONDA || owner.manager() == Manager.WHEEL)
+                .map(owner -> Prefixes.environment(owner.prefix()))
+                .filter(place ->
+                        analysis.graph().nodes().stream().noneMatch(node -> PosixPath.isWithin(node.id(), place)))
+                .isPresent();
     }
 
     /** Whose answer it is, where processes differ; or the variable that brought a file which is at fault. */

@@ -116,6 +116,8 @@ final class PackageMap {
         Project project = graph.project(box);
         List<Card> drawn = all.stream()
                 .filter(file -> plan.files().contains(file.id()))
+                // The other side of a comparison may need a name that is only optional here.
+                .filter(file -> all.size() == 1 || !graph.isMissing(box))
                 .map(PackageMap::plain)
                 .toList();
         if (graph.isMissing(box) && all.size() > 1 && drawn.isEmpty() && !open.contains(box)) {
