@@ -43,9 +43,8 @@ final class Processes {
         return programs;
     }
 
-    private static Optional<RootFile> program(Launch launch) {
-        return launch.environment()
-                .root()
+    private Optional<RootFile> program(Launch launch) {
+        return Stage.view(world.sysroot(), launch.environment().root())
                 .file(launch.path())
                 .filter(file -> file.elf().isPresent());
     }
@@ -53,8 +52,9 @@ final class Processes {
     Shared under(Environment environment) {
         Conditions conditions = world.conditions().with(environment.variables(), environment.cwd());
         return shared.computeIfAbsent(new Setting(environment.root(), conditions), setting -> {
-            Loader loader = Loader.atRunTime(setting.root(), conditions);
-            return new Shared(loader, new Programs(setting.root(), conditions, loader, world.catalogue()));
+            Sysroot root = Stage.view(world.sysroot(), setting.root());
+            Loader loader = Loader.atRunTime(root, conditions);
+            return new Shared(loader, new Programs(root, conditions, loader, world.catalogue()));
         });
     }
 

@@ -169,10 +169,18 @@ record Survey(List<String> paths, List<Subject> subjects, Inventory inventory) {
                 entry = target;
             }
             // Opening every file would cost more than all the rest, and nothing loads a file that is neither.
-            if (!(entry instanceof RootFile file) || file.isExecutable() || name.contains(".so")) {
+            if (!(entry instanceof RootFile file)
+                    || ((file.isExecutable() || name.contains(".so")) && !isDriver(sysroot, file))) {
                 found.add(entry);
             }
         }
         return found;
+    }
+
+    /** A runtime binds dozens of the host's GPU libraries. They count only where something loads them. */
+    private static boolean isDriver(Sysroot sysroot, RootFile file) {
+        return sysroot.mountOf(file.path())
+                .filter(mount -> mount.reason().isGpu())
+                .isPresent();
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import ldscope.Internal;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.loader.Status;
@@ -172,9 +173,11 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
             }
         }
         Set<String> crashing = programsOf(
-                analysis, finding -> finding.severity() == Severity.ERROR && finding.cause() == Cause.FOREIGN_LIBC);
+                analysis,
+                finding -> finding.severity() == Severity.ERROR
+                        && (finding.cause() == Cause.FOREIGN_LIBC || finding.kind() == Kind.BAD_FILE));
         List<Program> crashed = judged.stream()
-                .filter(program -> crashing.contains(program.path()))
+                .filter(program -> crashing.contains(program.path()) && program.status() == Status.OK)
                 .toList();
         if (!crashed.isEmpty()) {
             return (crashed.size() == 1 ? name(crashed) : crashed.size() + " of " + Words.count(judged.size(), noun))

@@ -14,6 +14,15 @@ public interface Containers {
      */
     Optional<Entered> enter(List<String> words, Environment before);
 
-    /** The {@code command} that is started inside may be a launcher, a wrapper or a script. */
-    record Entered(Environment inside, List<String> command) {}
+    /**
+     * The {@code command} that is started inside may be a launcher, a wrapper or a script.
+     *
+     * @param gaps a clause for each part of the container that could not be followed
+     * @param notChecked what was left out, and does not stand in the way of a verdict
+     */
+    record Entered(Environment inside, List<String> command, List<String> gaps, List<String> notChecked) {
+        public Entered(Environment inside, List<String> command) {
+            this(inside, command, List.of(), List.of());
+        }
+    }
 }

@@ -113,9 +113,9 @@ public final class Transcript {
         return status;
     }
 
-    /** The first script that is run, and not merely sourced, is the one that is listed. */
+    /** The first script that is run, and not merely sourced, is the one that is listed, unless it is a container runtime's own. */
     void list(String path, String content) {
-        if (script.isEmpty() && lines().isEmpty()) {
+        if (script.isEmpty() && lines().isEmpty() && !path.startsWith("/.")) {
             script = path;
             text = content.lines().toList();
         }

@@ -3,6 +3,8 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import ldscope.catalogue.Known;
+import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -13,6 +15,7 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
+import ldscope.plugin.Program;
 import ldscope.plugin.job.Job;
 import ldscope.shell.Gap;
 import ldscope.shell.Quoting;
@@ -29,6 +32,15 @@ public final class Scripts implements DiagnosticRule {
         for (Job job : evidence.facts.jobs()) {
             job.faults().forEach(fault -> finding(fault).ifPresent(findings::add));
             job.gaps().forEach(gap -> findings.add(notFollowed(gap, job)));
+        }
+        for (Program program : evidence.launched()) {
+            if (evidence.catalogue.lists(program.path(), Known.Shells.class)
+                    && !Starters.COMMANDS.isShell(PosixPath.name(program.image().startedAs()))) {
+                String name = program.file().name();
+                findings.add(notFollowed(
+                        new Gap(List.of(), name, name + " is a shell whose language is not read", "", false),
+                        Job.of(List.of())));
+            }
         }
         return findings.stream()
                 .distinct()

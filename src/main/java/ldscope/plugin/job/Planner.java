@@ -127,6 +127,8 @@ public final class Planner {
                         ? shell(call.environment(), "").enter(call.words())
                         : Optional.empty());
         if (entered.isPresent()) {
+            entered.get().gaps().forEach(why -> transcript.gap(call.name(), why, "", false));
+            transcript.notChecked.addAll(entered.get().notChecked());
             return entered.get().command().isEmpty()
                     ? ExitStatus.UNKNOWN
                     : follow(call.then(entered.get().command(), entered.get().inside()));
