@@ -1,9 +1,14 @@
 package ldscope.analysis;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
@@ -12,27 +17,31 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.TooNew;
 import ldscope.diagnosis.fixes.Suspect;
 import ldscope.graph.Edge;
-import ldscope.shell.Quoting;
 import ldscope.shell.RuntimeOption.*;
 import ldscope.source.container.Container;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /** Says which of a finding's files are the host's, and gives fixes that work where the root cannot be changed. */
 final class RuntimeAdvice implements Retelling {
     private final World world;
     private final Facts facts;
+    private final Sysroot root;
     private final Container container;
     private final RuntimeFixes own;
 
     RuntimeAdvice(World world, Facts facts, Container container) {
         this.world = world;
         this.facts = facts;
+        this.root = facts.sysroot();
         this.container = container;
         this.own = new RuntimeFixes(facts, container);
     }
@@ -45,89 +54,157 @@ final class RuntimeAdvice implements Retelling {
         } else if (container.kind() == Container.Kind.PLAIN) {
             return Optional.empty();
         }
-        Finding told = worded(finding);
-        boolean inJob = !world.containers().entered().isEmpty();
-        Stream<Fix> undone = inJob
-                ? Suspect.of(finding, facts).stream()
-                        .map(Suspect::undo)
-                        .filter(undo -> undo.env().keySet().stream().noneMatch(own::isPassed))
-                : Stream.empty();
-        List<Fix> proposed = own.of(told);
-        Stream<Fix> usual =
-                told.cause() == Cause.WRONG_LAUNCHER || told.cause() == Cause.NOTHING_BOUND || own.lacksDriver(told)
-                        ? Stream.empty()
-                        : finding.fixes().stream();
-        Finding checked = tried.apply(told.withFixes(Stream.concat(
-                        proposed.stream(), Stream.concat(undone, usual).flatMap(fix -> inItsTerms(fix, told).stream()))
-                .toList()));
-        // The checker adds fixes that take a variable back. In a job those are the shell's.
+        List<RootFile> bound = boundFilesOf(finding);
+        Finding told = worded(finding, bound);
+        boolean inJob = root.mountOf(Mount.HOST).isPresent();
+        List<Fix> usual = new ArrayList<>();
+        if (finding.cause() != Cause.WRONG_LAUNCHER && !own.lacksDriver(finding)) {
+            usual.addAll(finding.fixes());
+        }
+        List<Fix> fixes = new ArrayList<>();
+        if (finding.severity() != Severity.NOTE) {
+            fixes.addAll(own.of(told, bound));
+            // The checker takes a variable back in the shell, which in a job is the host's.
+            Suspect.of(finding, facts).stream()
+                    .map(Suspect::undo)
+                    .filter(undo -> inJob && undo.env().keySet().stream().noneMatch(own::isPassed))
+                    .forEach(usual::add);
+        }
+        usual.forEach(fix -> inItsTerms(fix, told).ifPresent(fixes::add));
+        Finding checked = tried.apply(told.withFixes(fixes));
         return Optional.of(checked.withFixes(checked.fixes().stream()
                 .flatMap(fix -> inJob || fix.env().isEmpty() ? Stream.of(fix) : inItsTerms(fix, told).stream())
                 .toList()));
     }
 
-    private Finding worded(Finding finding) {
-        List<String> details = new ArrayList<>(
-                finding.details().stream().map(RuntimeAdvice::asOnHost).toList());
-        List<RootFile> bound = own.boundFilesOf(finding);
-        for (RootFile file : bound.subList(0, Math.min(bound.size(), 2))) {
-            details.add(file.path() + " is bound from the host" + own.how(file)
-                    + Mount.hostPath(file)
-                            .filter(path -> !path.equals(file.path()))
-                            .map(path -> ": it is " + path + " there.")
-                            .orElse("."));
-        }
+    /** Those that it names, and then those on its way, last first. */
+    private List<RootFile> boundFilesOf(Finding finding) {
+        List<String> way = new ArrayList<>(
+                finding.chain().stream().map(edge -> edge.to().id()).toList());
+        Collections.reverse(way);
+        return Stream.concat(finding.files().stream(), way.stream())
+                .distinct()
+                .filter(path -> root.mountOf(path)
+                        .filter(mount -> !mount.reason().isRoot())
+                        .isPresent())
+                .flatMap(path -> root.file(path).stream())
+                .toList();
+    }
+
+    private Finding worded(Finding finding, List<RootFile> bound) {
         Optional<Edge> tooNew = finding.edges().stream()
                 .filter(edge -> TooNew.of(edge).isPresent())
                 .findFirst();
         if (tooNew.isPresent()
                 && (finding.kind() == Kind.MISSING_VERSION || finding.kind() == Kind.PLUGIN_UNLOADABLE)) {
-            TooNew lack = TooNew.of(tooNew.get()).orElseThrow();
-            return finding.retold(lack.message(own.how(lack.library())), details)
-                    .as(Cause.BOUND_TOO_NEW);
-        } else if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && !own.hasGpuLibraries()) {
-            details.add("--nv binds what the loader's cache lists on the host, and that of " + container.hostName()
+            return tooNew(finding, tooNew.get());
+        }
+        List<String> details = new ArrayList<>(
+                finding.details().stream().map(RuntimeAdvice::asOnHost).toList());
+        Set<Mount> told = new HashSet<>();
+        bound.stream()
+                .filter(file ->
+                        told.size() < 2 && told.add(root.mountOf(file.path()).orElseThrow()))
+                .forEach(file -> details.add(file.path() + " is bound from the host" + how(file)
+                        + Mount.hostPath(file)
+                                .filter(path -> !path.equals(file.path()))
+                                .map(path -> ": it is " + path + " there.")
+                                .orElse(".")));
+        if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && finding.severity() != Severity.NOTE) {
+            details.add("--nv binds what the host's ld.so.cache lists, and that of " + container.hostName()
                     + " has no NVIDIA driver.");
             return finding.retold(finding.message(), details).as(Cause.NOTHING_BOUND);
         }
         return finding.retold(asOnHost(finding.message()), details);
     }
 
-    /** A variable is the runtime's to set. A file of the host is edited there, and one of the image in its recipe. */
+    private Finding tooNew(Finding finding, Edge edge) {
+        TooNew lack = TooNew.of(edge).orElseThrow();
+        List<String> details = new ArrayList<>();
+        details.add(lack.library().path() + " is the host's "
+                + Mount.hostPath(lack.library()).orElseThrow() + ", and "
+                + lack.provider().path() + " is the image's.");
+        BindFixes.hiddenBy(edge.example().request().by())
+                .ifPresent(copy ->
+                        details.add("The image has its own, " + copy.path() + ", which comes later in the search."));
+        List<String> others = finding.edges().stream()
+                .filter(other -> other.from() != edge.from())
+                .map(other -> other.from().label())
+                .distinct()
+                .toList();
+        if (!others.isEmpty()) {
+            details.add(Words.subjects(others, "need") + " a newer " + lack.part() + " too.");
+        }
+        return finding.retold(lack.message(how(lack.library())), details).as(Cause.BOUND_TOO_NEW);
+    }
+
+    /** Such as " by --nv". */
+    private String how(RootFile bound) {
+        return root.mountOf(bound.path())
+                .map(mount -> switch (mount.reason()) {
+                    case NV, ROCM ->
+                        " by " + new Gpu(Gpu.Vendor.valueOf(mount.reason().name()), true).typed();
+                    case AUTOMATIC -> " with all of " + mount.target();
+                    default -> "";
+                })
+                .orElse("");
+    }
+
+    /** A variable is the runtime's to set, a package of the host's is installed there, and the image changes only by its recipe. */
     private Optional<Fix> inItsTerms(Fix fix, Finding finding) {
         if (!fix.changes().isEmpty() && fix.env().size() == fix.changes().size()) {
-            List<Env> options = fix.env().entrySet().stream()
-                    .map(set -> own.variable(set.getKey(), set.getValue()))
-                    .toList();
-            boolean losesDriver = own.hasGpuLibraries()
+            boolean losesDriver = own.hasDriver()
                     && container.kind() == Container.Kind.APPTAINER
                     && !fix.env()
                             .getOrDefault(LoaderVariables.LIBRARY_PATH, Container.LIBS)
                             .contains(Container.LIBS);
-            return losesDriver
-                    ? Optional.empty()
-                    : Optional.of(
-                            with(fix, fix.text() + ", with " + own.spelled(options), List.of(own.change(options)), ""));
-        } else if (fix.command().isEmpty()) {
-            return finding.cause() == Cause.BOUND_TOO_NEW ? Optional.empty() : Optional.of(fix);
-        } else if (fix.changes().isEmpty()
-                || own.boundFilesOf(finding).stream()
-                        .noneMatch(file -> fix.command().contains(Quoting.quote(file.path())))) {
-            List<Change> inRecipe = fix.changes().stream()
-                    .<Change>map(change -> new Change.Typed(change.shell().replace("sudo ", ""), List.of(change)))
-                    .toList();
-            // No update of a package brings a later C library.
-            return finding.cause() == Cause.BOUND_TOO_NEW && TooNew.isOfGlibc(finding.subject())
-                    ? Optional.empty()
-                    : Optional.of(with(
-                                    fix,
-                                    fix.text() + ", in the image's recipe",
-                                    inRecipe,
-                                    fix.run().replace("sudo ", ""))
-                            .ranked(fix.harm() == Harm.BORROW ? Harm.BORROW : Harm.REBUILD));
+            Fix set = new RuntimeWords(container)
+                    .fix(
+                            fix.text(),
+                            fix.harm(),
+                            fix.env().entrySet().stream()
+                                    .map(entry -> RuntimeWords.variable(entry.getKey(), entry.getValue()))
+                                    .toList());
+            return losesDriver ? Optional.empty() : Optional.of(with(fix, set.text(), set.changes(), ""));
+        } else if (finding.cause() == Cause.BOUND_TOO_NEW
+                && (fix.command().isEmpty()
+                        || !fix.changes().isEmpty()
+                        || finding.subject().startsWith("GLIBC_"))) {
+            // No update of a package brings a later glibc.
+            return Optional.empty();
+        } else if (fix.command().isEmpty()
+                && !(fix.harm() == Harm.PACKAGE && finding.cause() == Cause.ABSENT_LIBRARY)) {
+            return Optional.of(fix);
         }
-        // Such an edit would give the host's file a path that only the image has.
-        return Optional.empty();
+        Optional<Mount> ofHost = root.mounts().stream()
+                .filter(mount -> !mount.reason().isRoot()
+                        && mount.reason() != Mount.Reason.OWN
+                        && fix.command().matches("(?s).*[ ']" + Pattern.quote(mount.target()) + "([/' ].*)?"))
+                .findFirst();
+        if (ofHost.isPresent()) {
+            // An edit would give the host's file a path that only the container has.
+            return fix.changes().isEmpty()
+                    ? Optional.of(with(
+                            fix,
+                            "On the host: " + lowered(fix.text()),
+                            List.of(),
+                            fix.run()
+                                    .replace(ofHost.get().target(), ofHost.get().source())))
+                    : Optional.empty();
+        }
+        List<Change> inRecipe = fix.changes().stream()
+                .<Change>map(change -> new Change.Typed(change.shell().replace("sudo ", ""), List.of(change)))
+                .toList();
+        return Optional.of(with(
+                        fix,
+                        "In the image's recipe: " + lowered(fix.text()),
+                        inRecipe,
+                        fix.run().replace("sudo ", ""))
+                .ranked(fix.harm() == Harm.BORROW ? Harm.BORROW : Harm.REBUILD));
+    }
+
+    private static String lowered(String sentence) {
+        return sentence.substring(0, 1).toLowerCase(Locale.ROOT) + sentence.substring(1);
     }
 
     private static Fix with(Fix fix, String text, List<Change> changes, String run) {

@@ -3,17 +3,25 @@ package ldscope.analysis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Change;
 import ldscope.loader.Conditions;
 import ldscope.loader.Patches;
+import ldscope.packages.Owners;
+import ldscope.plugin.Launch;
+import ldscope.plugin.job.Job;
+import ldscope.plugin.mca.InstallDirs;
 import ldscope.shell.Environment;
 import ldscope.shell.RuntimeOption;
 import ldscope.source.Source;
 import ldscope.source.Variables;
 import ldscope.source.container.Container;
 import ldscope.source.container.Runtimes;
+import ldscope.sysroot.Lookup;
 import ldscope.sysroot.Mount;
+import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /**
@@ -24,7 +32,12 @@ final class Stage {
     private Stage() {}
 
     /** The world in which the processes are built, once its jobs have been followed. */
-    static World of(World world) {
+    static World of(World world, List<Job> jobs) {
+        world.containers()
+                .retain(jobs.stream()
+                        .flatMap(job -> job.launches().stream())
+                        .map(launch -> launch.environment().root())
+                        .collect(Collectors.toSet()));
         List<Runtimes.Inside> entered = world.containers().entered();
         if (entered.isEmpty()) {
             return world;
@@ -47,6 +60,35 @@ final class Stage {
                         given.hwcaps(),
                         given.platform(),
                         withCache(given.patches(), world.containers().first())));
+    }
+
+    /** What was named beside such a job starts on the host. */
+    static List<Launch> beside(Survey survey, World host, List<Launch> launches) {
+        Set<Lookup> started = launches.stream()
+                .map(launch -> launch.environment().root().lookup(launch.path()))
+                .collect(Collectors.toSet());
+        return survey.subjects().stream()
+                .filter(subject -> (subject.named() || subject.isProgram()) && !started.contains(subject.file()))
+                .map(subject -> new Launch(
+                        subject.path(),
+                        "",
+                        host.shell(),
+                        host.scenario().workload().steps()))
+                .toList();
+    }
+
+    /** The owners of its files, as someone sees them who examines its programs. */
+    static Owners owners(World staged, List<Launch> launches) {
+        return new Owners(
+                staged.sysroot(),
+                launches.stream()
+                        .flatMap(launch ->
+                                view(staged.sysroot(), launch.environment().root()).file(launch.path()).stream())
+                        .map(RootFile::path)
+                        .distinct()
+                        .toList(),
+                staged.catalogue(),
+                InstallDirs::versionOf);
     }
 
     /** How a process with its own root sees that of the analysis. */
@@ -82,7 +124,7 @@ final class Stage {
                 scenario.withChanges(scenario.changes().stream()
                         .filter(change -> options(List.of(change)).isEmpty())
                         .toList()));
-        scenario.workload().launches().in(world.shell(), world.modules(), List.of());
+        Jobs.of(world, source.paths());
         return !world.containers().entered().isEmpty();
     }
 

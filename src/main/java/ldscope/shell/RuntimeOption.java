@@ -50,7 +50,8 @@ public sealed interface RuntimeOption {
                 String target = parts.length == 1 || parts[1].isEmpty() ? parts[0] : parts[1];
                 if (parts.length == 3 && !parts[2].matches("ro|rw|")) {
                     throw new Refusal("--bind " + item + ": of a bind's options, only ro and rw are followed");
-                } else if (parts[0].isEmpty() || !(target.startsWith("/") || target.equals(parts[0]))) {
+                } else if (parts[0].isEmpty()
+                        || !(target.startsWith("/") || Unknown.isIn(target) || target.equals(parts[0]))) {
                     throw new Refusal("--bind " + item + ": give SOURCE or SOURCE:TARGET, with an absolute TARGET");
                 }
                 binds.add(new Bind(parts[0], target));

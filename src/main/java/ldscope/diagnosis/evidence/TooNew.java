@@ -39,13 +39,9 @@ public record TooNew(RootFile library, RootFile provider, String needed) {
                 .map(version -> new TooNew(library, provider, version));
     }
 
-    public static boolean isOfGlibc(String version) {
-        return version.startsWith("GLIBC_");
-    }
-
     /** What the image has too old a release of. */
     public String part() {
-        return isOfGlibc(needed) ? "glibc" : Soname.stem(provider.name());
+        return needed.startsWith("GLIBC_") ? "glibc" : Soname.stem(provider.name());
     }
 
     /** Such as "GLIBC_2.34, and the image stops at 2.28". */

@@ -16,6 +16,8 @@ import ldscope.sysroot.Sysroot;
 
 /** Finds the root file system in an image that is one file: a SIF, Singularity 2's SIMG, or a bare squashfs such as Enroot's. */
 public final class Sif {
+    public static final String OVERLAY_UNREAD =
+            "The image's overlay is not read, so what was added or removed there is not seen. To see it, examine from inside: --via 'apptainer exec IMAGE'.";
     private static final int SIMG_HEADER = 31;
     private static final int EXT3_MAGIC = 1080;
     private static final int DESCRIPTOR = 585;
@@ -78,8 +80,7 @@ public final class Sif {
             if (type == OCI_INDEX) {
                 throw unread(name, "it is an OCI-SIF");
             } else if (role == OVERLAY) {
-                caveats.add(
-                        "Its overlay is not read, so what was added or removed there is not seen. " + fromInside(name));
+                caveats.add(OVERLAY_UNREAD);
             } else if (role == PRIMARY && system != SQUASHFS) {
                 throw unread(
                         name,

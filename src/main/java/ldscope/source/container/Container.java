@@ -2,15 +2,18 @@ package ldscope.source.container;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.shell.Environment;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
+import ldscope.shell.Unknown;
 import ldscope.source.Source;
 import ldscope.source.Sources;
 import ldscope.source.Variables;
@@ -157,8 +160,13 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
                         .isPresent();
     }
 
-    /** What a process starts with, and a sentence for each thing that was passed over on the way. */
-    public record Started(Environment environment, List<String> caveats) {}
+    /**
+     * What a process starts with.
+     *
+     * @param caveats a sentence for each thing that the runtime was asked for in vain
+     * @param unfollowed a clause for each part of the image's set-up that could not be followed
+     */
+    public record Started(Environment environment, List<String> caveats, List<String> unfollowed) {}
 
     public Started start() {
         List<String> caveats = new ArrayList<>();
@@ -166,13 +174,15 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
         if (host().isPresent()) {
             root = Binds.mount(allBinds(), host().get(), root).mounting(new GpuLibraries(this).mounts(caveats));
         }
-        Environment inside = new ImageVariables(this, caveats).in(root);
+        List<String> unfollowed = new ArrayList<>();
+        Environment inside = new ImageVariables(this, unfollowed).in(root);
         return new Started(
                 all(Cwd.class)
                         .map(cwd -> inside.in(cwd.folder()))
                         .filter(there -> !there.root().lacks(there.cwd()))
                         .reduce(inside, (earlier, later) -> later),
-                caveats);
+                caveats,
+                unfollowed);
     }
 
     /** To be examined as it will run. A root that knows no processor of its own runs on the host's. */
@@ -184,17 +194,19 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
                         || has(Gpu.Vendor.ROCM)
                         || (kind != Kind.PLAIN && !own.cpu().isKnown()))
                 .orElse(own);
+        List<String> caveats = new ArrayList<>(image.caveats());
+        caveats.removeIf(caveat -> caveat.equals(NO_DRIVER) && has(Gpu.Vendor.NV));
+        caveats.addAll(started.caveats());
+        started.unfollowed()
+                .forEach(clause -> caveats.add("Variables may be missing: " + clause + ". Give them with --env."));
         Machine machine = new Machine(
                 own.host(),
-                Variables.relevant(started.environment().variables()),
+                known(started.environment(), caveats),
                 own.cwd(),
                 hardware.cpu(),
                 hardware.gpuDriver(),
                 hardware.kernelModules());
-        List<String> caveats = Stream.concat(
-                        image.caveats().stream().filter(caveat -> !(caveat.equals(NO_DRIVER) && has(Gpu.Vendor.NV))),
-                        started.caveats().stream())
-                .toList();
+
         return new Source(
                 image.name(),
                 image.kind(),
@@ -205,5 +217,19 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
                 image.run(),
                 image.remote(),
                 Optional.of(this));
+    }
+
+    /** Those that bear on loading, without the entries that only running a script would give. */
+    private static Map<String, String> known(Environment environment, List<String> caveats) {
+        Map<String, String> all = new HashMap<>(Variables.relevant(environment.variables()));
+        all.replaceAll((name, value) -> {
+            Unknown.in(value)
+                    .ifPresent(unknown -> caveats.add("The image's " + name + " depends on " + unknown.source()
+                            + ", which is not known. Give it with --env."));
+            return Stream.of(value.split(":", -1))
+                    .filter(entry -> !Unknown.isIn(entry))
+                    .collect(Collectors.joining(":"));
+        });
+        return Variables.relevant(all);
     }
 }

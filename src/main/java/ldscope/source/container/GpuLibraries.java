@@ -1,5 +1,7 @@
 package ldscope.source.container;
 
+import static ldscope.source.container.HostLibraries.DRIVER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,7 @@ import ldscope.sysroot.Sysroot;
 
 /** The host's libraries that {@code --nv} and {@code --rocm} bring: by Apptainer's lists, or else as NVIDIA's container toolkit does. */
 final class GpuLibraries {
-    private static final String DRIVER = "libcuda.so.1";
+
     private static final String COMPAT = "/usr/local/cuda/compat";
 
     private final Container container;

@@ -18,6 +18,7 @@ import ldscope.sysroot.Sysroot;
 
 /** What {@code ldconfig -p} lists on a host. */
 public final class HostLibraries {
+    public static final String DRIVER = "libcuda.so.1";
     private static final String CACHE = "/etc/ld.so.cache";
     /** In a cache entry's flags. It is zero for the 32-bit libraries of a 64-bit host. */
     private static final int ARCHITECTURE = 0xff00;
@@ -31,7 +32,7 @@ public final class HostLibraries {
         if (cache.isEmpty()) {
             for (String folder : searchedFolders(host)) {
                 host.names(folder, Sysroot.PASSING_OVER).stream()
-                        .filter(name -> name.matches("lib.*\\.so(\\.\\d+)?"))
+                        .filter(name -> name.matches("lib.*\\.so[.\\d]*"))
                         .forEach(name -> paths.putIfAbsent(name, PosixPath.join(folder, name)));
             }
             return paths;

@@ -6,13 +6,20 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
+import ldscope.shell.ExitStatus;
+import ldscope.shell.Gap;
+import ldscope.shell.Quoting;
 import ldscope.shell.RuntimeOption.*;
+import ldscope.shell.ScriptLine;
+import ldscope.shell.Shell;
+import ldscope.shell.ShellContext;
+import ldscope.shell.Transcript;
+import ldscope.shell.Unknown;
 import ldscope.source.Source;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
@@ -25,17 +32,16 @@ final class ImageVariables {
     private static final String USUAL_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
     private static final Pattern NEVER_PASSED =
             Pattern.compile("PATH|LD_LIBRARY_PATH|(APPTAINER|SINGULARITY)(ENV)?_.*");
-    private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+)|\\$\\{(\\w+)}");
 
     private final Container container;
-    private final List<String> caveats;
+    private final List<String> unfollowed;
     private final Map<String, String> ofHost;
     /** The last for each name. */
     private final Map<String, Env> told = new LinkedHashMap<>();
 
-    ImageVariables(Container container, List<String> caveats) {
+    ImageVariables(Container container, List<String> unfollowed) {
         this.container = container;
-        this.caveats = caveats;
+        this.unfollowed = unfollowed;
         this.ofHost = container.host().map(host -> host.machine().env()).orElse(Map.of());
         for (String prefix : container.kind() == Container.Kind.APPTAINER
                 ? List.of("SINGULARITYENV_", "APPTAINERENV_")
@@ -70,6 +76,7 @@ final class ImageVariables {
             }
         }
         // An empty value keeps the host's out.
+        passed.keySet().removeAll(told.keySet());
         passed.putAll(inside.variables());
         passed.values().removeIf(String::isEmpty);
         return inside.with(passed);
@@ -96,35 +103,51 @@ final class ImageVariables {
                 .all(Bind.class)
                 .filter(bind -> bind.automatic().equals("home"))
                 .map(Bind::target)
-                .reduce(ofHost.getOrDefault("HOME", ""), (earlier, later) -> later);
-        Environment now = start.with("HOME", home);
-        boolean isSet = false;
-        for (String script : start.root().glob(SCRIPTS + "/*.sh", Sysroot.PASSING_OVER)) {
-            String name = PosixPath.name(script);
-            now = name.equals("90-environment.sh") && now.variable("PATH").isEmpty()
-                    ? now.with("PATH", USUAL_PATH)
-                    : now;
-            now = source(script, now);
-            if (name.matches("10-docker(2singularity)?\\.sh")) {
-                now = now.with(
-                        "PATH",
-                        Stream.of(now.variable("PATH"), USUAL_PATH)
-                                .flatMap(path -> Tokens.words(path, ":").stream())
-                                .distinct()
-                                .collect(Collectors.joining(":")));
-            } else if (name.equals("99-base.sh")) {
-                now = set(now);
-                isSet = true;
-            }
-        }
-        return searchingImageFirst(isSet ? now : set(now));
+                .findFirst()
+                .orElse(ofHost.getOrDefault("HOME", ""));
+        Map<Boolean, List<String>> early = start.root().glob(SCRIPTS + "/*.sh", Sysroot.PASSING_OVER).stream()
+                .collect(Collectors.partitioningBy(
+                        script -> PosixPath.name(script).compareTo("99-base.sh") <= 0));
+        Environment own = source(early.getOrDefault(true, List.of()), start.with("HOME", home));
+        return searchingImageFirst(source(early.getOrDefault(false, List.of()), set(own)));
     }
 
-    private Environment source(String script, Environment before) {
-        if (script.endsWith("/90-environment.sh")) {
-            caveats.add("The variables of " + script + " are not read.");
+    /** In one shell, since a later script may export what an earlier one only set. One that cannot be followed costs only its own rest. */
+    private Environment source(List<String> scripts, Environment before) {
+        Transcript transcript = new Transcript();
+        Shell shell = shell(before, transcript);
+        for (String script : scripts) {
+            String name = PosixPath.name(script);
+            int gaps = transcript.gaps.size();
+            shell.run((name.equals("90-environment.sh") ? "export PATH=${PATH:-" + USUAL_PATH + "}; " : "") + "source "
+                    + Quoting.quote(script));
+            if (transcript.gaps.size() > gaps) {
+                Gap gap = transcript.gaps.get(gaps);
+                unfollowed.add(gap.lines().stream()
+                                .findFirst()
+                                .map(ScriptLine::toString)
+                                .orElse(name) + " in the image is not followed, since " + gap.why());
+                shell = shell(shell.environment(), transcript);
+            }
+            if (name.matches("10-docker(2singularity)?\\.sh")) {
+                shell.run("export PATH="
+                        + Quoting.quote(Stream.of(shell.environment().variable("PATH"), USUAL_PATH)
+                                .flatMap(path -> Tokens.words(path, ":").stream())
+                                .distinct()
+                                .collect(Collectors.joining(":"))));
+            }
         }
-        return before;
+        // Nothing sets what the scripts were not seen to set.
+        Environment after = shell.environment();
+        Map<String, String> all = new HashMap<>(after.variables());
+        all.replaceAll((name, value) -> Unknown.isIn(value) && !value.equals(before.variable(name))
+                ? Shell.expand("${" + name + "}", after)
+                : value);
+        return after.with(all);
+    }
+
+    private static Shell shell(Environment environment, Transcript transcript) {
+        return new Shell(environment, transcript, ShellContext.NONE, (words, given, input) -> ExitStatus.PRESUMED);
     }
 
     private Environment set(Environment before) {
@@ -134,10 +157,8 @@ final class ImageVariables {
             all.putIfAbsent("PATH", USUAL_PATH);
         }
         for (Env env : told.values()) {
-            String value = env.expands()
-                    ? VARIABLE.matcher(env.value())
-                            .replaceAll(name -> Matcher.quoteReplacement(
-                                    before.variable(name.group().replaceAll("\\W", ""))))
+            String value = env.expands() && env.value().contains("$")
+                    ? Shell.expand(env.value().replace("\"", "\\\""), before)
                     : env.value();
             all.put(
                     env.name(),

@@ -18,6 +18,7 @@ import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
+import ldscope.shell.Unknown;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
@@ -198,7 +199,7 @@ record RuntimeLine(Container.Kind kind, String image, List<RuntimeOption> option
 
     private static List<Bind> absolute(List<Bind> binds) {
         for (Bind bind : binds) {
-            if (!bind.target().startsWith("/")) {
+            if (!bind.target().startsWith("/") && !Unknown.isIn(bind.target())) {
                 throw new Refusal(
                         bind.typed() + ": the runtime will stop, since a relative path needs an absolute target");
             }

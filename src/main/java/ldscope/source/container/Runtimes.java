@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import ldscope.shell.Environment;
 import ldscope.shell.EnvironmentStep;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
+import ldscope.shell.Unknown;
 import ldscope.source.Source;
 import ldscope.source.archive.Sif;
 import ldscope.sysroot.FileTree;
@@ -38,7 +40,7 @@ public final class Runtimes implements Containers {
     private final Map<String, Source> sandboxes = new HashMap<>();
 
     /** A container, and what its first process starts with. */
-    public record Inside(Container container, Environment environment, List<String> caveats)
+    public record Inside(Container container, Environment environment, Container.Started started)
             implements EnvironmentStep {
         @Override
         public String title() {
@@ -80,6 +82,17 @@ public final class Runtimes implements Containers {
                         real.gpuDriver(),
                         real.kernelModules()));
         return RuntimeLine.of(words, host, before).map(line -> {
+            Stream.concat(
+                            Stream.of(line.image()),
+                            line.options().stream()
+                                    .filter(option -> option instanceof Bind bind
+                                            && bind.automatic().isEmpty())
+                                    .map(RuntimeOption::typed))
+                    .flatMap(text -> Unknown.in(text).stream())
+                    .findFirst()
+                    .ifPresent(unknown -> {
+                        throw new Refusal("its container depends on " + unknown.source());
+                    });
             Container bare = new Container(line.kind(), image(line.image(), before), List.of(host));
             Container container = bare.with(wantsGpus(bare, line) ? List.of(new Gpu(Gpu.Vendor.NV, true)) : List.of())
                     .with(line.options())
@@ -87,7 +100,16 @@ public final class Runtimes implements Containers {
             Inside inside = entered.computeIfAbsent(container, this::start);
             return new Entered(
                     before.after(inside),
-                    unwrapped(line.command(), inside.environment().root()));
+                    unwrapped(line.command(), inside.environment().root()),
+                    Stream.concat(
+                                    inside.started().unfollowed().stream(),
+                                    container.image().caveats().stream()
+                                            .filter(Sif.OVERLAY_UNREAD::equals)
+                                            .map(caveat -> "the overlay of " + line.image() + " is not read"))
+                            .toList(),
+                    inside.started().caveats().isEmpty()
+                            ? List.of()
+                            : List.of("the GPU driver, since the host has none for --nv to bind"));
         });
     }
 
@@ -101,13 +123,17 @@ public final class Runtimes implements Containers {
                 .map(known -> known.environment().root())
                 .findFirst()
                 .orElseGet(() -> pretence.apply(own.root()));
-        return new Inside(
-                container, new Environment(root, own.cwd(), own.variables(), own.origins()), started.caveats());
+        return new Inside(container, new Environment(root, own.cwd(), own.variables()), started);
     }
 
     /** The first that was entered; or else the one that the source is. */
     public synchronized Optional<Container> first() {
         return entered.keySet().stream().findFirst().or(source::container);
+    }
+
+    /** Forgets the containers in which nothing came to start. */
+    public synchronized void retain(Set<Sysroot> roots) {
+        entered.values().removeIf(inside -> !roots.contains(inside.environment().root()));
     }
 
     /** In the order in which they were first entered. */
