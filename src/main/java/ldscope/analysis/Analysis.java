@@ -77,7 +77,7 @@ public final class Analysis {
         Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
         Advice advice = new Advice(world, survey, facts, diagnosis, progress);
         diagnosis.ignored().forEach(finding -> ignored.add(advice.untried(finding)));
-        diagnosis.shown().forEach(finding -> add(advice.on(finding)));
+        diagnosis.shown().forEach(finding -> add(FindingLines.of(advice.on(finding), facts)));
     }
 
     /** A scan that is told of no process, and finds programs that fail as they are. A healthy one calls no module tool. */

@@ -14,12 +14,14 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  ldscope check /opt/openmpi",
             "  ldscope check --root node7.ldsnap --env LD_LIBRARY_PATH=/opt/ucx/lib",
+            "  ldscope check job.sbatch",
+            "  ldscope check --module gcc --module openmpi ./app",
             "  ldscope check --job 'mpirun -n 2 -x LD_LIBRARY_PATH python app.py'",
             "  ldscope check /opt/env/bin/python --import numpy,h5py"
         })
 final class CheckCommand extends Subcommand {
     static final String PATHS =
-            "Programs, libraries or folders inside the root. A lone archive, snapshot or folder with its own loader is taken as the root.";
+            "Programs, libraries, scripts or folders inside the root. A lone archive, snapshot or folder with its own loader is taken as the root.";
 
     @Parameters(paramLabel = "PATH", description = PATHS)
     private List<String> paths = new ArrayList<>();
@@ -37,6 +39,6 @@ final class CheckCommand extends Subcommand {
     int run(Console console) {
         Analysis analysis = examined.analyse(paths, console);
         output.check(analysis, failOn.baseline, console);
-        return failOn.status(analysis.findings());
+        return failOn.status(analysis);
     }
 }

@@ -2,6 +2,8 @@ package ldscope.cli;
 
 import java.nio.file.Path;
 import java.util.List;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.report.Baseline;
@@ -43,5 +45,11 @@ final class FailOn {
         return findings.stream().anyMatch(finding -> counts(finding.severity()) && baseline.isNew(finding))
                 ? Cli.FOUND
                 : Cli.CLEAN;
+    }
+
+    /** An answer that was withheld is never a clean one. */
+    int status(Analysis analysis) {
+        int status = status(analysis.findings());
+        return status == Cli.CLEAN && Verdict.isWithheld(analysis) ? Cli.COULD_NOT_RUN : status;
     }
 }

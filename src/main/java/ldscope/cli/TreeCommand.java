@@ -38,6 +38,6 @@ final class TreeCommand extends Subcommand {
         } else {
             Tree.text(analysis, output.verbose, console.terminal());
         }
-        return failOn.status(analysis.findings());
+        return failOn.status(analysis);
     }
 }

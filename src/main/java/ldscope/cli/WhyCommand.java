@@ -44,6 +44,6 @@ final class WhyCommand extends Subcommand {
         } else {
             why.text(output.verbose, console.terminal());
         }
-        return failOn.status(analysis.findings());
+        return failOn.status(analysis);
     }
 }

@@ -5,10 +5,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import ldscope.elf.Tokens;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Progress;
 
@@ -84,7 +85,8 @@ final class Batches {
             }
         }
         Site.State real = site.after(parents.loading(asked));
-        if (real instanceof Site.Loaded loaded && agree(loaded, expected.shell())) {
+        if (real instanceof Site.Loaded loaded
+                && agree(loaded, expected.shell(), shell(batch.parents()).orElseThrow())) {
             batch.shells().forEach((name, shell) -> {
                 if (names.contains(name)) {
                     known.put(parents.loading(List.of(name)), shell);
@@ -99,10 +101,21 @@ final class Batches {
         }
     }
 
-    private static boolean agree(Site.Loaded real, Site.Loaded expected) {
+    private static boolean agree(Site.Loaded real, Site.Loaded expected, Site.Loaded before) {
         return Set.copyOf(real.loaded()).equals(Set.copyOf(expected.loaded()))
-                && COMPARED.stream()
-                        .allMatch(name -> Objects.equals(
-                                real.all().get(name), expected.all().get(name)));
+                && COMPARED.stream().allMatch(name -> added(name, before, real).equals(added(name, before, expected)));
+    }
+
+    /** The tool also tidies what a variable had, of repeats and of slashes. */
+    private static List<String> added(String variable, Site.Loaded before, Site.Loaded after) {
+        Function<Site.Loaded, List<String>> entries =
+                shell -> Tokens.words(shell.all().getOrDefault(variable, ""), ":").stream()
+                        .map(entry -> entry.replaceAll("/+(\\./+)*", "/").replaceFirst("/\\.?$", ""))
+                        .toList();
+        Set<String> had = Set.copyOf(entries.apply(before));
+        return entries.apply(after).stream()
+                .filter(entry -> !had.contains(entry))
+                .distinct()
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package ldscope.modules;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -84,8 +85,10 @@ public final class StoredSite implements Site {
             if (contents != null && contents.modules() == 1) {
                 return Optional.of(new StoredSite(contents, shell));
             }
-        } catch (IOException e) {
+        } catch (JsonProcessingException e) {
             throw new Refusal("the modules' answers in " + FILE + " are damaged");
+        } catch (IOException notCaptured) {
+            return Optional.empty();
         }
         throw new Refusal("the modules' answers in " + FILE + " are of a format that this release does not know");
     }
