@@ -110,7 +110,10 @@ final class BindFixes {
             }
         }
         boolean serves = container.kind() == Container.Kind.APPTAINER && !binds.isEmpty() && binds.size() <= MOST_FILES;
-        return serves ? Optional.of(words.fix("Borrow the host's " + name, Harm.BORROW, binds)) : Optional.empty();
+        return serves
+                ? Optional.of(words.fix(
+                        "Bind the host's " + name + (binds.size() > 1 ? " and what it needs" : ""), Harm.BORROW, binds))
+                : Optional.empty();
     }
 
     /** An empty prefix whose {@code lib} the image searches is there to be bound over. */

@@ -22,6 +22,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.TooNew;
 import ldscope.diagnosis.fixes.Suspect;
 import ldscope.graph.Edge;
+import ldscope.packages.MachineKind;
 import ldscope.shell.RuntimeOption.*;
 import ldscope.source.container.Container;
 import ldscope.sysroot.LoaderVariables;
@@ -110,7 +111,21 @@ final class RuntimeAdvice implements Retelling {
                                 .filter(path -> !path.equals(file.path()))
                                 .map(path -> ": it is " + path + " there.")
                                 .orElse(".")));
-        if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && finding.severity() != Severity.NOTE) {
+        Optional<TooNew> further = finding.edges().stream()
+                .filter(edge -> edge.answer() == Edge.Answer.NOT_FOUND)
+                .flatMap(edge -> facts.graph().edges().stream().filter(other -> other.from() == edge.from()))
+                .flatMap(edge -> TooNew.of(edge).stream())
+                .findFirst();
+        if (further.isPresent()) {
+            // The loader names what is absent first, but installing that would only lead to the next error.
+            return finding.retold(
+                            finding.subject() + " is not found; "
+                                    + further.get().library().name() + ", bound from the host"
+                                    + how(further.get().library()) + ", needs it, and a newer "
+                                    + further.get().part() + " than the image has",
+                            details)
+                    .as(Cause.BOUND_TOO_NEW);
+        } else if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && finding.severity() != Severity.NOTE) {
             details.add("--nv binds what the host's ld.so.cache lists, and that of " + container.hostName()
                     + " has no NVIDIA driver.");
             return finding.retold(finding.message(), details).as(Cause.NOTHING_BOUND);
@@ -121,9 +136,12 @@ final class RuntimeAdvice implements Retelling {
     private Finding tooNew(Finding finding, Edge edge) {
         TooNew lack = TooNew.of(edge).orElseThrow();
         List<String> details = new ArrayList<>();
-        details.add(lack.library().path() + " is the host's "
-                + Mount.hostPath(lack.library()).orElseThrow() + ", and "
-                + lack.provider().path() + " is the image's.");
+        details.add(lack.library().path() + " is the host's"
+                + Mount.hostPath(lack.library())
+                        .filter(path -> !path.equals(lack.library().path()))
+                        .map(" "::concat)
+                        .orElse("")
+                + ", and " + lack.provider().path() + " is the image's.");
         BindFixes.hiddenBy(edge.example().request().by())
                 .ifPresent(copy ->
                         details.add("The image has its own, " + copy.path() + ", which comes later in the search."));
@@ -169,12 +187,13 @@ final class RuntimeAdvice implements Retelling {
         } else if (finding.cause() == Cause.BOUND_TOO_NEW
                 && (fix.command().isEmpty()
                         || !fix.changes().isEmpty()
-                        || finding.subject().startsWith("GLIBC_"))) {
+                        || finding.subject().startsWith("GLIBC_")
+                        || finding.kind() == Kind.NOT_FOUND)) {
             // No update of a package brings a later glibc.
             return Optional.empty();
-        } else if (fix.command().isEmpty()
-                && !(fix.harm() == Harm.PACKAGE && finding.cause() == Cause.ABSENT_LIBRARY)) {
-            return Optional.of(fix);
+        } else if (fix.command().isEmpty()) {
+            boolean installs = fix.harm() == Harm.PACKAGE && finding.cause() == Cause.ABSENT_LIBRARY;
+            return Optional.of(installs ? Fix.advice(MachineKind.CONTAINER.howToGet(finding.subject())) : fix);
         }
         Optional<Mount> ofHost = root.mounts().stream()
                 .filter(mount -> !mount.reason().isRoot()

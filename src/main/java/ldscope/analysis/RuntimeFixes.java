@@ -20,6 +20,7 @@ import ldscope.shell.Quoting;
 import ldscope.shell.RuntimeOption.*;
 import ldscope.source.container.Container;
 import ldscope.source.container.HostLibraries;
+import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Mount;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -54,7 +55,7 @@ final class RuntimeFixes {
         }
         List<Fix> fixes = new ArrayList<>();
         finding.edges().stream()
-                .filter(edge -> edge.answer() == Edge.Answer.NOT_FOUND)
+                .filter(edge -> edge.answer() == Edge.Answer.NOT_FOUND && finding.cause() != Cause.BOUND_TOO_NEW)
                 .findFirst()
                 .ifPresent(edge -> fixes.addAll(binds.adding(edge.example().request())));
         mounts.stream()
@@ -83,6 +84,7 @@ final class RuntimeFixes {
                             : clean);
         }
         if (finding.cause() == Cause.BOUND_TOO_NEW) {
+            imageFirst(bound).ifPresent(fixes::add);
             mounts.stream()
                     .map(Mount::reason)
                     .filter(Mount.Reason::isGpu)
@@ -164,6 +166,22 @@ final class RuntimeFixes {
                                 .orElse(
                                         "Use a launcher on the host that is of the image's MPI and release, or build the image with the host's MPI")));
         return fixes;
+    }
+
+    /** What Apptainer does by itself from 1.5, for an image that sets no library path. */
+    private Optional<Fix> imageFirst(List<RootFile> bound) {
+        return facts.graph().edges().stream()
+                .flatMap(edge -> edge.example().request().provider().stream())
+                .filter(object -> bound.contains(object.file()) && PosixPath.isWithin(object.path(), Container.LIBS))
+                .flatMap(object -> BindFixes.hiddenBy(object).stream())
+                .findFirst()
+                .map(own -> words.fix(
+                        "Let the image's own libraries come before the host's",
+                        Harm.PACKAGE,
+                        RuntimeWords.variable(
+                                LoaderVariables.LIBRARY_PATH,
+                                facts.conditions().variable(LoaderVariables.LIBRARY_PATH) + ":"
+                                        + PosixPath.parent(own.path()))));
     }
 
     /** All that are too new, since they need each other. The driver itself cannot be done without. */

@@ -21,8 +21,10 @@ record RuntimeWords(Container container) {
     }
 
     Fix fix(String text, Harm harm, List<? extends RuntimeOption> options) {
-        String spelled = spelled(options);
-        return Fix.of(spelled.isEmpty() ? text : text + ", with " + spelled, change(options))
+        Change change = change(options);
+        // A long list is given once, in the command.
+        String spelled = options.size() > 2 && !change.shell().isEmpty() ? "" : spelled(options);
+        return Fix.of(spelled.isEmpty() ? text : text + ", with " + spelled, change)
                 .ranked(harm);
     }
 
@@ -58,7 +60,7 @@ record RuntimeWords(Container container) {
     }
 
     /** Apptainer also takes options from variables, which can be pasted into a shell. Those cannot undo what its line says. */
-    Change change(List<? extends RuntimeOption> options) {
+    private Change change(List<? extends RuntimeOption> options) {
         boolean pastes = container.kind() == Container.Kind.APPTAINER
                 && options.stream().noneMatch(option -> isDeletion(option) || isOverruled(option));
         return new Change.Typed(

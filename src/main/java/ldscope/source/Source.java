@@ -115,7 +115,8 @@ public record Source(
                 container);
     }
 
-    Source named(String other) {
+    @Internal
+    public Source named(String other) {
         return new Source(other, kind, sysroot, machine, paths, caveats, run, remote, container);
     }
 

@@ -60,7 +60,7 @@ public final class BoundDrivers implements DiagnosticRule {
         Finding.Builder finding = Finding.of(
                 Kind.MISSING_VERSION,
                 Severity.NOTE,
-                first.needed(),
+                first.library().name(),
                 Words.list(unused.stream().map(lack -> lack.library().name()).toList()) + ", bound from the host, "
                         + (unused.size() == 1 ? "needs" : "need") + " a newer glibc than the image has: "
                         + first.gap());
