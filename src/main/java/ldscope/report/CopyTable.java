@@ -14,6 +14,7 @@ import ldscope.diagnosis.Words;
 import ldscope.graph.Node;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Manager;
+import ldscope.packages.SitePackages;
 import ldscope.report.Terminal.Style;
 import ldscope.report.TextTable.Cell;
 import ldscope.sysroot.Folder;
@@ -41,8 +42,11 @@ final class CopyTable {
                         analysis.graph().named(name).stream(), where(node -> isBundled(node, name)).stream())
                 .distinct()
                 .toList();
-        this.isLibrary = !named.isEmpty();
-        this.nodes = isLibrary || isSymbol.getAsBoolean() ? named : wider(name);
+        // A package is often called as one of its programs is.
+        this.isLibrary = named.stream().anyMatch(node -> node.role() != Node.Role.PROGRAM);
+        this.nodes = isLibrary || isSymbol.getAsBoolean()
+                ? named
+                : Stream.concat(named.stream(), wider(name).stream()).distinct().toList();
     }
 
     private List<Node> where(Predicate<Node> test) {
@@ -66,7 +70,8 @@ final class CopyTable {
                 .map(Folder::path)
                 .orElse("");
         return Stream.<Predicate<Node>>of(
-                        node -> Glob.matches(name, node.label()) || Glob.matches(name, node.id()),
+                        node -> name.matches(".*[*?\\[].*")
+                                && (Glob.matches(name, node.label()) || Glob.matches(name, node.id())),
                         node -> owner(node)
                                 .filter(owner -> Glob.matches(name, owner.name())
                                         || owner.project().title().equalsIgnoreCase(name))
@@ -108,6 +113,13 @@ final class CopyTable {
                 .toList();
     }
 
+    /** A Python module goes by its package. */
+    private static String shortName(String path) {
+        return SitePackages.of(path)
+                .map(folder -> path.substring(folder.length() + 1).split("[/.]", 2)[0])
+                .orElse(PosixPath.name(path));
+    }
+
     void text(boolean all, Terminal out) {
         List<Node> shown = nodes.stream()
                 .filter(node -> isLibrary || !users(node).isEmpty())
@@ -122,7 +134,8 @@ final class CopyTable {
                 .map(title -> new Cell(Style.FAINT, title))
                 .toArray(Cell[]::new));
         for (Node node : all ? shown : shown.subList(0, Math.min(shown.size(), MOST_SHOWN))) {
-            List<String> users = users(node).stream().map(PosixPath::name).toList();
+            List<String> users =
+                    users(node).stream().map(CopyTable::shortName).distinct().toList();
             table.add(
                     new Cell(Style.STRONG, node.label()),
                     node.file().isEmpty() ? new Cell(Style.ERROR, "not found") : new Cell(Style.PLAIN, version(node)),
