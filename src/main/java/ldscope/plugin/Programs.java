@@ -40,6 +40,7 @@ public final class Programs {
             new Ucx(),
             new Ucc(),
             new Hwloc(),
+            new Graphviz(),
             new Libfabric(),
             new Verbs(),
             new Nccl(),

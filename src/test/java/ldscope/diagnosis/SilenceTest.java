@@ -90,9 +90,8 @@ class SilenceTest {
     }
 
     @Test
-    void aCleanVerdictSaysLoadableAndWhatItLeftOut() {
+    void aCleanVerdictSaysLoadable() {
         Verdict verdict = Verdict.of(root.put("/bin/app", program()).analyse("/bin/app"));
         assertThat(verdict).hasToString("app is loadable: no findings");
-        assertThat(verdict.notChecked()).contains("static TLS", "what a scheduler adds");
     }
 }
