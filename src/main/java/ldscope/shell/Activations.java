@@ -259,7 +259,7 @@ record Activations(Shell shell) {
         if (prefix.isEmpty()) {
             return name.contains("/")
                             && environment.root().lacks(environment.absolute(name))
-                            && !shell.transcript.mayHaveMade(environment.absolute(name))
+                            && !shell.transcript.made.mayHold(environment.absolute(name))
                     ? shell.fail(Transcript.Reason.COMMAND, name, "there is no conda environment " + name)
                     : shell.lose(name, "no conda environment " + name + " is found", "Name it by its path");
         }

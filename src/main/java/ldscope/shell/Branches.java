@@ -123,11 +123,13 @@ final class Branches {
         });
     }
 
-    /** The second round starts with all that the first changed unknown, and so stands for every later one. */
+    /** A loop is written to go round. The second round starts with all that the first changed unknown, and so stands for every later one. */
     private ExitStatus anyNumberOfTimes(Command body, int line) {
-        for (int round = 0; round < 2; round++) {
-            choose(ExitStatus.UNKNOWN, unused -> catching(ShellState.Flow.CONTINUE, body), Command.NOTHING, line);
-        }
+        ShellState before = shell.state.copy();
+        catching(ShellState.Flow.CONTINUE, body);
+        shell.on(line);
+        join(before);
+        choose(ExitStatus.UNKNOWN, unused -> catching(ShellState.Flow.CONTINUE, body), Command.NOTHING, line);
         return ExitStatus.TRUE;
     }
 

@@ -131,8 +131,10 @@ record Builtins(Shell shell) {
                     case "uname", "uname -s" -> "Linux";
                     case "whoami", "id -un" -> String.join("", shell.expansion.value("USER"));
                     case "seq" ->
-                        operands.size() == 2 && String.join(" ", operands).matches("\\d{1,4} \\d{1,4}")
-                                ? IntStream.rangeClosed(Integer.parseInt(first), Integer.parseInt(operands.get(1)))
+                        String.join(" ", operands).matches("\\d{1,4}( \\d{1,4})?")
+                                ? IntStream.rangeClosed(
+                                                operands.size() == 1 ? 1 : Integer.parseInt(first),
+                                                Integer.parseInt(operands.get(operands.size() - 1)))
                                         .mapToObj(String::valueOf)
                                         .collect(Collectors.joining("\n"))
                                 : null;
@@ -205,7 +207,7 @@ record Builtins(Shell shell) {
         String path = Unknown.isIn(before.absolute(named))
                 ? before.absolute(named)
                 : PosixPath.normalize(before.absolute(named));
-        if (!Unknown.isIn(path) && before.root().lacks(path) && !shell.transcript.mayHaveMade(path)) {
+        if (!Unknown.isIn(path) && before.root().lacks(path) && !shell.transcript.made.mayHold(path)) {
             return shell.fail(Transcript.Reason.FOLDER, path, "there is no folder " + path);
         }
         shell.set("OLDPWD", before.cwd());

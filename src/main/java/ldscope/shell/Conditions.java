@@ -62,7 +62,7 @@ record Conditions(Shell shell, boolean isDouble) {
         Lookup found = shell.environment().root().lookup(path);
         if (Unknown.isIn(path)
                 || found instanceof Lookup.Unknown
-                || (found instanceof Lookup.Absent && shell.transcript.mayHaveMade(path))) {
+                || (found instanceof Lookup.Absent && shell.transcript.made.mayHold(path))) {
             return ExitStatus.UNKNOWN;
         }
         return switch (operator) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -170,6 +171,10 @@ final class Expansion {
             } else if (source.matches("(?s)`.*`|\\$\\((?!\\().*\\)")) {
                 String code = source.substring(source.startsWith("`") ? 1 : 2, source.length() - 1);
                 fields.values(List.of(shell.output(code, source)), quoted);
+            } else if (source.startsWith("$((")) {
+                OptionalLong value = Arithmetic.of(source.substring(1), this);
+                fields.literal(
+                        value.isPresent() ? String.valueOf(value.getAsLong()) : shell.transcript.unknown(source), true);
             } else {
                 fields.literal(source.startsWith("$") ? shell.transcript.unknown(source) : source, true);
             }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -215,8 +216,12 @@ public final class Shell {
         return ExitStatus.TRUE;
     }
 
-    /** Arithmetic is not worked out: what it assigns becomes unknown. */
+    /** What it assigns becomes unknown. */
     ExitStatus calculate(String expression) {
+        OptionalLong value = Arithmetic.of(expression, expansion);
+        if (value.isPresent()) {
+            return ExitStatus.of(value.getAsLong() != 0);
+        }
         Pattern.compile("([a-zA-Z_]\\w*+)\\s*(?:[-+*/%]?=(?!=)|\\+\\+|--)|(?:\\+\\+|--)([a-zA-Z_]\\w*)")
                 .matcher(expression)
                 .results()
@@ -240,7 +245,7 @@ public final class Shell {
             return builtins.declare(rest);
         }
         List<String> words = expansion.fields(rest);
-        Optional<String> input = redirect(command.redirections());
+        Optional<String> input = redirect(command.redirections(), words);
         if (words.isEmpty()) {
             state.last = ExitStatus.TRUE;
             assignments.forEach(this::assign);
@@ -304,7 +309,8 @@ public final class Shell {
     }
 
     /** Notes the files that are written, and gives the text that is read. */
-    private Optional<String> redirect(List<ShellReader.Redirection> redirections) {
+    private Optional<String> redirect(List<ShellReader.Redirection> redirections, List<String> words) {
+        Map<String, Boolean> outputs = new HashMap<>();
         Optional<String> input = Optional.empty();
         for (ShellReader.Redirection redirection : redirections) {
             String target = expansion.text(redirection.target());
@@ -320,8 +326,13 @@ public final class Shell {
                                         : expansion.text(Expansion.word(
                                                 '"' + redirection.document().replace("\"", "\\\"") + '"')));
             } else if (redirection.operator().contains(">")) {
-                transcript.writes(environment().absolute(target));
+                outputs.put(
+                        environment().absolute(target), redirection.operator().matches("1?>"));
             }
+        }
+        for (Map.Entry<String, Boolean> output : outputs.entrySet()) {
+            transcript.made.write(
+                    output.getKey(), output.getValue() && words.equals(List.of("cat")) ? input : Optional.empty());
         }
         return input;
     }

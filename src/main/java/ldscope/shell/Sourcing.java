@@ -60,10 +60,12 @@ record Sourcing(Shell shell) {
         Optional<ExitStatus> known = new Activations(shell).source(path, arguments);
         if (known.isPresent()) {
             return known.get();
+        } else if (shell.transcript.made.text(path).isPresent()) {
+            return shell.run(shell.transcript.made.text(path).get());
         } else if (Unknown.isIn(path)) {
             return shell.loseTo(path, "the file that it sources");
-        } else if (shell.transcript.hasWritten(path)
-                || (environment.root().lacks(path) && shell.transcript.mayHaveMade(path))) {
+        } else if (shell.transcript.made.isWritten(path)
+                || (environment.root().lacks(path) && shell.transcript.made.mayHold(path))) {
             return shell.lose(name, "an earlier line may write " + name, "");
         } else if (environment.root().lacks(path)) {
             return shell.fail(

@@ -91,7 +91,7 @@ public record Syntax(List<Starters.Syntax> sections) {
         if (effect == Effect.OPTIONAL || (effect == Effect.UNKNOWN && first().loose())) {
             boolean hasValue = effect == Effect.UNKNOWN
                     && parts.length == 1
-                    && !words.isEmpty()
+                    && words.size() > 1
                     && !words.getFirst().startsWith("-")
                     && !isProgram.test(words.getFirst());
             return new Option(

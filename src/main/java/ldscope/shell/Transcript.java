@@ -3,7 +3,6 @@ package ldscope.shell;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import ldscope.sysroot.PosixPath;
 
 /** What came of following some shell code, and of all that it started. */
 public final class Transcript {
@@ -72,16 +70,16 @@ public final class Transcript {
     public final List<Failure> failures = new ArrayList<>();
     public final Set<String> notChecked = new LinkedHashSet<>();
     public final Set<String> files = new LinkedHashSet<>();
+    public final MadeFiles made = new MadeFiles();
 
     /** Outermost first. Code that stands in no file, as after {@code bash -c}, has an empty script. */
     private final List<ScriptLine> frames = new ArrayList<>(List.of(new ScriptLine("", 1)));
 
     private final Map<Integer, ScriptListing.Fate> fates = new HashMap<>();
-    private final Set<String> written = new HashSet<>();
-    private final Set<String> mentioned = new HashSet<>();
+
     private String script = "";
     private List<String> text = List.of();
-    private boolean built;
+
     private boolean failed;
     private int lastLine;
     private int doubts;
@@ -195,36 +193,6 @@ public final class Transcript {
             gaps.add(gap);
         }
         return ExitStatus.UNKNOWN;
-    }
-
-    /** A command writes this very file. */
-    public void writes(String path) {
-        written.add(PosixPath.normalize(path));
-    }
-
-    /** A command may make this path, anything below it, or a file of its name elsewhere. */
-    public void mentions(String path) {
-        mentioned.addAll(List.of(PosixPath.normalize(path), PosixPath.name(path)));
-    }
-
-    /** A command may make any file. */
-    public void builds() {
-        built = true;
-    }
-
-    public boolean hasWritten(String path) {
-        return written.contains(PosixPath.normalize(path));
-    }
-
-    /** Whether something that is not there now may be by the time that the present line runs. */
-    public boolean mayHaveMade(String path) {
-        String normal = PosixPath.normalize(path);
-        return built
-                || hasWritten(path)
-                || mentioned.contains(PosixPath.name(path))
-                || mentioned.stream()
-                        .anyMatch(made -> made.startsWith("/")
-                                && (PosixPath.isWithin(normal, made) || PosixPath.isWithin(made, normal)));
     }
 
     public Optional<ScriptListing> listing() {

@@ -34,6 +34,7 @@ import ldscope.sysroot.Glob;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
 
 /** Follows a job from the shell to its programs, through scripts, wrappers, launchers and containers. */
 public final class Planner {
@@ -205,8 +206,23 @@ public final class Planner {
             }
             if (Glob.matchesAny(Starters.COMMANDS.writers(), call.name())) {
                 mention(call);
+                noteCopies(call);
             }
             return Glob.matchesAny(Starters.COMMANDS.tests(), call.name()) ? ExitStatus.UNKNOWN : ExitStatus.PRESUMED;
+        }
+        String path = call.environment().absolute(call.words().get(0));
+        Optional<String> text = transcript
+                .made
+                .text(path)
+                .filter(code -> !code.startsWith("#!") || code.matches("(?s)#![^\\n]*\\b(ba)?sh\\b.*"));
+        Optional<String> original = transcript.made.original(path).filter(file -> isProgram(file, call.environment()));
+        if (!isSystems && text.isPresent()) {
+            return shell(call.environment(), call.role()).with(call.words()).run(text.get());
+        } else if (!isSystems && original.isPresent()) {
+            return follow(call.then(
+                    Stream.concat(original.stream(), call.words().stream().skip(1))
+                            .toList(),
+                    call.environment()));
         }
         int before = faults.size();
         Optional<Exec.Starts> starts = resolve(
@@ -225,9 +241,13 @@ public final class Planner {
                     .dropWhile(word -> !word.equals("-o"))
                     .skip(1)
                     .limit(1)
-                    .forEach(made -> transcript.writes(call.environment().absolute(made)));
+                    .forEach(made -> transcript.made.write(call.environment().absolute(made), Optional.empty()));
             if (!call.words().contains("-o")) {
-                transcript.builds();
+                transcript.made.fill(
+                        call.words().contains("install")
+                                ? "/"
+                                : call.environment().cwd());
+                mention(call);
             }
             return ExitStatus.PRESUMED;
         } else if (Starters.COMMANDS.isShell(PosixPath.name(launch.path()))) {
@@ -244,7 +264,7 @@ public final class Planner {
             if (Unknown.isIn(step.name())) {
                 return transcript.dependsOn("what " + call.name() + " runs", step.name());
             } else if (step.cause() == Dlopen.Cause.SCRIPT
-                    && (environment.root().lacks(step.name()) || transcript.hasWritten(step.name()))) {
+                    && (environment.root().lacks(step.name()) || transcript.made.isWritten(step.name()))) {
                 return absent(new Exec.Fails(Exec.Reason.NOT_FOUND, PosixPath.normalize(step.name()), ""), environment);
             }
         }
@@ -282,13 +302,35 @@ public final class Planner {
                 && Glob.matchesAny(CaptureRules.words("variables"), variable);
     }
 
+    /** A copy loads as its original does, unless that finds its libraries from its own folder. A link always does. */
+    private void noteCopies(Call call) {
+        List<String> paths = call.words().stream()
+                .skip(1)
+                .filter(word -> !word.startsWith("-"))
+                .map(call.environment()::absolute)
+                .toList();
+        for (String path : call.name().matches("cp|mv|ln|rsync|sbcast") && paths.size() > 1
+                ? paths.subList(0, paths.size() - 1)
+                : List.<String>of()) {
+            if (call.name().equals("ln")
+                    || call.environment()
+                            .root()
+                            .file(path)
+                            .flatMap(RootFile::elf)
+                            .filter(elf -> !(elf.runpath() + " " + elf.rpath()).contains("ORIGIN"))
+                            .isPresent()) {
+                transcript.made.copy(path, paths.get(paths.size() - 1));
+            }
+        }
+    }
+
     private void mention(Call call) {
         call.words().stream()
                 .skip(1)
                 .filter(word -> !word.startsWith("-") && !word.matches("[./]*"))
                 .map(call.environment()::absolute)
                 .filter(path -> call.environment().root().folder(path).isEmpty())
-                .forEach(transcript::mentions);
+                .forEach(transcript.made::mention);
     }
 
     /** Empty once it has noted why the command gets to no program. */
@@ -300,7 +342,7 @@ public final class Planner {
             transcript.dependsOn(Unknown.isIn(name) ? "its program" : "which " + name + " it starts", unknown.get());
             return Optional.empty();
         }
-        Exec exec = environment.find(name).filter(transcript::hasWritten).isPresent()
+        Exec exec = environment.find(name).filter(transcript.made::isWritten).isPresent()
                 ? new Exec.Fails(Exec.Reason.NOT_FOUND, name, "")
                 : Exec.of(call.words(), environment);
         if (exec instanceof Exec.Fails failure) {
@@ -314,9 +356,10 @@ public final class Planner {
         boolean mayBeMade = failure.reason() == Exec.Reason.NOT_FOUND
                 && failure.script().isEmpty()
                 && (name.contains("/")
-                        ? transcript.mayHaveMade(environment.absolute(name))
+                        ? transcript.made.mayHold(environment.absolute(name))
                         : Stream.of(environment.variable("PATH").split(":"))
-                                .anyMatch(folder -> transcript.mayHaveMade(environment.absolute(folder) + "/" + name)));
+                                .anyMatch(
+                                        folder -> transcript.made.mayHold(environment.absolute(folder) + "/" + name)));
         if (failure.reason() == Exec.Reason.UNSEEN) {
             return transcript.gap(
                     name,

@@ -204,7 +204,7 @@ record ShellScripts(Planner planner) {
         Optional<String> text = isCode ? Optional.of(first) : Shell.text(path, environment.root());
         if (!isCode && Unknown.isIn(path)) {
             return planner.transcript.dependsOn("its script", path);
-        } else if (!isCode && (environment.root().lacks(path) || planner.transcript.hasWritten(path))) {
+        } else if (!isCode && (environment.root().lacks(path) || planner.transcript.made.isWritten(path))) {
             return planner.absent(
                     new Exec.Fails(Exec.Reason.NOT_FOUND, first.contains("/") ? first : "./" + first, ""), environment);
         } else if (!isCode && text.filter(code -> code.contains("\r\n")).isPresent()) {
