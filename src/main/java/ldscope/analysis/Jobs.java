@@ -6,7 +6,6 @@ import java.util.Optional;
 import ldscope.plugin.Exec;
 import ldscope.plugin.job.Job;
 import ldscope.plugin.job.Planner;
-import ldscope.shell.Containers;
 import ldscope.shell.Environment;
 import ldscope.shell.ShellContext;
 import ldscope.source.OwnShell;
@@ -54,7 +53,7 @@ final class Jobs {
         boolean isHere = world.source().kind() == Source.Kind.THIS_MACHINE;
         ShellContext context = new ShellContext(
                 world.modules(),
-                Containers.NONE,
+                world.containers(),
                 name -> isHere && !Variables.isRelevant(name) ? OwnShell.variable(name) : Optional.empty(),
                 isHere && world.scenario().has(Scenario.Extra.RUN_SETUP)
                         ? Optional.of(OwnShell.of(world.source()))

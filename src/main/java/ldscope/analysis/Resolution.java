@@ -36,11 +36,13 @@ final class Resolution {
     /** @param kept by subject, processes that would come out as they are */
     static Facts of(
             Survey survey,
-            Owners owners,
-            World world,
+            Owners known,
+            World host,
             Scenario scenario,
             Map<RootFile, Program> kept,
             Progress progress) {
+        List<Job> jobs = Jobs.of(host, survey.paths());
+        World world = Stage.of(host, jobs);
         List<RootFile> commandLine = survey.subjects().stream()
                 .filter(subject -> subject.named() && !subject.isProgram())
                 .map(Survey.Subject::file)
@@ -56,12 +58,15 @@ final class Resolution {
             Environment own = world.shellOf(file);
             return scenario.linkTime() || own.equals(shell) ? usual : processes.under(own);
         };
-        Hosting hosting = new Hosting(survey, world);
+        Hosting hosting = new Hosting(survey, host);
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
-        List<Job> jobs = Jobs.of(world, survey.paths());
+
         jobs.forEach(job -> launches.addAll(job.launches()));
         launches.addAll(hosting.launches(steps));
+        boolean inContainer = world.sysroot() != host.sysroot();
+        launches.addAll(inContainer ? Stage.beside(survey, host, launches) : List.of());
+        Owners owners = inContainer ? Stage.owners(world, launches) : known;
         List<Program> programs = processes.start(launches);
         Set<Object> loaded = new HashSet<>();
         Set<String> launched = new HashSet<>();
