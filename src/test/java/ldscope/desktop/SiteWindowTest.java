@@ -32,7 +32,7 @@ class SiteWindowTest extends WindowRobot {
         click("All");
         enter("Narrow the modules", "mesher");
         assertThat(window.bench()).as("it has nothing to draw").isEmpty();
-        assertThat(shownText()).contains("there is no such module");
+        assertThat(shownText()).contains("mesher/1.0 does not load");
     }
 
     @Test
@@ -59,13 +59,12 @@ class SiteWindowTest extends WindowRobot {
                         line -> assertThat(line.text()).contains("plot"));
 
         click("What if");
+        click("Move up plot/6.6");
+        click("Move up plot/6.6");
+        assertThat(broken()).isFalse();
         click("Remove plot/6.6");
-        assertThat(broken()).isFalse();
+        assertThat(shownText()).contains("fails at line 8");
         enter("Add to Modules, in the order of loading", "plot");
-        assertThat(broken()).isTrue();
-        for (int step = 0; step < 2; step++) {
-            click("Move up plot/6.6");
-        }
-        assertThat(broken()).isFalse();
+        assertThat(shownText()).contains("forecast will");
     }
 }

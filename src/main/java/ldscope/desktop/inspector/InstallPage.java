@@ -109,8 +109,9 @@ final class InstallPage {
                 page,
                 "Also in it",
                 own(stack).stream()
-                        .filter(member ->
-                                member.isNotable() && member.project().role().compareTo(Project.Role.STACK) >= 0)
+                        .filter(member -> member.isNotable()
+                                && !stack.tree().leading().contains(member.project())
+                                && member.project().role().compareTo(Project.Role.STACK) >= 0)
                         .toList(),
                 session);
         stack.outside().stream()

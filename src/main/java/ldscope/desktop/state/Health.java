@@ -2,10 +2,13 @@ package ldscope.desktop.state;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
+import ldscope.diagram.Alarm;
+import ldscope.diagram.Atlas;
 import ldscope.diagram.matrix.Fate;
 import ldscope.graph.Node;
 import ldscope.loader.Status;
@@ -50,9 +53,14 @@ public enum Health {
         return compareTo(other) >= 0 ? this : other;
     }
 
-    /** Of the nodes that are not fine. A note alone is no problem. */
-    static Map<String, Health> byNode(Analysis analysis) {
+    /** Of the nodes that are not fine. A note alone is no problem, and what the map marks as stopped is marked here too. */
+    static Map<String, Health> byNode(Analysis analysis, Supplier<Atlas> atlas) {
         Map<String, Health> all = new HashMap<>();
+        if (analysis.reaches(Severity.WARNING)) {
+            atlas.get().cards().stream()
+                    .filter(card -> card.standing().stopped() != Alarm.NONE)
+                    .forEach(card -> all.put(card.id(), card.standing().stopped() == Alarm.ERROR ? ERROR : WARNING));
+        }
         for (Finding finding : analysis.findings()) {
             if (finding.severity() != Severity.NOTE) {
                 Stream.of(

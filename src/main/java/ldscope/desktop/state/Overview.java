@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Removals;
 import ldscope.analysis.Stack;
@@ -18,6 +19,8 @@ import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagram.Atlas;
+import ldscope.diagram.selection.AtlasReader;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.packages.Project;
@@ -32,10 +35,15 @@ public final class Overview {
     private final Map<String, Member> owners = new HashMap<>();
 
     public Overview(Analysis analysis) {
+        this(analysis, () -> AtlasReader.read(analysis, Optional.empty()));
+    }
+
+    /** Given the atlas that is drawn, it need not read one. */
+    public Overview(Analysis analysis, Supplier<Atlas> atlas) {
         this.analysis = analysis;
         install = Install.of(analysis);
         stack = Stack.of(analysis);
-        health = Health.byNode(analysis);
+        health = Health.byNode(analysis, atlas);
         for (Member member : stack.members()) {
             members.put(member.project(), member);
             member.files().forEach(file -> owners.put(file.id(), member));
