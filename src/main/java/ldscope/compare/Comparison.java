@@ -162,6 +162,7 @@ public final class Comparison {
     @Internal
     public boolean isWhatIf() {
         return left.source().equals(right.source())
+                && !left.scenario().equals(right.scenario())
                 && left.scenario().changes().stream().allMatch(right.scenario().changes()::contains);
     }
 

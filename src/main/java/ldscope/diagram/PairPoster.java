@@ -94,8 +94,9 @@ final class PairPoster {
 
     private static List<String> summary(Comparison comparison) {
         return comparison.differences().stream()
+                .filter(difference -> !difference.message().equals(comparison.headline()))
                 .limit(DIFFERENCES)
-                .map(difference -> difference.direction().glyph() + " " + difference.message())
+                .map(difference -> difference.direction().glyph() + " " + Legible.shortened(difference.message(), 260))
                 .toList();
     }
 }

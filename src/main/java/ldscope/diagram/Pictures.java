@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Stack;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
@@ -98,26 +99,27 @@ public final class Pictures {
     private Overlay overlay(Optional<String> program) {
         return overlays.computeIfAbsent(
                 program,
-                key -> ids().overlay(
-                                baseline.orElseThrow()
-                                        .pictures()
-                                        .own(key.map(id ->
-                                                ids().left(id).map(Node::id).orElse(id))),
-                                own(key)));
+                key -> new Overlay(
+                        comparison().orElseThrow(),
+                        ids(),
+                        baseline.orElseThrow()
+                                .pictures()
+                                .own(key.map(id -> ids().left(id).map(Node::id).orElse(id))),
+                        own(key)));
     }
 
     public Sketch sketch(View view) {
-        return sketch(view, 0);
+        return sketch(view, SketchBuilder.MOST_BOXES);
     }
 
-    private Sketch sketch(View view, int tightness) {
+    private Sketch sketch(View view, int boxes) {
         return baseline.isPresent()
-                ? sketches(view, tightness).overlaid()
-                : SketchBuilder.sketch(own(view.filter().program()), view, tightness);
+                ? sketches(view, boxes).overlaid(overlay(view.filter().program()))
+                : SketchBuilder.sketch(own(view.filter().program()), view, boxes);
     }
 
-    private SketchPair sketches(View view, int tightness) {
-        return SketchPair.of(overlay(view.filter().program()), ids().shared(view), tightness);
+    private SketchPair sketches(View view, int boxes) {
+        return SketchPair.of(overlay(view.filter().program()), ids().shared(view), boxes);
     }
 
     public Diagram diagram(View view) {
@@ -134,11 +136,7 @@ public final class Pictures {
     /** The two sides of a comparison, each for this much room. */
     @Internal
     public DiagramPair pair(View view, Box room) {
-        Fitting.Fitted<SketchPair> fitted =
-                Fitting.of(view, room, this::sketches, both -> List.of(both.right(), both.left()));
-        return new DiagramPair(
-                new Diagram(fitted.sketched().left(), fitted.placement()),
-                new Diagram(fitted.sketched().right(), fitted.placement()));
+        return DiagramPair.fitted(view, room, this::sketches);
     }
 
     public Poster poster(View view) {
@@ -159,8 +157,10 @@ public final class Pictures {
                 .limit(FINDINGS_ON_POSTER)
                 .forEach(finding -> summary.add(finding.severity().id() + ": " + finding.message()));
         String host = analysis.source().machine().host();
-        summary.add(title(view) + " of " + analysis.source().reading() + (host.isEmpty() ? "" : " (" + host + ")")
-                + "; " + verdict.tally() + ".");
+        summary.add(title(view) + " of "
+                + (view.scope() instanceof Scope.Packages ? Stack.of(analysis).subject() + ", in " : "")
+                + analysis.source().reading() + (host.isEmpty() ? "" : " (" + host + ")") + "; " + verdict.tally()
+                + ".");
         List<String> pretended = new ArrayList<>(
                 analysis.scenario().changes().stream().map(Change::shell).toList());
         if (analysis.scenario().withoutGpu()) {
@@ -177,13 +177,17 @@ public final class Pictures {
         return PairPoster.apart(comparison().orElseThrow(), pair, false);
     }
 
-    /** The picture of a comparison for a file: side by side if its labels can then be read, and else overlaid. */
+    /** The picture of a comparison for a file: side by side if its labels can then be read; else overlaid, unless that would hide the left's error. */
     @Internal
     public Poster pairPoster(View view) {
+        Comparison comparison = comparison().orElseThrow();
         DiagramPair pair = pair(view, Fitting.HALF_A_PAGE);
-        return pair.right().drawing().bounds().width() <= 1.1 * Fitting.HALF_A_PAGE.width()
-                ? PairPoster.apart(comparison().orElseThrow(), pair, false)
-                : PairPoster.overlaid(comparison().orElseThrow(), diagram(view));
+        if (pair.right().drawing().bounds().width() <= 1.3 * Fitting.HALF_A_PAGE.width()) {
+            return PairPoster.apart(comparison, pair, false);
+        }
+        return comparison.left().reaches(Severity.ERROR)
+                ? PairPoster.apart(comparison, pair, true)
+                : PairPoster.overlaid(comparison, diagram(view));
     }
 
     /** Whether it is held against itself, as it was before something was pretended. */
@@ -276,7 +280,7 @@ public final class Pictures {
     public static Scope scopeOf(Finding finding) {
         Atlas.Trouble trouble = AtlasReader.trouble(finding);
         return new Scope.Nodes(
-                finding.kind().id() + ": " + PosixPath.name(finding.subject()),
+                finding.kind().words() + ": " + PosixPath.name(finding.subject()),
                 trouble.chain(),
                 trouble.others(),
                 culprits(finding));

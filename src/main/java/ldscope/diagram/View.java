@@ -31,20 +31,37 @@ public record View(
      * @param program only the edges that hold in this program's process
      * @param marks only edges with these marks, and a way to each
      * @param prefixes only files of these installs
+     * @param changedOnly of a comparison, only what differs, and a way to it
      */
-    public record Filter(Optional<String> program, Set<Status> marks, Set<String> prefixes) {
+    public record Filter(
+            Optional<String> program,
+            Set<Status> marks,
+            Set<String> prefixes,
+            @Internal boolean changedOnly) {
+        @Internal
+        public Filter {}
+
+        public Filter(Optional<String> program, Set<Status> marks, Set<String> prefixes) {
+            this(program, marks, prefixes, false);
+        }
+
         public static final Filter NONE = new Filter(Optional.empty(), Set.of(), Set.of());
 
         public Filter seenBy(Optional<String> program) {
-            return new Filter(program, marks, prefixes);
+            return new Filter(program, marks, prefixes, changedOnly);
+        }
+
+        @Internal
+        public Filter changedOnly(boolean wanted) {
+            return new Filter(program, marks, prefixes, wanted);
         }
 
         public Filter with(Status mark, boolean wanted) {
-            return new Filter(program, changed(marks, mark, wanted), prefixes);
+            return new Filter(program, changed(marks, mark, wanted), prefixes, changedOnly);
         }
 
         public Filter with(String prefix, boolean wanted) {
-            return new Filter(program, marks, changed(prefixes, prefix, wanted));
+            return new Filter(program, marks, changed(prefixes, prefix, wanted), changedOnly);
         }
     }
 

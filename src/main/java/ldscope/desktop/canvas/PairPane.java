@@ -32,7 +32,7 @@ public final class PairPane extends HBox {
         between.getStyleClass().add("between");
         left.setAccessibleText("Left dependency graph");
         for (DiagramPane pane : both()) {
-            pane.diagram().addListener((property, before, after) -> follow(after, pane == left ? right : left));
+            pane.diagram().addListener((property, before, after) -> follow(before, after, pane == left ? right : left));
         }
         getChildren().add(rightHalf);
         setMinSize(0, 0);
@@ -67,19 +67,21 @@ public final class PairPane extends HBox {
         replacing = false;
     }
 
-    /** A card that was dragged on one side goes along on the other. */
-    private void follow(Diagram dragged, DiagramPane other) {
-        for (Card card : replacing
-                ? List.<Card>of()
-                : dragged.sketch()
-                        .boxes()
-                        .filter(card -> card.frame().isEmpty())
-                        .toList()) {
+    /** A card that was dragged on one side goes as far on the other. */
+    private void follow(Diagram before, Diagram dragged, DiagramPane other) {
+        if (replacing || !before.sketch().equals(dragged.sketch())) {
+            return;
+        }
+        replacing = true;
+        for (Card card :
+                dragged.sketch().boxes().filter(card -> card.frame().isEmpty()).toList()) {
+            Box from = before.box(card.id()).orElseThrow();
             Box to = dragged.box(card.id()).orElseThrow();
             Diagram theirs = other.diagram().get();
-            theirs.box(card.id())
-                    .filter(from -> Math.hypot(to.x() - from.x(), to.y() - from.y()) > 0.01)
-                    .ifPresent(from -> other.show(theirs.moved(card.id(), to.x() - from.x(), to.y() - from.y())));
+            if (!from.equals(to) && theirs.box(card.id()).isPresent()) {
+                other.show(theirs.moved(card.id(), to.x() - from.x(), to.y() - from.y()));
+            }
         }
+        replacing = false;
     }
 }

@@ -1,145 +1,180 @@
 package ldscope.diagram.selection;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Stack;
+import ldscope.compare.Comparison;
+import ldscope.compare.PackagePair;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
 import ldscope.diagram.Status;
+import ldscope.diagram.View;
+import ldscope.graph.Node;
+import ldscope.packages.Prefixes;
+import ldscope.sysroot.PosixPath;
 
-/**
- * Two atlases under shared ids, each marked with how it differs, and their union. Whatever is chosen, folded and placed
- * is done for both at once, so that a library has the same place on both sides. A what-if is one of these too.
- */
+/** The atlases of two sides under shared ids, marked as their {@link Comparison} says. A what-if is one of these too. */
 public final class Overlay {
+    private final Comparison comparison;
     private final Atlas left;
     private final Atlas right;
     private final Atlas union;
-    private final Predicate<String> onBothSides;
 
-    /**
-     * Lays one over the other.
-     *
-     * @param sharedId for a card of the left, the id of its counterpart, or one that the right does not have
-     * @param changed the shared ids of the cards that are known to be another file now
-     * @param onBothSides whether both sides have the package of this title, be it only inside another
-     */
-    public Overlay(
-            Atlas before,
-            Atlas after,
-            UnaryOperator<String> sharedId,
-            Set<String> changed,
-            Predicate<String> onBothSides) {
-        this.onBothSides = onBothSides;
-        Atlas one = renamed(before, sharedId, boxes(before, after));
-        Atlas other = renamed(after, id -> id, Map.of());
-        left = marked(one, other, changed, Delta.REMOVED);
-        right = marked(other, one, changed, Delta.ADDED);
+    /** By the id of their box, the main ones first. */
+    private final Map<String, PackagePair> packages = new LinkedHashMap<>();
+
+    public Overlay(Comparison comparison, SharedIds ids, Atlas before, Atlas after) {
+        this.comparison = comparison;
+        Map<String, String> boxes = new HashMap<>();
+        for (PackagePair pair : comparison.packages()) {
+            Optional<String> old = box(pair.left(), before);
+            box(pair.right(), after).or(() -> old).ifPresent(shared -> {
+                packages.put(shared, pair);
+                old.ifPresent(own -> boxes.put(own, shared));
+            });
+        }
+        Atlas one = renamed(before, comparison.left(), ids::ofLeft, boxes);
+        Atlas other = renamed(after, comparison.right(), id -> id, Map.of());
+        left = withArrowsMarked(one, other, Delta.REMOVED);
+        right = withArrowsMarked(other, one, Delta.ADDED);
         Map<String, Card> cards = new LinkedHashMap<>();
         Map<String, Link> links = new LinkedHashMap<>();
         Map<String, Atlas.Traits> traits = new HashMap<>();
         for (Atlas side : List.of(right, left)) {
-            side.cards().forEach(card -> {
-                cards.putIfAbsent(card.id(), side == right ? card : card.removed());
-                traits.putIfAbsent(card.id(), side.traits(card.id()));
-            });
-            side.graph()
-                    .edgeSet()
-                    .forEach(link -> links.putIfAbsent(
-                            link.id(), side == right ? link : link.removed().withDelta(link.delta())));
+            side.cards().forEach(card -> cards.putIfAbsent(card.id(), card));
+            traits(side).forEach(traits::putIfAbsent);
+            side.graph().edgeSet().forEach(link -> links.putIfAbsent(link.id(), link));
         }
-        union = new Atlas(
-                cards.values(),
-                links.values(),
-                Stream.concat(right.troubles().stream(), left.troubles().stream())
-                        .sorted(Comparator.comparing(Atlas.Trouble::alarm).reversed())
-                        .toList(),
-                traits);
+        union = new Atlas(cards.values(), links.values(), List.of(), traits);
     }
 
-    boolean isOnBothSides(String title) {
-        return onBothSides.test(title);
+    private static Optional<String> box(Optional<Stack.Member> side, Atlas atlas) {
+        return side.stream()
+                .flatMap(member -> member.files().stream())
+                .map(Node::id)
+                .filter(atlas::has)
+                .findFirst()
+                .map(file -> atlas.traits(file).box());
     }
 
-    public Atlas left() {
-        return left;
+    /** The left and the right. */
+    List<Atlas> sides(View.Filter filter) {
+        if (!filter.changedOnly()) {
+            return List.of(left, right);
+        }
+        Set<String> kept = new HashSet<>();
+        for (Atlas side : List.of(left, right)) {
+            side.packages().files().forEach((box, files) -> {
+                List<String> changed = files.stream()
+                        .filter(file -> file.delta() != Delta.SAME || change(box) != Delta.SAME)
+                        .map(Card::id)
+                        .toList();
+                kept.addAll(changed);
+                changed.stream().limit(1).forEach(file -> kept.addAll(side.wayTo(file, side::isProgram)));
+            });
+            side.troubles().stream()
+                    .filter(trouble -> trouble.chain().stream().anyMatch(kept::contains))
+                    .forEach(trouble -> kept.addAll(trouble.chain()));
+        }
+        return Stream.of(left, right)
+                .map(side -> new Atlas(
+                        side.cards().stream()
+                                .filter(card -> kept.contains(card.id()))
+                                .toList(),
+                        side.graph().edgeSet(),
+                        side.troubles().stream()
+                                .filter(trouble -> trouble.chain().stream().anyMatch(kept::contains))
+                                .toList(),
+                        traits(side)))
+                .toList();
     }
 
-    public Atlas right() {
-        return right;
-    }
-
+    /** All that either side has, to look things up in. It is never drawn, since no process is like it. */
     public Atlas union() {
         return union;
     }
 
-    /** A package's counterpart has its title, and its prefix too where several do. */
-    private static Map<String, String> boxes(Atlas before, Atlas after) {
-        Map<String, String> counterparts = new HashMap<>();
-        Set<String> taken = new HashSet<>(before.packages().files().keySet());
-        Map<String, List<Card>> candidates = after.packages().files();
-        before.packages().files().forEach((box, files) -> {
-            String title = before.traits(files.get(0).id()).project().title();
-            candidates.entrySet().stream()
-                    .filter(other -> !candidates.containsKey(box)
-                            && !taken.contains(other.getKey())
-                            && after.traits(other.getValue().get(0).id())
-                                    .project()
-                                    .title()
-                                    .equals(title))
-                    .max(Comparator.comparingInt(other -> other.getValue().size()))
-                    .ifPresent(other -> {
-                        counterparts.put(box, other.getKey());
-                        taken.add(other.getKey());
-                    });
-        });
-        return counterparts;
+    Optional<PackagePair> packageOf(String box) {
+        return Optional.ofNullable(packages.get(box));
+    }
+
+    Delta change(String box) {
+        return Delta.of(packageOf(box).flatMap(PackagePair::change));
+    }
+
+    /** The boxes that a map has to show: all that differ if there is room, or else the main ones. A fault that differs comes before them. */
+    Set<String> changedBoxes(int most) {
+        if (comparison.differences().stream().anyMatch(it -> it.harm().isPresent() || it.cures())) {
+            return Set.of();
+        }
+        Set<String> all = new LinkedHashSet<>();
+        packages.keySet().stream().filter(box -> change(box) != Delta.SAME).forEach(all::add);
+        union.cards().stream()
+                .filter(card -> card.delta() != Delta.SAME && card.form() != Card.Form.MISSING)
+                .forEach(card -> all.add(union.traits(card.id()).box()));
+        return all.size() <= most
+                ? all
+                : all.stream()
+                        .filter(box -> change(box) != Delta.SAME
+                                && packageOf(box).filter(PackagePair::isNotable).isPresent())
+                        .limit(most)
+                        .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Two installs are told apart by their sides, so each has the first tint, and any other install the same on both. */
+    List<String> tints(Atlas side) {
+        return Stream.concat(
+                        Stream.of(side.home()),
+                        Stream.of(right, left)
+                                .flatMap(one -> one.environments().stream())
+                                .distinct()
+                                .filter(prefix -> Stream.of(left, right)
+                                        .noneMatch(one -> PosixPath.isWithin(prefix, one.home()))))
+                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
+                .toList();
+    }
+
+    private static Map<String, Atlas.Traits> traits(Atlas atlas) {
+        return atlas.cards().stream().collect(Collectors.toMap(Card::id, card -> atlas.traits(card.id())));
     }
 
     /** An install shadows the system's libraries by the dozen, and those marks would drown the differences. */
-    private static Atlas renamed(Atlas atlas, UnaryOperator<String> id, Map<String, String> boxes) {
+    private Atlas renamed(Atlas atlas, Analysis side, UnaryOperator<String> id, Map<String, String> boxes) {
         Predicate<Card> harmless = card -> card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE;
-        Map<String, Card> cards = new LinkedHashMap<>();
+        List<Card> cards = new ArrayList<>();
         Map<String, Atlas.Traits> traits = new HashMap<>();
         for (Card card : atlas.cards()) {
             String shared = id.apply(card.id());
-            // A name that was missing takes the place of the unused file that now answers to it.
-            if (!cards.containsKey(shared) || card.form() == Card.Form.MISSING) {
-                cards.put(
-                        shared,
-                        harmless.test(card)
-                                ? card.as(shared, Status.RESOLVED).withGhosts(List.of())
-                                : card.as(shared, card.status()));
-                Atlas.Traits own = atlas.traits(card.id());
-                traits.put(shared, own.in(boxes.getOrDefault(own.box(), own.box())));
-            }
-        }
-        Map<String, Link> links = new LinkedHashMap<>();
-        for (Link link : atlas.graph().edgeSet()) {
-            Link shared = (link.status() == Status.DUPLICATED && harmless.test(atlas.card(link.to()))
-                            ? link.quiet()
-                            : link)
-                    .between(id.apply(link.from()), id.apply(link.to()));
-            if (!shared.from().equals(shared.to())) {
-                links.merge(shared.id(), shared, Link::merged);
-            }
+            Card renamed = harmless.test(card)
+                    ? card.as(shared, Status.RESOLVED).withGhosts(List.of())
+                    : card.as(shared, card.status());
+            cards.add(renamed.withDelta(Delta.of(side.graph().node(card.id()).flatMap(comparison::change))));
+            Atlas.Traits own = atlas.traits(card.id());
+            traits.put(shared, own.in(boxes.getOrDefault(own.box(), own.box())));
         }
         return new Atlas(
-                cards.values(),
-                links.values(),
+                cards,
+                atlas.graph().edgeSet().stream()
+                        .map(link -> link.status() == Status.DUPLICATED && harmless.test(atlas.card(link.to()))
+                                ? link.quiet()
+                                : link)
+                        .map(link -> link.between(id.apply(link.from()), id.apply(link.to())))
+                        .toList(),
                 atlas.troubles().stream()
                         .map(trouble -> new Atlas.Trouble(
                                 trouble.alarm(),
@@ -149,37 +184,16 @@ public final class Overlay {
                 traits);
     }
 
-    private static Atlas marked(Atlas own, Atlas other, Set<String> changed, Delta alone) {
-        Function<String, Delta> delta = id -> !other.has(id)
-                ? alone
-                : changed.contains(id)
-                                || own.card(id).alarm() != other.card(id).alarm()
-                                || own.card(id).status() != other.card(id).status()
-                        ? Delta.CHANGED
-                        : Delta.SAME;
-        List<Link> links = new ArrayList<>();
-        for (Link link : own.graph().edgeSet()) {
-            // Where a card at either end has the badge, the arrow needs none.
-            boolean told = !other.has(link.from())
-                    || other.card(link.from()).form() == Card.Form.MISSING
-                    || delta.apply(link.to()) != Delta.SAME;
-            Link theirs = other.graph().getEdge(link.from(), link.to());
-            links.add(link.withDelta(
-                            told
-                                    ? Delta.SAME
-                                    : theirs == null
-                                            ? alone
-                                            : theirs.status() == link.status() ? Delta.SAME : Delta.CHANGED)
-                    .withChain(link.onChain() || (theirs != null && theirs.onChain())));
-        }
-        Map<String, Atlas.Traits> traits =
-                own.cards().stream().collect(Collectors.toMap(Card::id, card -> own.traits(card.id())));
-        return new Atlas(
-                own.cards().stream()
-                        .map(card -> card.withDelta(delta.apply(card.id())))
-                        .toList(),
-                links,
-                own.troubles(),
-                traits);
+    /** Where a card at either end has the badge, the arrow needs none. */
+    private static Atlas withArrowsMarked(Atlas own, Atlas other, Delta alone) {
+        List<Link> links = own.graph().edgeSet().stream()
+                .map(link -> {
+                    boolean told = !other.has(link.from())
+                            || other.card(link.from()).form() == Card.Form.MISSING
+                            || own.card(link.to()).delta() != Delta.SAME;
+                    return told || other.graph().containsEdge(link.from(), link.to()) ? link : link.withDelta(alone);
+                })
+                .toList();
+        return new Atlas(own.cards(), links, own.troubles(), traits(own));
     }
 }

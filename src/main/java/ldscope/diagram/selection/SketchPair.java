@@ -1,219 +1,223 @@
 package ldscope.diagram.selection;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import ldscope.analysis.Stack;
+import ldscope.compare.PackagePair;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
+import ldscope.diagram.Scope;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.View;
-import ldscope.packages.Prefixes;
-import ldscope.sysroot.PosixPath;
+import ldscope.packages.Project;
 
-/** One view of a comparison: a sketch for each side, and one that lays the right over the left. */
-public record SketchPair(Sketch left, Sketch right, Sketch overlaid) {
+/** One view of a comparison: each side as it would be sketched alone, with its marks. A card has its counterpart's id. */
+public record SketchPair(Sketch left, Sketch right) {
+    /** Of the boxes of both sides, the share that must be on both for one layout to suit them. */
+    private static final double ALIKE = 0.7;
+
     public static SketchPair of(Overlay overlay, View view, int boxes) {
-        if (!SketchBuilder.isMap(view)) {
-            Sketch both = SketchBuilder.sketch(overlay.union(), view, boxes);
-            return new SketchPair(part(both, overlay.left(), overlay), part(both, overlay.right(), overlay), both);
-        }
-        List<Sketch> maps = SketchBuilder.maps(List.of(overlay.left(), overlay.right()), view, boxes, Set.of());
-        // Two installs are told apart by their sides, so each has the first tint.
-        Sketch left = maps.get(0).tinted(tints(overlay.left(), overlay));
-        Sketch right = maps.get(1).tinted(tints(overlay.right(), overlay));
-        Sketch before = marked(withoutIdle(left, right), right, Delta.REMOVED, overlay);
-        Sketch after = marked(withoutIdle(right, left), left, Delta.ADDED, overlay);
-        return new SketchPair(before, after, overlaid(before, after));
+        List<Atlas> sides = overlay.sides(view.filter());
+        List<Sketch> both = SketchBuilder.isMap(view) && !(view.scope() instanceof Scope.OfPackage)
+                ? SketchBuilder.maps(sides, view, boxes, overlay.changedBoxes(boxes / 2))
+                : sides.stream().map(side -> alone(side, overlay, view, boxes)).toList();
+        List<Sketch> marked = IntStream.of(0, 1)
+                .mapToObj(i -> marked(withoutIdle(both.get(i), both.get(1 - i)), overlay, i == 1)
+                        .tinted(overlay.tints(sides.get(i))))
+                .toList();
+        return new SketchPair(marked.get(0), marked.get(1));
     }
 
-    private static List<String> tints(Atlas side, Overlay overlay) {
-        List<String> homes = List.of(overlay.left().home(), overlay.right().home());
-        return Stream.concat(
-                        Stream.of(side.home()),
-                        overlay.union().environments().stream()
-                                .filter(prefix -> homes.stream().noneMatch(home -> PosixPath.isWithin(prefix, home))))
-                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
-                .toList();
+    /** Empty if the side lacks what the view is about. */
+    private static Sketch alone(Atlas side, Overlay overlay, View view, int boxes) {
+        Scope scope = view.scope();
+        List<String> subjects = scope instanceof Scope.Around around
+                ? List.of(around.node())
+                : scope instanceof Scope.UsersOf users
+                        ? List.of(users.node())
+                        : scope instanceof Scope.Between between ? List.of(between.one(), between.other()) : List.of();
+        if (scope instanceof Scope.OfPackage asked) {
+            Optional<Project> own = overlay.union().packages().files().keySet().stream()
+                    .filter(box -> overlay.packageOf(box).stream()
+                            .flatMap(PackagePair::members)
+                            .anyMatch(member -> member.project().equals(asked.project())))
+                    .filter(side.packages().files()::containsKey)
+                    .map(side.packages()::project)
+                    .findFirst();
+            if (own.isEmpty()) {
+                return Sketch.EMPTY;
+            }
+            scope = new Scope.OfPackage(own.get(), asked.question());
+        }
+        if (side.cards().isEmpty() || !subjects.stream().allMatch(side::has)) {
+            return Sketch.EMPTY;
+        }
+        Set<String> expanded =
+                view.expanded().stream().filter(side::has).collect(Collectors.toCollection(LinkedHashSet::new));
+        return SketchBuilder.sketch(
+                side,
+                new View(
+                        scope, view.filter(), view.layout(), view.complete(), expanded, view.unfolded(), view.hidden()),
+                boxes);
     }
 
     private static Map<String, Card> byId(Sketch sketch) {
         return sketch.boxes().collect(Collectors.toMap(Card::id, card -> card, (one, other) -> one));
     }
 
-    /** A package has changed if its version has, or how it fares. */
-    private static Sketch marked(Sketch own, Sketch other, Delta alone, Overlay overlay) {
-        Map<String, Card> theirs = byId(other);
-        UnaryOperator<Card> mark = card -> {
-            Card counterpart = theirs.get(card.id());
-            if (!card.frame().isEmpty() && card.delta() == alone && !theirs.containsKey(card.frame())) {
-                // Its frame has the badge.
-                return card.withDelta(Delta.SAME).withGhosts(List.of());
-            } else if (card.form() == Card.Form.REST
-                    || !card.folded()
-                    || (card.project().isEmpty() && !card.frame().isEmpty())) {
-                return card;
-            }
-            return card.withDelta(
-                    counterpart == null
-                            ? (card.project().isPresent()
-                                            && overlay.isOnBothSides(card.label())
-                                            && other.boxes()
-                                                    .noneMatch(
-                                                            box -> box.label().equals(card.label()))
-                                    ? Delta.CHANGED
-                                    : alone)
-                            : counterpart.version().equals(card.version()) ? Delta.SAME : Delta.CHANGED);
-        };
+    /** Without the files that only the other side loads here, though they lie on both. */
+    private static Sketch withoutIdle(Sketch own, Sketch other) {
+        Set<String> idle = own.cards().stream()
+                .filter(card -> !card.folded()
+                        && card.alarm() == Alarm.NONE
+                        && card.delta() != Delta.SAME
+                        && other.links().stream().anyMatch(link -> link.to().equals(card.id()))
+                        && own.links().stream().noneMatch(link -> link.touches(card.id())))
+                .map(Card::id)
+                .collect(Collectors.toSet());
         return new Sketch(
-                own.cards().stream().map(mark).toList(),
+                own.cards().stream().filter(card -> !idle.contains(card.id())).toList(),
                 own.links(),
                 own.prefixes(),
                 own.omitted(),
-                own.frames().stream().map(mark).toList(),
-                own.latent());
+                own.frames(),
+                own.latent().stream()
+                        .filter(link -> !idle.contains(link.from()) && !idle.contains(link.to()))
+                        .toList());
     }
 
-    private static Sketch overlaid(Sketch before, Sketch after) {
-        Map<String, Card> old = byId(before);
-        Map<String, Card> now = byId(after);
-        UnaryOperator<Card> both = card -> {
-            Card was = old.get(card.id());
-            return was == null
-                            || card.form() == Card.Form.REST
-                            || was.version().equals(card.version())
-                            || card.delta() != Delta.CHANGED
-                    ? card
-                    : card.withVersion((was.version().isEmpty() ? "?" : was.version()) + " → "
-                            + (card.version().isEmpty() ? "?" : card.version()));
+    private static Sketch marked(Sketch sketch, Overlay overlay, boolean isRight) {
+        UnaryOperator<Card> mark = card -> {
+            Delta ofFrame = overlay.change(card.frame());
+            if (ofFrame != Delta.CHANGED && card.delta() == ofFrame && ofFrame != Delta.SAME) {
+                // Its frame has the badge.
+                return card.withDelta(Delta.SAME);
+            } else if (card.form() == Card.Form.MISSING && card.folded()) {
+                return card.withDelta(Delta.SAME);
+            }
+            return overlay.packageOf(card.id())
+                    .filter(PackagePair::isChanged)
+                    .map(pair -> card.withDelta(overlay.change(card.id())).withVersion(version(card, pair, isRight)))
+                    .orElse(card);
         };
+        return changed(sketch, mark, link -> link);
+    }
+
+    /** Where the other side has no box to hold it against, or one that reads the same, it says what has changed. */
+    private static String version(Card card, PackagePair pair, boolean isRight) {
+        if (pair.fate() == PackagePair.Fate.OTHER_BUILD && isRight) {
+            return (card.version() + " rebuilt").strip();
+        }
+        return pair.fate() == PackagePair.Fate.OTHER_VERSION && pair.members().count() < 2
+                ? pair.versions()
+                : card.version();
+    }
+
+    private static Sketch changed(Sketch sketch, UnaryOperator<Card> card, UnaryOperator<Link> link) {
+        return new Sketch(
+                sketch.cards().stream().map(card).toList(),
+                sketch.links().stream().map(link).toList(),
+                sketch.prefixes(),
+                sketch.omitted(),
+                sketch.frames().stream().map(card).toList(),
+                sketch.latent().stream().map(link).toList());
+    }
+
+    /** Whether one layout suits both: they share most boxes, and no arrow would have to go round one that its side lacks. */
+    public boolean areAlike() {
+        Set<String> shared =
+                byId(left).keySet().stream().filter(byId(right)::containsKey).collect(Collectors.toSet());
+        long all = left.boxes().count() + right.boxes().count() - shared.size();
+        return elsewhere().isEmpty()
+                && shared.size() >= ALIKE * all
+                && Stream.concat(left.links().stream(), right.links().stream())
+                        .allMatch(link -> shared.contains(link.from()));
+    }
+
+    /** The cards that lie in different packages on the two sides, as a library does that a variable has replaced. */
+    private Set<String> elsewhere() {
+        Map<String, Card> theirs = byId(right);
+        return left.cards().stream()
+                .filter(card -> theirs.containsKey(card.id())
+                        && !theirs.get(card.id()).frame().equals(card.frame()))
+                .map(Card::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** The right, with traces of what only the left has, and both versions of a package. */
+    public Sketch overlaid(Overlay overlay) {
+        // In one place, the innocent would cover the culprit.
+        Set<String> elsewhere = elsewhere();
+        UnaryOperator<String> id = own -> elsewhere.contains(own) ? SharedIds.apart(own) : own;
+        Sketch before = changed(
+                left,
+                card -> elsewhere.contains(card.id())
+                        ? card.as(id.apply(card.id()), card.status()).withDelta(Delta.REMOVED)
+                        : card,
+                link -> link.between(id.apply(link.from()), id.apply(link.to())));
+        Map<String, Card> old = byId(before);
+        Map<String, Card> now = byId(right);
+        UnaryOperator<Card> both = card -> overlay.packageOf(card.id())
+                .filter(pair -> pair.fate() == PackagePair.Fate.OTHER_VERSION && old.containsKey(card.id()))
+                .map(pair -> card.withVersion(
+                        pair.members().count() < 2
+                                ? pair.versions()
+                                : version(pair.left()) + " → " + version(pair.right())))
+                .orElse(card);
+        // What the right has too, only out of sight, has not gone.
+        Predicate<Card> gone = card -> !now.containsKey(card.id())
+                && card.form() != Card.Form.REST
+                && (card.delta() == Delta.REMOVED
+                        || card.alarm() != Alarm.NONE
+                        || overlay.change(card.frame()) == Delta.REMOVED);
         List<Card> cards = Stream.concat(
-                        after.cards().stream().map(both),
-                        before.cards().stream()
-                                .filter(card -> !now.containsKey(card.id()))
-                                .map(Card::removed))
+                        right.cards().stream(),
+                        before.cards().stream().filter(gone).map(Card::removed))
+                .map(both)
                 .toList();
         Set<String> holding = cards.stream().map(Card::frame).collect(Collectors.toSet());
-        // A package may be a frame on one side only, and a frame may have lost its files to another.
+        Set<String> framed = right.frames().stream().map(Card::id).collect(Collectors.toCollection(HashSet::new));
+        // A package may be a frame on one side only.
         List<Card> frames = Stream.concat(
-                        after.frames().stream().map(both),
+                        right.frames().stream(),
                         before.frames().stream()
-                                .filter(frame -> after.frames().stream()
-                                                .noneMatch(own -> own.id().equals(frame.id()))
-                                        && holding.contains(frame.id()))
-                                .map(frame -> both.apply(now.getOrDefault(frame.id(), frame.removed()))))
+                                .filter(frame -> holding.contains(frame.id()) && framed.add(frame.id()))
+                                .map(frame -> now.getOrDefault(frame.id(), frame.removed())))
+                .map(both)
                 .toList();
-        Set<String> framed = frames.stream().map(Card::id).collect(Collectors.toSet());
         Set<String> all =
                 Stream.concat(cards.stream().map(Card::id), framed.stream()).collect(Collectors.toSet());
-        Stream<Link> gone = before.links().stream()
-                .filter(link -> after.link(link.id()).isEmpty()
-                        && all.contains(link.from())
-                        && all.contains(link.to())
+        Stream<Link> lost = before.links().stream()
+                .filter(link -> right.link(link.id()).isEmpty()
+                        && all.containsAll(List.of(link.from(), link.to()))
                         && (link.delta() == Delta.REMOVED
                                 || !now.containsKey(link.from())
                                 || !now.containsKey(link.to())))
                 .map(Link::removed);
         return new Sketch(
                 cards.stream().filter(card -> !framed.contains(card.id())).toList(),
-                Stream.concat(after.links().stream(), gone).toList(),
-                after.prefixes(),
-                after.omitted(),
+                Stream.concat(right.links().stream(), lost).toList(),
+                right.prefixes(),
+                right.omitted(),
                 frames,
-                after.latent());
+                right.latent());
     }
 
-    /** Without the files that only the other side loads here, though they lie on both. */
-    private static Sketch withoutIdle(Sketch own, Sketch other) {
-
-        List<Card> cards = own.cards().stream()
-                .filter(card -> card.folded()
-                        || card.delta() == Delta.SAME
-                        || card.alarm() != Alarm.NONE
-                        || other.links().stream().noneMatch(link -> link.to().equals(card.id()))
-                        || own.links().stream().anyMatch(link -> link.touches(card.id())))
-                .toList();
-        Set<String> kept = Stream.concat(cards.stream(), own.frames().stream())
-                .map(Card::id)
-                .collect(Collectors.toSet());
-        return new Sketch(
-                cards,
-                own.links(),
-                own.prefixes(),
-                own.omitted(),
-                own.frames(),
-                own.latent().stream()
-                        .filter(link -> kept.contains(link.from()) && kept.contains(link.to()))
-                        .toList());
-    }
-
-    /** One side's part of a sketch of the union, with its own names, marks and badges. */
-    private static Sketch part(Sketch both, Atlas side, Overlay overlay) {
-        Map<String, String> cardOf = new HashMap<>();
-        List<Card> cards = new ArrayList<>();
-        for (Card card : both.cards()) {
-            own(card, side).ifPresent(own -> {
-                cards.add(own);
-                own.members().forEach(file -> cardOf.put(file, card.id()));
-            });
-        }
-        Set<String> drawn = both.links().stream().map(Link::id).collect(Collectors.toSet());
-        Map<String, Link> links = new LinkedHashMap<>();
-        for (Link link : side.graph().edgeSet()) {
-            String from = cardOf.getOrDefault(link.from(), "");
-            String to = cardOf.getOrDefault(link.to(), "");
-            if (drawn.contains(Link.id(from, to))) {
-                links.merge(
-                        Link.id(from, to),
-                        from.equals(link.from()) && to.equals(link.to()) ? link : link.within(from, to),
-                        Link::merged);
-            }
-        }
-        // A name that is missing only for files out of sight would stand there with no reason.
-        cards.removeIf(card ->
-                card.form() == Card.Form.MISSING && links.values().stream().noneMatch(link -> link.touches(card.id())));
-        return new Sketch(
-                cards,
-                List.copyOf(links.values()),
-                tints(side, overlay),
-                both.omitted(),
-                both.frames().stream()
-                        .flatMap(frame -> own(frame, side).stream())
-                        .toList(),
-                List.of());
-    }
-
-    private static Optional<Card> own(Card shared, Atlas side) {
-        List<Card> files =
-                shared.members().stream().filter(side::has).map(side::card).toList();
-        if (files.isEmpty()) {
-            return Optional.empty();
-        } else if (!shared.folded()) {
-            Card file = files.get(0).in(shared.frame());
-            return Optional.of(
-                    !shared.frame().isEmpty()
-                            ? file.withGhosts(List.of())
-                            : file.caption().isEmpty() && !PosixPath.isWithin(file.prefix(), side.home())
-                                    ? file.withCaption(SketchBuilder.place(file.prefix()))
-                                    : file);
-        } else if (!shared.version().isEmpty() || shared.project().isPresent()) {
-            return Optional.of(FoldedCards.ofPackage(
-                    shared.id(),
-                    side.traits(files.get(0).id()).project(),
-                    files,
-                    shared.caption().isEmpty() ? "" : FoldedCards.holdings(files, 1),
-                    shared.project().isPresent()));
-        }
-        return Optional.of(
-                FoldedCards.of(shared.id(), shared.form(), files, shared.label(), FoldedCards.holdings(files, 1)));
+    private static String version(Optional<Stack.Member> side) {
+        return side.map(member -> member.project().version())
+                .filter(version -> !version.isEmpty())
+                .orElse("?");
     }
 }
