@@ -12,10 +12,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.fixes.Suspect;
@@ -81,7 +83,13 @@ final class FixChecker {
                 check(finding, fix).ifPresent(fixes::add);
             }
         }
-        if (fixes.isEmpty() && !finding.fixes().isEmpty() && !ofModules) {
+        // Nobody need rebuild what works without the variable.
+        if (finding.severity() == Severity.ERROR
+                && fixes.stream().anyMatch(fix -> fix.verified() && fix.harm() == Harm.UNDO)
+                && finding.cause() != Cause.UNMET_VARIABLE) {
+            fixes.removeIf(fix -> fix.harm() == Harm.REBUILD && fix.command().isEmpty());
+        }
+        if (fixes.isEmpty() && (!finding.fixes().isEmpty() || finding.severity() == Severity.ERROR) && !ofModules) {
             fixes.add(
                     Fix.advice(
                             "Each change that was tried leaves this, or breaks something else. Rebuild against one set of libraries"));

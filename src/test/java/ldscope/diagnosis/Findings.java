@@ -22,8 +22,14 @@ final class Findings {
                 .env();
     }
 
-    /** Errors and warnings, as "severity kind". */
+    /** Errors and warnings, as "severity kind". Every error must have a fix. */
     static List<String> alarms(Analysis analysis) {
+        assertThat(analysis.findings())
+                .filteredOn(finding ->
+                        finding.severity() == Severity.ERROR && finding.fixes().isEmpty())
+                .extracting(Finding::message)
+                .as("errors without a fix")
+                .isEmpty();
         return analysis.findings().stream()
                 .filter(finding -> finding.severity() != Severity.NOTE)
                 .map(finding -> finding.severity().id() + " " + finding.kind().id())

@@ -78,6 +78,12 @@ public final class Absence {
                     name,
                     request.by().file(),
                     impact == Impact.PLUGIN ? "; or leave it, if those plugins are not wanted" : ""));
+        } else if (!isAtHand && request.kind() == Request.Kind.DLOPEN && impact == Impact.PROGRAM) {
+            finding.fix(
+                    name.contains("/")
+                            ? Fix.advice("Correct the path, or put the file there")
+                                    .ranked(Harm.PACKAGE)
+                            : evidence.packages.install(name, request.by().file(), "; or open it by its path"));
         }
     }
 

@@ -87,10 +87,15 @@ public final class PackageFixes {
                         .map(family -> family.name() + ", which has " + name))
                 .orElse("the package that has " + name);
         InstalledPackage beside = facts.owners().of(asker);
-        String command = facts.knowledge()
-                .first(name, Known.PackageNames.class)
-                .map(names -> names.byManager().get(beside.manager().id()))
-                .map(known -> known.replace("MAJOR", Soname.version(name).replaceFirst("\\..*", "")))
+        boolean is64Bit = asker.elf().orElseThrow().ident().is64Bit();
+        String command = facts.knowledge().all(Known.PackageNames.class).stream()
+                .filter(names -> !name.contains("/") && Glob.matchesAny(names.libraries(), Soname.stem(name)))
+                .flatMap(names ->
+                        Stream.ofNullable(names.byManager().get(beside.manager().id())))
+                .findFirst()
+                .map(known -> known.replace("MAJOR", Soname.version(name).replaceFirst("\\..*", ""))
+                        .replace("BITS", is64Bit ? "()(64bit)" : "")
+                        .replace("SONAME", name))
                 .flatMap(known -> commands.install(known, beside))
                 .orElse("");
         MachineKind machine = MachineKind.of(List.of(asker.path()));

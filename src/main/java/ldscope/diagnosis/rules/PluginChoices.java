@@ -14,6 +14,7 @@ import java.util.Set;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
@@ -122,10 +123,13 @@ public final class PluginChoices implements DiagnosticRule {
         return switch (plugin.state()) {
             case REJECTED ->
                 Optional.of(Finding.of(
-                        Kind.PLUGIN_UNLOADABLE,
-                        Severity.WARNING,
-                        name,
-                        plugin.component().system() + " turns down " + name + ": " + plugin.reason()));
+                                Kind.PLUGIN_UNLOADABLE,
+                                Severity.WARNING,
+                                name,
+                                plugin.component().system() + " turns down " + name + ": " + plugin.reason())
+                        .fix(Fix.advice("Replace it with one for this release of "
+                                        + plugin.component().system() + ", or remove it")
+                                .ranked(Harm.PACKAGE)));
             case OUTRANKED ->
                 Optional.of(Finding.of(
                         Kind.SHADOWED, Severity.NOTE, name, edge.to().id() + " is never opened: " + plugin.reason()));
