@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.packages.Manager;
 import ldscope.packages.Project;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Folder;
@@ -114,7 +115,25 @@ final class PackageNeeds {
                 .collect(Collectors.toSet());
         Set<Project> requested = inside.stream().filter(Project::requested).collect(Collectors.toSet());
         if (!requested.isEmpty() && requested.size() <= FEW_REQUESTED) {
-            return requested.stream().sorted(BY_NAME).toList();
+            // Where no manager says what was asked for, a guess does not put its equals out of sight.
+            long rival = owners.entrySet().stream()
+                            .anyMatch(file -> requested.contains(file.getValue())
+                                    && analysis.owners()
+                                                    .of(file.getKey().file().orElseThrow())
+                                                    .manager()
+                                            != Manager.INFERRED)
+                    ? Long.MAX_VALUE
+                    : closure(greatestFirst(requested).get(0)) / 2;
+            return Stream.concat(
+                            requested.stream(),
+                            rival == Long.MAX_VALUE
+                                    ? Stream.empty()
+                                    : tops(inside).stream()
+                                            .filter(top -> size(top) >= rival && !runtimes.contains(top))
+                                            .limit(2))
+                    .distinct()
+                    .sorted(BY_NAME)
+                    .toList();
         }
         List<Project> tops = tops(requested.isEmpty() ? inside : requested);
         return tops.stream()

@@ -88,7 +88,7 @@ final class Schema {
                         s.words("version-in-name"),
                         s.words("pkgconfig"),
                         s.words("version-in-file"),
-                        s.lines("whole-prefix"));
+                        s.words("whole-prefix"));
             case "message" ->
                 new Known.Message(
                         s.name,

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
 
 /** Finds the JDK or the toolchain that a prefix is, or lies in, by the catalogue's {@code whole-prefix}. */
@@ -36,26 +37,35 @@ final class Toolchains {
     }
 
     private Optional<Project> at(String folder) {
-        if (records.sysroot.folder(folder + "/conda-meta").isPresent()) {
+        if (PosixPath.name(folder).startsWith(".")
+                || records.sysroot.folder(folder + "/conda-meta").isPresent()) {
             return Optional.empty();
         }
-        return titles.all().stream()
-                .flatMap(project -> project.all(Known.Title::wholePrefix).stream()
-                        .flatMap(clue -> version(project, clue, folder).stream())
-                        .map(version -> new Project(
-                                project.title(),
-                                version,
-                                folder,
-                                project.role(),
-                                extent.pointsInto(folder) || extent.scans(folder))))
-                .findFirst();
+        for (Titles.Entry project : titles.all()) {
+            List<String> clues = project.all(Known.Title::wholePrefix);
+            if (clues.size() % 2 != 0) {
+                throw new Refusal("the catalogue's whole-prefix of " + project.title()
+                        + " must be a path and a regular expression");
+            }
+            for (int i = 0; i < clues.size(); i += 2) {
+                Optional<String> version = version(
+                        PosixPath.join(folder, clues.get(i)),
+                        VersionClues.compiled(clues.get(i + 1), "whole-prefix", project));
+                if (version.isPresent()) {
+                    return Optional.of(new Project(
+                            project.title(),
+                            version.get(),
+                            folder,
+                            project.role(),
+                            extent.pointsInto(folder) || extent.scans(folder)));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Present if the clue matches, and then empty if it has no group. */
-    private Optional<String> version(Titles.Entry project, String clue, String folder) {
-        String[] parts = clue.split("\\s+", 2);
-        Pattern line = VersionClues.compiled(parts.length == 2 ? parts[1] : ".*", "whole-prefix", project);
-        String place = PosixPath.join(folder, parts[0]);
+    private Optional<String> version(String place, Pattern line) {
         return records.lines(place)
                 .map(List::stream)
                 .orElseGet(() -> records.sysroot.glob(place, Sysroot.PASSING_OVER).stream()

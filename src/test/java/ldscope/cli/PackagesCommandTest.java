@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -47,10 +48,9 @@ class PackagesCommandTest {
         assertThat(packages.status()).isZero();
         assertThat(packages.out())
                 .containsSubsequence(
-                        "MPI",
-                        "none",
+                        "hwloc 2.9: 3 packages, 34 kB",
                         "OpenBLAS  bundled with NumPy 2.1",
-                        "hwloc  2.9  1 program, 1 library  conda, requested: hwloc and libhwloc",
+                        "hwloc  2.9  17 kB  1 program, 1 library  conda, requested: hwloc and libhwloc",
                         "libodd",
                         "lstopo will not start");
     }
@@ -70,6 +70,7 @@ class PackagesCommandTest {
                         "numpy 2.1 wheel []",
                         "libodd null inferred []");
         assertThat(all.get(0).get("files").get(0).asText()).isEqualTo("/env/bin/lstopo");
+        assertThat(all.get(0).get("size").asLong()).isEqualTo(Files.size(folder.resolve("env/bin/lstopo")));
     }
 
     @Test

@@ -5,8 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
+import ldscope.drawing.Face;
+import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
 
 /** Sketches for tests and benchmarks, made without an analysis. */
@@ -75,5 +78,24 @@ public final class Sketches {
             }
         }
         return overlaps;
+    }
+
+    /** The words on boxes that an arrow runs through, be it drawn only while a box is selected. */
+    static List<String> crossedLabels(Diagram diagram) {
+        List<Point> onLines = diagram.sketch()
+                .boxes()
+                .flatMap(box -> diagram.linksOf(box.id()).stream())
+                .distinct()
+                .map(figure -> (Shape.Curve) figure.shapes().get(0))
+                .flatMap(line -> IntStream.range(0, 50 * line.pieces()).mapToObj(step -> line.at(step / 50.0)))
+                .toList();
+        return diagram.sketch()
+                .boxes()
+                .flatMap(box -> diagram.figure(box.id()).orElseThrow().shapes().stream())
+                .filter(shape -> shape instanceof Shape.Label label && label.face() != Face.TAG)
+                .map(Shape.Label.class::cast)
+                .filter(label -> onLines.stream().anyMatch(label.bounds().grown(-1)::contains))
+                .map(Shape.Label::text)
+                .toList();
     }
 }

@@ -6,7 +6,9 @@ import ldscope.drawing.Ink;
 import ldscope.drawing.Pen;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
+import ldscope.loader.Status;
 import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
 import org.jspecify.annotations.Nullable;
 
 /** What becomes of a component. Each has a colour and an outline or glyph, so it survives greyscale. */
@@ -23,6 +25,14 @@ public enum Fate {
             Ink.OPTIONAL_GPU),
     FAILS("fails", "fail", "✕ ", Ink.NOT_FOUND, null, Ink.PAPER),
     UNKNOWN("unknown", "unknown", "? ", Ink.PAPER, Pen.dashed(Ink.UNKNOWN, 1, 6.0, 2.0, 2.0, 2.0), Ink.MUTED),
+    /** Nothing is wrong with it, but no program that has it gets far enough to open it. */
+    NOT_REACHED(
+            "not reached: the program fails first",
+            "not reached: the program fails first",
+            "",
+            Ink.PAPER,
+            Pen.dashed(Ink.NOT_FOUND, 1.2, 4.0, 3.0),
+            Ink.MUTED),
     OFF("switched off", "switched off", "⊘ ", Ink.TINT_0, Pen.solid(Ink.CROWD, 1), Ink.MUTED);
 
     private final String ofOne;
@@ -50,6 +60,14 @@ public enum Fate {
             case UNKNOWN -> UNKNOWN;
             case EXCLUDED, OUTRANKED, OFF_PATH -> OFF;
         };
+    }
+
+    /** In one process. */
+    static Fate of(Plugin plugin, Program program, Analysis analysis) {
+        Fate fate = of(plugin, analysis);
+        return (fate.works() || fate == LACKS_GPU) && program.image().startup().status() == Status.FAILS
+                ? NOT_REACHED
+                : fate;
     }
 
     private static boolean lacksOnlyGpuLibraries(Plugin plugin, Analysis analysis) {

@@ -137,17 +137,20 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
 
     private static Map<Key, Chip> chips(int side, Analysis analysis, Set<String> repeated) {
         Map<Key, Chip> chips = new HashMap<>();
-        plugins(analysis).forEach(plugin -> {
-            Component component = plugin.component();
-            String host = component.system()
-                    + (repeated.contains(component.system())
-                            ? " in " + analysis.owners().installOf(plugin.host().path())
-                            : "");
-            chips.merge(
-                    new Key(host, component.framework(), component.name()),
-                    new Chip(side, plugin, Fate.of(plugin, analysis)),
-                    PluginMatrix::moreTelling);
-        });
+        analysis.programs()
+                .forEach(program -> program.plugins().forEach(plugin -> {
+                    Component component = plugin.component();
+                    String host = component.system()
+                            + (repeated.contains(component.system())
+                                    ? " in "
+                                            + analysis.owners()
+                                                    .installOf(plugin.host().path())
+                                    : "");
+                    chips.merge(
+                            new Key(host, component.framework(), component.name()),
+                            new Chip(side, plugin, Fate.of(plugin, program, analysis)),
+                            PluginMatrix::moreTelling);
+                }));
         return chips;
     }
 

@@ -205,7 +205,7 @@ final class Cut {
                     files,
                     framework.name().substring(framework.name().lastIndexOf(' ') + 1),
                     count);
-        } else if (fold instanceof Fold.Alike && form != Card.Form.MISSING) {
+        } else if (form != Card.Form.MISSING) {
             return FoldedCards.ofPackage(
                     fold.id(), atlas.traits(files.get(0).id()).project(), files, FoldedCards.holdings(files, 2), false);
         }
@@ -214,11 +214,7 @@ final class Cut {
                 form,
                 files,
                 count,
-                FoldedCards.examples(files.stream()
-                        .map(List::of)
-                        .sorted(telling())
-                        .map(file -> file.get(0).label())
-                        .toList()));
+                FoldedCards.examples(files.stream().map(Card::label).toList()));
     }
 
     private Card install(Fold.Install install, List<Card> files) {

@@ -22,7 +22,6 @@ import ldscope.diagram.Link;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.graph.Use;
-import ldscope.loader.Load;
 import ldscope.packages.Project;
 import ldscope.plugin.Program;
 import org.jgrapht.Graph;
@@ -66,14 +65,10 @@ final class Faults {
         if (edge.answer() == Edge.Answer.REJECTED) {
             return Optional.of(new Failure("rejected", "rejected by the loader"));
         }
-        List<Load> failed = edge.answer() != Edge.Answer.PROVIDED
-                ? List.of()
-                : edge.uses().stream()
-                        .map(Use::load)
-                        .filter(load -> fails(load.status()))
-                        .limit(1)
-                        .toList();
-        return failed.stream()
+        Set<String> ends = new HashSet<>(List.of(edge.from().id(), edge.to().id()));
+        return edge.uses().stream()
+                .map(Use::load)
+                .filter(load -> edge.answer() == Edge.Answer.PROVIDED && fails(load.status()))
                 .flatMap(load -> Stream.concat(
                         load.missingVersions().stream()
                                 .filter(missing -> missing.provider()
@@ -82,6 +77,8 @@ final class Faults {
                                         .equals(edge.to().id()))
                                 .map(missing -> new Failure("missing version", "lacks version " + missing.version())),
                         load.undefinedSymbols().stream()
+                                .filter(undefined ->
+                                        ends.contains(undefined.in().file().path()))
                                 .map(undefined -> new Failure(
                                         "missing symbol",
                                         (undefined
@@ -161,11 +158,12 @@ final class Faults {
                                     ? edge.from().id()
                                     : edge.to().id(),
                             processes(edge.uses().stream()
-                                    .filter(use -> fails(use.load().status()))
+                                    .filter(use -> use.opening().happens()
+                                            && fails(use.load().status()))
                                     .toList()),
                             ProcessSet::or));
             Reach.from(upwards, starts.keySet(), starts::get, Integer.MAX_VALUE).steps().keySet().stream()
-                    .filter(node -> atlas.card(node).form() != Card.Form.MISSING)
+                    .filter(node -> atlas.card(node).form() != Card.Form.MISSING && !isSoundPlugin(node))
                     .forEach(node -> stopped.put(node, AtlasReader.alarm(severity)));
         }
         analysis.programs().stream()
@@ -174,6 +172,17 @@ final class Faults {
                         && program.map(one::answersTo).orElse(true))
                 .forEach(one -> stopped.put(one.path(), Alarm.ERROR));
         return stopped;
+    }
+
+    /** It needs only what its host has loaded already, so it is the host that fails. */
+    private boolean isSoundPlugin(String id) {
+        return analysis.graph()
+                .node(id)
+                .filter(node -> node.role() == Node.Role.PLUGIN)
+                .filter(node -> node.plugins().stream()
+                        .flatMap(plugin -> plugin.load().stream())
+                        .noneMatch(load -> fails(load.status())))
+                .isPresent();
     }
 
     /** A finding's way starts at any program that it stops. This one starts in the first subject that it stops. */

@@ -15,6 +15,7 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
 import ldscope.drawing.Legible;
+import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.sysroot.Mount;
 
@@ -65,7 +66,9 @@ final class FoldedCards {
                 caption,
                 project.filter(whole -> !files.get(0).prefix().equals(Mount.HOST))
                         .map(Project::prefix)
-                        .orElseGet(() -> project.isPresent() ? Mount.HOST : shared(files, Card::prefix, "")),
+                        .orElseGet(() -> project.isPresent()
+                                ? Mount.HOST
+                                : shared(files, file -> Prefixes.environment(file.prefix()), "")),
                 status,
                 worst(files, Card::alarm),
                 project.isPresent() || form == Card.Form.REST ? Delta.SAME : shared(files, Card::delta, Delta.CHANGED),

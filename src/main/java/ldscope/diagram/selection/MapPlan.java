@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
@@ -15,21 +16,21 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Scope;
 import ldscope.diagram.View;
+import ldscope.packages.Project;
 
 /**
  * Where a map cuts the tree. One plan serves both sides of a comparison, so that they show the same.
  *
  * @param boxes the packages that get a box
  * @param files the files that are drawn one by one, inside their packages
+ * @param asked the package that the map is about, if that is not the whole install
  */
-record MapPlan(Set<String> boxes, Set<String> files) {
+record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
     /** Beside an error, whatever else is drawn competes with it. */
     private static final int MOST_BESIDE_AN_ERROR = 9;
 
-    /** Once a map has so many boxes, a package needs {@link #LEAST_SHARE} of the install for each of them to get another. */
-    private static final int ENOUGH = 15;
-
-    private static final double LEAST_SHARE = 0.001;
+    /** Once a map has so many boxes, a light package gets none. */
+    private static final int ENOUGH = 13;
 
     /** With fewer boxes than this, even stray packages get one. */
     private static final int TOO_FEW = 6;
@@ -56,22 +57,20 @@ record MapPlan(Set<String> boxes, Set<String> files) {
                 .forEach(file -> boxes.add(side.traits(file).box())));
         boolean error = !(view.scope() instanceof Scope.OfPackage)
                 && ranks.values().stream().anyMatch(rank -> rank.reason() == Ranking.Reason.ERROR);
-        // What an HPC stack stands on tells little beside the stack itself.
-        boolean hpc = ranks.values().stream().anyMatch(Ranking.Rank::ofStack);
-        double least = hpc ? 3 * LEAST_SHARE : LEAST_SHARE;
         int others = error ? Math.min(most, MOST_BESIDE_AN_ERROR) : most;
         for (Map.Entry<String, Ranking.Rank> entry : ranked) {
+            Ranking.Rank rank = entry.getValue();
             int room =
-                    switch (entry.getValue().reason()) {
+                    switch (rank.reason()) {
                         case ASKED_ABOUT -> Integer.MAX_VALUE;
                         // However many faults there are, what they stop gets half the room.
                         case ERROR -> Math.max(2, most / 2);
                         case STOPPED, SUBJECT -> most;
                         case WARNING, STACK -> others;
                         case WEIGHT ->
-                            entry.getValue().share() >= least * boxes.size() || view.scope() instanceof Scope.OfPackage
+                            rank.share() >= rank.least() * boxes.size()
                                     ? others
-                                    : Math.min(others, hpc ? MOST_BESIDE_AN_ERROR : ENOUGH);
+                                    : Math.min(others, rank.least() > Ranking.LEAST_SHARE ? TOO_FEW : ENOUGH);
                         case STRAY -> Math.min(others, TOO_FEW);
                         case NONE -> 1;
                     };
@@ -93,7 +92,10 @@ record MapPlan(Set<String> boxes, Set<String> files) {
                 add(entry.getKey(), boxes, sides);
             }
         }
-        return new MapPlan(boxes, files);
+        return new MapPlan(
+                boxes,
+                files,
+                view.scope() instanceof Scope.OfPackage question ? Optional.of(question.project()) : Optional.empty());
     }
 
     /** With a box for an arrow to come from: one that asks for it, or else the top of its way. */

@@ -191,7 +191,10 @@ final class PackageMap {
         }
         return card.withHint(hint)
                 .with(new Card.Standing(
-                        tree.leading().contains(project) && tree.leading().size() <= Ranking.FEW_SUBJECTS,
+                        plan.asked()
+                                .map(project::equals)
+                                .orElse(tree.leading().contains(project)
+                                        && tree.leading().size() <= Ranking.FEW_SUBJECTS),
                         FoldedCards.worst(
                                 graph.files(box), file -> file.standing().stopped()),
                         names.isEmpty() ? "" : "+" + names.size() + ": " + FoldedCards.examples(names),

@@ -30,6 +30,7 @@ final class Ranking {
     /** Size is one sign of what matters. Each package also counts as this share of an average one. */
     private static final double PER_PACKAGE = 0.15;
 
+    static final double LEAST_SHARE = 0.001;
     private static final double IF_KNOWN = 2;
     private static final double LEAST_OF_A_STACK = 0.15;
 
@@ -52,9 +53,9 @@ final class Ranking {
      * What speaks for a box.
      *
      * @param share about the part of the whole install that it stands for
-     * @param ofStack whether that install is an HPC stack
+     * @param least the share that it must have for each box before it, once a map has enough
      */
-    record Rank(Reason reason, double share, boolean ofStack) {
+    record Rank(Reason reason, double share, double least) {
         static final Comparator<Rank> ORDER =
                 Comparator.comparing(Rank::reason).thenComparingDouble(rank -> -rank.share());
     }
@@ -62,6 +63,7 @@ final class Ranking {
     private final Atlas atlas;
     private final PackageGraph graph;
     private final double total;
+    private final int subjects;
     private final boolean error;
     private final boolean hpc;
     private final Set<String> askedAbout = new HashSet<>();
@@ -75,6 +77,10 @@ final class Ranking {
                 + boxes.stream()
                         .mapToLong(box -> graph.tree(box).size(graph.project(box)))
                         .sum();
+        subjects = boxes.stream()
+                .limit(1)
+                .mapToInt(box -> graph.tree(box).subjects().size())
+                .sum();
         error = atlas.troubles().stream().anyMatch(trouble -> trouble.alarm() == Alarm.ERROR);
         hpc = !(scope instanceof Scope.OfPackage)
                 && isStack(boxes.stream().filter(this::isInStack).toList());
@@ -95,7 +101,7 @@ final class Ranking {
         ranking.graph
                 .files()
                 .keySet()
-                .forEach(box -> ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.hpc)));
+                .forEach(box -> ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.least())));
         // Of a dozen builds of one package, as in a Spack store, each further one tells less.
         Map<String, Integer> builds = new HashMap<>();
         for (String box : ranks.entrySet().stream()
@@ -110,9 +116,14 @@ final class Ranking {
                             : new Rank(
                                     rank.reason() == Reason.STACK ? Reason.WEIGHT : rank.reason(),
                                     Math.min(1, rank.share()) / (nth * nth),
-                                    rank.ofStack()));
+                                    rank.least()));
         }
         return ranks;
+    }
+
+    /** What an HPC stack stands on tells little beside the stack itself, and a whole system has no main part. */
+    private double least() {
+        return hpc ? 3 * LEAST_SHARE : steps.isEmpty() && subjects <= FEW_SUBJECTS ? LEAST_SHARE : 0;
     }
 
     private Reason reason(String box) {
@@ -123,7 +134,7 @@ final class Ranking {
             return Reason.ASKED_ABOUT;
         } else if (concern == Alarm.ERROR) {
             return FoldedCards.worst(files, Card::alarm) == Alarm.ERROR ? Reason.ERROR : Reason.STOPPED;
-        } else if (graph.isSubject(box) && tree.subjects().size() <= FEW_SUBJECTS) {
+        } else if (graph.isSubject(box) && subjects <= FEW_SUBJECTS) {
             return Reason.SUBJECT;
         } else if (concern == Alarm.WARNING) {
             return Reason.WARNING;
@@ -137,7 +148,7 @@ final class Ranking {
         }
         return hpc && isInStack(box)
                 ? Reason.STACK
-                : tree.servesSubject(graph.project(box)) || !steps.isEmpty()
+                : tree.servesSubject(graph.project(box)) || !steps.isEmpty() || subjects > FEW_SUBJECTS
                         ? Reason.WEIGHT
                         : error ? Reason.NONE : Reason.STRAY;
     }
@@ -153,7 +164,7 @@ final class Ranking {
                             case TRANSPORT, GPU -> graph.isSubject(box);
                             default -> false;
                         }
-                        && (graph.tree(box).subjects().size() <= FEW_SUBJECTS || size >= LEAST_OF_A_STACK * total));
+                        && (subjects <= FEW_SUBJECTS || size >= LEAST_OF_A_STACK * total));
     }
 
     private boolean isInStack(String box) {

@@ -35,6 +35,7 @@ public final class SketchBuilder {
 
     private static final int CAPTION_LENGTH = 18;
     private static final int BESIDE_A_CHAIN = 8;
+    private static final int AROUND_A_NODE = 20;
 
     /** With more files than this, "everything" is sorted into its packages. */
     private static final int MOST_UNFRAMED = 40;
@@ -48,10 +49,7 @@ public final class SketchBuilder {
         this.view = view;
         this.selection = new ScopeFiles(atlas, view, boxes);
         this.cut = selection.cards(
-                view.scope() instanceof Scope.Installs ? Cut.Level.INSTALL : Cut.Level.PACKAGE,
-                view.scope() instanceof Scope.Nodes nodes
-                        ? Math.min(boxes, nodes.chain().size() + BESIDE_A_CHAIN)
-                        : boxes);
+                view.scope() instanceof Scope.Installs ? Cut.Level.INSTALL : Cut.Level.PACKAGE, room(boxes));
     }
 
     /** Cut to about so many boxes. The atlas is that of the view's program, if it names one. */
@@ -88,12 +86,19 @@ public final class SketchBuilder {
 
     private static Atlas narrowed(Atlas whole, View view) {
         Atlas narrowed = whole.narrowed(view.filter());
-        if (view.scope() instanceof Scope.OfPackage asked) {
-            narrowed = Answers.to(asked, narrowed);
-        }
         boolean everyMark = (view.showsAll() && narrowed.cards().size() <= MOST_UNFRAMED)
                 || view.filter().marks().contains(Status.DUPLICATED);
-        return everyMark ? narrowed : narrowed.withQuietCopies(subjects(view.scope()));
+        Atlas atlas = everyMark ? narrowed : narrowed.withQuietCopies(subjects(view.scope()));
+        return view.scope() instanceof Scope.OfPackage asked ? Answers.to(asked, atlas) : atlas;
+    }
+
+    /** A chain is the point of its view, and one step around a node reads best as single columns. */
+    private int room(int boxes) {
+        return Math.min(
+                boxes,
+                view.scope() instanceof Scope.Nodes nodes
+                        ? nodes.chain().size() + BESIDE_A_CHAIN
+                        : isStar() || view.scope() instanceof Scope.UsersOf ? AROUND_A_NODE : boxes);
     }
 
     private static List<String> subjects(Scope scope) {
