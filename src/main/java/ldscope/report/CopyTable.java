@@ -115,9 +115,7 @@ final class CopyTable {
 
     /** A Python module goes by its package. */
     private static String shortName(String path) {
-        return SitePackages.of(path)
-                .map(folder -> path.substring(folder.length() + 1).split("[/.]", 2)[0])
-                .orElse(PosixPath.name(path));
+        return SitePackages.topPackage(path).orElse(PosixPath.name(path));
     }
 
     void text(boolean all, Terminal out) {
