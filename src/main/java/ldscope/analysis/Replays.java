@@ -3,26 +3,33 @@ package ldscope.analysis;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.loader.Conditions;
+import ldscope.plugin.Departure;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Observation;
 import ldscope.shell.Environment;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Machine;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Sysroot;
 import ldscope.trace.Member;
 import ldscope.trace.Run;
 
 /** The processes of a recorded run, as they would start in a world that may differ from the run's. */
 final class Replays {
     private static final Set<String> LISTS = Set.of(LoaderVariables.LIBRARY_PATH, LoaderVariables.PRELOAD);
+
+    private static final Pattern SYSTEM_FOLDER = Pattern.compile("(/usr)?/lib(64|/[^/]+-linux-[^/]+)?");
 
     private Replays() {}
 
@@ -35,17 +42,53 @@ final class Replays {
                             || scenario.cwd().isPresent()
                             || scenario.hwcaps().isPresent()
                             || scenario.platform().isPresent();
-                    Map<Member, Observation> baselines = new HashMap<>();
-                    if (whatIf) {
-                        World real = World.of(world.source(), Scenario.under(scenario.knowledge()));
-                        new Processes(real)
-                                .start(launches(run, real, List.of(), baselines))
-                                .forEach(program ->
-                                        program.observation().ifPresent(seen -> baselines.put(seen.member(), seen)));
-                    }
-                    return launches(run, world, scenario.workload().steps(), baselines);
+                    World real = whatIf ? World.of(world.source(), Scenario.under(scenario.knowledge())) : world;
+                    Map<Member, Observation> guessed = replayed(run.only(Member::isGuessed), real);
+                    Run settled = run.map(
+                            member -> settled(member, Optional.ofNullable(guessed.get(member)), real.sysroot()));
+                    return launches(
+                            settled, world, scenario.workload().steps(), whatIf ? replayed(settled, real) : Map.of());
                 })
                 .orElse(List.of());
+    }
+
+    private static Map<Member, Observation> replayed(Run run, World real) {
+        Map<Member, Observation> replayed = new HashMap<>();
+        new Processes(real)
+                .start(launches(run, real, List.of(), Map.of()))
+                .forEach(program -> program.observation().ifPresent(seen -> replayed.put(seen.member(), seen)));
+        return replayed;
+    }
+
+    /** A process that ended before its variables could be read had those under which the loader does as it did. */
+    private static Member settled(Member member, Optional<Observation> underParents, Sysroot sysroot) {
+        if (underParents.isEmpty()) {
+            return member;
+        }
+        Set<String> folders = new LinkedHashSet<>();
+        List<String> inherited =
+                new ArrayList<>(LoaderVariables.folders(member.env().getOrDefault(LoaderVariables.LIBRARY_PATH, "")));
+        boolean changed = false;
+        for (Departure departure : underParents.get().departures()) {
+            String folder = PosixPath.parent(departure.seen());
+            if (departure.kind() == Departure.Kind.OTHER_FILE
+                    && !SYSTEM_FOLDER.matcher(folder).matches()) {
+                changed |= folders.add(folder);
+            } else if (departure.kind() == Departure.Kind.OTHER_FILE || departure.kind() == Departure.Kind.NOT_FOUND) {
+                changed |= inherited.removeIf(entry -> sysroot.file(
+                                PosixPath.absolute(PosixPath.join(entry, departure.name()), member.cwd()))
+                        .isPresent());
+            }
+        }
+        folders.addAll(inherited);
+        Map<String, String> env = new TreeMap<>(member.env());
+        if (changed) {
+            env.put(LoaderVariables.LIBRARY_PATH, String.join(":", folders));
+        }
+        if (!member.traced().preloads().isEmpty()) {
+            env.put(LoaderVariables.PRELOAD, String.join(":", member.traced().preloads()));
+        }
+        return member.under(env);
     }
 
     /** The steps that the user adds go to the process that loaded most. */

@@ -16,9 +16,9 @@ import ldscope.loader.Outcome;
 import ldscope.loader.Status;
 import ldscope.packages.Prefixes;
 import ldscope.plugin.Dlopen;
-import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
+import ldscope.trace.Member;
 import ldscope.trace.Recording;
 import ldscope.trace.Run;
 
@@ -86,7 +86,11 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
                     entry.program(),
                     entry.pids(),
                     entry.worst(),
-                    !run.busiest().equals(entry.program().observation().map(Observation::member)),
+                    !run.busiest()
+                            .map(Member::traced)
+                            .equals(entry.program()
+                                    .observation()
+                                    .map(seen -> seen.member().traced())),
                     entry.differences()));
         }
         long count = Math.max(
@@ -107,9 +111,13 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
         int signal = recording.status() - 128;
         return switch (recording.origin()) {
             case RUN ->
-                "The command ended with status " + recording.status()
-                        + (signal > 0 && signal <= SIGNALS.size() ? " (SIG" + SIGNALS.get(signal - 1) + ")" : "")
-                        + ", and had " + processes + ".";
+                recording.status() == Recording.UNKNOWN
+                        ? "The command had " + processes + " when its record broke off."
+                        : "The command ended with status " + recording.status()
+                                + (signal > 0 && signal <= SIGNALS.size()
+                                        ? " (SIG" + SIGNALS.get(signal - 1) + ")"
+                                        : "")
+                                + ", and had " + processes + ".";
             case TRACE -> "The log is of " + processes + ".";
             case PID -> "The process is running.";
         };
@@ -179,12 +187,14 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
     private static List<String> remarks(Analysis analysis, Run run) {
         List<String> remarks = new ArrayList<>();
         run.silent()
-                .forEach(silent -> remarks.add(silent.program() + " " + silent.why()
-                        + ", so it writes no log: what is said of it is predicted."));
+                .forEach(silent ->
+                        remarks.add(silent.program() + " " + silent.why() + ", so what is said of it is predicted."));
         if (!run.nameless().isEmpty()) {
             remarks.add("Left out, because the program could not be found: " + Words.list(run.nameless()) + ".");
-        } else if (run.programs().isEmpty()) {
-            remarks.add("No process wrote a log, as musl, static and setuid programs do not.");
+        }
+        if (run.recording().polled() && run.recording().logs().isEmpty()) {
+            remarks.add(
+                    "This kernel does not let you watch your own processes (kernel.perf_event_paranoid is above 2, or a container bars it), so short ones and failed loads went unseen. 'ldscope run --help' has another way.");
         }
         if (run.recording().failed() && !analysis.reaches(Severity.ERROR)) {
             analysis.programs().stream()

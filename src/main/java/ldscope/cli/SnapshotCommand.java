@@ -63,6 +63,9 @@ final class SnapshotCommand extends Subcommand {
     private List<Path> envFiles = new ArrayList<>();
 
     @Mixin
+    private ContainerOptions container = new ContainerOptions();
+
+    @Mixin
     private RedactOptions redact = new RedactOptions();
 
     @Mixin
@@ -84,11 +87,13 @@ final class SnapshotCommand extends Subcommand {
         Scenario scenario = workload.over(catalogue.read());
         Coverage coverage = scenario.coverage();
         Source source = TypedJob.aim(
-                withVariables(record.open(
-                        Optional.ofNullable(root),
-                        Examined.orPython(paths, root != null || record.areSet(), scenario),
-                        remote,
-                        coverage,
+                withVariables(container.over(
+                        record.open(
+                                Optional.ofNullable(root),
+                                Examined.orPython(paths, root != null || record.areSet(), scenario),
+                                remote,
+                                coverage,
+                                console.progress()),
                         console.progress())),
                 scenario);
         WholeFile.Body snapshot = Snapshots.of(source, coverage, redacted, console.progress());

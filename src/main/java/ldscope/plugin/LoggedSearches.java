@@ -73,7 +73,14 @@ final class LoggedSearches implements Overrides {
                             null)
                     : Optional.empty();
         } else if (need.path().isEmpty()) {
-            boolean missed = load.missing().orElse(null) == need && found.isPresent() && !isAt(need.lastTried(), found);
+            boolean missed = load.missing().orElse(null) == need
+                    && found.isPresent()
+                    && !isAt(need.lastTried(), found)
+                    // Without a log, a search that failed looks like one that a signal cut short.
+                    && (!observation.isWatched()
+                            || (observation.member().isGuessed()
+                                    && observation.recording().failed()
+                                    && found.get().elf().isPresent()));
             return missed && holds(Kind.NOT_FOUND, name, predicted, "")
                     ? step("", Step.Result.ABSENT, "the run did not find it", null)
                     : Optional.empty();
@@ -103,7 +110,7 @@ final class LoggedSearches implements Overrides {
                 || load.result() != TracedLoad.Result.LOADED
                 || lacking.undefinedSymbols().stream()
                         .anyMatch(undefined -> undefined.deferred()
-                                && traced.unbound().contains(undefined.symbol().name()))) {
+                                && (traced.unbound().contains(undefined.symbol().name()) || diedOfALookup()))) {
             return false;
         }
         String name = lacking.isStartup() ? traced.name() : load.root().name();
@@ -112,6 +119,11 @@ final class LoggedSearches implements Overrides {
                 name,
                 lacking.error().orElse(""),
                 "");
+    }
+
+    /** The status with which the loader ends a process that calls a missing function. */
+    private boolean diedOfALookup() {
+        return observation.isWatched() && observation.recording().status() == 127;
     }
 
     /** Notes a departure, unless a what-if is all that makes it one. */

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.catalogue.Known;
 import ldscope.elf.Reading;
 import ldscope.elf.Soname;
 import ldscope.loader.DlopenFlags;
@@ -22,6 +24,7 @@ import ldscope.loader.Status;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
+import ldscope.trace.Need;
 import ldscope.trace.Recording;
 import ldscope.trace.TracedLoad;
 import ldscope.trace.TracedProcess;
@@ -68,10 +71,14 @@ final class Replay {
         discover();
         for (int at = 0; at < offers.size(); at++) {
             Hosted hosted = offers.get(at);
-            if (!taken.contains(hosted) && (!hosted.offer().state().isTried() || isNew(hosted.offer()))) {
+            if (!taken.contains(hosted)
+                    && (!hosted.offer().state().isTried() || isNew(hosted.offer()) || isRejectedUnseen(hosted))) {
                 Programs.open(program, hosted.host(), hosted.offer());
                 discover();
             }
+        }
+        if (observation.isWatched()) {
+            missDrivers();
         }
         Set<String> loaded = image.objects().stream().map(LoadedObject::path).collect(Collectors.toSet());
         program.losses().removeIf(loss -> loss.files().stream().anyMatch(loaded::contains));
@@ -92,6 +99,32 @@ final class Replay {
                                         .get(0)
                                         .outcome()
                                 instanceof Outcome.NotFound);
+    }
+
+    /** A file that the loader turns down is never mapped, so only a log shows that it was tried. */
+    private boolean isRejectedUnseen(Hosted hosted) {
+        return observation.isWatched()
+                && hosted.offer().names().stream()
+                        .flatMap(name -> name.contains("/") ? fileAt(name).stream() : Stream.empty())
+                        .anyMatch(file -> file.elf().isEmpty());
+    }
+
+    /** Nor is a driver that is not there, which a library that is loaded would have asked for. */
+    private void missDrivers() {
+        Set<String> met = new HashSet<>();
+        for (LoadedObject object : List.copyOf(image.objects())) {
+            for (String name : programs.catalogue
+                    .first(object.name(), Known.Opener.class)
+                    .map(Known.Opener::opens)
+                    .orElse(List.of())) {
+                if (programs.catalogue.isGpuDriver(name) && met.add(name)) {
+                    Load load = image.probe(object, name, DlopenFlags.LAZY_LOCAL);
+                    if (load.requests().get(0).outcome() instanceof Outcome.NotFound) {
+                        program.steps().add(new Program.Step(Dlopen.Cause.INFERRED, load));
+                    }
+                }
+            }
+        }
     }
 
     /** Only a what-if brings it, so the log cannot say whether it would be opened. */
@@ -134,8 +167,27 @@ final class Replay {
         return sysroot.file(PosixPath.absolute(path, image.conditions().cwd()));
     }
 
+    private Observation.Asked asked(TracedLoad step) {
+        Need root = step.root();
+        Optional<RootFile> file = observation.isWatched() ? fileAt(root.name()) : Optional.empty();
+        if (file.isEmpty()) {
+            return new Observation.Asked(root.by(), traced.nameOf(root.by()), root.name());
+        }
+        return observation
+                .guesses()
+                .computeIfAbsent(
+                        root,
+                        unused -> Askers.guess(
+                                root.name(),
+                                file.get(),
+                                image,
+                                name -> Optional.ofNullable(offersByName.get(key(name)))
+                                        .map(Hosted::host),
+                                programs.catalogue));
+    }
+
     private void take(TracedLoad step) {
-        String name = step.root().name();
+        String name = asked(step).name();
         if (step.kind() == TracedLoad.Kind.CLOSE) {
             image.close(name);
         } else if (step.kind() == TracedLoad.Kind.REOPEN && image.named(name).isPresent()) {
@@ -156,7 +208,7 @@ final class Replay {
 
     /** None if a what-if keeps it from being loaded. */
     private Optional<LoadedObject> opener(TracedLoad step) {
-        Optional<String> name = traced.nameOf(step.root().by());
+        Optional<String> name = asked(step).opener();
         Optional<LoadedObject> opener = name.flatMap(image::named);
         if (opener.isPresent()
                 || (name.isPresent()
@@ -166,7 +218,7 @@ final class Replay {
                                 .isPresent())) {
             return opener;
         }
-        return Optional.ofNullable(offersByName.get(key(step.root().name())))
+        return Optional.ofNullable(offersByName.get(key(asked(step).name())))
                 .map(Hosted::host)
                 .or(() -> Optional.of(image.program()));
     }
@@ -182,11 +234,11 @@ final class Replay {
      * whichever copy of it a what-if takes.
      */
     private String nameFor(LoadedObject opener, TracedLoad step) {
-        String name = step.root().name();
+        String name = asked(step).name();
         if (observation.baseline().isEmpty() || opener == image.program()) {
             return name;
         }
-        String was = step.root().by();
+        String was = asked(step).by();
         if (name.contains("/")) {
             String moved = PosixPath.join(PosixPath.parent(opener.openedAs()), PosixPath.name(name));
             return name.startsWith("/")
@@ -207,7 +259,8 @@ final class Replay {
         boolean global = step.isGlobal()
                 || (!traced.showsScopes()
                         && traced.steps().stream()
-                                .allMatch(other -> other.error().isEmpty()));
+                                .allMatch(other -> other.error().isEmpty()
+                                        && (other.isLazy() || other.result() != TracedLoad.Result.FAILED)));
         return step.isLazy()
                 ? global ? DlopenFlags.LAZY_GLOBAL : DlopenFlags.LAZY_LOCAL
                 : global ? DlopenFlags.NOW_GLOBAL : DlopenFlags.NOW_LOCAL;
@@ -260,7 +313,7 @@ final class Replay {
 
     /** How much hangs on a step shows only in what the process did next. */
     private Dlopen.Cause cause(TracedLoad step, Load load) {
-        String name = step.root().name();
+        String name = asked(step).name();
         boolean driver = programs.catalogue.isGpuDriver(name);
         if (load.status() != Status.FAILS || step.result() == TracedLoad.Result.LOADED) {
             return driver && load.status() == Status.FAILS ? Dlopen.Cause.SURVIVED : Dlopen.Cause.OBSERVED;

@@ -1,15 +1,8 @@
 package ldscope.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import ldscope.Internal;
 
 /** The environment of whoever started ldscope, as it was before the launcher changed it. */
@@ -18,10 +11,7 @@ public final class Caller {
     /** The launcher hides loader variables from the JVM under this prefix. */
     private static final String STASHED = "LDSCOPE_CALLER_";
 
-    /** For {@code run} the launcher hands over the whole environment, in Base64, since a shell drops and adds variables. */
-    private static final String WHOLE = "ldscope.environment";
-
-    private static final Map<String, String> ENVIRONMENT = whole().orElseGet(() -> unstashed(System.getenv()));
+    private static final Map<String, String> ENVIRONMENT = unstashed(System.getenv());
 
     private Caller() {}
 
@@ -51,19 +41,9 @@ public final class Caller {
                 caller.put(name.substring(STASHED.length()), value);
             }
         });
+        // The launcher stashes a variable that is not set as an empty one.
+        caller.entrySet()
+                .removeIf(variable -> variable.getValue().isEmpty() && own.containsKey(STASHED + variable.getKey()));
         return caller;
-    }
-
-    private static Optional<Map<String, String>> whole() {
-        String file = System.getProperty(WHOLE, "");
-        try {
-            return file.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(Variables.parse(new String(
-                                    Base64.getMimeDecoder().decode(Files.readAllBytes(Path.of(file))), UTF_8)))
-                            .filter(all -> !all.isEmpty());
-        } catch (IOException e) {
-            return Optional.empty();
-        }
     }
 }

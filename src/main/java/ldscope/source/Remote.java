@@ -75,11 +75,12 @@ public record Remote(Route route, Optional<String> setup, Duration timeout, bool
         return collect(new RemoteRun(this, progress), RemoteScript.of(setup, root, paths, coverage));
     }
 
-    /** Runs a command there with the loader's log on. What it prints goes to {@code output}. */
+    /** Records a command there. What it prints goes to {@code output}. */
     @Internal
-    public Source run(List<String> command, Coverage coverage, Writer output, Progress progress) {
+    public Source run(List<String> command, boolean loaderLog, Coverage coverage, Writer output, Progress progress) {
         return collect(
-                new RemoteRun(this, progress).relayingTo(output), RemoteScript.running(setup, command, coverage));
+                new RemoteRun(this, progress).relayingTo(output),
+                RemoteScript.running(setup, command, loaderLog, coverage));
     }
 
     private Source collect(RemoteRun run, String script) {

@@ -1,12 +1,18 @@
 package ldscope.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.source.run.LogFiles;
 import ldscope.source.run.ProcFolder;
-import ldscope.source.run.Recorder;
+import ldscope.source.run.RunFolder;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
@@ -22,10 +28,53 @@ import ldscope.trace.Sighting;
 public final class Runs {
     private Runs() {}
 
-    /** Runs the command here, and waits for it. */
-    public static Source record(List<String> command, boolean outputAside, Progress progress) {
-        Recording recording = Recorder.record(command, outputAside, progress);
-        return LocalMachine.open(List.of(command.get(0))).with(Optional.of(recording));
+    /** Runs the command here, and waits for it. Java can hand it only text and three streams, so the launcher uses {@link #handOver}. */
+    public static Source record(List<String> command, boolean loaderLog, boolean outputAside, Progress progress) {
+        RunFolder folder = folder();
+        String environ = Caller.environment().entrySet().stream()
+                .map(variable -> variable + "\0")
+                .collect(Collectors.joining());
+        String code = folder.prepare(
+                new RunFolder.Wishes(loaderLog, outputAside, List.of()), environ.getBytes(UTF_8), List.of());
+        try {
+            int status = new ProcessBuilder(Stream.concat(Stream.of("/bin/sh", "-c", code, "sh"), command.stream())
+                            .toList())
+                    .inheritIO()
+                    .start()
+                    .waitFor();
+            if (!folder.holdsRecord()) {
+                throw new Refusal("the recorder ended with status " + status + ", and left no record");
+            }
+            return recorded(folder, command.get(0), progress);
+        } catch (IOException e) {
+            throw new Refusal("/bin/sh", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        } finally {
+            folder.remove();
+        }
+    }
+
+    public static RunFolder folder() {
+        return RunFolder.create(Caller.environment().getOrDefault("TMPDIR", ""));
+    }
+
+    /** Shell code with which the launcher, a process that is still as its caller made it, becomes the recorder. */
+    public static String handOver(long launcher, RunFolder folder, RunFolder.Wishes wishes) {
+        ProcFolder process = new ProcFolder(launcher);
+        try {
+            return folder.prepare(wishes, process.environ(), process.ignoredSignals());
+        } catch (IOException e) {
+            folder.remove();
+            throw new Refusal("recording needs /proc", e);
+        }
+    }
+
+    /** What the recorder left. */
+    public static Source recorded(RunFolder folder, String name, Progress progress) {
+        Recording recording = folder.read(progress);
+        return LocalMachine.open(List.of(name)).with(Optional.of(recording));
     }
 
     /** Logs that someone made themselves, read against a source. */
@@ -38,11 +87,13 @@ public final class Runs {
             throw new Refusal(program.get()
                     + ": not an ELF program; beside --trace, a path names the program that wrote the log");
         }
+        RunFolder left = new RunFolder(logs.get(0));
         Source source = logs.get(0).toString().endsWith(Snapshots.SUFFIX)
                 ? recordedIn(logs.get(0), files)
-                : files.with(Optional.of(LogFiles.trace(logs, path, progress)));
+                : files.with(
+                        Optional.of(left.holdsRecord() ? left.read(progress) : LogFiles.trace(logs, path, progress)));
         Run run = source.run().orElseThrow();
-        if (run.members().isEmpty()) {
+        if (run.members().isEmpty() && !left.holdsRecord()) {
             throw new Refusal("the log is of "
                     + String.join(", ", run.nameless().stream().limit(3).toList()) + ", which is not found in "
                     + (files.kind() == Source.Kind.THIS_MACHINE ? "this machine" : files.name())

@@ -110,12 +110,9 @@ public final class SnapshotReader {
             return Optional.empty();
         }
         try (Member member = new Member(zip, SnapshotFormat.RUN, Budget.BYTES / 4)) {
-            Recording recording = JSON.readerFor(Recording.class)
-                    .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
-                    .readValue(member.readAllBytes());
-            require(recording != null
-                    && recording.logs().stream().noneMatch(log -> log.pids().isEmpty()));
-            return Optional.of(recording);
+            Optional<Recording> recording = SnapshotFormat.recording(member.readAllBytes());
+            require(recording.isPresent());
+            return recording;
         }
     }
 

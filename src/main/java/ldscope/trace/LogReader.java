@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +23,13 @@ public final class LogReader {
     private static final int MOST_DISTINCT_CHARACTERS = 256 << 20;
     private static final int LONGEST_LINE = 1 << 20;
     private static final String TRYING = "trying file=";
+    private static final String INITIALISED = "calling init: ";
+    private static final String STARTED = "transferring control: ";
+
+    /** Where a line names the file, or the program, on whose behalf the loader works. */
+    private static final Pattern ASKING = Pattern.compile(
+            "(];\\s+(?:dynamically loaded|needed) by | from file |^(?=.*: error: ))(.*?)(?: \\[\\d+].*|\\)$|: error: |$)");
+
     private static final List<String> KEPT = List.of(
             "file=",
             "find library=",
@@ -28,9 +37,9 @@ public final class LogReader {
             "search cache=",
             TRYING,
             "relocation processing: ",
-            "calling init: ",
+            INITIALISED,
             "opening file=",
-            "transferring control: ",
+            STARTED,
             "Initial object scopes");
 
     /** What srun, Open MPI and Hydra put before a rank's lines. Ranks on two nodes can share a pid. */
@@ -111,6 +120,9 @@ public final class LogReader {
         final Map<String, Integer> lastOf = new HashMap<>();
         String owner = "";
         String current = "";
+        String program = "";
+        final Map<String, String> programs = new HashMap<>();
+        final Set<String> named = new HashSet<>();
 
         /** A message follows {@code PID:} and a tab, which a paste turns into blanks. A process can write into another's line, so the last counts. */
         void take(String raw) {
@@ -149,7 +161,41 @@ public final class LogReader {
             return rank.lookingAt() ? Objects.requireNonNullElse(rank.group(1), rank.group(2)) + "/" : "";
         }
 
-        private void keep(String pid, String message) {
+        /** A program may write its arguments over its name, by which the log calls it. */
+        private String withoutTitle(String pid, String message) {
+            if (message.startsWith(STARTED)) {
+                program = message.substring(STARTED.length());
+                programs.put(pid, program);
+            }
+            if (program.isEmpty()
+                    || !(message.contains(" by ")
+                            || message.contains(" from file ")
+                            || message.contains(": error: "))) {
+                return message;
+            }
+            Matcher asking = ASKING.matcher(message);
+            if (!asking.find()) {
+                return message;
+            }
+            String name = asking.group(2);
+            if (asking.group(1).contains("needed") && message.endsWith("]")) {
+                named.add(name);
+            }
+            return named.contains(name) || name.matches("\\S*\\.so[.\\d]*")
+                    ? message
+                    : message.substring(0, asking.start(2))
+                            + programs.getOrDefault(pid, program)
+                            + message.substring(asking.end(2));
+        }
+
+        private void keep(String pid, String said) {
+            if (said.startsWith(INITIALISED)) {
+                named.add(said.substring(INITIALISED.length()));
+            }
+            if (said.startsWith(TRYING) && said.indexOf(' ', TRYING.length()) > 0) {
+                named.add(said.substring(TRYING.length()));
+            }
+            String message = withoutTitle(pid, said);
             if (owner.isEmpty()) {
                 owner = pid;
                 current = pid;

@@ -14,16 +14,25 @@ import java.util.function.UnaryOperator;
  * @param program the path of the command, or of the program that the user says a log is of; else empty
  * @param status how the command ended, as a shell gives it; {@link #UNKNOWN} if that was not seen
  * @param cutShort whether the folder of the logs filled up, after which glibc drops lines in silence
+ * @param polled whether the kernel refused to tell of events, so that only {@code /proc} was watched
+ * @param overrun whether events came faster than they could be read
  */
 public record Recording(
-        Origin origin, String program, int status, List<Log> logs, List<Sighting> sightings, boolean cutShort) {
+        Origin origin,
+        String program,
+        int status,
+        List<Log> logs,
+        List<Sighting> sightings,
+        boolean cutShort,
+        boolean polled,
+        boolean overrun) {
     public static final int UNKNOWN = -1;
 
     /** What glibc is asked to log: who opens what, where it is sought, and with which flags. */
     public static final String LD_DEBUG = "files,libs,scopes,reloc";
 
     public Recording(Origin origin, String program, int status, List<Log> logs, List<Sighting> sightings) {
-        this(origin, program, status, logs, sightings, false);
+        this(origin, program, status, logs, sightings, false, false, false);
     }
 
     public enum Origin {
@@ -53,6 +62,30 @@ public record Recording(
         return status > 0 && !Set.of(129, 130, 137, 143).contains(status);
     }
 
+    /** What this way of recording cannot show, each as a phrase. */
+    public List<String> notRecorded() {
+        if (origin != Origin.RUN) {
+            return List.of();
+        }
+        String afar = "processes on other nodes or under another user";
+        return logs.isEmpty()
+                ? List.of(polled ? "short processes and failed loads" : "names that dlopen did not find", afar)
+                : polled ? List.of("short processes whose variables were cleared", afar) : List.of(afar);
+    }
+
+    /** The programs that ran in a container. Their paths mean other files here. */
+    public List<String> elsewhere() {
+        return sightings.stream()
+                .filter(Sighting::elsewhere)
+                .map(Sighting::program)
+                .distinct()
+                .toList();
+    }
+
+    public Recording withLogs(List<Log> read) {
+        return new Recording(origin, program, status, read, sightings, cutShort, polled, overrun);
+    }
+
     /** Each program that a log shows to have started, in order. */
     public List<TracedProcess> processes() {
         return logs.stream().flatMap(log -> LogParser.parse(log).stream()).toList();
@@ -68,7 +101,9 @@ public record Recording(
                 status,
                 logs.stream().map(log -> log.map(once)).toList(),
                 sightings.stream().map(sighting -> sighting.map(once)).toList(),
-                cutShort);
+                cutShort,
+                polled,
+                overrun);
     }
 
     /** Every piece of text in it, each once. */

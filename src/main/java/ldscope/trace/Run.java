@@ -2,6 +2,7 @@ package ldscope.trace;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.elf.ElfFile;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
@@ -21,7 +25,7 @@ import ldscope.sysroot.Sysroot;
  * A recording, read against the files of a root.
  *
  * @param members in the order in which they started
- * @param silent the programs that ran and write no log
+ * @param silent the programs that ran and whose loading is not in the record
  * @param nameless what the log calls the programs that are not in the root
  */
 public record Run(Recording recording, List<Member> members, List<Silent> silent, List<String> nameless) {
@@ -33,36 +37,65 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
 
     public static Run of(Recording recording, Sysroot sysroot, Machine machine) {
         Starts starts = new Starts(recording, sysroot, machine);
-        List<TracedProcess> processes = recording.origin() == Recording.Origin.PID
-                ? recording.sightings().stream()
-                        .map(sighting -> MappedFiles.asProcess(sighting, sysroot))
-                        .toList()
-                : recording.processes();
-        Map<Likeness, List<Member>> alike = new LinkedHashMap<>();
         Set<String> nameless = new LinkedHashSet<>();
-        for (TracedProcess process : processes) {
-            starts.of(process)
-                    .ifPresentOrElse(
-                            member -> alike.computeIfAbsent(
-                                            new Likeness(sysroot.lookup(member.program()), loaded(process)),
-                                            unused -> new ArrayList<>())
-                                    .add(member),
-                            () -> nameless.add(
-                                    process.name().isEmpty()
-                                            ? "process " + process.pids().get(0)
-                                            : process.name()));
+        List<Member> all = new ArrayList<>();
+        for (TracedProcess process : recording.processes()) {
+            if (!starts.isElsewhere(process)) {
+                starts.of(process)
+                        .ifPresentOrElse(
+                                all::add,
+                                () -> nameless.add(
+                                        process.name().isEmpty()
+                                                ? "process " + process.pids().get(0)
+                                                : process.name()));
+            }
         }
+        Map<String, List<Member>> logged = new HashMap<>();
+        all.forEach(member -> member.pids()
+                .forEach(pid ->
+                        logged.computeIfAbsent(pid, unused -> new ArrayList<>()).add(member)));
+        for (Sighting sighting : recording.sightings()) {
+            if (sighting.mapped().isEmpty()) {
+                continue;
+            }
+            Optional<RootFile> program =
+                    sysroot.file(sighting.program()).filter(file -> file.elf().isPresent());
+            if (program.isEmpty()) {
+                nameless.add(sighting.program());
+            } else if (!isStatic(program.get()) || sighting.mapped().size() > 1) {
+                Member watched = MappedFiles.asMember(sighting, recording, sysroot);
+                List<Member> logs = logged.getOrDefault(sighting.pid(), List.of()).stream()
+                        .filter(member -> sysroot.lookup(member.program()) == sysroot.lookup(watched.program()))
+                        .toList();
+                // A log ends early when the job closes its descriptor, or the folder is full.
+                if (logs.isEmpty()
+                        || (sighting.whole()
+                                && logs.stream().allMatch(log -> mappedCount(log) < mappedCount(watched)))) {
+                    all.removeAll(logs);
+                    all.add(watched);
+                }
+            }
+        }
+        Map<Likeness, List<Member>> alike = new LinkedHashMap<>();
+        all.forEach(member -> alike.computeIfAbsent(
+                        new Likeness(sysroot.lookup(member.program()), loaded(member.traced())),
+                        unused -> new ArrayList<>())
+                .add(member));
         List<Member> members = alike.values().stream()
-                .map(same -> {
-                    Member best =
-                            same.stream().filter(starts::wasSighted).findFirst().orElse(same.get(0));
-                    return best.with(same.stream()
-                            .flatMap(member -> member.pids().stream())
-                            .distinct()
-                            .toList());
-                })
+                .map(same -> same.stream()
+                        .filter(starts::wasSighted)
+                        .findFirst()
+                        .orElse(same.get(0))
+                        .with(same.stream()
+                                .flatMap(member -> member.pids().stream())
+                                .distinct()
+                                .toList()))
                 .toList();
         return new Run(recording, members, silent(recording, sysroot, members), List.copyOf(nameless));
+    }
+
+    private static long mappedCount(Member member) {
+        return member.traced().needs().filter(Need::isMapped).count();
     }
 
     private static Set<String> loaded(TracedProcess process) {
@@ -71,7 +104,7 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
                 .filter(Need::isMapped)
                 .forEach(need -> loaded.add(need.path().orElse(need.name())));
         process.loads.stream()
-                .filter(load -> load.result == TracedLoad.Result.FAILED)
+                .filter(load -> load.result == TracedLoad.Result.FAILED && load != process.startup())
                 .forEach(load -> loaded.add("failed " + load.root().name()));
         return loaded;
     }
@@ -82,20 +115,44 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
                 .collect(Collectors.toCollection(HashSet::new));
         return Stream.concat(
                         Stream.of(recording.program()),
-                        recording.sightings().stream().map(Sighting::program))
+                        recording.sightings().stream()
+                                .filter(sighting -> !sighting.elsewhere())
+                                .map(Sighting::program))
                 .flatMap(path -> sysroot.file(path).stream())
                 .filter(told::add)
-                .flatMap(file -> whySilent(file).map(why -> new Silent(file.path(), why)).stream())
+                .flatMap(file -> whySilent(file, recording).map(why -> new Silent(file.path(), why)).stream())
                 .toList();
     }
 
-    private static Optional<String> whySilent(RootFile file) {
+    private static boolean isStatic(RootFile file) {
         return file.elf()
-                .map(elf -> elf.interpreter().isEmpty() && elf.soname().isEmpty()
-                        ? "is linked statically"
-                        : elf.interpreter().orElse("").contains("ld-musl")
-                                ? "runs on musl"
-                                : file.isPrivileged() ? "is set-user-ID or set-group-ID" : null);
+                .filter(elf -> elf.interpreter().isEmpty() && elf.soname().isEmpty())
+                .isPresent();
+    }
+
+    private static Optional<String> whySilent(RootFile file, Recording recording) {
+        if (isStatic(file)) {
+            return Optional.of("is linked statically");
+        } else if (file.elf().isEmpty()) {
+            return Optional.empty();
+        } else if (file.isPrivileged()) {
+            return Optional.of("is set-user-ID or set-group-ID");
+        } else if (recording.polled()) {
+            return Optional.of("ended before it could be seen");
+        }
+        return file.elf()
+                .flatMap(ElfFile::interpreter)
+                .filter(loader -> loader.contains("ld-musl"))
+                .map(loader -> "runs on musl");
+    }
+
+    /** With these of its members alone. */
+    public Run only(Predicate<Member> kept) {
+        return new Run(recording, members.stream().filter(kept).toList(), List.of(), nameless);
+    }
+
+    public Run map(UnaryOperator<Member> change) {
+        return new Run(recording, members.stream().map(change).toList(), silent, nameless);
     }
 
     /** The paths of all its programs, each once. */

@@ -1,6 +1,8 @@
 package ldscope.trace;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ final class Starts {
     private final Recording recording;
     private final Sysroot sysroot;
     private final Machine machine;
-    private final Map<String, List<Sighting>> byPid;
+    private final Map<String, List<Sighting>> byPid = new HashMap<>();
     private final Set<String> workingFolders = new LinkedHashSet<>();
     private final Set<String> commandFolders = new LinkedHashSet<>();
 
@@ -33,11 +35,14 @@ final class Starts {
         this.recording = recording;
         this.sysroot = sysroot;
         this.machine = machine;
-        this.byPid = recording.sightings().stream().collect(Collectors.groupingBy(Sighting::pid));
+
         workingFolders.add(machine.cwd());
         commandFolders.addAll(
                 List.of(machine.env().getOrDefault("PATH", "/usr/bin:/bin").split(":")));
         for (Sighting sighting : recording.sightings()) {
+            sighting.pids()
+                    .forEach(pid -> byPid.computeIfAbsent(pid, unused -> new ArrayList<>())
+                            .add(sighting));
             workingFolders.add(sighting.cwd());
             commandFolders.addAll(
                     List.of(sighting.env().getOrDefault("PATH", "/bin").split(":")));
@@ -45,6 +50,10 @@ final class Starts {
         // A relative path in a log most often starts at the program, or just above it.
         workingFolders.add(PosixPath.parent(recording.program()));
         workingFolders.add(PosixPath.parent(PosixPath.parent(recording.program())));
+    }
+
+    boolean isElsewhere(TracedProcess process) {
+        return ofPids(process).anyMatch(sighting -> sighting.elsewhere());
     }
 
     /** Empty if its program is not in the root. */
@@ -58,15 +67,14 @@ final class Starts {
                         process,
                         env(process, sightings, path, cwd),
                         cwd,
-                        sightings.stream()
-                                .flatMap(sighting -> sighting.mapped().stream())
-                                .filter(Sighting.Mapped::unlinked)
-                                .map(Sighting.Mapped::path)
-                                .toList()));
+                        List.of(),
+                        Optional.empty()));
     }
 
     boolean wasSighted(Member member) {
-        return !sightings(member.traced()).isEmpty();
+        return member.watched().isPresent()
+                ? !member.isGuessed()
+                : !sightings(member.traced()).isEmpty();
     }
 
     private Stream<Sighting> ofPids(TracedProcess process) {
@@ -75,7 +83,7 @@ final class Starts {
 
     private List<Sighting> sightings(TracedProcess process) {
         return ofPids(process)
-                .filter(sighting -> sighting.name().equals(process.name()))
+                .filter(sighting -> sighting.name().equals(process.name()) && !sighting.guessed())
                 .toList();
     }
 

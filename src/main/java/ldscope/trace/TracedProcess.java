@@ -26,6 +26,7 @@ public final class TracedProcess {
     final Set<String> unbound = new HashSet<>();
     final Map<String, Need> byPath = new HashMap<>();
     SearchPaths searchPaths = new SearchPaths();
+    List<String> preloads = List.of();
 
     TracedProcess(List<String> pids, String name) {
         this.pids = pids;
@@ -57,6 +58,11 @@ public final class TracedProcess {
     /** The loader that ran it, which need not be the one that it names. */
     public Optional<String> ownLoader() {
         return Optional.of(interpreter).filter(path -> !path.isEmpty());
+    }
+
+    /** What it was seen to map ahead of its own needs. A log shows them in {@link #ownNeeds}. */
+    public List<String> preloads() {
+        return preloads;
     }
 
     public TracedLoad startup() {

@@ -114,7 +114,7 @@ class RecordedRunTest {
     }
 
     private static Source record(String... command) {
-        return Runs.record(List.of(command), false, Progress.NONE);
+        return Runs.record(List.of(command), false, false, Progress.NONE);
     }
 
     private Source trace(String debug, String libraryPath, String... arguments) {
@@ -266,7 +266,8 @@ class RecordedRunTest {
     @Test
     void aSavedRunCanBeReplayedAmongTheFilesThatAreThereNow() {
         Path saved = scratch.resolve("job.ldsnap");
-        Snapshots.save(record(at("app"), "libb.so"), saved, false, Progress.NONE);
+        Snapshots.save(
+                Runs.record(List.of(at("app"), "libb.so"), true, false, Progress.NONE), saved, false, Progress.NONE);
         Source here = Runs.trace(
                 List.of(saved),
                 Optional.empty(),
@@ -282,11 +283,15 @@ class RecordedRunTest {
         List<String> command =
                 List.of("sh", "-c", ": secret-argument; LD_LIBRARY_PATH=" + at("old") + " " + at("app") + " liba.so");
         Snapshots.save(
-                Runs.record(command, false, Progress.NONE), scratch.resolve("java.ldsnap"), false, Progress.NONE);
+                Runs.record(command, false, false, Progress.NONE),
+                scratch.resolve("java.ldsnap"),
+                false,
+                Progress.NONE);
         StringWriter printed = new StringWriter();
         Source far = new Remote(new Remote.Via("env"), Optional.empty(), Remote.DEFAULT_TIMEOUT, false)
                 .run(
                         List.of("sh", "-c", "echo secret-output;" + command.get(2)),
+                        false,
                         Coverage.USUAL,
                         printed,
                         Progress.NONE);

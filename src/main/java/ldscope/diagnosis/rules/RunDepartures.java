@@ -18,6 +18,7 @@ import ldscope.plugin.Departure;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
+import ldscope.trace.Sighting;
 import ldscope.trace.TracedLoad;
 
 /** Where a real run and the files disagree. The run is a fact, so these only say that the files would mislead. */
@@ -43,38 +44,28 @@ public final class RunDepartures implements DiagnosticRule {
             });
         }
         departures.forEach((kind, all) -> claims.add(Claim.alone(Cause.RUN_DEPARTS, note(kind, all))));
-        evidence.facts.programs().stream()
-                .flatMap(program -> program.observation().stream())
-                .filter(seen -> seen.recording().cutShort())
-                .findFirst()
-                .ifPresent(seen -> claims.add(Claim.alone(Cause.INCOMPLETE_RECORD, cutShort())));
-        return claims;
-    }
+        claims.addAll(RunGaps.claims(evidence.facts.programs()));
 
-    private static Finding cutShort() {
-        return Finding.of(
-                        Kind.UNKNOWN,
-                        Severity.WARNING,
-                        "TMPDIR",
-                        "The record is incomplete: the temporary folder filled up during the run")
-                .detail("Processes and libraries from then on may be missing here.")
-                .fix(Fix.advice("Run it again with more room in TMPDIR"))
-                .build();
+        return claims;
     }
 
     /** Where the record does not say who opened what, or in which order, a departure may be of our own guessing. */
     private static boolean isCertain(Departure departure, Observation seen) {
         boolean guessed = departure.step() > 0
-                && (seen.isOfMaps()
+                && (seen.isWatched()
                         || seen.member()
                                         .traced()
                                         .steps()
                                         .get(departure.step() - 1)
                                         .kind()
                                 == TracedLoad.Kind.REOPEN);
-        return departure.kind() == Departure.Kind.GONE
-                ? !seen.isOfMaps()
-                : departure.kind() != Departure.Kind.NOT_OPENED && !guessed;
+        return switch (departure.kind()) {
+            case GONE -> !seen.isOfMaps();
+            case NOT_OPENED -> false;
+            case FAILED, NOT_CALLED ->
+                !guessed || seen.member().watched().filter(Sighting::whole).isPresent();
+            default -> !guessed;
+        };
     }
 
     private static Finding note(Departure.Kind kind, Map<Departure, Program> all) {
@@ -110,11 +101,11 @@ public final class RunDepartures implements DiagnosticRule {
         return switch (kind) {
             case OTHER_FILE, NOT_FOUND, BOUND ->
                 finding.detail(
-                                "The run counts. Files may have changed since, or its log does not show all of its variables.")
+                                "The run counts. Files may have changed since, or its record does not show all of its variables.")
                         .build();
             case FAILED ->
                 finding.detail(
-                                "The log gives no reason for some failures, such as too little static TLS: see the program's own message.")
+                                "A record gives no reason for some failures, such as too little static TLS: see the program's own message.")
                         .build();
             default -> finding.build();
         };

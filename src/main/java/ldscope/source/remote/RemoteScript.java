@@ -13,18 +13,6 @@ public final class RemoteScript {
     static final String NO_PYTHON = "ldscope-no-python";
     static final String SETUP_FAILED = "ldscope-setup-failed";
 
-    /** A loaded module may bring a Python that its own LD_LIBRARY_PATH breaks, so the system's are tried after it. */
-    private static final String RUN = """
-            for python in python3 /usr/bin/python3 /usr/libexec/platform-python python; do
-              if "$python" -I -c 'import sys, zlib, hashlib; sys.exit(sys.version_info < (3, 6))' </dev/null >/dev/null 2>&1; then
-                printf '%%s' %s | "$python" -I -B - %s
-                exit
-              fi
-            done
-            echo %s >&2
-            exit 1
-            """;
-
     private RemoteScript() {}
 
     public static String of(Optional<String> setup, Optional<String> root, List<String> paths, Coverage coverage) {
@@ -35,25 +23,39 @@ public final class RemoteScript {
         return of(setup, arguments, coverage);
     }
 
-    public static String running(Optional<String> setup, List<String> command, Coverage coverage) {
+    public static String running(Optional<String> setup, List<String> command, boolean loaderLog, Coverage coverage) {
         return of(
                 setup,
-                Stream.concat(Stream.of("--pipe", "--run"), command.stream()).toList(),
+                Stream.concat(
+                                loaderLog ? Stream.of("--pipe", "--loader-log", "--run") : Stream.of("--pipe", "--run"),
+                                command.stream())
+                        .toList(),
                 coverage);
     }
 
+    /** Shell code that finds a Python, and runs this with it in {@code $python}. The system's comes first: a module's may be broken, or be a wrapper that changes variables. */
+    public static String withPython(String command) {
+        return """
+for python in /usr/bin/python3 /usr/libexec/platform-python python3 python; do
+  if "$python" -I -S -c 'import sys, ctypes, hashlib, zlib; sys.exit(sys.version_info < (3, 6))' </dev/null >/dev/null 2>&1; then
+    %s
+    exit
+  fi
+done
+""".formatted(command);
+    }
+
     private static String of(Optional<String> setup, List<String> arguments, Coverage coverage) {
-        String run = RUN.formatted(
-                quote(Collector.script(coverage)),
-                arguments.stream().map(RemoteScript::quote).collect(Collectors.joining(" ")),
-                NO_PYTHON);
-        // The braces make the shell read everything before it runs anything.
-        if (setup.isEmpty()) {
-            return "{\n" + run + "}\n";
-        }
+        String run = withPython("\"$python\" -I -B - "
+                        + arguments.stream().map(RemoteScript::quote).collect(Collectors.joining(" ")) + " <&3 3<&-")
+                + "echo " + NO_PYTHON + " >&2\nexit 1\n";
         // `module`, `spack` and `conda` are functions that a login shell defines, and most are written for bash.
-        String afterSetup = "eval " + quote(setup.get()) + " >&2 || { echo " + SETUP_FAILED + " >&2; exit 1; }\n" + run;
-        return "{\nexec \"$(command -v bash || echo sh)\" -l -c " + quote(afterSetup) + " </dev/null\n}\n";
+        String start = setup.map(code -> "\"$(command -v bash || echo sh)\" -l -c "
+                        + quote("eval " + quote(code) + " >&2 3<&- || { echo " + SETUP_FAILED + " >&2; exit 1; }\n"
+                                + run))
+                .orElse("{\n" + run + "}");
+        // The braces make the shell read everything before it runs anything.
+        return "{\nprintf '%s' " + quote(Collector.script(coverage)) + " | " + start + " 3<&0 </dev/null\nexit\n}\n";
     }
 
     public static String quote(String word) {

@@ -3,16 +3,15 @@ package ldscope.source.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
-import ldscope.elf.Tokens;
+import java.util.stream.IntStream;
 import ldscope.source.Variables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
@@ -39,7 +38,12 @@ public final class ProcFolder {
     /** The process as it is now, with its mapped files. */
     public Recording record() {
         try {
-            Sighting sighting = sighting(environment(), mapped());
+            Sighting sighting = Sighting.of(
+                    Long.toString(pid),
+                    link("exe"),
+                    link("cwd"),
+                    Variables.relevant(Variables.parse(text("environ"))),
+                    mapped());
             return new Recording(Recording.Origin.PID, sighting.program(), 0, List.of(), List.of(sighting));
         } catch (AccessDeniedException e) {
             throw new Refusal(
@@ -52,29 +56,19 @@ public final class ProcFolder {
         }
     }
 
-    /** Empty if it has ended, or does not have this variable: in a container, a log's number is another process's. */
-    Optional<Sighting> sightingWith(String variable, String value) {
-        try {
-            String program = link("exe");
-            Map<String, String> env = environment();
-            Sighting sighting = sighting(env, List.of());
-            return Optional.of(sighting)
-                    .filter(seen ->
-                            value.equals(env.get(variable)) && seen.program().equals(program));
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+    /** Its variables as it was given them, though it be a shell that has dropped and added some since. */
+    public byte[] environ() throws IOException {
+        return Files.readAllBytes(folder.resolve("environ"));
     }
 
-    /** Those of its main thread; none where the kernel does not list them. */
-    List<Long> children() {
-        try {
-            return Tokens.words(text("task/" + pid + "/children"), " \n").stream()
-                    .map(Long::valueOf)
-                    .toList();
-        } catch (IOException e) {
-            return List.of();
-        }
+    public List<Integer> ignoredSignals() throws IOException {
+        String status = text("status");
+        int at = status.indexOf("SigIgn:\t") + "SigIgn:\t".length();
+        BigInteger mask = new BigInteger(status.substring(at, status.indexOf('\n', at)), 16);
+        return IntStream.rangeClosed(1, mask.bitLength())
+                .filter(number -> mask.testBit(number - 1))
+                .boxed()
+                .toList();
     }
 
     /** Whether keys on its terminal send it signals. */
@@ -88,22 +82,6 @@ public final class ProcFolder {
         }
     }
 
-    /** A program may write its arguments, or anything else, over its name. */
-    private Sighting sighting(Map<String, String> env, List<Sighting.Mapped> mapped) throws IOException {
-        String name = text("cmdline").split("\0", 2)[0];
-        return new Sighting(
-                Long.toString(pid),
-                name.contains(" ") ? "" : name,
-                link("exe"),
-                link("cwd"),
-                Variables.relevant(env),
-                mapped);
-    }
-
-    private Map<String, String> environment() throws IOException {
-        return Variables.parse(text("environ"));
-    }
-
     /** Those with code, highest first: the kernel hands out addresses downwards. */
     private List<Sighting.Mapped> mapped() throws IOException {
         String root = Files.readSymbolicLink(root()).toString();
@@ -114,7 +92,7 @@ public final class ProcFolder {
                         && fields[5].startsWith("/")
                         && (fields[1].contains("x") || fields[5].contains(".so"))
                         && !fields[5].matches("/(dev/|memfd:|SYSV).*"))
-                .map(fields -> new Sighting.Mapped(inside(root, fields[5]), fields[5].endsWith(DELETED)))
+                .map(fields -> new Sighting.Mapped(inside(root, fields[5]), fields[5].endsWith(DELETED), true, false))
                 .distinct()
                 .collect(Collectors.toCollection(ArrayList::new));
         Collections.reverse(mapped);

@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** While a command runs, the signals that would end ldscope go to the command instead, so that there is still an answer. */
+/** While a command runs on another machine, the signals that would end ldscope go to the command instead, so that there is still an answer. */
 public final class Signals implements AutoCloseable {
-    private static final List<String> PASSED_ON = List.of("INT", "TERM", "HUP", "USR1");
+    private static final List<String> PASSED_ON = List.of("INT", "TERM", "HUP", "USR1", "USR2");
 
     /** A signal to the whole group has reached the command already, and a second Ctrl+C would cut its cleanup short. */
     private static final long GRACE_MILLIS = 300;

@@ -3,12 +3,14 @@ package ldscope.source.snapshot;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import ldscope.source.Variables;
 import ldscope.sysroot.Cpu;
 import ldscope.sysroot.Fingerprint;
 import ldscope.sysroot.Machine;
+import ldscope.trace.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a {@code .ldsnap} zip file and the shape of their JSON, as docs/snapshot-format.md has them. */
@@ -106,4 +109,20 @@ public final class SnapshotFormat {
     }
 
     private SnapshotFormat() {}
+
+    /** Empty if it is not one. */
+    public static Optional<Recording> recording(byte[] json) throws IOException {
+        try {
+            Recording recording = JSON.readerFor(Recording.class)
+                    .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+                    .readValue(json);
+            return recording == null
+                            || recording.logs().stream()
+                                    .anyMatch(log -> log.pids().isEmpty())
+                    ? Optional.empty()
+                    : Optional.of(recording);
+        } catch (JacksonException e) {
+            return Optional.empty();
+        }
+    }
 }

@@ -4,28 +4,49 @@
     srun python3 collector.py /opt/openmpi -o nodes/{host}.ldsnap
     python3 collector.py -o job.ldsnap --run COMMAND...  also records what that command loads
 
-It only reads, runs no program but the one after --run, and needs nothing but Python 3.6. The snapshot is a zip file
+It only reads, and needs nothing but Python 3.6. It runs the command after --run, `rpm -qa` where RPM keeps the
+packages, and the module tool if it is asked for modules. The snapshot is a zip file
 that holds names of files, the link tables of ELF files (no machine code), the configuration files and the variables
 that RULES names, and the host name, working directory, CPU features, kernel modules and GPU driver version.
 """
 import argparse
 import base64
+import contextlib
+import json
 import os
 import shutil
+import signal
 import socket
 import sys
+import tempfile
 from posixpath import dirname, join
 from typing import Any, Dict, List, Optional
 
 from .capture import Capture
+from .command import PASSED_ON
 from .job import job_programs, leads_of_job
 from .machine import describe_machine
 from .output import pack, require_replaceable, write_whole
 from .python import PythonLeads
-from .recorder import Recorder, leads_of_run
+from .recorder import Recorder, Refusal, leads_of_run
 from .records import take_records
 from .rules import RULES, from_os
 from .tree import Tree
+from .watch import of_process, variables
+
+
+LOADER_LOG = """with --run, also keep glibc's log, which shows each name that was tried. Risk: the log lands in the
+job's own files if it reuses descriptor 3, and in its output on other nodes"""
+
+
+def printable(message: str) -> str:
+    return "".join(one if " " <= one <= "~" else ascii(one)[1:-1] for one in message)
+
+
+def say(message: str) -> None:
+    """The terminal may be gone."""
+    with contextlib.suppress(OSError):
+        os.write(2, printable(message).encode() + b"\n")
 
 
 def save(tree: Tree, machine: Dict[str, Any], paths: List[str], run: Optional[Dict[str, Any]], options: Any) -> None:
@@ -42,7 +63,7 @@ def save(tree: Tree, machine: Dict[str, Any], paths: List[str], run: Optional[Di
     else:
         target = options.output.replace("{host}", socket.gethostname())
         write_whole(target, content)
-        print("wrote %a (%d kB)" % (target, len(content) // 1000), file=sys.stderr)
+        say("wrote %a (%d kB)" % (target, len(content) // 1000))
 
 
 def record(command: List[str], options: Any) -> int:
@@ -57,15 +78,54 @@ def record(command: List[str], options: Any) -> int:
         if target == "-" or os.path.isdir(target) or not os.access(place, os.W_OK):
             sys.exit("ldscope collector: cannot write %a; nothing was run" % target)
     machine = describe_machine("/")
-    run = Recorder(command, options.pipe).record()
+    recorder = Recorder(command, variables(of_process("self", "environ")), options)
+    try:
+        run = recorder.record()
+    except Refusal as refusal:
+        shutil.rmtree(recorder.folder, ignore_errors=True)
+        sys.exit("ldscope collector: %s" % printable(str(refusal)))
+    with contextlib.suppress(OSError):
+        recorder.write(run)
+    programs = {run["program"], *(seen["program"] for seen in run["sightings"] if not seen.get("elsewhere"))}
+    try:
+        save(Tree("/", machine["cwd"], options.pipe), machine, sorted(programs - {""}), run, options)
+    except OSError as failure:
+        say("ldscope collector: %s; 'ldscope check --trace %s' reads the record" % (failure, recorder.folder))
+        return int(run["status"]) or 1
+    if not os.path.exists(join(recorder.folder, "in-use")):
+        shutil.rmtree(recorder.folder, ignore_errors=True)
     if run["cutShort"] and not options.pipe:
-        print(
-            "ldscope collector: the temporary folder filled up, so the record is incomplete",
-            file=sys.stderr,
-        )
-    programs = sorted({run["program"], *(seen["program"] for seen in run["sightings"])})
-    save(Tree("/", machine["cwd"], options.pipe), machine, programs, run, options)
+        say("ldscope collector: the temporary folder filled up, so the loader's log is incomplete")
     return int(run["status"])
+
+
+def record_for_ldscope(command: List[str], options: Any) -> None:
+    """`ldscope run` leaves its wishes in a folder, and reads the record there."""
+    with open(join(options.folder, "wishes.json"), encoding="utf-8") as file, open(
+        join(options.folder, "environ"), "rb"
+    ) as environ:
+        vars(options).update(json.load(file))
+        env = variables(environ.read())
+    for name in os.listdir(options.folder):
+        os.remove(join(options.folder, name))
+    recorder = Recorder(command, env, options)
+    try:
+        run = recorder.record()
+    except Refusal as refusal:
+        run = {"refused": str(refusal)}
+    try:
+        recorder.write(run)
+    except OSError:  # The temporary folder is full.
+        shutil.rmtree(recorder.folder, ignore_errors=True)
+        recorder.folder = tempfile.mkdtemp(prefix="ldscope-run-", dir="/dev/shm")
+        recorder.write(run)
+    if options.then:
+        # What was meant for the job must not cost its record.
+        for number in PASSED_ON - {signal.SIGCHLD}:
+            signal.signal(number, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        words = [word.replace(options.folder, recorder.folder).encode() for word in options.then]
+        os.execve(words[0], words, env)
 
 
 def main() -> None:
@@ -76,8 +136,13 @@ def main() -> None:
     parser.add_argument("--dlopen", action="append", default=[], metavar="FILE", help="also take what this leads to")
     parser.add_argument("--pipe", action="store_true", help="print it as text, for ldscope --ssh and --via")
     parser.add_argument("--run", nargs="+", metavar="WORD", help="run all that follows, and record what it loads")
+    parser.add_argument("--loader-log", action="store_true", help=LOADER_LOG)
+    parser.add_argument("--folder", default="", help=argparse.SUPPRESS)
+    parser.set_defaults(output_aside=False, own_descriptors=[], ignored_signals=[])
     own = (sys.argv + ["--run"]).index("--run")
     options, command = parser.parse_args(sys.argv[1:own]), sys.argv[own + 1 :]
+    if options.folder:
+        return record_for_ldscope(command, options)
     if own < len(sys.argv):
         sys.exit(record(command[1:] if command[:1] == ["--"] else command, options))
     root = os.path.realpath(options.root or "/")

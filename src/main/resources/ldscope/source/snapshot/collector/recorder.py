@@ -1,79 +1,99 @@
-"""Records a run."""
+"""Records a run: the one recorder, behind both `ldscope run` and the collector's --run."""
 import contextlib
+import json
 import os
 import re
+import resource
+import select
+import shlex
 import shutil
 import signal
-import subprocess
-import sys
 import tempfile
+import threading
 import time
 from posixpath import dirname, join
-from typing import Any, Dict, List, Tuple
+from typing import Any, Container, Dict, List
 
 from .capture import Capture
-from .rules import allowed, from_os, text
+from .command import Command
+from .logs import likely_folders, read_logs, started_names
+from .rules import from_os
+from .watch import Watch
 
 
-def of_process(pid: str, name: str) -> bytes:
-    with open("/proc/%s/%s" % (pid, name), "rb") as file:
-        return file.read()
+# Room for the first few logs, which glibc would cut short in silence.
+LEAST_ROOM = 4 << 20
+LEFT_BEHIND = """This folder holds the record of a run whose recorder is still at work, or was killed. On this machine,
+
+    ldscope check --trace %s
+
+reads it, and `ldscope snapshot --trace` saves it. Remove the folder afterwards.
+"""
 
 
-def environment(pid: str) -> Dict[bytes, bytes]:
-    """As the process was given it. Python changes its own."""
-    entries = (entry.partition(b"=") for entry in of_process(pid, "environ").split(b"\0"))
-    return {name: value for name, _, value in entries if name}
+class Refusal(Exception):
+    """Why nothing was run."""
 
 
 class Recorder:
-    """Runs one command with glibc's logging on, and keeps the lines that tell of loading."""
+    """Runs one command, and keeps what is known of it so far in a folder."""
 
-    LINE = re.compile(
-        r" *(\d+):\s+((?:file=|find library=|search (?:path|cache)=|trying file=|relocation processing: "
-        r"|calling init: |opening file=|transferring control: |Initial object scopes).*"
-        r"|add .* to global scope|.* lookup error: .*\))\n"
-    )
-    LEAST_ROOM = 4 << 20
-
-    def __init__(self, command: List[str], piped: bool) -> None:
-        self.command, self.piped, self.prefix = command, piped, ""
-        self.cut_short = False
-        self.logs: Dict[Tuple[str, ...], List[str]] = {}
-        self.sightings: Dict[Tuple[object, ...], Dict[str, Any]] = {}
+    def __init__(self, words: List[str], env: Dict[bytes, bytes], options: Any) -> None:
+        self.words, self.env, self.options = words, env, options
+        self.folder: str = options.folder
+        self.cut_short = self.over = False
+        # A job's own log is not diverted.
+        self.logging = options.loader_log and not env.keys() & {b"LD_DEBUG", b"LD_DEBUG_OUTPUT"}
 
     def record(self) -> Dict[str, Any]:
-        program = shutil.which(self.command[0])
+        program = self.locate(self.words[0])
+        self.program = from_os(os.path.abspath(program))
+        self.prepare()
+        logged = {b"LD_DEBUG": b"files,libs,scopes,reloc", b"LD_DEBUG_OUTPUT": os.fsencode(join(self.logs, "log"))}
+        self.command = Command(program, self.words, {**self.env, **(logged if self.logging else {})}, self.options)
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # Events take two descriptors for each processor.
+        self.watch = Watch(self.command.pid, self.env)
+        waking, wake = os.pipe()
+        watcher = threading.Thread(target=self.keep_watching, args=(waking,), daemon=True)
+        watcher.start()
+        failure, status = self.command.start(), self.command.wait()
+        self.over = True
+        os.close(wake)
+        watcher.join()
+        if failure:
+            raise Refusal("%s cannot be started (%s); 'ldscope check' on it may say why" % (self.words[0], failure))
+        self.watch.poll()
+        self.watch.take_events()
+        return self.finished(status)
+
+    def locate(self, name: str) -> str:
+        program = shutil.which(name, path=os.fsdecode(self.env.get(b"PATH", b"/bin:/usr/bin")))
         if not program:
-            sys.exit("ldscope collector: %a: command not found" % self.command[0])
-        parent = os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
-        with contextlib.ExitStack() as cleanup:
-            try:
-                folder = tempfile.mkdtemp(prefix="ldscope-run-", dir=parent)
-                cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-                self.prefix = join(folder, "log")
-                self.require_room(self.LEAST_ROOM)
-            except OSError as error:
-                problem = "cannot keep the loader's logs in the temporary folder %a: %s" % (parent, error.strerror)
-                sys.exit("ldscope collector: %s; name another in TMPDIR. Nothing was run" % problem)
-            status = self.run()
-            if not os.path.isdir(folder):
-                sys.exit("ldscope collector: the loader's logs in %a were removed during the run" % parent)
-            self.note_if_full()
-            for name in sorted(os.listdir(folder), key=lambda name: (len(name), name)):
-                self.read(join(folder, name))
-        return {
-            "origin": "run",
-            "program": from_os(os.path.abspath(program)),
-            "status": status if status >= 0 else 128 - status,
-            "logs": [{"pids": pids, "lines": lines} for lines, pids in self.logs.items()],
-            "sightings": list(self.sightings.values()),
-            "cutShort": self.cut_short,
-        }
+            there = "/" in name and os.path.exists(name)
+            raise Refusal("%s: %s" % (name, "not an executable file" if there else "command not found"))
+        return program
+
+    def prepare(self) -> None:
+        parent = dirname(self.folder) or os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
+        try:
+            self.folder = self.folder or tempfile.mkdtemp(prefix="ldscope-run-", dir=parent)
+            self.logs = join(self.folder, "logs")
+            with open(join(self.folder, "README"), "wb") as file:
+                file.write(os.fsencode(LEFT_BEHIND % shlex.quote(self.folder)))
+            if self.logging:
+                os.mkdir(self.logs)
+                self.require_room(LEAST_ROOM)
+                if os.geteuid() == 0:  # Root's job may become another user, whose loader would print its log.
+                    os.chmod(self.folder, 0o711)
+                    os.chmod(self.logs, 0o1733)
+        except OSError as error:
+            problem = "cannot keep the record in the temporary folder %s: %s" % (parent, error.strerror)
+            raise Refusal(problem + "; name another in TMPDIR. Nothing was run")
 
     def require_room(self, size: int) -> None:
         """Only writing shows a quota."""
-        with tempfile.NamedTemporaryFile(dir=dirname(self.prefix)) as room:
+        with tempfile.NamedTemporaryFile(dir=self.folder) as room:
             room.write(bytes(size))
 
     def note_if_full(self) -> None:
@@ -82,83 +102,83 @@ class Recorder:
         except OSError:
             self.cut_short = True
 
-    def run(self) -> int:
-        """A signal goes on to the command, so that there is still a record, unless it has most likely had it too."""
-        due: Dict[int, float] = {}
-
-        def note(number: int, _: object) -> None:
-            fields = of_process("self", "stat").rpartition(b")")[2].split()
-            if number not in (signal.SIGINT, signal.SIGQUIT) or fields[2] != fields[5]:  # Not from the keyboard.
-                due.setdefault(number, time.monotonic() + 0.3)
-
-        passed = signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2
-        before = {one: signal.signal(one, note) for one in passed if signal.getsignal(one) != signal.SIG_IGN}
-        env = environment("self")
-        env.update({b"LD_DEBUG": b"files,libs,scopes,reloc", b"LD_DEBUG_OUTPUT": os.fsencode(self.prefix)})
-        stdin, stdout = (subprocess.DEVNULL, 2) if self.piped else (None, None)
-        process = subprocess.Popen(self.command, env=env, close_fds=False, stdin=stdin, stdout=stdout)
-        tried = 0.0
-        try:
-            while process.poll() is None:
-                began = time.monotonic()
-                self.look(str(process.pid))
-                for number in [number for number in list(due) if due[number] < began]:
-                    del due[number]
-                    process.send_signal(number)
-                if began > tried + 0.25:
-                    tried = began
+    def keep_watching(self, waking: int) -> None:
+        events, waiting = self.watch.events, select.poll()
+        for descriptor in [waking, *(events.descriptors if events else [])]:
+            waiting.register(descriptor, select.POLLIN)
+        poll_at, write_at = 0.0, time.monotonic() + 0.1
+        newest, count = time.monotonic(), 0
+        while not self.over:
+            self.watch.take_events()
+            began = time.monotonic()
+            if began >= poll_at:
+                self.watch.poll()
+                if self.watch.count != count:
+                    newest, count = began, self.watch.count
+                # Processes start in bursts. Between those, looking takes a fiftieth of one core at most.
+                seldom = max(0.01, 50 * (time.monotonic() - began))
+                poll_at = began + (max(0.25, seldom) if events else min((began - newest) / 20, seldom))
+                if self.logging:
                     self.note_if_full()
-                    if self.piped:
-                        print("ldscope-progress 0", file=sys.stderr, flush=True)
-                with contextlib.suppress(subprocess.TimeoutExpired):  # Looking takes a fiftieth of one core at most.
-                    process.wait(min(2, max(0.01, 50 * (time.monotonic() - began))))
-        finally:
-            process.terminate()  # It still runs only if the connection was lost.
-            for one, handler in before.items():
-                signal.signal(one, handler)
-        return process.wait()
+            if began >= write_at:
+                self.report()
+                write_at = began + max(0.25, 50 * (time.monotonic() - began))
+            soon = events and events.held
+            for descriptor, state in waiting.poll(
+                0 if soon else max(0, min(poll_at, write_at) - time.monotonic()) * 1000
+            ):
+                if state & select.POLLHUP:
+                    waiting.unregister(descriptor)
 
-    def look(self, first: str) -> None:
-        """The log has neither a process's real path, nor its folder, nor its variables."""
-        family = [first]
-        for pid in family:
-            with contextlib.suppress(OSError):
-                family += of_process(pid, "task/%s/children" % pid).decode().split()
-        with contextlib.suppress(FileNotFoundError):
-            family += [name.rpartition(".")[2] for name in os.listdir(dirname(self.prefix))]
-        for pid in set(family):
-            with contextlib.suppress(OSError):
-                program, env = os.readlink("/proc/%s/exe" % pid), environment(pid)
-                name, cwd = text(of_process(pid, "cmdline").split(b"\0")[0]), os.readlink("/proc/%s/cwd" % pid)
-                key = pid, program, name, cwd, env.get(b"LD_LIBRARY_PATH")
-                ours = env.get(b"LD_DEBUG_OUTPUT") == os.fsencode(self.prefix)
-                if ours and key not in self.sightings and program == os.readlink("/proc/%s/exe" % pid):
-                    self.sightings[key] = {
-                        "pid": pid,
-                        "name": "" if " " in name else name,  # A program may write its arguments over it.
-                        "program": from_os(program),
-                        "cwd": from_os(cwd),
-                        "env": {text(k): text(v) for k, v in sorted(env.items()) if v and allowed(text(k))},
-                        "mapped": [],
-                    }
+    def report(self) -> None:
+        if self.watch.changed:
+            with contextlib.suppress(OSError):  # It is tried again, and nothing is lost meanwhile.
+                self.write(self.so_far(-1))
+                self.watch.changed = False
+        if self.options.pipe:
+            try:
+                os.write(2, b"ldscope-progress 0\n")
+            except OSError:  # The connection is lost.
+                with contextlib.suppress(OSError):
+                    os.kill(self.command.pid, signal.SIGTERM)
 
-    def read(self, path: str) -> None:
-        lines: List[str] = []
-        last: Dict[str, int] = {}
-        owner = current = ""
-        with open(path, encoding="utf-8", errors="replace") as file:
-            for pid, message in (match.groups() for match in map(self.LINE.match, file) if match):
-                owner, current = owner or pid, current or pid
-                if message.startswith("trying") and pid in last and lines[last[pid]].startswith("trying"):
-                    lines[last[pid]] = sys.intern(message)  # Of one list, only the last attempt can have won.
-                    continue
-                if pid != current:
-                    current = pid
-                    lines.append("@" if pid == owner else "@" + pid)
-                last[pid] = len(lines)
-                lines.append(sys.intern(message))
-        if lines:
-            self.logs.setdefault(tuple(lines), []).append(owner)
+    def so_far(self, status: int, names: Container[str] = ()) -> Dict[str, Any]:
+        return {
+            "origin": "run",
+            "program": self.program,
+            "status": status,
+            "logs": [],
+            # A name is kept only to find a process in the logs: a program may write its arguments over it.
+            "sightings": [
+                dict(seen, name=seen["name"] if seen["name"] in names else "") for seen in self.watch.sightings()
+            ],
+            "cutShort": self.cut_short,
+            "polled": not self.watch.events,
+            "overrun": self.watch.lost,
+        }
+
+    def finished(self, status: int) -> Dict[str, Any]:
+        if not self.logging:
+            return self.so_far(status)
+        self.note_if_full()
+        logs = read_logs(self.logs) if os.path.isdir(self.logs) else []
+        if self.watch.live:  # A process that outlives the command would print its log if the folder were gone.
+            with contextlib.suppress(OSError):
+                os.mkdir(join(self.folder, "in-use"))
+        names = started_names(logs)
+        run = dict(self.so_far(status, names), logs=logs)
+        words = self.words + [os.fsdecode(value) for value in self.env.values()]
+        for folder in likely_folders(names, words, [seen["program"] for seen in run["sightings"]]):
+            run["sightings"].append({"pid": "", "name": "", "program": "", "cwd": folder, "env": {}, "mapped": []})
+        return run
+
+    def write(self, run: Dict[str, Any]) -> None:
+        """The job may have cleared the temporary folder."""
+        os.makedirs(self.folder, 0o700, exist_ok=True)
+        draft = join(self.folder, "run.part")
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "w") as file:
+            file.write(json.dumps(run, separators=(",", ":")))
+        os.replace(draft, join(self.folder, "run.json"))
 
 
 def leads_of_run(run: Dict[str, Any], capture: Capture) -> List[str]:
@@ -169,6 +189,7 @@ def leads_of_run(run: Dict[str, Any], capture: Capture) -> List[str]:
     content = "\n".join({line for log in run["logs"] for line in log["lines"]})
     names = set(re.findall(r"(?m)^file=(.*?) \[\d+\];", content))
     names.update(re.findall(r"(?m)^(?:trying file=|calling init: )(.+)", content))
+    names.update(file["path"] for seen in run["sightings"] for file in seen["mapped"])
     beside = {dirname(name) for name in names}
     for folders, source in re.findall(r"(?m)^search path=(.*)\t\t\((.*)\)", content):
         beside.update(folders.split(":"))
