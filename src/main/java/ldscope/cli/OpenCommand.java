@@ -81,8 +81,8 @@ final class OpenCommand extends Subcommand {
         int status = Cli.CLEAN;
         for (Function<Progress, Analysis> side : sides) {
             Analysis analysis = side.apply(console.progress());
-            CheckText.print(analysis, false, console.terminal());
-            status = Math.max(status, failOn.status(analysis.findings()));
+            CheckText.print(analysis, new CheckText.Form(false, false, failOn.baseline), console.terminal());
+            status = Math.max(status, failOn.status(analysis));
         }
         console.flush();
         console.complain("no window: " + noWindow.get() + ", so this is what 'ldscope check' prints");

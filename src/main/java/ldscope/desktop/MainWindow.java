@@ -81,7 +81,7 @@ final class MainWindow {
                             .open(examination);
                 });
         files = new FileCommands(window, settings, this::open, this::open, this::open, this::openSite);
-        start = new StartPage(this::open, this::openAll, files.waysToOpen());
+        start = new StartPage(this::open, files.waysToOpen());
         start.opacityProperty().bind(window.job().running().map(scanning -> scanning ? 0 : 1));
 
         StackPane root = new StackPane(frame, new ProgressCard(window.job()), notices);

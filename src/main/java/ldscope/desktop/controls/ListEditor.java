@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javafx.application.Platform;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
@@ -95,6 +96,14 @@ public final class ListEditor extends VBox {
         String line = lines.get(index);
         TextField field = fields.get();
         field.setText(line);
+        // The end of a path says most.
+        field.widthProperty()
+                .addListener(sized -> Platform.runLater(() -> {
+                    if (!field.isFocused()) {
+                        field.home();
+                        field.end();
+                    }
+                }));
         field.setAccessibleText(name + ", entry " + (index + 1));
         field.setTooltip(new Tooltip(line));
         field.getStyleClass().addAll(Styles.SMALL, "mono");

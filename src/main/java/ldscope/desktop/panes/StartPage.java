@@ -1,7 +1,6 @@
 package ldscope.desktop.panes;
 
 import atlantafx.base.theme.Styles;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.geometry.Pos;
@@ -27,18 +26,17 @@ import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Sample;
 import ldscope.desktop.state.Target;
 import ldscope.diagram.Icon;
-import ldscope.sysroot.PosixPath;
 
 /** What the window shows with nothing open: the ways to open something, the samples, and what was open before. */
 public final class StartPage extends ScrollPane {
     private final Consumer<Target> open;
-    private final Consumer<List<String>> compare;
+
     private final PathField path = new PathField(KnownPaths.THIS_MACHINE);
     private final Label failure = Controls.optionalText("failure");
     private final VBox recent = new VBox(4);
 
-    public StartPage(Consumer<Target> open, Consumer<List<String>> compare, List<Command> otherWays) {
-        this.compare = compare;
+    public StartPage(Consumer<Target> open, List<Command> otherWays) {
+
         this.open = open;
         ImageView icon = new ImageView(Pixels.copyOf(Icon.image(128)));
         icon.setFitWidth(56);
@@ -103,19 +101,7 @@ public final class StartPage extends ScrollPane {
         VBox list = new VBox(6);
         for (Sample sample : Sample.installed()) {
             HBox row = new HBox(14, Controls.text(sample.title()), Controls.spring());
-            List<String> roots = sample.roots().stream().map(Path::toString).toList();
-            for (Path root : sample.roots()) {
-                row.getChildren()
-                        .add(link(
-                                roots.size() > 1 ? root.getFileName().toString() : sample.name(),
-                                Target.of(root.toString())));
-            }
-            sample.scripts()
-                    .forEach(script -> row.getChildren()
-                            .add(link(PosixPath.name(script), new Target(roots.get(0), List.of(script)))));
-            if (roots.size() == 2) {
-                row.getChildren().add(link("compare them", () -> compare.accept(roots)));
-            }
+            sample.ways().forEach((name, target) -> row.getChildren().add(link(name, target)));
             row.getStyleClass().add("sample");
             list.getChildren().add(row);
         }
@@ -126,13 +112,10 @@ public final class StartPage extends ScrollPane {
     }
 
     private Hyperlink link(String text, Target target) {
-        return link(text, () -> open.accept(target));
-    }
 
-    private static Hyperlink link(String text, Runnable action) {
         Hyperlink link = new Hyperlink(text);
         link.setMnemonicParsing(false);
-        link.setOnAction(event -> action.run());
+        link.setOnAction(event -> open.accept(target));
         return link;
     }
 }

@@ -102,6 +102,14 @@ public record Target(
         return new Target(root, List.of(), new Asked(line, cwd, List.of(), List.of(), Map.of(), null), null);
     }
 
+    static Target ofImage(String image, Started started) {
+        return new Target(image, List.of(), new Asked("", "", List.of(), List.of(), Map.of(), started), null);
+    }
+
+    Target against(Target left) {
+        return new Target(root, paths, asked, left);
+    }
+
     public static Target ofNodes(List<String> snapshots) {
         return new Target("", snapshots.stream().map(Target::absolute).toList());
     }
@@ -111,8 +119,7 @@ public record Target(
         Optional<Target> right = of(pictures.analysis());
         return pictures.comparison().isEmpty()
                 ? right
-                : of(pictures.comparison().get().left())
-                        .flatMap(left -> right.map(its -> new Target(its.root, its.paths, its.asked, left)));
+                : of(pictures.comparison().get().left()).flatMap(left -> right.map(its -> its.against(left)));
     }
 
     public static Optional<Target> of(Analysis analysis) {
