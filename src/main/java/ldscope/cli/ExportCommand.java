@@ -84,6 +84,6 @@ final class ExportCommand extends Subcommand {
                     !plugins && asked.equals(View.OPENING) ? Optional.empty() : Optional.of(poster.get());
             page.write(new Story(pictures, Optional.empty(), chosen), file, view.theme(), redact, console);
         }
-        return failOn.status(real.findings());
+        return failOn.status(real);
     }
 }

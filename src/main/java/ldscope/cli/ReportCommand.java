@@ -91,10 +91,8 @@ final class ReportCommand extends Subcommand {
                     .line(place.resolve(BugReport.PICTURE_FILE).toString());
         }
         return Math.max(
-                failOn.status(real.analysis().findings()),
-                real.comparison()
-                        .map(both -> failOn.status(both.left().findings()))
-                        .orElse(Cli.CLEAN));
+                failOn.status(real.analysis()),
+                real.comparison().map(both -> failOn.status(both.left())).orElse(Cli.CLEAN));
     }
 
     private Pictures examine(Console console) {

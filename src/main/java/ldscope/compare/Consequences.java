@@ -30,6 +30,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each cause the findings, programs and plugins whose fate it changes, so that one cause is one line. What no
@@ -104,10 +105,17 @@ final class Consequences {
                 causes.stream().map(cause -> claim(cause, Consequences::marks)).toList();
         claimed.forEach(cause -> explained.add(claim(cause, this::names)));
         explained.addAll(FindingChanges.of(gone, appeared));
-        explained.sort(Comparator.comparing(cause -> cause.severity().orElse(Severity.NOTE)));
+        // Of several causes that stop one program, it goes to the worst, whichever side is the left.
+        explained.sort(Comparator.comparing(Consequences::worstFinding, Comparator.nullsLast(Finding.ORDER)));
         explained.replaceAll(this::withEffects);
         grouped(fates).forEach(alike -> explained.add(unexplained(alike)));
         return explained;
+    }
+
+    private static @Nullable Finding worstFinding(Difference cause) {
+        return Stream.concat(cause.left().findings().stream(), cause.right().findings().stream())
+                .min(Finding.ORDER)
+                .orElse(null);
     }
 
     /** The roles of the plugins whose new state a cause already tells. */

@@ -30,7 +30,7 @@ class ExportCommandTest {
     @Test
     void thePictureLeadsWithTheVerdictAndIsTheSameEveryTime() throws IOException {
         assertThat(svg())
-                .contains("will not start", "edge not-found", ">mpirun<")
+                .contains("will not start", "edge not-found", ">solver<")
                 .doesNotContain(">libc.so.6<")
                 .isEqualTo(svg());
     }

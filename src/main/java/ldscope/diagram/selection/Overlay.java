@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -48,8 +49,10 @@ public final class Overlay {
                 old.ifPresent(own -> boxes.put(own, shared));
             });
         }
-        Atlas one = renamed(before, comparison.left(), ids::ofLeft, boxes);
-        Atlas other = renamed(after, comparison.right(), id -> id, Map.of());
+        Atlas one = renamed(
+                before, comparison.left(), ids::ofLeft, boxes, card -> after.has(card) ? Delta.SAME : Delta.REMOVED);
+        Atlas other = renamed(
+                after, comparison.right(), id -> id, Map.of(), card -> before.has(card) ? Delta.SAME : Delta.ADDED);
         left = withArrowsMarked(one, other, Delta.REMOVED);
         right = withArrowsMarked(other, one, Delta.ADDED);
         Map<String, Card> cards = new LinkedHashMap<>();
@@ -154,7 +157,12 @@ public final class Overlay {
     }
 
     /** An install shadows the system's libraries by the dozen, and those marks would drown the differences. */
-    private Atlas renamed(Atlas atlas, Analysis side, UnaryOperator<String> id, Map<String, String> boxes) {
+    private Atlas renamed(
+            Atlas atlas,
+            Analysis side,
+            UnaryOperator<String> id,
+            Map<String, String> boxes,
+            Function<String, Delta> ofNoNode) {
         Predicate<Card> harmless = card -> card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE;
         List<Card> cards = new ArrayList<>();
         Map<String, Atlas.Traits> traits = new HashMap<>();
@@ -163,7 +171,10 @@ public final class Overlay {
             Card renamed = harmless.test(card)
                     ? card.as(shared, Status.RESOLVED).withGhosts(List.of())
                     : card.as(shared, card.status());
-            cards.add(renamed.withDelta(Delta.of(side.graph().node(card.id()).flatMap(comparison::change))));
+            cards.add(renamed.withDelta(side.graph()
+                    .node(card.id())
+                    .map(node -> Delta.of(comparison.change(node)))
+                    .orElseGet(() -> ofNoNode.apply(card.id()))));
             Atlas.Traits own = atlas.traits(card.id());
             traits.put(shared, own.in(boxes.getOrDefault(own.box(), own.box())));
         }
