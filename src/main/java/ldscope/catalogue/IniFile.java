@@ -20,7 +20,7 @@ final class IniFile {
     private static final Set<String> LISTS = Set.of("libraries", "packages", "places");
 
     /** Sections of these types hold sentences: a {@code #} or a quotation mark in one is text, and lines stay apart. */
-    private static final Set<String> PROSE = Set.of("message", "supplier");
+    private static final Set<String> PROSE = Set.of("message", "supplier", "cause", "feature");
 
     private IniFile() {}
     /** One of the files beside this class, each section as a record that must read all of its keys. */

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Fix;
@@ -51,14 +50,14 @@ final class Absences {
                     name,
                     "The preload " + name + " is not found, and programs run without it");
         } else if (Mention.onlyPlugins(seen) && gpu.isPresent()) {
-            return optionalGpu(name, gpu.get(), Mention.subjects(seen), context.catalogue);
+            return optionalGpu(name, seen, context);
         }
         String loss = Mention.onlyPlugins(seen)
                 ? ", so " + subjects + " cannot be opened"
                 : subjects.isEmpty() ? "" : " for " + subjects;
         Draft finding = new Draft(
                         impact.kindOf(Kind.NOT_FOUND), impact.severityOf(false), name, name + " is not found" + loss)
-                .causes(AbsenceCauses.of(seen.get(0), context));
+                .weigh(AbsenceSigns.of(seen.get(0), context));
         gpu.ifPresent(group -> finding.detail(describe(group)));
         List<String> askers = seen.stream()
                 .map(mention -> mention.clue().neededBy())
@@ -80,21 +79,20 @@ final class Absences {
         return finding;
     }
 
-    private static Draft optionalGpu(String name, Known.Gpu group, List<String> plugins, Knowledge catalogue) {
-        Cause cause = Cause.likely(
-                group.isDriver()
-                        ? "This node has no GPU driver."
-                        : "This node lacks " + Words.the(group.name()) + ", or it is off the search path.");
-        Optional<Fix> silence = catalogue
-                .first(plugins.stream().findFirst().orElse(""), Known.Plugins.class)
-                .flatMap(Absences::silencing);
-        return new Draft(
+    private static Draft optionalGpu(String name, List<Mention<Missing>> seen, Context context) {
+        List<String> plugins = Mention.subjects(seen);
+        Draft finding = new Draft(
                         Kind.OPTIONAL_GPU,
                         Severity.NOTE,
                         name,
                         name + " is not found, which only costs the GPU plugins " + Words.list(plugins))
-                .cause(silence.map(cause::fix).orElse(cause))
+                .weigh(AbsenceSigns.of(seen.get(0), context))
                 .detail("On a node without a GPU this is normal, and harmless.");
+        context.catalogue
+                .first(plugins.stream().findFirst().orElse(""), Known.Plugins.class)
+                .flatMap(Absences::silencing)
+                .ifPresent(finding::fix);
+        return finding;
     }
 
     private static String describe(Known.Gpu group) {

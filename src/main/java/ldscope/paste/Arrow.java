@@ -64,9 +64,9 @@ public record Arrow(String from, String to, Outcome outcome, boolean isDirect) {
                 }
             }
             passage.mentions(Unbound.class).limit(1).forEach(seen -> {
-                SymbolCauses causes = new SymbolCauses(seen, context);
-                causes.providerPath()
-                        .or(causes::provider)
+                Binding binding = Binding.of(seen.clue(), passage, context);
+                binding.provider()
+                        .or(binding::library)
                         .ifPresent(provider -> way(subject, seen.clue().in(), provider, Outcome.LACKING, arrows));
             });
         }

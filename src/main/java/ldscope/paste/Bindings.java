@@ -73,37 +73,33 @@ final class Bindings {
 
     private static Draft unbound(String file, List<Mention<Unbound>> seen, Context context) {
         Unbound first = seen.get(0).clue();
-        SymbolCauses causes = new SymbolCauses(seen.get(0), context);
+        Binding binding = Binding.of(first, seen.get(0).passage(), context);
         String symbols = Words.list(seen.stream()
                 .map(mention -> CxxNames.demangle(mention.clue().symbol()))
                 .toList());
-        String message = causes.user() + " needs " + symbols
-                + (first.provider() != null
-                        ? " in version " + first.version() + ", which " + first.provider() + " lacks"
-                        : causes.named()
-                                .map(library -> ", which " + library + " lacks")
-                                .orElse(", which nothing defines"));
+        String message = (!file.isEmpty()
+                        ? PosixPath.name(file)
+                        : seen.get(0).passage().origin() == Origin.LINKER ? "The link" : "Some code")
+                + " needs " + symbols
+                + (first.provider() != null ? " in version " + first.version() : "")
+                + (binding.named().isEmpty() ? ", which nothing defines" : ", which " + binding.named() + " lacks");
         Draft finding;
-        if (seen.stream().allMatch(mention -> mention.passage().origin() == Origin.PLUGIN_HOST)) {
-            finding = new Draft(
-                            Kind.PLUGIN_UNLOADABLE, Impact.PLUGIN.severityOfUnbound(), PosixPath.name(file), message)
-                    .causes(causes.causes());
-        } else if (seen.stream().allMatch(mention -> isLddOfLibrary(mention.passage()))) {
+        if (seen.stream().allMatch(mention -> isLddOfLibrary(mention.passage()))) {
             finding = new Draft(Kind.UNDEFINED_SYMBOL, Impact.STRAY.severityOfUnbound(), first.symbol(), message)
                     .detail("ldd -r looked at the library alone. The program that loads it may supply these.");
+        } else if (seen.stream().allMatch(mention -> mention.passage().origin() == Origin.PLUGIN_HOST)) {
+            finding = new Draft(
+                            Kind.PLUGIN_UNLOADABLE, Impact.PLUGIN.severityOfUnbound(), PosixPath.name(file), message)
+                    .weigh(binding.signs("unbound"));
         } else {
-            Draft error = new Draft(Kind.UNDEFINED_SYMBOL, Impact.PROGRAM.severityOfUnbound(), first.symbol(), message)
-                    .causes(causes.causes());
+            finding = new Draft(Kind.UNDEFINED_SYMBOL, Impact.PROGRAM.severityOfUnbound(), first.symbol(), message)
+                    .weigh(binding.signs("unbound"));
             context.catalogue
                     .family(file)
-                    .ifPresent(family -> error.detail(
+                    .ifPresent(family -> finding.detail(
                             "It is part of " + family.name() + ", whose libraries must all come from one install."));
-            finding = error;
         }
-        causes.providerPath()
-                .flatMap(Place::hwcaps)
-                .or(() -> Place.hwcaps(file))
-                .ifPresent(finding::detail);
+        binding.provider().flatMap(Place::hwcaps).or(() -> Place.hwcaps(file)).ifPresent(finding::detail);
         return (file.isEmpty() ? finding : finding.file(file)).cite(seen);
     }
 
@@ -114,7 +110,8 @@ final class Bindings {
                         Impact.PROGRAM.severityOfUnbound(),
                         first.symbol(),
                         PosixPath.name(library) + " lacks " + first.symbol() + ", which Python code asks it for")
-                .causes(SymbolCauses.of(first, context))
+                .weigh(new Binding(first.symbol(), "", "", library, seen.get(0).passage(), context)
+                        .signs("not-exported"))
                 .file(library)
                 .cite(seen);
     }
@@ -139,12 +136,21 @@ final class Bindings {
                         : ", required by "
                                 + Words.list(
                                         askers.stream().map(PosixPath::name).toList()));
-        VersionCauses causes = new VersionCauses(Collections.max(seen, NEWEST), context);
+        Mention<MissingVersion> newest = Collections.max(seen, NEWEST);
+        Binding binding = new Binding(
+                "",
+                newest.clue().version(),
+                Objects.requireNonNullElse(newest.clue().requiredBy(), ""),
+                provider,
+                newest.passage(),
+                context);
         Draft finding = new Draft(
                         impact.kindOf(Kind.MISSING_VERSION), impact.severityOfUnbound(), versions.get(0), message)
                 .file(provider)
-                .causes(causes.causes());
-        causes.meaning().ifPresent(finding::detail);
+                .weigh(binding.signs("no-version"));
+        binding.since()
+                .ifPresent(release -> finding.detail(binding.version() + " is in the " + PosixPath.name(provider)
+                        + " of " + release + " and later."));
         Place.hwcaps(provider).ifPresent(finding::detail);
         askers.forEach(finding::file);
         return finding.cite(seen);
@@ -157,7 +163,14 @@ final class Bindings {
                         Severity.WARNING,
                         PosixPath.name(provider),
                         provider + " has no symbol versions, which " + PosixPath.name(first.requiredBy()) + " expects")
-                .cause(VersionCauses.of(first, context))
+                .weigh(new Binding(
+                                "",
+                                "",
+                                first.requiredBy(),
+                                provider,
+                                seen.get(0).passage(),
+                                context)
+                        .signs("unversioned"))
                 .detail("The loader goes on, but the two may not fit.")
                 .file(provider)
                 .cite(seen);

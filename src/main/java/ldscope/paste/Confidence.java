@@ -8,7 +8,7 @@ import ldscope.Internal;
 public enum Confidence {
     /** The text can mean nothing else. */
     CERTAIN("Cause"),
-    /** A clue in the text points to it. */
+    /** It outweighs its rivals by a margin at which it has been right nine times in ten. */
     LIKELY("Likely cause"),
     /** It fits, and nothing in the text tells it from other causes. */
     POSSIBLE("Possible cause");

@@ -1,19 +1,21 @@
 package ldscope.paste;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.catalogue.Knowledge;
-import ldscope.diagnosis.Change;
-import ldscope.diagnosis.Fix;
 import ldscope.elf.Soname;
+import ldscope.packages.MachineKind;
 import ldscope.packages.Place;
 import ldscope.paste.clues.Clue;
 import ldscope.paste.clues.Clue.Resolved;
@@ -22,7 +24,6 @@ import ldscope.paste.clues.Mention;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.Passage.Origin;
 import ldscope.paste.clues.PastedText;
-import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 
 /** What the rest of a paste says about the machine and the process in which an error arose. */
@@ -35,48 +36,64 @@ final class Context {
             Pattern.compile("(?<![\\w./-])(/(?:[\\w.+-]++/){0,8}?[A-Za-z][\\w+]*+[-/])(\\d++(?:\\.\\d++){1,3}+)(?=/)");
     private static final Pattern LISTED = Pattern.compile("(?<![^\\s/])(lib[\\w.+-]{1,255}+)(?=\\s)(?! =>)");
 
+    private static final Pattern PATH = Pattern.compile("(?<![\\w./~-])/[\\w./+@-]{1,512}+");
+    private static final String IN_CONTAINER =
+            "(singularity|apptainer|docker|podman) (exec|run|shell|build) |(Singularity|Apptainer)>|RUN ";
+    private static final String ON_CLUSTER = "(module|ml) |srun |sbatch |salloc |qsub |#SBATCH |#PBS ";
+
     private static final int MOST_COPIES = 20;
+    private static final int MOST_PATHS = 2000;
 
     final Knowledge catalogue;
     final SupplierIndex suppliers;
-    final KnownMessages known;
     final Commands commands;
+    final MachineKind machine;
     final Optional<Traceback> traceback;
 
     /** An install whose library the loader has complained of giving to others. */
     final Optional<Place> intruder;
 
+    /** What programs printed and what was typed, without what a person wrote about it. */
+    private final String shown;
+
+    private final Map<String, Boolean> found = new HashMap<>();
     private final Map<String, List<Mention<Resolved>>> resolved;
     private final Map<String, Set<String>> copies = new HashMap<>();
     private final Map<String, Set<String>> listed = new HashMap<>();
     private final Map<String, Set<String>> releases = new HashMap<>();
 
-    Context(PastedText text, List<Passage> passages, KnownMessages known, Knowledge catalogue) {
-        this.known = known;
+    Context(PastedText text, List<Passage> passages, Knowledge catalogue) {
+        shown = passages.stream().map(Passage::quote).distinct().collect(joining("\n", text.withoutProse(), "\n"));
         this.catalogue = catalogue;
         suppliers = new SupplierIndex(catalogue);
         commands = new Commands(text);
-        traceback = Traceback.in(text);
+        traceback = Traceback.in(text.plain(), shown);
+        MachineKind byPaths = MachineKind.of(PATH.matcher(shown)
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .limit(MOST_PATHS)
+                .toList());
+        machine = commands.has(IN_CONTAINER)
+                ? MachineKind.CONTAINER
+                : byPaths == MachineKind.OWN && commands.has(ON_CLUSTER) ? MachineKind.CLUSTER : byPaths;
         intruder = passages.stream()
                 .flatMap(passage -> passage.all(Clue.Unversioned.class).stream())
                 .flatMap(clue -> Place.of(clue.provider()).stream())
                 .filter(place -> !place.is(Place.Installer.SYSTEM))
                 .findFirst();
-        resolved = Mention.of(passages, Resolved.class, found -> Soname.stem(found.name()));
-        LIBRARY.matcher(text.plain())
+        resolved = Mention.of(passages, Resolved.class, copy -> Soname.stem(copy.name()));
+        LIBRARY.matcher(shown)
                 .results()
                 .map(MatchResult::group)
                 .filter(path -> PosixPath.name(path).contains(".so"))
                 .map(path -> path.endsWith(".") ? path.substring(0, path.length() - 1) : path)
                 .forEach(path -> keep(copies, Soname.stem(path), path));
-        LISTED.matcher(commands.listsFiles() ? text.plain() : "")
+        LISTED.matcher(shows("(?m)(?:^|[$#%❯>] )(?:find|ls|locate)\\b|^[l-]r[w-]") ? shown : "")
                 .results()
                 .map(MatchResult::group)
                 .forEach(name -> keep(listed, Soname.stem(name.replaceFirst("\\.a$", "")), name));
-        RELEASE_FOLDER
-                .matcher(text.plain())
-                .results()
-                .forEach(folder -> keep(releases, folder.group(1), folder.group(2)));
+        RELEASE_FOLDER.matcher(shown).results().forEach(folder -> keep(releases, folder.group(1), folder.group(2)));
     }
 
     private static void keep(Map<String, Set<String>> index, String key, String value) {
@@ -111,8 +128,8 @@ final class Context {
         return listed.getOrDefault(Soname.stem(name), Set.of());
     }
 
-    /** If the text has this file in one numbered release of a product, and others in another. */
-    Optional<Cause> otherRelease(String path) {
+    /** The two folders, if the text has this file in one numbered release of a product, and others in another. */
+    Optional<String> twoReleases(String path) {
         Matcher m = RELEASE_FOLDER.matcher(path);
         return !m.lookingAt()
                 ? Optional.empty()
@@ -120,11 +137,18 @@ final class Context {
                         .filter(release ->
                                 !release.startsWith(m.group(2)) && !m.group(2).startsWith(release))
                         .findFirst()
-                        .map(
-                                other -> Cause.likely("Two releases are mixed: " + PosixPath.name(path) + " comes from "
-                                                + m.group() + ", and the text also uses " + m.group(1) + other + ".")
-                                        .fix(
-                                                "Keep one of them on PATH, LD_LIBRARY_PATH and PYTHONPATH and in ld.so.conf, and remove what the other installed elsewhere"));
+                        .map(other -> m.group() + " and " + m.group(1) + other);
+    }
+
+    /** Each missing library asks again, so the text is scanned once. */
+    boolean shows(String regex) {
+        return found.computeIfAbsent(
+                regex, unseen -> Pattern.compile(regex).matcher(shown).find());
+    }
+
+    boolean isOneFamily(String library, String other) {
+        return catalogue.family(library).isPresent()
+                && catalogue.family(library).equals(catalogue.family(other));
     }
 
     /** A folder of the product, such as /opt/cuda-12.4 for "CUDA 11", if the text has none of this release. */
@@ -142,27 +166,15 @@ final class Context {
                         .noneMatch(folder -> folder.matches(".*[-/]" + Pattern.quote(words[1]) + "(\\.[\\d.]+)?")));
     }
 
-    /** If the text shows the variable or the rule that brought this file. */
-    Optional<Cause> bringer(String path) {
-        String name = PosixPath.name(path);
+    /** The variable or the rule that brought this file, if the text shows it. */
+    Optional<String> bringer(String path) {
         return commands.leadingTo(path)
-                .map(setting -> setting.name().equals(LoaderVariables.PRELOAD)
-                        ? Cause.likely("LD_PRELOAD forces " + path
-                                        + " on the process, in place of the copy that it was built with.")
-                                .fix(Fix.of("Drop the preload", new Change.SetVariable(LoaderVariables.PRELOAD, "")))
-                        : libraryPathBrings(path))
-                .or(() -> resolved(name).stream()
+                .map(Commands.Setting::name)
+                .or(() -> resolved(PosixPath.name(path)).stream()
                         .map(Mention::clue)
-                        .filter(found -> found.path().equals(path) && found.rule() != null)
-                        .findFirst()
-                        .map(found -> LoaderVariables.LIBRARY_PATH.equals(found.rule())
-                                ? libraryPathBrings(path)
-                                : Cause.likely("It is " + found.rule() + " that brings " + path + ".")));
-    }
-
-    private static Cause libraryPathBrings(String path) {
-        return Cause.likely(
-                        "LD_LIBRARY_PATH brings " + path + ", in place of the copy that the process was built with.")
-                .takeOff(PosixPath.parent(path));
+                        .filter(copy -> copy.path().equals(path))
+                        .map(Resolved::rule)
+                        .filter(Objects::nonNull)
+                        .findFirst());
     }
 }

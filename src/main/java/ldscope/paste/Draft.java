@@ -3,6 +3,7 @@ package ldscope.paste;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
@@ -14,11 +15,13 @@ import ldscope.paste.clues.Span;
 
 /** A finding in the making. Its causes come out surest first, ahead of the other details, and bring their fixes. */
 final class Draft {
-    private static final int MOST_CAUSES = 3;
+    private static final int MOST_RIVALS = 3;
     private static final int MOST_FIXES = 3;
 
     private final Finding.Builder finding;
     private final List<Cause> causes = new ArrayList<>();
+    private final List<Fix> fixes = new ArrayList<>();
+    private Optional<String> test = Optional.empty();
     private final List<String> details = new ArrayList<>();
     private final List<Passage> cited = new ArrayList<>();
     private final List<Span> spans = new ArrayList<>();
@@ -34,6 +37,18 @@ final class Draft {
 
     Draft causes(List<Cause> more) {
         causes.addAll(more);
+        return this;
+    }
+
+    Draft weigh(Signs signs) {
+        Ranking ranking = Ranking.of(signs);
+        test = ranking.test();
+        return causes(ranking.causes());
+    }
+
+    /** One that is right whatever the cause. */
+    Draft fix(Fix fix) {
+        fixes.add(fix);
         return this;
     }
 
@@ -77,38 +92,47 @@ final class Draft {
     }
 
     /** With no cause, the finding only states what the text does, which is certain. */
-    Conclusion conclude(PastedText text, KnownMessages known) {
+    Conclusion conclude(PastedText text, KnownMessages known, Context context) {
         // What the catalogue knows of a message goes first.
-        causes.addAll(
-                0,
-                cited.stream()
-                        .flatMap(passage -> known.causesOf(passage).stream())
-                        .toList());
-        Confidence best = causes.stream()
-                .map(Cause::confidence)
-                .min(Comparator.naturalOrder())
-                .orElse(Confidence.CERTAIN);
+        cited.stream()
+                .map(passage -> known.causesOf(passage, context))
+                .filter(remark -> !remark.isEmpty())
+                .findFirst()
+                .ifPresent(remark -> causes.addAll(0, remark));
+        causes.sort(Comparator.comparing(Cause::confidence));
+        Confidence best = causes.isEmpty() ? Confidence.CERTAIN : causes.get(0).confidence();
         List<Cause> shown = causes.stream()
-                .filter(cause -> best != Confidence.CERTAIN || cause.confidence() == best)
-                .distinct()
-                .sorted(Comparator.comparing(Cause::confidence))
-                .limit(best == Confidence.CERTAIN ? 1 : MOST_CAUSES)
+                .limit(
+                        switch (best) {
+                            case CERTAIN -> 1;
+                            case LIKELY -> 2;
+                            case POSSIBLE -> MOST_RIVALS;
+                        })
                 .toList();
-        for (int i = 0; i < shown.size(); i++) {
-            Cause cause = shown.get(i);
+        for (Cause cause : shown) {
+            boolean leads = cause.equals(shown.get(0));
             finding.detail(
-                    (i == 0 ? best.label : cause.confidence() == best ? "Or" : "Less likely") + ": " + cause.text());
+                    (leads ? best.label : best == Confidence.POSSIBLE ? "Or" : "Less likely") + ": " + cause.text());
+            // Each rival gets its say, and a cause that stands out has them all.
+            cause.fixes().stream()
+                    .limit(
+                            best == Confidence.POSSIBLE
+                                            && shown.size() > 1
+                                            && !causes.get(1).fixes().isEmpty()
+                                    ? 1
+                                    : leads ? MOST_FIXES : 0)
+                    .forEach(fixes::add);
+        }
+        if (best == Confidence.POSSIBLE) {
+            test.ifPresent(finding::detail);
         }
         details.forEach(finding::detail);
-        // Unverified, the cure for a surer cause goes before a milder one for a guess.
-        List<Fix> fixes = shown.stream()
-                .flatMap(cause -> cause.fixes().stream())
-                .distinct()
-                .limit(MOST_FIXES)
-                .toList();
         return new Conclusion(
-                finding.build().withFixes(fixes),
+                finding.build()
+                        .withFixes(fixes.stream().distinct().limit(MOST_FIXES).toList()),
                 best,
-                spans.stream().flatMap(text::lines).distinct().sorted().toList());
+                spans.stream().flatMap(text::lines).distinct().sorted().toList(),
+                shown.stream().map(Cause::name).toList(),
+                shown.isEmpty() ? 0 : shown.get(0).lead());
     }
 }

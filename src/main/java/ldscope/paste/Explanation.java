@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import ldscope.Internal;
@@ -45,10 +46,10 @@ public record Explanation(
                 unsettled,
                 snapshotCommand,
                 findings.stream()
-                        .map(finding -> new Conclusion(finding, Confidence.POSSIBLE, List.of()))
+                        .map(finding -> new Conclusion(finding, Confidence.POSSIBLE, List.of(), List.of(), 0))
                         .toList(),
                 List.of(),
-                new NextStep(snapshotCommand, ""));
+                new NextStep(snapshotCommand, "", Optional.empty()));
     }
 
     /** Refuses text that is too long, or holds nothing that it can read. */

@@ -4,26 +4,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
-import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.paste.clues.PastedText;
 import ldscope.paste.clues.Wording;
 import ldscope.paste.clues.Wording.Match;
-import ldscope.shell.Quoting;
 import ldscope.sysroot.Refusal;
 
 /** A catalogue's {@code [message]}: how to tell it, what it means, and what to do. */
 final class KnownMessage {
-    private static final Pattern WITH_COMMAND = Pattern.compile("(.+): `([^`]+)`");
-    private static final Pattern SETTING = Pattern.compile("unset (\\w+)|export (\\w+)=([\\w.,/-]+)");
 
     private final Known.Message section;
     private final List<Wording> patterns;
@@ -54,8 +46,9 @@ final class KnownMessage {
                         section.fixes())
                 .flatMap(List::stream)
                 .flatMap(line -> new Wording(line).names().stream())
-                .filter(name ->
-                        !patterns.stream().allMatch(pattern -> pattern.names().contains(name)))
+                .filter(name -> !name.equals("get")
+                        && !patterns.stream()
+                                .allMatch(pattern -> pattern.names().contains(name)))
                 .findFirst()
                 .ifPresent(name -> {
                     throw refusal("<" + name + "> is not in every pattern");
@@ -98,46 +91,49 @@ final class KnownMessage {
     }
 
     private static boolean holds(PastedText text, List<String> lines) {
-        return lines.stream().anyMatch(line -> !new Wording(line).in(text).isEmpty());
+        return lines.stream()
+                .anyMatch(line -> new Wording(line)
+                        .in(text).stream()
+                                .anyMatch(match -> !text.isProse(match.span().start())));
     }
 
-    /** The first cause carries the fixes. */
-    List<Cause> causes(Match match) {
+    /** The first cause carries the fixes, and has the section's name. */
+    List<Cause> causes(Match match, Context context) {
+        Signs signs = signs(match, context);
         List<Cause> causes = new ArrayList<>();
         for (Confidence confidence : Confidence.values()) {
             for (String text : said(confidence)) {
                 causes.add(new Cause(
+                        section.name() + (causes.isEmpty() ? "" : " " + (causes.size() + 1)),
                         confidence,
-                        match.fill(text),
-                        causes.isEmpty()
-                                ? section.fixes().stream()
-                                        .map(template -> fix(template, match))
-                                        .toList()
-                                : List.of()));
+                        0,
+                        signs.sentence(List.of(text)).orElse(text),
+                        causes.isEmpty() ? signs.fixes(section.fixes()) : List.of()));
             }
         }
         return causes;
     }
 
-    private static Fix fix(String template, Match match) {
-        Matcher parts = WITH_COMMAND.matcher(template);
-        if (!parts.matches()) {
-            return Fix.advice(match.fill(template));
-        }
-        Matcher setting = SETTING.matcher(parts.group(2));
-        if (!setting.matches()) {
-            return Fix.running(match.fill(parts.group(1)), match.fill(parts.group(2), Quoting::quote), Harm.REBUILD);
-        }
-        return Fix.setting(
-                match.fill(parts.group(1)),
-                setting.group(1) != null ? Map.of(setting.group(1), "") : Map.of(setting.group(2), setting.group(3)));
+    private Signs signs(Match match, Context context) {
+        Signs signs = new Signs("message", context);
+        match.words().forEach(signs::put);
+        return signs.put(
+                "get",
+                context.machine.howToGet(
+                        signs.sentence(List.of(section.subject())).orElse("it")));
     }
 
-    Draft draft(Match match) {
-
-        String subject = section.subject().isEmpty() ? section.name() : match.fill(section.subject());
-        return new Draft(kind, severity, subject, match.fill(section.says()))
-                .causes(causes(match))
+    Draft draft(Match match, Context context) {
+        Signs signs = signs(match, context);
+        String subject = section.subject().isEmpty()
+                ? section.name()
+                : signs.sentence(List.of(section.subject())).orElse(section.name());
+        return new Draft(
+                        kind,
+                        severity,
+                        subject,
+                        signs.sentence(List.of(section.says())).orElse(section.says()))
+                .causes(causes(match, context))
                 .quote(match.quote());
     }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
 import ldscope.paste.clues.Passage;
@@ -18,7 +19,7 @@ final class KnownMessages {
     private final Map<KnownMessage, List<Match>> alone = new LinkedHashMap<>();
     private final BitSet taken = new BitSet();
     /** Their causes, by where the remarks end. */
-    private final TreeMap<Integer, List<Cause>> remarks = new TreeMap<>();
+    private final TreeMap<Integer, Function<Context, List<Cause>>> remarks = new TreeMap<>();
 
     KnownMessages(PastedText text, Knowledge catalogue) {
         for (Known.Message section : catalogue.all(Known.Message.class)) {
@@ -32,7 +33,7 @@ final class KnownMessages {
                     taken.set(span.start(), span.end());
                     alone.computeIfAbsent(message, unused -> new ArrayList<>()).add(match);
                 } else {
-                    remarks.putIfAbsent(span.end(), message.causes(match));
+                    remarks.putIfAbsent(span.end(), context -> message.causes(match, context));
                 }
             }
         }
@@ -49,20 +50,21 @@ final class KnownMessages {
     }
 
     /** The causes of the remark that ends in this passage, if it is a message. */
-    List<Cause> causesOf(Passage passage) {
+    List<Cause> causesOf(Passage passage, Context context) {
         Span span = passage.spans().get(0);
         return remarks.subMap(span.start(), false, span.end() + 1, true).values().stream()
                 .filter(causes -> !passage.isListing())
                 .findFirst()
+                .map(remark -> remark.apply(context))
                 .orElse(List.of());
     }
 
     /** One finding for each section, however many ranks printed it. */
-    List<Draft> findings(boolean following) {
+    List<Draft> findings(boolean following, Context context) {
         List<Draft> findings = new ArrayList<>();
         alone.forEach((message, matches) -> {
             if (message.follows() == following) {
-                Draft finding = message.draft(matches.get(0));
+                Draft finding = message.draft(matches.get(0), context);
                 matches.forEach(match -> finding.mark(match.span()));
                 findings.add(finding);
             }

@@ -86,22 +86,20 @@ final class LoadedFiles {
         catalogue.gpu(name).ifPresent(group -> {
             Draft finding;
             if (catalogue.liesAmongStubs(found.path(), name)) {
-                boolean byVariable = LoaderVariables.LIBRARY_PATH.equals(found.rule())
-                        || context.commands.leadingTo(found.path()).isPresent();
+                boolean byVariable = context.bringer(found.path()).equals(Optional.of(LoaderVariables.LIBRARY_PATH));
                 String folder = PosixPath.parent(found.path());
                 finding = add(
                                 Kind.GPU_STUB,
                                 Mention.impact(seen).severityOfStub(),
                                 name,
                                 name + " is loaded from a stubs folder: " + found.path())
-                        .cause(
+                        .cause(Cause.certain(
+                                "stub",
                                 byVariable
-                                        ? Cause.certain("LD_LIBRARY_PATH names " + folder + ".")
-                                                .takeOff(folder)
-                                        : Cause.certain(folder + " is on the run-time search path.")
-                                                .fix(
-                                                        "Take " + folder
-                                                                + " off LD_LIBRARY_PATH, the RPATH or ld.so.conf, whichever names it"))
+                                        ? "LD_LIBRARY_PATH names " + folder + "."
+                                        : folder + " is on the run-time search path.",
+                                "Take " + folder + " off LD_LIBRARY_PATH"
+                                        + (byVariable ? "" : ", the RPATH or ld.so.conf, whichever names it")))
                         .detail("A stub is only for linking. It loads, and then finds no GPU.");
             } else if (seen.stream().allMatch(each -> each.passage().origin() != Origin.LDD)) {
                 // A log or a backtrace also has what is opened later, so it does not show that a library is needed to
@@ -141,10 +139,7 @@ final class LoadedFiles {
                                     passage.subjectName().orElseThrow() + " is no part of "
                                             + Place.of(path).orElseThrow().title() + ", but takes "
                                             + found.clue().name() + " from it")
-                            .cause(context.bringer(path)
-                                    .orElse(Cause.likely(
-                                                    "LD_LIBRARY_PATH names that environment, unless the program was built in it.")
-                                            .takeOff(PosixPath.parent(path))))
+                            .weigh(new Binding("", "", "", path, passage, context).signs("borrowed"))
                             .file(path)
                             .cite(List.of(found));
                 });
@@ -212,19 +207,15 @@ final class LoadedFiles {
                 Impact.PROGRAM.severityOfMix(!failing.isEmpty()),
                 odd,
                 family + " comes from " + installs.size() + " installs: " + Words.list(installs.keySet()));
+        Signs signs = new Signs("mixed", context)
+                .about(odd, context.suppliers.ofLibrary(odd))
+                .put("family", family)
+                .put("folder", folder)
+                .flag("fails", !failing.isEmpty());
         paths.stream()
                 .filter(path -> !install(path).equals(install(folder + "/")))
-                .flatMap(path -> context.bringer(path).stream())
-                .findFirst()
-                .ifPresentOrElse(
-                        finding::cause,
-                        () -> finding.cause(
-                                Cause.likely("The search reaches another install's " + odd + " before this one's.")
-                                        .fix("Take all of " + family + " from one install"
-                                                + (catalogue.isRuntime(odd)
-                                                        ? ""
-                                                        : ", for instance by putting " + folder
-                                                                + " first on LD_LIBRARY_PATH"))));
+                .forEach(signs::bringing);
+        finding.weigh(signs);
         installs.forEach((install, names) -> finding.detail(Words.list(names) + " from " + install + "."));
         paths.forEach(path -> Place.hwcaps(path).ifPresent(finding::detail));
         paths.forEach(finding::file);
@@ -235,9 +226,6 @@ final class LoadedFiles {
                             + Words.list(seen.stream()
                                     .map(each -> CxxNames.demangle(each.clue().symbol()))
                                     .toList()) + ", which nothing defines.");
-        }
-        if (failing.isEmpty()) {
-            finding.detail("It is harmless if one of these folders is only a link to the other.");
         }
         finding.cite(members);
     }
@@ -264,8 +252,10 @@ final class LoadedFiles {
                                         Severity.WARNING,
                                         names.get(0),
                                         Words.list(names) + " are in one process")
-                                .cause(Cause.certain("Parts of the process were built against different ones.")
-                                        .fix("Rebuild those parts against one of them"))
+                                .cause(Cause.certain(
+                                        "two-builds",
+                                        "Parts of the process were built against different ones.",
+                                        "Rebuild those parts against one of them"))
                                 .detail("Where their symbols overlap, the one that is loaded first answers for both.");
                         copies.forEach(copy -> finding.file(copy.clue().path()));
                         finding.cite(copies);

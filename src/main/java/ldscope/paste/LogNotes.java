@@ -7,39 +7,59 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.elf.CxxNames;
 import ldscope.paste.clues.Clue.Resolved;
+import ldscope.paste.clues.Clue.Unbound;
 import ldscope.paste.clues.Clues;
+import ldscope.paste.clues.Clues.Lookup;
 import ldscope.paste.clues.Mention;
 import ldscope.paste.clues.Passage;
 import ldscope.paste.clues.Passage.Origin;
 import ldscope.sysroot.PosixPath;
 
-/** What a log of the loader shows that is no fault: which copy won, by which rule, and lookups that may fail. */
+/** What a log of the loader shows besides its errors: which copy won, by which rule, and the lookups that failed. */
 final class LogNotes {
     private LogNotes() {}
 
-    static List<Draft> in(Clues clues, Knowledge catalogue) {
+    static List<Draft> in(Clues clues, Context context) {
         List<Draft> findings = new ArrayList<>();
         List<Passage> logs = clues.passages().stream()
                 .filter(passage -> passage.origin() == Origin.LOG)
                 .toList();
         Mention.of(logs, Resolved.class, LogNotes::kindOfRule)
-                .forEach((rule, seen) -> findings.add(winners(rule, seen, catalogue)));
-        if (!clues.probes().isEmpty()) {
+                .forEach((rule, seen) -> findings.add(winners(rule, seen, context.catalogue)));
+        Set<String> told =
+                Mention.of(clues.passages(), Unbound.class, Unbound::symbol).keySet();
+        Map<String, Draft> last = new LinkedHashMap<>();
+        List<Lookup> passed = new ArrayList<>();
+        for (Lookup lookup : clues.lookups()) {
+            if (told.contains(lookup.symbol())) {
+                continue;
+            }
+            if (lookup.isLast() && !lookup.symbol().isEmpty()) {
+                last.computeIfAbsent(lookup.symbol(), symbol -> lastLookup(lookup, context))
+                        .mark(lookup.span());
+            } else {
+                passed.add(lookup);
+            }
+        }
+        findings.addAll(last.values());
+        if (!passed.isEmpty()) {
             Draft finding = new Draft(
                             Kind.UNDEFINED_SYMBOL,
                             Severity.NOTE,
                             "dlsym",
-                            "The loader's log has " + Words.count(clues.probes().size(), "failed lookup"))
+                            "The loader's log has " + Words.count(passed.size(), "failed lookup"))
                     .detail(
-                            "It prints such a line, even with \"(fatal)\", whenever a program asks for a symbol that it can do without.")
-                    .detail("A real failure is also reported outside the log.");
-            clues.probes().forEach(finding::mark);
+                            "The process went on. Each is a symbol that it asked for and can do without, or is why a library that it opened did not load.");
+            passed.forEach(lookup -> finding.mark(lookup.span()));
             findings.add(finding);
         }
         return findings;
@@ -73,5 +93,21 @@ final class LogNotes {
                 });
         all.forEach(found -> finding.file(found.path()));
         return finding.cite(seen);
+    }
+
+    /** The log has the same words for a {@code dlsym} that finds nothing, and for the lookup that kills the process. */
+    private static Draft lastLookup(Lookup lookup, Context context) {
+        Passage passage = new Passage(Origin.LOADER, null, List.of(), List.of(), "", false);
+        Signs signs = new Binding(lookup.symbol(), "", lookup.file(), "", passage, context)
+                .signs("unbound")
+                .flag("lookup", true);
+        boolean isProbe = Ranking.of(signs).isLedBy("probe");
+        return new Draft(
+                        Kind.UNDEFINED_SYMBOL,
+                        isProbe ? Severity.NOTE : Severity.WARNING,
+                        lookup.symbol(),
+                        "The log ends at a fatal lookup of " + CxxNames.demangle(lookup.symbol()) + " for "
+                                + PosixPath.name(lookup.file()))
+                .weigh(signs);
     }
 }

@@ -19,9 +19,10 @@ import ldscope.sysroot.PosixPath;
  * The one command that would settle what the text leaves open.
  *
  * @param withoutJava the same with the collector, whose snapshot is then checked elsewhere
+ * @param program the program that the text names, by its path or its bare name
  */
 @Internal
-public record NextStep(String command, String withoutJava) {
+public record NextStep(String command, String withoutJava, Optional<String> program) {
     private static final String SNAPSHOT = "python3 collector.py -o problem.ldsnap ";
 
     /** Files settle a failure to link or to start. What a process opens later, only a run does. */
@@ -42,8 +43,12 @@ public record NextStep(String command, String withoutJava) {
                 context.commands.failing(programs.stream().map(PosixPath::name).collect(toSet()));
         if (context.traceback.isPresent()) {
             Traceback python = context.traceback.get();
-            return run(shown.orElse(python.interpreter()
-                    + python.imported().map(name -> " -c 'import " + name + "'").orElse(" SCRIPT")));
+            return run(
+                    shown.orElse(python.interpreterPath().map(Quoting::quote).orElse("python3")
+                            + python.imported()
+                                    .map(name -> " -c 'import " + name + "'")
+                                    .orElse(" SCRIPT")),
+                    python.interpreterPath());
         } else if (known.isEmpty()
                 && !passages.isEmpty()
                 && passages.stream().allMatch(passage -> passage.origin() == Origin.LINKER)) {
@@ -56,7 +61,7 @@ public record NextStep(String command, String withoutJava) {
                     .findFirst()
                     .map(NextStep::argument)
                     .orElse("LIBRARY");
-            return new NextStep("ldscope check --link-time " + library, SNAPSHOT + library);
+            return new NextStep("ldscope check --link-time " + library, SNAPSHOT + library, Optional.empty());
         }
         boolean atStart = !(known.isEmpty() && passages.isEmpty())
                 && known.stream().allMatch(match -> match.words().containsKey("program"))
@@ -66,8 +71,8 @@ public record NextStep(String command, String withoutJava) {
                                 PosixPath.name(shown.get().split(" ", 2)[0]).equals(PosixPath.name(name)))
                         .isPresent();
         return atStart && alone
-                ? new NextStep("ldscope check " + program, SNAPSHOT + program)
-                : run(shown.orElse(programs.isEmpty() ? "COMMAND" : program));
+                ? new NextStep("ldscope check " + program, SNAPSHOT + program, path)
+                : run(shown.orElse(programs.isEmpty() ? "COMMAND" : program), path);
     }
 
     private static boolean isAtStart(Passage passage) {
@@ -87,7 +92,7 @@ public record NextStep(String command, String withoutJava) {
                 : "\"$(command -v " + Quoting.quote(program) + ")\"";
     }
 
-    private static NextStep run(String command) {
-        return new NextStep("ldscope run -- " + command, SNAPSHOT + "--run " + command);
+    private static NextStep run(String command, Optional<String> program) {
+        return new NextStep("ldscope run -- " + command, SNAPSHOT + "--run " + command, program);
     }
 }

@@ -3,6 +3,7 @@ package ldscope.paste;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
@@ -29,31 +30,34 @@ final class Paste {
         known = new KnownMessages(text, catalogue);
         clues = Clues.in(text, known.taken(), catalogue);
         passages = clues.passages();
-        context = new Context(text, passages, known, catalogue);
+        context = new Context(text, passages, catalogue);
     }
 
     Explanation explain() {
-        if (passages.isEmpty() && known.matches().isEmpty() && clues.probes().isEmpty()) {
-            throw new Refusal(
-                    text.plain().contains("not a dynamic executable")
-                                    || text.plain().contains("statically linked")
-                            ? "ldd listed nothing: the file is a script, is linked statically, or is for another architecture"
-                            : "nothing recognisable: the text holds no ldd or LD_DEBUG output, no loader or linker error, and no message in the catalogue");
-        }
         LoadedFiles loaded = new LoadedFiles(passages, context);
         List<Conclusion> conclusions = new ArrayList<>();
         Consumer<List<Draft>> conclude =
-                drafts -> drafts.forEach(draft -> conclusions.add(draft.conclude(text, known)));
+                drafts -> drafts.forEach(draft -> conclusions.add(draft.conclude(text, known, context)));
         conclude.accept(loaded.findings());
         conclude.accept(Absences.in(passages, context));
         conclude.accept(Bindings.in(passages, loaded.explained(), context));
         conclude.accept(UnusedVariables.in(clues.byStart(), context));
-        conclude.accept(known.findings(false));
-        if (conclusions.stream().noneMatch(each -> each.finding().severity().isAtLeast(Severity.WARNING))) {
-            conclude.accept(known.findings(true));
-            conclude.accept(Crashes.in(text, passages, context));
+        conclude.accept(known.findings(false, context));
+        BooleanSupplier isCalm = () ->
+                conclusions.stream().noneMatch(each -> each.finding().severity().isAtLeast(Severity.WARNING));
+        if (isCalm.getAsBoolean()) {
+            conclude.accept(known.findings(true, context));
         }
-        conclude.accept(LogNotes.in(clues, context.catalogue));
+        conclude.accept(LogNotes.in(clues, context));
+        if (isCalm.getAsBoolean()) {
+            conclude.accept(Unexplained.in(text, passages, context));
+        }
+        if (passages.isEmpty() && conclusions.isEmpty()) {
+            throw new Refusal(
+                    text.holds("not a dynamic executable") || text.holds("statically linked")
+                            ? "ldd listed nothing: the file is a script, is linked statically, or is for another architecture"
+                            : "nothing recognisable: the text holds no ldd or LD_DEBUG output, no loader or linker error, no crash, and no message in the catalogue");
+        }
         conclusions.sort(Comparator.comparing(
                 Conclusion::finding, Comparator.comparing(Finding::severity).thenComparing(Finding::kind)));
         List<Finding> findings = conclusions.stream().map(Conclusion::finding).toList();
@@ -75,8 +79,8 @@ final class Paste {
                 passages.stream().filter(passage -> !passage.isListing()).count()
                         + known.matches().size();
         boolean log =
-                !clues.probes().isEmpty() || passages.stream().anyMatch(passage -> passage.origin() == Origin.LOG);
-        return Words.list(Stream.of(
+                !clues.lookups().isEmpty() || passages.stream().anyMatch(passage -> passage.origin() == Origin.LOG);
+        List<String> parts = Stream.of(
                         listings > 0 ? Words.count(listings, "ldd listing") : "",
                         log ? "a log of the loader" : "",
                         passages.stream().anyMatch(passage -> passage.origin() == Origin.BACKTRACE)
@@ -84,7 +88,8 @@ final class Paste {
                                 : "",
                         messages > 0 ? Words.count(messages, "error message") : "")
                 .filter(part -> !part.isEmpty())
-                .toList());
+                .toList();
+        return parts.isEmpty() ? "no message of the loader" : Words.list(parts);
     }
 
     private static List<String> unsettled(List<Finding> findings) {

@@ -4,12 +4,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
-import ldscope.diagnosis.Fix;
-import ldscope.diagnosis.Harm;
 import ldscope.elf.Soname;
-import ldscope.packages.Place;
-import ldscope.packages.Place.Installer;
-import ldscope.shell.Quoting;
 import ldscope.sysroot.Glob;
 
 /** A catalogue's {@code [supplier]}: the project that a library, a symbol or a version tag comes from. */
@@ -47,16 +42,5 @@ record Supplier(Known.Supplier section) {
         return Arrays.stream(rows.split("[,\n]"))
                 .map(row -> row.strip().split(" ", 2))
                 .filter(row -> row.length == 2);
-    }
-
-    /** How to get a newer one where it lies. */
-    Optional<Fix> update(Place place) {
-        return place.is(Installer.CONDA) && !section.conda().isEmpty()
-                ? Optional.of(Fix.running(
-                        "Update it in that environment",
-                        "conda update -p " + Quoting.quote(place.root()) + " -c conda-forge "
-                                + Quoting.quote(section.conda()),
-                        Harm.PACKAGE))
-                : Optional.empty();
     }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
@@ -30,17 +29,17 @@ final class UnusedVariables {
                 passages.tailMap(setting.span().end()).values().stream()
                         .filter(Passage::isListing)
                         .findFirst()
-                        .flatMap(listing -> unused(setting, listing, context.catalogue))
+                        .flatMap(listing -> unused(setting, listing, context))
                         .ifPresent(findings::add);
             }
         }
         return findings;
     }
 
-    private static Optional<Draft> unused(Setting setting, Passage listing, Knowledge catalogue) {
+    private static Optional<Draft> unused(Setting setting, Passage listing, Context context) {
         List<Mention<Resolved>> all = listing.mentions(Resolved.class).toList();
         List<Mention<Resolved>> others = all.stream()
-                .filter(found -> !catalogue.isRuntime(found.clue().name()))
+                .filter(found -> !context.catalogue.isRuntime(found.clue().name()))
                 .toList();
         if (others.isEmpty()
                 || !listing.all(Missing.class).isEmpty()
@@ -51,18 +50,12 @@ final class UnusedVariables {
         }
         Resolved first = others.get(0).clue();
         String folders = Words.list(setting.entries());
-        String program = listing.subjectName().orElse("the program");
         return Optional.of(new Draft(
                         Kind.SHADOWED,
                         Severity.WARNING,
                         first.name(),
                         "LD_LIBRARY_PATH was not used: nothing comes from " + folders)
-                .cause(Cause.likely("An RPATH in " + program + " is searched before the variable, and wins.")
-                        .fix("Name the wanted file in LD_PRELOAD, which outranks an RPATH")
-                        .fix("Or relink it with -Wl,--enable-new-dtags, for a RUNPATH that the variable outranks"))
-                .cause(
-                        Cause.possible(
-                                "No file there has a needed name and the right architecture, or the folder is a link to the one shown."))
+                .weigh(new Signs("unused", context).in(listing))
                 .detail(first.name() + " comes from " + PosixPath.parent(first.path()) + ".")
                 .file(first.path())
                 .mark(setting.span())

@@ -39,6 +39,7 @@ public final class Explain {
                 CheckJson.finding(conclusion.finding(), json);
                 json.writeBooleanField("ignored", false);
                 json.writeStringField("confidence", conclusion.confidence().id());
+                Json.strings(json, "causes", conclusion.causes());
                 json.writeFieldName("lines");
                 json.writeArray(
                         conclusion.lines().stream().mapToInt(Integer::intValue).toArray(),

@@ -61,6 +61,7 @@ class CausesTest {
     void eachPasteGivesItsCause(String text, List<String> expected) {
         Explanation explanation = explain(text);
         String answer = answer(explanation);
+        expected = expected.stream().filter(line -> !line.startsWith("@")).toList();
         assertThat(explanation.conclusions().stream()
                         .map(each -> each.finding().severity().id() + " "
                                 + each.finding().kind().id() + " "

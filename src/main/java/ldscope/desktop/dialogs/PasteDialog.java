@@ -1,11 +1,18 @@
 package ldscope.desktop.dialogs;
 
 import atlantafx.base.theme.Styles;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.event.ActionEvent;
 import javafx.geometry.Orientation;
+import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
 import javafx.scene.control.Dialog;
@@ -47,7 +54,7 @@ public final class PasteDialog extends Dialog<Void> {
 
     private static final double TEXT_SHARE = 0.47;
 
-    private record Answer(Explanation explanation, Diagram diagram) {}
+    private record Answer(Explanation explanation, Diagram diagram, Optional<Path> program) {}
 
     public final TextArea text = new TextArea();
 
@@ -62,15 +69,24 @@ public final class PasteDialog extends Dialog<Void> {
     private final BorderPane answer = new BorderPane(result);
     private final Latest reading = new Latest("paste", Platform::runLater, true);
     private final Knowledge catalogue;
+    private final Consumer<String> open;
     private Page page = new Page();
     private Page next = new Page();
 
     public static PasteDialog show(Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme) {
-        return new PasteDialog(owner, pasted, catalogue, theme);
+        return show(owner, pasted, catalogue, theme, path -> {});
     }
 
-    private PasteDialog(Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme) {
+    /** With a way to examine the program that the text names, by its path on this machine. */
+    public static PasteDialog show(
+            Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme, Consumer<String> open) {
+        return new PasteDialog(owner, pasted, catalogue, theme, open);
+    }
+
+    private PasteDialog(
+            Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme, Consumer<String> open) {
         this.catalogue = catalogue;
+        this.open = open;
         Look.adopt(this, owner);
         setTitle("Pasted text");
         getDialogPane().getStyleClass().addAll("wide", "paste");
@@ -94,11 +110,18 @@ public final class PasteDialog extends Dialog<Void> {
             event.consume();
             Controls.copy(answer());
         });
-        getDialogPane().addEventFilter(KeyEvent.KEY_PRESSED, key -> {
-            if (key.isShortcutDown() && key.getCode() == KeyCode.V && !editing.isSelected()) {
+        // On the scene, since nothing in the dialog may have the focus yet.
+        getDialogPane().getScene().addEventFilter(KeyEvent.KEY_PRESSED, key -> {
+            if (key.isShortcutDown()
+                    && key.getCode() == KeyCode.V
+                    && (!text.isFocused()
+                            || !editing.isSelected()
+                            || text.getText().isBlank())) {
+                key.consume();
                 replace(Controls.pasted());
             }
         });
+        setOnShown(event -> Platform.runLater((pasted.isBlank() ? text : lines)::requestFocus));
         text.textProperty().addListener((property, before, after) -> {
             if (!editing.isDisabled()) {
                 read(after);
@@ -141,12 +164,14 @@ public final class PasteDialog extends Dialog<Void> {
                     Explanation explanation = Explanation.of(pasted, catalogue);
                     Sketch sketch = PasteSketch.of(explanation);
                     return new Answer(
-                            explanation, sketch.cards().isEmpty() ? Diagram.EMPTY : Diagram.of(sketch, Layout.LAYERED));
+                            explanation,
+                            sketch.cards().isEmpty() ? Diagram.EMPTY : Diagram.of(sketch, Layout.LAYERED),
+                            explanation.next().program().flatMap(PasteDialog::here));
                 },
                 found -> {
                     lines.show(pasted, found.explanation.conclusions());
                     summary.setText("Read " + found.explanation.reading() + ".");
-                    present(facts(found.explanation), nextStep(found.explanation));
+                    present(facts(found.explanation), nextStep(found));
                     draw(found.diagram);
                 },
                 failure -> {
@@ -193,10 +218,32 @@ public final class PasteDialog extends Dialog<Void> {
                 .code(explanation.next().withoutJava());
     }
 
-    private static Page nextStep(Explanation explanation) {
-        return new Page()
+    private Page nextStep(Answer found) {
+        Page step = new Page()
                 .text("To settle it, run this on that machine", "strong")
-                .code(explanation.next().command());
+                .code(found.explanation.next().command());
+        found.program.ifPresent(program -> {
+            Button button = new Button("Open " + program + " on this machine");
+            button.setMnemonicParsing(false);
+            button.setOnAction(event -> {
+                close();
+                open.accept(program.toString());
+            });
+            step.getChildren().add(button);
+        });
+        return step;
+    }
+
+    /** The file that the name means on this machine, if there is one. A relative path was relative to a folder that is not known. */
+    private static Optional<Path> here(String program) {
+        Stream<String> paths = program.contains("/")
+                ? Stream.of(program.startsWith("~/") ? System.getProperty("user.home") + program.substring(1) : program)
+                : Arrays.stream(System.getenv().getOrDefault("PATH", "").split(":", -1))
+                        .map(folder -> folder + "/" + program);
+        return paths.map(File::new)
+                .filter(file -> file.isAbsolute() && file.isFile())
+                .map(File::toPath)
+                .findFirst();
     }
 
     private Page card(Conclusion conclusion) {

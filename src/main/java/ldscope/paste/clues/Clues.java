@@ -11,22 +11,26 @@ import ldscope.paste.clues.Clue.Missing;
  * All that the readers find in one paste.
  *
  * @param byStart the passages, by where they start in the text
- * @param probes the failed lookups in a loader's log, which has one for every {@code dlsym} that finds nothing
+ * @param lookups the failed lookups in a loader's log, which has one for every {@code dlsym} that finds nothing
  */
-public record Clues(SortedMap<Integer, Passage> byStart, List<Span> probes) {
+public record Clues(SortedMap<Integer, Passage> byStart, List<Lookup> lookups) {
+    /** It is last if the log calls it fatal, and has nothing of that process after it. */
+    public record Lookup(String symbol, String file, Span span, boolean isLast) {}
     /** What the catalogue already knows of the text is not read again as an error message. */
     public static Clues in(PastedText text, BitSet known, Knowledge catalogue) {
         DebugLogs logs = new DebugLogs(text);
         BitSet taken = (BitSet) known.clone();
-        logs.probes().forEach(probe -> taken.set(probe.start(), probe.end()));
-        SortedMap<Integer, Passage> found = new TreeMap<>(LddListings.in(text.plain()));
-        found.putAll(ErrorMessages.in(text.plain(), taken));
+        logs.lookups()
+                .forEach(
+                        lookup -> taken.set(lookup.span().start(), lookup.span().end()));
+        SortedMap<Integer, Passage> found = new TreeMap<>(LddListings.in(text));
+        found.putAll(ErrorMessages.in(text, taken));
         found.putAll(Backtraces.in(text));
         found.putAll(LogFailures.in(text, found.values()));
         found.putAll(logs.passages(Mention.of(List.copyOf(found.values()), Missing.class, Missing::name)
                 .keySet()));
         found.replaceAll((start, passage) -> passage.knowing(catalogue));
-        return new Clues(found, logs.probes());
+        return new Clues(found, logs.lookups());
     }
 
     public List<Passage> passages() {

@@ -27,20 +27,16 @@ public final class Commands {
     private static final Pattern SETTING = Pattern.compile(
             "(?<![\\w${])(?<name>LD_LIBRARY_PATH|LD_PRELOAD)(?:=|: (?=:?/))[\"']?+(?<value>[^\\s\"'`;]++)(?<ldd>[\"']?+ ldd )?"
                     + "|echo \"?\\$\\{?(?<echoed>LD_LIBRARY_PATH|LD_PRELOAD)}?\"?\\n(?<printed>:?/\\S*+)");
-    private static final Pattern MODULES = Pattern.compile("\\b(?:module (?:load|add)|spack load) ([^\\n;&|]{1,512}+)");
     private static final Pattern PREFIX_VARIABLE = Pattern.compile(
             "(?<![\\w${])(?!LD_)((\\w{1,40}?)_?(?:HOME|ROOT|DIR|PREFIX|PATH))=[\"']?+(/[\\w./+@-]{1,512}+)(?![:$])");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w++)}?");
-    private static final Pattern LISTER = Pattern.compile("(?m)(?:^|[$#%❯] )(?:find|ls|locate)\\b|^[l-]r[w-]");
 
-    private static final Pattern CONDA = Pattern.compile("(?:conda|mamba) (?:install|create|update) ");
-    private static final Pattern OTHER_INSTALLER = Pattern.compile("\\b(?:pip3? install|setup\\.py|c?make)\\b");
-    private static final Pattern INSTALL = Pattern.compile("\\b(?:make|ninja)(?: -j ?\\d*+)? install\\b");
-    private static final Pattern SPACK = Pattern.compile("spack (?:load|install) ");
+    /** A command starts its line, or follows a prompt, another command or a word that runs it. */
+    private static final String START = "(?m)(?:^|[$#%❯>+;] |&& )(?:(?:sudo|time|RUN|-|!) ?)?(?:/\\S{1,512}/)?";
+
+    private static final Pattern MODULES =
+            Pattern.compile(START + "(?:module (?:load|add)|ml|spack load) ([^\\n;&|]{1,512}+)");
     private static final Pattern LINK = Pattern.compile("(?m)^.*? -L ?[./$~].*+");
-    private static final Pattern CONTAINER =
-            Pattern.compile("(?:singularity|apptainer|docker|podman) (?:exec|run|shell) ");
-    private static final Pattern CONTAINER_GPUS = Pattern.compile(" --(?:gpus[ =]|nv |runtime[ =]nvidia)");
     private static final String LAUNCHERS = "mpirun|mpiexec|orterun|prterun|srun|torchrun";
     private static final Pattern LAUNCHER_PATH =
             Pattern.compile("(?<![^\\s=\"'`])(/[\\w./+@-]{1,512}?)/bin/(" + LAUNCHERS + ")\\b");
@@ -70,11 +66,11 @@ public final class Commands {
     private final Map<String, String> prefixes = new LinkedHashMap<>();
 
     private final List<String> links;
-    private final Map<Pattern, Boolean> found = new HashMap<>();
+    private final Map<String, Boolean> found = new HashMap<>();
     private final String text;
 
     public Commands(PastedText pasted) {
-        text = pasted.plain();
+        text = pasted.withoutProse();
         PREFIX_VARIABLE.matcher(text).results().limit(MOST_SETTINGS).forEach(m -> {
             variables.put(m.group(1), m.group(3));
             prefixes.put(m.group(2), m.group(3).replaceFirst("/(?:bin|include|lib|lib64)/?$", "/"));
@@ -84,7 +80,11 @@ public final class Commands {
                 .results()
                 .forEach(m -> prefixes.put(m.group(2), m.group(1)));
         List<Setting> all = new ArrayList<>();
-        for (Matcher m = SETTING.matcher(pasted.holds("ld_") ? text : ""); all.size() < MOST_SETTINGS && m.find(); ) {
+        for (Matcher m = SETTING.matcher(pasted.holds("ld_") ? pasted.plain() : "");
+                all.size() < MOST_SETTINGS && m.find(); ) {
+            if (pasted.isProse(m.start())) {
+                continue;
+            }
             boolean set = m.group("name") != null;
             List<String> entries = Arrays.stream(
                             m.group(set ? "value" : "printed").split(":"))
@@ -100,7 +100,7 @@ public final class Commands {
                 .map(line -> line.group() + " ")
                 .limit(MOST_SETTINGS)
                 .toList();
-        modules = MODULES.matcher(pasted.holds("module ") || pasted.holds("spack ") ? text : "")
+        modules = MODULES.matcher(text)
                 .results()
                 .flatMap(m -> Arrays.stream(m.group(1).split(" ")))
                 .limit(MOST_SETTINGS)
@@ -112,41 +112,17 @@ public final class Commands {
                 .replaceAll(m -> Matcher.quoteReplacement(variables.getOrDefault(m.group(1), m.group())));
     }
 
-    /** Each missing library asks again, so the text is scanned once. */
-    private boolean has(Pattern sign) {
-        return found.computeIfAbsent(sign, unused -> sign.matcher(text).find());
+    /** Whether a command begins so. Each missing library asks again, so the text is scanned once. */
+    public boolean has(String regex) {
+        return found.computeIfAbsent(
+                regex,
+                unseen -> Pattern.compile(START + "(?:" + regex + ")")
+                        .matcher(text)
+                        .find());
     }
 
     public List<Setting> settings() {
         return settings;
-    }
-
-    public boolean givesAContainerGpus() {
-        return has(CONTAINER_GPUS);
-    }
-
-    public boolean entersAContainer() {
-        return has(CONTAINER);
-    }
-
-    public boolean listsFiles() {
-        return has(LISTER);
-    }
-
-    public boolean installsWithConda() {
-        return has(CONDA);
-    }
-
-    public boolean installsWithoutConda() {
-        return has(OTHER_INSTALLER);
-    }
-
-    public boolean usesSpack() {
-        return has(SPACK);
-    }
-
-    public boolean installsFromSource() {
-        return has(INSTALL);
     }
 
     /** Whether a link takes this library from a folder that it names with -L, and records no path. */

@@ -1,17 +1,21 @@
 package ldscope.paste.clues;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.paste.clues.Clue.Resolved;
+import ldscope.paste.clues.Clues.Lookup;
 import ldscope.paste.clues.Passage.Origin;
 import ldscope.sysroot.PosixPath;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +27,7 @@ final class DebugLogs {
                     + "|find library=(?<sought>\\S{1,4096}+) \\[\\d++]; searching"
                     + "|search (?<cache>cache)=|search path=\\S*+ \\((?<rule>[^()\\n]{1,4096}+)\\)"
                     + "|trying file=(?<tried>\\S{1,4096}+)|calling init: <started>|(?:initialize program|transferring control): <program>"
-                    + "|(?<probe><object>: error: (?:symbol |version )?lookup error: .{1,4096}?\\((?:fatal|continued)\\))");
+                    + "|(?<probe><object>: error: (?:symbol |version )?lookup error: (?:undefined symbol: <symbol>)?.{0,4096}?\\((?:(?<fatal>fatal)|continued)\\))");
     private static final String DEFAULT_FOLDERS = "the default folders";
     private static final Pattern PID = Pattern.compile("(\\d++):\\s");
 
@@ -38,13 +42,17 @@ final class DebugLogs {
         @Nullable
         String program;
 
+        /** The fatal lookup after which it has loaded nothing. */
+        @Nullable
+        Lookup last;
+
         String sought = "";
         String rule = "";
     }
 
     private final Map<String, Log> processes = new LinkedHashMap<>();
 
-    private final List<Span> probes = new ArrayList<>();
+    private final List<Lookup> lookups = new ArrayList<>();
 
     DebugLogs(PastedText text) {
         boolean present = text.holds("trying file=") || text.holds("calling init:") || text.holds("lookup error");
@@ -56,9 +64,14 @@ final class DebugLogs {
 
     private void read(Matcher m, Log process) {
         if (m.group("probe") != null) {
-
-            probes.add(Span.of(m));
-        } else if (m.group("by") != null) {
+            Lookup lookup =
+                    new Lookup(Objects.requireNonNullElse(m.group("symbol"), ""), m.group("object"), Span.of(m), false);
+            lookups.add(lookup);
+            process.last = m.group("fatal") != null ? lookup : process.last;
+            return;
+        }
+        process.last = null;
+        if (m.group("by") != null) {
             process.askers.putIfAbsent(m.group("asked"), plain(m.group("by")));
         } else if (m.group("mapped") != null) {
             process.loaded.add(m.group("asked"));
@@ -101,8 +114,14 @@ final class DebugLogs {
                 : printed.startsWith("system") ? DEFAULT_FOLDERS : printed;
     }
 
-    List<Span> probes() {
-        return probes;
+    List<Lookup> lookups() {
+        Set<Lookup> last = processes.values().stream()
+                .map(process -> process.last)
+                .filter(Objects::nonNull)
+                .collect(toSet());
+        return lookups.stream()
+                .map(each -> new Lookup(each.symbol(), each.file(), each.span(), last.contains(each)))
+                .toList();
     }
 
     /** A passage for each process, by where it starts in the text. */

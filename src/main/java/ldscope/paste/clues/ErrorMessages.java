@@ -1,5 +1,6 @@
 package ldscope.paste.clues;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.paste.clues.Clue.Missing;
 import ldscope.paste.clues.Clue.MissingVersion;
 import ldscope.paste.clues.Clue.NotExported;
@@ -20,10 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the messages of glibc's and musl's loaders, of GNU ld, and of plugin hosts. */
 final class ErrorMessages {
-    /** @param hint words without which the pattern cannot match, to spare most texts most scans */
+    /** @param hint phrases in lower case, without one of which the pattern cannot match, to spare most texts most scans */
     private record Form(Origin origin, String hint, Pattern pattern, Function<Matcher, Clue> clue) {
         Form(Origin origin, String hint, String sentence, Function<Matcher, Clue> clue) {
             this(origin, hint, Phrase.of(sentence), clue);
+        }
+
+        Stream<String> hints() {
+            return Arrays.stream(hint.split("\\|"));
         }
     }
 
@@ -52,9 +58,19 @@ final class ErrorMessages {
     private static final List<Form> FORMS = List.of(
             new Form(
                     Origin.PLUGIN_HOST,
-                    "unable",
+                    "unable to open",
                     "unable to open (?=\\S{0,4096}?mca_)<subject>: "
                             + "(?<reason>(?:(?!unable\\s)[\\s\\S]){1,600}?(?=\\(ignored\\))|.{1,600})(?:\\(ignored\\))?",
+                    ErrorMessages::pluginReason),
+            new Form(
+                    Origin.PLUGIN_HOST,
+                    "dynamic component (ignored)",
+                    "’<subject>’ does not appear to be a valid \\w++ MCA dynamic component \\(ignored\\): (?<reason>.{1,600})",
+                    ErrorMessages::pluginReason),
+            new Form(
+                    Origin.PLUGIN_HOST,
+                    "-fi.so)",
+                    "dlopen\\(<subject>(?<=-fi\\.so)\\): (?<reason>.{1,600})",
                     ErrorMessages::pluginReason),
             new Form(
                     Origin.PLUGIN_HOST,
@@ -63,88 +79,96 @@ final class ErrorMessages {
                     ErrorMessages::pluginReason),
             new Form(
                     Origin.PLUGIN_HOST,
-                    "driver",
+                    "load driver",
                     "couldn’t load driver ’<subject>’: (?<reason>.{1,600})",
                     ErrorMessages::pluginReason),
             new Form(
                     Origin.PLUGIN_HOST,
-                    "requested",
+                    "a requested component",
                     "A requested component was not found[\\s\\S]{0,700}?Framework: <framework> Component: <name>",
                     m -> new Unopened("it was asked for by name, and is not on the plugin path or does not load")),
             new Form(
                     Origin.PRELOAD,
-                    "preloaded",
+                    "cannot be preloaded",
                     "object '<name>' from \\S++ cannot be preloaded(?:: ignored| \\((?:" + ABSENT + "|" + REFUSED
                             + ")\\))",
                     m -> m.group("reason") == null ? new Missing(m.group("name"), null) : rejected(m)),
             new Form(
                     Origin.LOADER,
-                    "Error",
+                    "error loading shared library",
                     "Error loading shared library <name>: (?:No such file or directory|(?<reason>" + REASONS + "|"
                             + ERRNO + "))" + "(?: \\(needed by <by>\\))?",
                     m -> m.group("reason") == null ? new Missing(m.group("name"), m.group("by")) : rejected(m)),
             new Form(
                     Origin.LOADER,
-                    "relocating",
+                    "error relocating",
                     "Error relocating <in>: <symbol>: symbol not found",
                     ErrorMessages::unbound),
-            new Form(Origin.LOADER, ":", AT_START + "<name>: " + REFUSED, ErrorMessages::rejected),
-            new Form(Origin.LOADER, "cannot", OPENED + "<name>: " + ABSENT, m -> new Missing(m.group("name"), null)),
             new Form(
                     Origin.LOADER,
-                    "cannot",
+                    "too short|elf |shared object|file data|et_dyn|dynamic section|dynamically load|static tls|isa level|exec format",
+                    AT_START + "<name>: " + REFUSED,
+                    ErrorMessages::rejected),
+            new Form(
+                    Origin.LOADER,
+                    "cannot open shared object",
+                    OPENED + "<name>: " + ABSENT,
+                    m -> new Missing(m.group("name"), null)),
+            new Form(
+                    Origin.LOADER,
+                    "cannot open shared object",
                     AT_START + "<name>’\\s?+:\\s*+" + ABSENT,
                     m -> new Missing(m.group("name"), null)),
             new Form(
                     Origin.LOADER,
-                    "while",
+                    "while loading shared",
                     "(?:<subject>: )?error while loading shared libraries: (?<name>lib[\\w.+-]{1,255}(?<!\\.))(?=[.\"`]*+\\n)",
                     m -> new Missing(m.group("name"), null)),
             new Form(
                     Origin.LOADER,
-                    "found",
+                    ": version",
                     BY_PROGRAM
                             + "<provider>: version ’<version>’ not found(?: \\(required by <by>\\)?+|(?<=\\.so[\\d.]{0,12}:.{1,100}))",
                     m -> new MissingVersion(m.group("version"), m.group("provider"), m.group("by"))),
             new Form(
                     Origin.LOADER,
-                    "information",
+                    "no version information",
                     BY_PROGRAM + "<provider>: no version information available \\(required by <by>\\)",
                     m -> new Unversioned(m.group("provider"), m.group("by"))),
             new Form(
                     Origin.LINKER,
-                    "referenced",
+                    "referenced by",
                     "error: undefined symbol: (?<symbol>[^\\n]{1,1024}+)\\nreferenced by <in>",
                     ErrorMessages::unbound),
             new Form(
                     Origin.LOADER,
-                    "AttributeError",
+                    "attributeerror:",
                     "AttributeError: <name>: undefined symbol: <symbol>",
                     m -> new NotExported(Phrase.word(m, "symbol"), m.group("name"))),
             new Form(
                     Origin.LOADER,
-                    "undefined",
+                    "undefined symbol",
                     "(?:<subject>: symbol lookup error: )?(?:<in>: )?undefined symbol:\\s*+’<symbol>(?:, version <version>)?+"
                             + "(?! \\((?!ignored|fatal))",
                     ErrorMessages::unbound),
             new Form(
                     Origin.LOADER,
-                    "defined",
+                    "not defined in file",
                     "(?:(?:<subject>: )?relocation error: )?(?:<in>: )?symbol <symbol>,? version <version> not defined in file <file>(?: with link time reference)?",
                     m -> new Unbound(m.group("symbol"), m.group("in"), m.group("version"), Phrase.word(m, "file"))),
             new Form(
                     Origin.LINKER,
-                    "needed",
+                    ", needed by",
                     "<name>, needed by <by>, not found",
                     m -> new Missing(m.group("name"), m.group("by"))),
             new Form(
                     Origin.LINKER,
-                    "find",
+                    "find -l|find library -l",
                     "(?:cannot find|unable to find library) -l(?<name>[\\w.+-]{1,255}+)",
                     m -> new Missing("lib" + Phrase.word(m, "name") + ".so", null)),
             new Form(
                     Origin.LINKER,
-                    "reference",
+                    "undefined reference",
                     "(?:<in>: )?undefined reference to (?:symbol )?[`'‘\"]?+"
                             + "(?<symbol>[^`'’\"\\n]{1,1024}+(?=['’\"])|[\\w@.]{1,1024}+)’",
                     ErrorMessages::unbound));
@@ -152,15 +176,20 @@ final class ErrorMessages {
     private ErrorMessages() {}
 
     /** The messages by where they start in the text, but for those in the parts that are taken. */
-    static SortedMap<Integer, Passage> in(String text, BitSet taken) {
-        return in(text, (BitSet) taken.clone(), FORMS);
+    static SortedMap<Integer, Passage> in(PastedText text, BitSet taken) {
+        return in(
+                text.plain(),
+                (BitSet) taken.clone(),
+                FORMS.stream()
+                        .filter(form -> form.hints().anyMatch(text::holds))
+                        .toList());
     }
 
     private static SortedMap<Integer, Passage> in(String text, BitSet taken, List<Form> forms) {
         SortedMap<Integer, Passage> found = new TreeMap<>();
 
         for (Form form : forms) {
-            Matcher m = form.pattern().matcher(text.contains(form.hint()) ? text : "");
+            Matcher m = form.pattern().matcher(text);
             while (m.find()) {
                 if (taken.get(m.start(), m.end()).isEmpty()) {
                     taken.set(m.start(), m.end());

@@ -27,12 +27,6 @@ final class LddListings {
             + "|(?=\\S{0,255}?/)<path>|" + ADDRESS + ")"
             + "|<direct>\\h" + ADDRESS
             + "|undefined symbol: <symbol>(?:, version <version>)? \\((?!ignored|fatal)<in>\\)");
-    /** What may stand before a command on its line: a prompt, variables, a launcher. Anything else is prose. */
-    private static final Pattern BEFORE_COMMAND =
-            Pattern.compile("(?:.*[$#%>❯➜] ?)??(?:(?:\\w++=\\S*+|sudo|env|srun|-\\S++) ){0,8}+(?:/usr/bin/)?");
-
-    private static final int LONGEST_PROMPT = 256;
-
     /** What a shell line holds around the names of the files. */
     private static final Pattern SHELL_SYNTAX =
             Pattern.compile("[\"']|`(?:which )?|\\$\\((?:which|command -v) |\\)|(?:\\d?>|\\|).*");
@@ -47,7 +41,9 @@ final class LddListings {
     private LddListings() {}
 
     /** The listings by where they start in the text. */
-    static SortedMap<Integer, Passage> in(String text) {
+    static SortedMap<Integer, Passage> in(PastedText pasted) {
+        String text =
+                pasted.holds("=>") || pasted.holds("(0x") || pasted.holds("undefined symbol") ? pasted.plain() : "";
         LddListings listings = new LddListings();
         int lineEnd = 0;
         for (Matcher m = PART.matcher(text); m.find(); ) {
@@ -55,9 +51,7 @@ final class LddListings {
                 listings.read(m);
             } else if (m.start() >= lineEnd) {
                 lineEnd = text.indexOf('\n', m.end()) < 0 ? text.length() : text.indexOf('\n', m.end());
-                String before = text.substring(
-                        Math.max(text.lastIndexOf('\n', m.start()) + 1, m.start() - LONGEST_PROMPT), m.start());
-                if (BEFORE_COMMAND.matcher(before).matches()) {
+                if (!pasted.isProse(m.start())) {
                     listings.command(text.substring(m.end(), lineEnd));
                 }
             }

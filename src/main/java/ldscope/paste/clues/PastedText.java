@@ -1,5 +1,7 @@
 package ldscope.paste.clues;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +13,11 @@ import java.util.stream.Stream;
 public final class PastedText {
     private final List<String> pasted;
     private final String plain;
-    private final String lowerCase;
+    /** In lower case, with one space wherever there is any. */
+    private final String squeezed;
+
+    private final BitSet prose = new BitSet();
+    private final StringBuilder withoutProse = new StringBuilder();
     /** The number of the pasted line, by where it starts in the plain text. */
     private final TreeMap<Integer, Integer> numbers = new TreeMap<>();
 
@@ -24,12 +30,22 @@ public final class PastedText {
             StringBuilder joined = new StringBuilder(pasted.get(first));
             pasted.subList(first + 1, last + 1).forEach(rest -> joined.append(Wrapping.unquoted(rest)));
             numbers.put(all.length(), first + 1);
-            all.append(Decoration.strip(joined.toString())).append('\n');
+            for (String line : Decoration.strip(joined.toString()).split("\n", -1)) {
+                if (Prose.isSentence(line)) {
+                    prose.set(all.length(), all.length() + line.length());
+                } else {
+                    withoutProse.append(line).append('\n');
+                }
+                all.append(line).append('\n');
+            }
             first = last + 1;
         }
         numbers.put(all.length(), pasted.size() + 1);
         plain = all.toString();
-        lowerCase = plain.toLowerCase(Locale.ROOT);
+        squeezed = plain.lines()
+                .filter(line -> !line.isEmpty())
+                .collect(joining(" ", " ", " "))
+                .toLowerCase(Locale.ROOT);
     }
 
     public String plain() {
@@ -41,8 +57,18 @@ public final class PastedText {
     }
 
     /** A quick test, in any case, that spares most texts most scans. */
-    public boolean holds(String lowerCaseWord) {
-        return lowerCase.contains(lowerCaseWord);
+    public boolean holds(String lowerCasePhrase) {
+        return squeezed.contains(lowerCasePhrase);
+    }
+
+    /** The lines that were typed at a shell, or that a program printed. */
+    public String withoutProse() {
+        return withoutProse.toString();
+    }
+
+    /** Whether this place is in a line that a person wrote about the problem. */
+    public boolean isProse(int offset) {
+        return prose.get(offset);
     }
 
     /** The numbers of the pasted lines that this came from. */

@@ -4,7 +4,7 @@ import java.util.regex.MatchResult;
 
 /** A stretch of the plain text. */
 public record Span(int start, int end) {
-    static Span of(MatchResult match) {
+    public static Span of(MatchResult match) {
         return new Span(match.start(), match.end());
     }
 }

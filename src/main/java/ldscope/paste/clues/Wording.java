@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,18 +29,7 @@ public final class Wording {
     private static final String GAP = "(?s:.{0,400}?)";
 
     /** One place where it stands, with the words that filled the placeholders. */
-    public record Match(Span span, String quote, Map<String, String> words) {
-        public String fill(String template, UnaryOperator<String> quoting) {
-            return PLACEHOLDER
-                    .matcher(template)
-                    .replaceAll(placeholder ->
-                            Matcher.quoteReplacement(quoting.apply(words.getOrDefault(placeholder.group(1), ""))));
-        }
-
-        public String fill(String template) {
-            return fill(template, UnaryOperator.identity());
-        }
-    }
+    public record Match(Span span, String quote, Map<String, String> words) {}
 
     private final String source;
 
@@ -65,7 +53,7 @@ public final class Wording {
         return PLACEHOLDER.matcher(source).replaceAll("").chars().noneMatch(Character::isLetterOrDigit);
     }
 
-    /** Only a text that has its words is searched, so most patterns are never compiled. */
+    /** Only a text that has its phrases is searched, so most patterns are never compiled. */
     public List<Match> in(PastedText text) {
         List<Match> matches = new ArrayList<>();
         if (hasWords(source, text)) {
@@ -84,9 +72,9 @@ public final class Wording {
 
     private static boolean hasWords(String part, PastedText text) {
         return Arrays.stream(SYNTAX.matcher(part)
-                                .replaceAll(" ")
+                                .replaceAll("\n")
                                 .toLowerCase(Locale.ROOT)
-                                .split("[ `'\"]"))
+                                .split("[\n`'\"]"))
                         .allMatch(text::holds)
                 && SYNTAX.matcher(part)
                         .results()
