@@ -25,7 +25,7 @@ final class KnownMessage {
     /** Refuses a section that could never work, and says why. */
     KnownMessage(Known.Message section) {
         this.section = section;
-        patterns = section.patterns().stream().map(Wording::new).toList();
+        patterns = section.patterns().stream().map(Wording::of).toList();
         kind = choice("kind", section.kind(), Kind.values(), Kind::id, Kind.KNOWN_MESSAGE);
         severity = choice("severity", section.severity(), Severity.values(), Severity::id, Severity.ERROR);
         if (patterns.isEmpty()) {
@@ -45,7 +45,7 @@ final class KnownMessage {
                         section.possible(),
                         section.fixes())
                 .flatMap(List::stream)
-                .flatMap(line -> new Wording(line).names().stream())
+                .flatMap(line -> Wording.of(line).names().stream())
                 .filter(name -> !name.equals("get")
                         && !patterns.stream()
                                 .allMatch(pattern -> pattern.names().contains(name)))
@@ -92,9 +92,8 @@ final class KnownMessage {
 
     private static boolean holds(PastedText text, List<String> lines) {
         return lines.stream()
-                .anyMatch(line -> new Wording(line)
-                        .in(text).stream()
-                                .anyMatch(match -> !text.isProse(match.span().start())));
+                .anyMatch(
+                        line -> Wording.of(line).in(text).stream().anyMatch(match -> !text.isInSentence(match.span())));
     }
 
     /** The first cause carries the fixes, and has the section's name. */

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import javafx.css.PseudoClass;
 import javafx.geometry.Point2D;
 import javafx.geometry.VerticalDirection;
 import javafx.scene.Node;
+import javafx.scene.control.Button;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import javafx.stage.Stage;
@@ -168,11 +170,13 @@ class ComparisonWindowTest extends WindowRobot {
 
     @Test
     void pastedTextIsExplainedAndReadAgainWhenItIsEdited() {
+        List<String> opened = new ArrayList<>();
         PasteDialog dialog = Fx.get(() -> PasteDialog.show(
                 window.surroundings().stage(),
                 "\tlibcudart.so.12 => not found",
                 Knowledge.BUILT_IN,
-                window.surroundings().theme()));
+                window.surroundings().theme(),
+                opened::add));
         Fx.await(() -> dialog.answer().contains("A snapshot would settle"));
         assertThat(shownText()).contains("libcudart.so.12 is not found");
         Fx.await(() -> dialog.getDialogPane().lookupAll(".marked-lines .list-cell").stream()
@@ -186,6 +190,14 @@ class ComparisonWindowTest extends WindowRobot {
         Fx.run(() -> dialog.text.setText("help"));
         Fx.await(() -> !dialog.answer().contains("libcudart"));
         assertThat(shownText()).contains("nothing recognisable");
+        Fx.run(() -> dialog.text.setText(
+                "/bin/sh: error while loading shared libraries: libq.so.1: cannot open shared object file"));
+        Fx.await(() -> dialog.answer().contains("libq.so.1"));
+        Fx.run(() -> dialog.getDialogPane().lookupAll(".button").stream()
+                .map(Button.class::cast)
+                .filter(button -> button.getText().startsWith("Open /bin/sh"))
+                .forEach(Button::fire));
+        assertThat(opened).containsExactly("/bin/sh");
     }
 
     @Test

@@ -127,7 +127,12 @@ public final class FileCommands {
     }
 
     private void paste() {
-        PasteDialog.show(window.stage(), Controls.pasted(), window.catalogue(), window.theme());
+        PasteDialog.show(
+                window.stage(),
+                Controls.pasted(),
+                window.catalogue(),
+                window.theme(),
+                path -> openTarget.accept(Target.of(path)));
     }
 
     private Optional<CompareDialog.Ready> connect() {

@@ -73,10 +73,6 @@ public final class PasteDialog extends Dialog<Void> {
     private Page page = new Page();
     private Page next = new Page();
 
-    public static PasteDialog show(Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme) {
-        return show(owner, pasted, catalogue, theme, path -> {});
-    }
-
     /** With a way to examine the program that the text names, by its path on this machine. */
     public static PasteDialog show(
             Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme, Consumer<String> open) {

@@ -3,6 +3,7 @@ package ldscope.paste.clues;
 import static java.util.Map.entry;
 
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -56,14 +57,18 @@ final class Decoration {
         return unescaped.lines().map(Decoration::stripLine).collect(Collectors.joining("\n"));
     }
 
+    /** Most lines have nothing to remove, and a search for that takes longer than this look. */
     private static String stripLine(String line) {
-        String visible =
-                INVISIBLE.matcher(TERMINAL_ESCAPE.matcher(line).replaceAll("")).replaceAll("");
-        String plain =
-                BOLD.matcher(MARKDOWN_LINK.matcher(visible).replaceAll("$1")).replaceAll("");
-        return LINE_LABELS
-                .matcher(BLANKS.matcher(plain).replaceAll(" "))
-                .replaceFirst("")
-                .strip();
+        String plain = line;
+        if (line.contains("  ") || line.chars().anyMatch(c -> c < ' ' || c > '~' || c == '*' || c == ']')) {
+            String visible = INVISIBLE
+                    .matcher(TERMINAL_ESCAPE.matcher(line).replaceAll(""))
+                    .replaceAll("");
+            plain = BLANKS.matcher(BOLD.matcher(MARKDOWN_LINK.matcher(visible).replaceAll("$1"))
+                            .replaceAll(""))
+                    .replaceAll(" ");
+        }
+        Matcher labels = LINE_LABELS.matcher(plain);
+        return plain.substring(labels.lookingAt() ? labels.end() : 0).strip();
     }
 }

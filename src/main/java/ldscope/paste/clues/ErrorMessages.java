@@ -1,6 +1,5 @@
 package ldscope.paste.clues;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +8,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import ldscope.paste.clues.Clue.Missing;
 import ldscope.paste.clues.Clue.MissingVersion;
 import ldscope.paste.clues.Clue.NotExported;
@@ -26,10 +24,6 @@ final class ErrorMessages {
     private record Form(Origin origin, String hint, Pattern pattern, Function<Matcher, Clue> clue) {
         Form(Origin origin, String hint, String sentence, Function<Matcher, Clue> clue) {
             this(origin, hint, Phrase.of(sentence), clue);
-        }
-
-        Stream<String> hints() {
-            return Arrays.stream(hint.split("\\|"));
         }
     }
 
@@ -106,7 +100,7 @@ final class ErrorMessages {
                     ErrorMessages::unbound),
             new Form(
                     Origin.LOADER,
-                    "too short|elf |shared object|file data|et_dyn|dynamic section|dynamically load|static tls|isa level|exec format",
+                    "too short|invalid elf|wrong elf|elf file|shared object|read file data|et_dyn|no dynamic section|cannot dynamically load|static tls|isa level|exec format",
                     AT_START + "<name>: " + REFUSED,
                     ErrorMessages::rejected),
             new Form(
@@ -177,29 +171,25 @@ final class ErrorMessages {
 
     /** The messages by where they start in the text, but for those in the parts that are taken. */
     static SortedMap<Integer, Passage> in(PastedText text, BitSet taken) {
-        return in(
-                text.plain(),
-                (BitSet) taken.clone(),
-                FORMS.stream()
-                        .filter(form -> form.hints().anyMatch(text::holds))
-                        .toList());
+        return in(text, (BitSet) taken.clone(), FORMS);
     }
 
-    private static SortedMap<Integer, Passage> in(String text, BitSet taken, List<Form> forms) {
+    private static SortedMap<Integer, Passage> in(PastedText text, BitSet taken, List<Form> forms) {
         SortedMap<Integer, Passage> found = new TreeMap<>();
-
         for (Form form : forms) {
-            Matcher m = form.pattern().matcher(text);
-            while (m.find()) {
+            text.find(List.of(form.hint().split("\\|", -1)), form::pattern, m -> {
                 if (taken.get(m.start(), m.end()).isEmpty()) {
                     taken.set(m.start(), m.end());
-                    List<Clue> clue = List.of(form.clue().apply(m));
                     found.put(
                             m.start(),
                             new Passage(
-                                    form.origin(), subject(m), clue, List.of(Span.of(m)), Phrase.oneLine(m.group())));
+                                    form.origin(),
+                                    subject(m),
+                                    List.of(form.clue().apply(m)),
+                                    List.of(Span.of(m)),
+                                    Phrase.oneLine(m.group())));
                 }
-            }
+            });
         }
         return found;
     }
@@ -216,7 +206,7 @@ final class ErrorMessages {
     static Optional<Clue> quoted(String reason) {
         List<Form> loaders =
                 FORMS.stream().filter(form -> form.origin() == Origin.LOADER).toList();
-        return in(reason, new BitSet(), loaders).values().stream()
+        return in(new PastedText(reason), new BitSet(), loaders).values().stream()
                 .map(quoted -> quoted.clues().get(0))
                 .findFirst();
     }

@@ -5,15 +5,18 @@ import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A catalogue's pattern: words as a program prints them, in any case and however they are spaced or quoted.
@@ -26,6 +29,7 @@ public final class Wording {
             + "|\\((?=[^|\\n]*+\\|)((?:[^()]|\\([^()]*+\\))*\\|(?:[^()]|\\([^()]*+\\))*+)\\)| ?\\.\\.\\. ?");
     private static final Pattern TOKEN = Pattern.compile(SYNTAX + "|(?s:.)");
     private static final String LETTER = "[^" + Phrase.NOT_IN_NAME + "]";
+    private static final Map<String, Wording> KNOWN = new ConcurrentHashMap<>();
     private static final String GAP = "(?s:.{0,400}?)";
 
     /** One place where it stands, with the words that filled the placeholders. */
@@ -35,8 +39,17 @@ public final class Wording {
 
     private final List<String> names;
 
-    public Wording(String source) {
+    private final List<String> phrases;
+    private @Nullable Pattern pattern;
+
+    /** The window reads its text again at each key. */
+    public static Wording of(String source) {
+        return KNOWN.computeIfAbsent(source, Wording::new);
+    }
+
+    private Wording(String source) {
         this.source = Phrase.oneLine(source);
+        phrases = phrases(this.source);
         names = PLACEHOLDER
                 .matcher(source)
                 .results()
@@ -56,30 +69,43 @@ public final class Wording {
     /** Only a text that has its phrases is searched, so most patterns are never compiled. */
     public List<Match> in(PastedText text) {
         List<Match> matches = new ArrayList<>();
-        if (hasWords(source, text)) {
-            Matcher m = Pattern.compile(expression(), Pattern.CASE_INSENSITIVE).matcher(text.plain());
-            while (m.find()) {
-                matches.add(new Match(
+        text.find(
+                phrases,
+                this::pattern,
+                m -> matches.add(new Match(
                         Span.of(m),
                         Phrase.oneLine(m.group()),
                         names.stream()
                                 .filter(name -> m.group(name) != null)
-                                .collect(toMap(name -> name, name -> Phrase.word(m, name)))));
-            }
-        }
+                                .collect(toMap(name -> name, name -> Phrase.word(m, name))))));
         return matches;
     }
 
-    private static boolean hasWords(String part, PastedText text) {
-        return Arrays.stream(SYNTAX.matcher(part)
-                                .replaceAll("\n")
-                                .toLowerCase(Locale.ROOT)
-                                .split("[\n`'\"]"))
-                        .allMatch(text::holds)
-                && SYNTAX.matcher(part)
-                        .results()
-                        .filter(token -> token.group(3) != null)
-                        .allMatch(token -> choices(token).anyMatch(choice -> hasWords(choice, text)));
+    private synchronized Pattern pattern() {
+        if (pattern == null) {
+            pattern = Pattern.compile(expression(), Pattern.CASE_INSENSITIVE);
+        }
+        return pattern;
+    }
+
+    /** Phrases of which every match has one, the longer the better. */
+    private static List<String> phrases(String part) {
+        Stream<List<String>> own = Arrays.stream(SYNTAX.matcher(part)
+                        .replaceAll("\n")
+                        .toLowerCase(Locale.ROOT)
+                        .split("[\n`'\"]", -1))
+                .map(String::strip)
+                .map(List::of);
+        Stream<List<String>> either = SYNTAX.matcher(part)
+                .results()
+                .filter(token -> token.group(3) != null)
+                .map(token -> choices(token)
+                        .flatMap(choice -> phrases(choice).stream())
+                        .toList());
+        return Stream.concat(own, either)
+                .max(Comparator.comparing(
+                        all -> all.stream().mapToInt(String::length).min().orElse(0)))
+                .orElseThrow();
     }
 
     private static Stream<String> choices(MatchResult token) {
