@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -98,9 +99,11 @@ class ContractTest {
     @MethodSource("roots")
     void asASnapshotOfOneProgram(Path root) throws Exception {
         Source whole = open(root);
-        String program = whole.sysroot().glob("/opt/*/bin/*").stream()
-                .reduce((first, last) -> last)
-                .orElse("/opt/hpcx/ucc/bin/ucc_info");
+        String program = Stream.of(
+                        "/opt/*/bin/*", "/opt/hpcx/ucc/bin/ucc_info", "/opt/*/*/*/bin/*", "/usr/lib/*/libcuda*")
+                .flatMap(pattern -> whole.sysroot().glob(pattern).stream().max(Comparator.naturalOrder()).stream())
+                .findFirst()
+                .orElseThrow();
         List<Path> snapshots = snapshots(root, program);
 
         for (Path snapshot : snapshots) {
