@@ -1,5 +1,6 @@
 package ldscope.diagnosis.rules;
 
+import ldscope.diagnosis.evidence.RunGaps;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;

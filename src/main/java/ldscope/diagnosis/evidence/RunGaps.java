@@ -1,4 +1,4 @@
-package ldscope.diagnosis.rules;
+package ldscope.diagnosis.evidence;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,6 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
-import ldscope.diagnosis.evidence.Claim;
 import ldscope.loader.Status;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
@@ -16,10 +15,10 @@ import ldscope.sysroot.PosixPath;
 import ldscope.trace.Recording;
 
 /** What a recorded run leaves without a verdict. */
-final class RunGaps {
+public final class RunGaps {
     private RunGaps() {}
 
-    static List<Claim> claims(List<Program> programs) {
+    public static List<Claim> claims(List<Program> programs) {
         Observation seen = programs.stream()
                 .flatMap(program -> program.observation().stream())
                 .findFirst()
