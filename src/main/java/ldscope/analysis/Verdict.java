@@ -44,7 +44,9 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
             counts.add(analysis.ignored().size() + " ignored");
         }
         return new Verdict(
-                headline(analysis), counts.isEmpty() ? "no findings" : String.join(", ", counts), notChecked(analysis));
+                headline(analysis),
+                counts.isEmpty() ? "no findings" : String.join(", ", counts),
+                NotChecked.of(analysis));
     }
 
     /** Whether some of the very thing that was asked about could not be examined. */
@@ -194,31 +196,6 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
 
     private static String name(List<Program> one) {
         return PosixPath.name(one.get(0).image().startedAs());
-    }
-
-    private static List<String> notChecked(Analysis analysis) {
-        boolean observed = analysis.programs().stream()
-                .anyMatch(program -> program.observation().isPresent());
-        List<String> limits = new ArrayList<>(
-                observed
-                        ? List.of("the GPU's kernel driver", "what another input or another node would load")
-                        : List.of(
-                                "the GPU's kernel driver",
-                                "static TLS",
-                                "what a scheduler adds",
-                                "other dlopen calls"));
-        if (analysis.programs().stream()
-                .anyMatch(program -> !program.imports().opened().isEmpty())) {
-            limits.add("what " + Words.list(ImportVerdict.languages(analysis.programs()))
-                    + " code loads itself (ldscope run shows it)");
-        }
-        if (!observed
-                && !analysis.source().machine().cpu().isKnown()
-                && analysis.scenario().hwcaps().isEmpty()) {
-            limits.add("glibc-hwcaps (no CPU given)");
-        }
-        analysis.jobs().forEach(job -> limits.addAll(job.notChecked()));
-        return limits;
     }
 
     @Override

@@ -16,6 +16,7 @@ import ldscope.Internal;
 /** The link facts of one ELF file. */
 public final class ElfFile implements Reading {
     private static final int DF_BIND_NOW = 0x8;
+    private static final int DF_STATIC_TLS = 0x10;
     private static final int DF_1_NOW = 0x1;
     private static final int DF_1_NOOPEN = 0x40;
     private static final int DF_1_NODEFLIB = 0x800;
@@ -117,6 +118,13 @@ public final class ElfFile implements Reading {
 
     public boolean bindsNow() {
         return dynamic.has(DT_BIND_NOW) || (dynamic.value(DT_FLAGS) & DF_BIND_NOW) != 0 || (flags1 & DF_1_NOW) != 0;
+    }
+
+    /** Whether it has variables in the block that each thread gets at start, which has little room for a {@code dlopen}. */
+    @Internal
+    public boolean usesStaticTls() {
+        return (dynamic.value(DT_FLAGS) & DF_STATIC_TLS) != 0
+                && segments.stream().anyMatch(segment -> segment.type() == Segment.PT_TLS);
     }
 
     public boolean isPie() {

@@ -6,6 +6,7 @@ public record Segment(int type, int flags, long offset, long address, long fileS
     public static final int PT_DYNAMIC = 2;
     public static final int PT_INTERP = 3;
     public static final int PT_NOTE = 4;
+    static final int PT_TLS = 7;
     static final int PT_GNU_STACK = 0x6474e551;
 
     public boolean isExecutable() {
