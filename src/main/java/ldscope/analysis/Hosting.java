@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import ldscope.loader.ProcessImage;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Imports;
@@ -48,7 +50,8 @@ final class Hosting {
                     interpreters
                             .in(path)
                             .or(() -> path.matches(".*/bin/?") ? interpreters.in(path + "/..") : Optional.empty())
-                            .ifPresent(own -> launches.add(new Launch(own.path(), "", world.shell(), steps)));
+                            .ifPresent(own -> launches.add(new Launch(
+                                    own.path(), "", own.language().startOf(own.path(), world.shell()), steps)));
                 }
             }
         }
@@ -56,16 +59,29 @@ final class Hosting {
     }
 
     /** A process of its own, in which its interpreter imports it. A scan's modules get none if that interpreter does not start. */
-    Optional<Program> importing(RootFile module, boolean named, Processes.Shared under) {
-        return languages(world.shellOf(module)).stream()
+    Optional<Program> importing(RootFile module, boolean named, Function<Environment, Processes.Shared> loaders) {
+        Environment shell = world.shellOf(module);
+        return languages(shell).stream()
                 .flatMap(interpreters -> interpreters.of(module, named).stream())
                 .findFirst()
-                .map(host -> under.loader()
-                        .start(host.path(), host.file(), host.file().elf().orElseThrow()))
-                .filter(image -> named || image.startup().status() != Status.FAILS)
-                .map(image -> under.programs()
-                        .follow(image, named, List.of(Dlopen.module(module.path())))
-                        .trying(module));
+                .flatMap(host -> {
+                    Processes.Shared under = loaders.apply(host.language().startOf(host.path(), shell));
+                    ProcessImage image = under.loader()
+                            .start(host.path(), host.file(), host.file().elf().orElseThrow());
+                    return named || image.startup().status() != Status.FAILS
+                            ? Optional.of(under.programs()
+                                    .follow(image, named, List.of(Dlopen.module(module.path())))
+                                    .trying(module))
+                            : Optional.empty();
+                });
+    }
+
+    /** For an interpreter, with what its front end sets. */
+    static Environment startOf(RootFile file, World world) {
+        Environment shell = world.shellOf(file);
+        return Languages.runBy(file)
+                .map(language -> language.startOf(file.path(), shell))
+                .orElse(shell);
     }
 
     /** Refuses an import that no examined Python could take. */
@@ -78,7 +94,7 @@ final class Hosting {
             if (pythons.isEmpty()
                     && programs.stream().allMatch(program -> program.launch().isEmpty())) {
                 throw new Refusal("--import " + name
-                        + ": no Python is examined. Name an interpreter, its environment or a script");
+                        + ": no Python or R is examined. Name an interpreter, its environment or a script");
             }
             List<Imports.Absent> absent = pythons.stream()
                     .flatMap(python -> python.imports().absent().stream()

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import ldscope.plugin.Exec;
+import ldscope.plugin.Languages;
 import ldscope.plugin.job.Job;
 import ldscope.plugin.job.Planner;
 import ldscope.shell.Environment;
@@ -25,7 +26,11 @@ final class Jobs {
                         ? planner(world).follow(typed.line(), world.shell())
                         : Job.of(workload.launches().in(world.shell(), world.modules(), workload.steps()))));
         for (String path : paths) {
-            if (world.sysroot().file(path).filter(Exec::isScript).isPresent()) {
+            if (world.sysroot()
+                    .file(path)
+                    .filter(file -> Exec.isScript(file)
+                            || Languages.behind(file, world.shell()).isPresent())
+                    .isPresent()) {
                 jobs.add(script(path, world));
             }
         }

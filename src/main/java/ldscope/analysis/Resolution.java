@@ -54,11 +54,10 @@ final class Resolution {
         Processes.Shared usual = new Processes.Shared(
                 loader, new Programs(world.sysroot(), world.conditions(), loader, world.catalogue()));
         Environment shell = world.shell();
-        Function<RootFile, Processes.Shared> under = file -> {
-            Environment own = world.shellOf(file);
-            return scenario.linkTime() || own.equals(shell) ? usual : processes.under(own);
-        };
         Hosting hosting = new Hosting(survey, host);
+        Function<Environment, Processes.Shared> loaders =
+                own -> scenario.linkTime() || own.equals(shell) ? usual : processes.under(own);
+        Function<RootFile, Processes.Shared> under = file -> loaders.apply(Hosting.startOf(file, world));
         List<Dlopen> steps = scenario.workload().steps();
         List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
 
@@ -87,7 +86,7 @@ final class Resolution {
                     .filter(program -> !program.isStray())
                     .or(() -> scenario.linkTime()
                             ? Optional.empty()
-                            : hosting.importing(subject.file(), subject.named(), under.apply(subject.file())));
+                            : hosting.importing(subject.file(), subject.named(), loaders));
             if (ready.isPresent() || subject.named() || subject.isProgram()) {
                 Program program = ready.orElseGet(() -> start(subject, under.apply(subject.file()), steps));
                 programs.add(program);
@@ -98,7 +97,7 @@ final class Resolution {
         }
         for (RootFile damaged :
                 scenario.linkTime() ? List.<RootFile>of() : survey.inventory().damaged()) {
-            hosting.importing(damaged, survey.inventory().named().contains(damaged), under.apply(damaged))
+            hosting.importing(damaged, survey.inventory().named().contains(damaged), loaders)
                     .ifPresent(programs::add);
         }
         for (Survey.Subject stray : strays) {

@@ -106,4 +106,19 @@ public interface Language {
     default boolean readsInput(List<String> command) {
         return false;
     }
+
+    /** The path that the file of one of its own modules would have, for asking whether a package has lost it. */
+    default Optional<String> ownFile(String module, Interpreter interpreter, Sysroot sysroot) {
+        return Optional.empty();
+    }
+
+    /** The interpreter that a front end, such as {@code Rscript}, has been built to start, whether or not it is there. */
+    default Optional<String> behind(RootFile front, Environment environment) {
+        return Optional.empty();
+    }
+
+    /** With what its front end would set for the interpreter at this path. */
+    default Environment startOf(String interpreter, Environment shell) {
+        return shell;
+    }
 }

@@ -6,13 +6,14 @@ import java.util.function.Function;
 import ldscope.Internal;
 import ldscope.elf.Reference;
 import ldscope.plugin.python.Python;
+import ldscope.plugin.r.R;
 import ldscope.shell.Environment;
 import ldscope.sysroot.RootFile;
 
 /** Asks every {@link Language} in turn. */
 @Internal
 public final class Languages {
-    public static final List<Language> ALL = List.of(Python.LANGUAGE);
+    public static final List<Language> ALL = List.of(Python.LANGUAGE, R.LANGUAGE);
 
     private Languages() {}
 
@@ -71,5 +72,10 @@ public final class Languages {
             }
         }
         return Optional.empty();
+    }
+
+    /** The interpreter that a front end starts. */
+    public static Optional<String> behind(RootFile front, Environment environment) {
+        return first(language -> language.behind(front, environment));
     }
 }

@@ -36,7 +36,13 @@ final class Shebangs {
             String path = environment.find(name).orElse("");
             Lookup found =
                     path.isEmpty() ? Lookup.Absent.ENOENT : environment.root().lookup(path);
-            if (found instanceof Lookup.Absent) {
+            Optional<String> behind =
+                    found instanceof RootFile front ? Languages.behind(front, environment) : Optional.empty();
+            if (behind.isPresent()) {
+                words.add(0, behind.get());
+                scriptPath = path;
+                continue;
+            } else if (found instanceof Lookup.Absent) {
                 return new Exec.Fails(
                         name.endsWith("\r") ? Exec.Reason.CARRIAGE_RETURN : Exec.Reason.NOT_FOUND, name, scriptPath);
             } else if (found instanceof RootFile file && file.elf().isPresent()) {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,7 +18,7 @@ import ldscope.elf.Content;
  * The lines of a script that bear on loading. A snapshot keeps these and no others.
  *
  * @param head its {@code #!} line, and the next if that is how pip and conda name a Python; empty if it has none
- * @param imports Python's import statements that stand in no block, and so always run
+ * @param imports Python's import statements that always run, with the lines that show them to, and what changes {@code sys.path}
  */
 @Internal
 public record Script(Optional<Line> head, List<Line> imports) {
@@ -25,9 +27,12 @@ public record Script(Optional<Line> head, List<Line> imports) {
 
     private static final Pattern HEAD = Pattern.compile("(?:\u00ef\u00bb\u00bf)?#![^\n\0]*+(\n'''exec' [^\n\0]*+)?");
 
-    /** A long string is matched so as to pass over it. */
-    private static final Pattern IMPORT = Pattern.compile(
-            "\"\"\".*?\"\"\"|'''.*?'''|\n((?:import|from) (?:[\\w.,* \t]++|\\\\\r?\n){1,200}+(?:\\([^)]*+\\))?)",
+    /** The start of each line of code, with its indentation. A long string is matched so as to pass over it. */
+    private static final Pattern STATEMENT = Pattern.compile(
+            "\"\"\".*?\"\"\"|'{3}.*?'{3}|\n([ \t]*+)(?=[^\\s#])("
+                    + "(?:import|from) (?:[\\w.,* \t]++|\\\\\r?\n|; ?(?=import |from )|; ?sys\\.path[^;\n]*+){1,200}+(?:\\([^)]*+\\))?"
+                    + "|(?:sys\\.(?:path|meta_path)(?:\\.(?:insert|append|extend)\\(|[\\[\\d:\\]]* ?\\+?=)|site\\.addsitedir\\()[^\n]*+"
+                    + "|try:|except\\b|raise\\b|if __name__|)",
             Pattern.DOTALL);
 
     /** With one character for each byte, from {@code offset} on. */
@@ -61,7 +66,7 @@ public record Script(Optional<Line> head, List<Line> imports) {
 
     /** By its name, or by its first two bytes. */
     public static boolean isOne(String name, byte[] start) {
-        return name.endsWith(".py") || new String(start, ISO_8859_1).equals("#!");
+        return name.endsWith(".py") || new String(start, ISO_8859_1).matches("#!|\u00ef\u00bb");
     }
 
     /** What a snapshot left out reads as zeros, and counts as blank lines; so does a byte order mark. */
@@ -69,17 +74,52 @@ public record Script(Optional<Line> head, List<Line> imports) {
         Matcher head = HEAD.matcher(bytes);
         String lines = "\n" + bytes.replace('\0', '\n').replace("\u00ef\u00bb\u00bf", "\n\n\n");
         return new Script(
-                head.lookingAt() ? Optional.of(new Line(0, head.group())) : Optional.empty(),
-                IMPORT.matcher(lines)
-                        .results()
-                        .filter(match -> match.group(1) != null)
-                        .map(match -> new Line(match.start(1) - 1, match.group(1)))
-                        .toList());
+                head.lookingAt() ? Optional.of(new Line(0, head.group())) : Optional.empty(), statements(lines));
+    }
+
+    /** An import always runs outside any block, in the block of a script's main code, and in a {@code try} whose handler raises. */
+    private static List<Line> statements(String source) {
+        List<Line> kept = new ArrayList<>();
+        List<Line> block = new ArrayList<>();
+        String opener = "";
+        String inner = "";
+        for (Matcher match = STATEMENT.matcher(source); match.find(); ) {
+            String word = match.group(2);
+            if (word == null) {
+                continue;
+            }
+            String indent = match.group(1);
+            Line line = new Line(match.start(1) - 1, indent + word);
+            boolean imports = word.startsWith("import") || word.startsWith("from");
+            if (indent.isEmpty() && !(word.equals("except") && !opener.isEmpty())) {
+                opener = word.equals("try:") || word.equals("if __name__") ? word : "";
+                inner = "";
+                block.clear();
+            }
+            inner = inner.isEmpty() ? indent : inner;
+            if (word.startsWith("s") || (imports && indent.isEmpty())) {
+                kept.add(line);
+            } else if (!opener.isEmpty()
+                    && (indent.isEmpty()
+                            || (indent.equals(inner) && (opener.equals("except") ? word.equals("raise") : imports)))) {
+                block.add(line);
+                opener = word.equals("except") ? word : opener;
+                if (imports
+                        ? opener.equals("if __name__")
+                        : word.equals("raise")
+                                && block.stream().anyMatch(one -> one.bytes().contains("import"))) {
+                    kept.addAll(block);
+                    block.clear();
+                }
+            }
+        }
+        kept.sort(Comparator.comparingInt(Line::offset));
+        return kept;
     }
 
     /**
-     * Whether the imports of a Python source are followed. Reading every source would take longer than all the rest, so these
-     * are: a package's {@code __init__}, what lies beside a shared object, and what lies at most one package deep.
+     * Whether a snapshot keeps the imports of a Python source. Reading every source would take longer than all the rest, so it
+     * keeps a package's {@code __init__}, what lies beside a shared object, and what lies at most one package deep.
      */
     public static boolean isFollowed(String source, Sysroot sysroot) {
         String folder = PosixPath.parent(source);

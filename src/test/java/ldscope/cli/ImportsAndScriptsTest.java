@@ -97,7 +97,7 @@ class ImportsAndScriptsTest {
                     .matches(run -> run.status() == 2 && run.err().contains(name));
         }
         root.put("/opt/app", Elf.program());
-        assertThat(check("/opt/app", "--import", "num").err()).contains("no Python is examined");
+        assertThat(check("/opt/app", "--import", "num").err()).contains("no Python or R is examined");
     }
 
     @Test

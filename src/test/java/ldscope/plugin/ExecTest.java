@@ -63,10 +63,12 @@ class ExecTest {
 
     @Test
     void pythonsArgumentsSayWhatItImports() {
+        root.text("/work/app.py", "");
         assertThat(launch("python3", "-uX", "dev", "app.py", "-m", "x").steps())
                 .containsExactly(Dlopen.script("/work/app.py"));
         assertThat(launch("python3", "-m", "mpi4py", "app.py").steps())
-                .containsExactly(Dlopen.importing("mpi4py"), Dlopen.script("/work/app.py"));
+                .containsExactly(
+                        Dlopen.importing("mpi4py"), Dlopen.importing("mpi4py.__main__"), Dlopen.script("/work/app.py"));
         assertThat(launch("python3", "-c", "import a as x, b.c; from d import e; print(x)")
                         .steps())
                 .extracting(Dlopen::name)

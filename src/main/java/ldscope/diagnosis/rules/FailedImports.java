@@ -19,6 +19,7 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.plugin.Imports;
+import ldscope.plugin.Interpreter;
 import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
@@ -64,12 +65,21 @@ public final class FailedImports implements DiagnosticRule {
                         failures,
                         Comparator.comparing(failure -> failure.absent().need()))
                 .absent();
+        Interpreter interpreter = example.interpreter();
+        Optional<String> lost = interpreter
+                .language()
+                .ownFile(example.name(), interpreter, evidence.facts.sysroot())
+                .filter(path -> evidence.facts
+                        .owners()
+                        .lost(interpreter.file(), PosixPath.name(path))
+                        .isPresent());
         Finding.Builder finding =
                 switch (example.reason()) {
-                    case NOT_INSTALLED -> missing(example);
+                    case NOT_INSTALLED ->
+                        lost.map(path -> gone(evidence, example, path)).orElseGet(() -> missing(example));
                     case UNSEEN -> missing(example).cause(Cause.UNSEEN_PATH);
                     case OTHER_RELEASE -> unsuited(example, failures).cause(Cause.OTHER_LANGUAGE_RELEASE);
-                    case GONE -> gone(evidence, example).cause(Cause.DELETED_FILE);
+                    case GONE -> gone(evidence, example, example.file().orElseThrow());
                 };
         failures.forEach(failure -> finding.program(failure.program().path()));
         return finding.build();
@@ -94,7 +104,8 @@ public final class FailedImports implements DiagnosticRule {
                         Kind.UNKNOWN,
                         Severity.WARNING,
                         absent.name(),
-                        "No verdict on the module " + absent.name() + ": it is in no folder that could be seen" + who);
+                        "No verdict on the module " + absent.name()
+                                + ": it is in no folder that is known to be searched" + who);
         absent.file().ifPresent(finding::file);
         return finding.detail(language.name() + " looks in "
                 + String.join(", ", absent.interpreter().folders()) + ".");
@@ -122,13 +133,14 @@ public final class FailedImports implements DiagnosticRule {
                         + ", and keep the folders of " + built + " off " + language.pathVariable()));
     }
 
-    private static Finding.Builder gone(Evidence evidence, Imports.Absent module) {
-        String path = module.file().orElseThrow();
+    private static Finding.Builder gone(Evidence evidence, Imports.Absent module, String path) {
         Finding.Builder finding = Finding.of(
                         Kind.GONE_FILE,
                         Severity.ERROR,
                         module.name(),
-                        "The module " + module.name() + " is installed, but its file is gone")
+                        "The module " + module.name() + " is installed, but its file " + PosixPath.name(path)
+                                + " is gone")
+                .cause(Cause.DELETED_FILE)
                 .detail(path + " is not there.")
                 .quote(module.interpreter().language().complaint(module.name()));
         Optional<Fix> reinstall = evidence.facts

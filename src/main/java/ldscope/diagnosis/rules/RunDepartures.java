@@ -1,6 +1,5 @@
 package ldscope.diagnosis.rules;
 
-import ldscope.diagnosis.evidence.RunGaps;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -15,6 +14,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.RunGaps;
 import ldscope.plugin.Departure;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;

@@ -49,6 +49,10 @@ final class Finder {
         this.path = path;
     }
 
+    List<String> path() {
+        return path;
+    }
+
     /** Empty for a name at the top. */
     static String parent(String name) {
         return name.substring(0, Math.max(0, name.lastIndexOf('.')));
@@ -106,7 +110,13 @@ final class Finder {
                 .filter(file -> ModuleName.ofModule(file, sysroot).isPresent())
                 .toList();
         List<String> suited = modules.stream().filter(this::suits).toList();
-        List<String> variants = suited.isEmpty() && source.isEmpty() ? modules : suited;
+        // Python tries its own tag, then abi3, then no tag, and takes the first that is there.
+        Optional<String> own = Stream.of("\\.cpython-[\\w-]+", "\\.abi3", "")
+                .flatMap(tag -> suited.stream()
+                        .filter(file ->
+                                PosixPath.name(file).substring(stem.length()).matches(tag + "\\.so")))
+                .findFirst();
+        List<String> variants = own.map(List::of).orElse(suited.isEmpty() && source.isEmpty() ? modules : suited);
         return variants.isEmpty() && source.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Found(
@@ -129,6 +139,9 @@ final class Finder {
             find(next).ifPresent(one -> {
                 one.extension().ifPresent(all::add);
                 one.folders().stream()
+                        .filter(folder -> one.source().isPresent())
+                        .forEach(folder -> all.addAll(keptAside(next, folder)));
+                one.folders().stream()
                         .flatMap(folder -> sysroot.folder(folder).stream())
                         .filter(met::add)
                         .filter(folder -> one.source().isPresent()
@@ -145,6 +158,17 @@ final class Finder {
         return all;
     }
 
+    /** A package reaches a folder such as {@code python-3.12}, which no import can name, by putting it on the path. */
+    private List<Extension> keptAside(String name, String folder) {
+        return sysroot.names(folder, Sysroot.PASSING_OVER).stream()
+                .filter(entry -> entry.matches("\\w+-[\\d.]+t?"))
+                .flatMap(entry -> sysroot.glob(folder + "/" + entry + "/*.so", Sysroot.PASSING_OVER).stream())
+                .filter(file -> ModuleName.ofTagged(file).isPresent() && suits(file))
+                .map(file -> new Extension(
+                        name + "." + ModuleName.of(file).orElseThrow().name(), List.of(file)))
+                .toList();
+    }
+
     /** The dotted name of a module's file. Off the path, it is its own name alone. */
     String nameOf(String module) {
         String own = ModuleName.of(module).orElseThrow().name();
@@ -157,13 +181,12 @@ final class Finder {
                 .orElse(own);
     }
 
-    /** The imports of a source, if it is {@linkplain Script#isFollowed followed}. */
     List<ImportStatement> importsOf(String name, Found module) {
         return module.source()
-                .filter(source -> Script.isFollowed(source, sysroot))
                 .flatMap(sysroot::file)
                 .flatMap(Script::of)
-                .map(script -> ImportStatement.in(script, module.folders().isEmpty() ? parent(name) : name))
+                .map(script -> ImportStatement.in(
+                        script, module.folders().isEmpty() ? parent(name) : name, name.endsWith(".__main__")))
                 .orElse(List.of());
     }
 }

@@ -1,8 +1,11 @@
 package ldscope.plugin.python;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import ldscope.plugin.Imports;
 import ldscope.plugin.python.Finder.Extension;
@@ -16,6 +19,8 @@ final class ImportOrder {
     private final Set<String> visited = new HashSet<>();
     private final Set<String> taken = new HashSet<>();
     private final Set<Extension> order = new LinkedHashSet<>();
+    private final Map<String, String> unfound = new LinkedHashMap<>();
+    private final List<String> hooks = new ArrayList<>();
     private int nested;
 
     ImportOrder(Finder finder) {
@@ -27,6 +32,16 @@ final class ImportOrder {
         int before = order.size();
         take(statement);
         return order.stream().skip(before).toList();
+    }
+
+    /** The names at the top that sources import and that are nowhere, each with the first such source. */
+    Map<String, String> unfound() {
+        return unfound;
+    }
+
+    /** The sources that change how modules are sought. */
+    List<String> hooks() {
+        return hooks;
     }
 
     /** Whether an import statement that always runs names it. */
@@ -66,10 +81,16 @@ final class ImportOrder {
         found.extension().ifPresent(order::add);
         nested++;
         for (ImportStatement statement : finder.importsOf(name, found)) {
-            if (Imports.topPackage(statement.module()).equals(Imports.topPackage(name))) {
+            String top = Imports.topPackage(statement.module());
+            if (statement.changesPath()) {
+                hooks.add(found.source().orElseThrow());
+            } else if (top.equals(Imports.topPackage(name))) {
                 visit(statement.module());
                 submodules(statement).forEach(this::visit);
             } else {
+                if (finder.find(top).isEmpty()) {
+                    unfound.putIfAbsent(top, found.source().orElseThrow());
+                }
                 take(statement);
             }
         }

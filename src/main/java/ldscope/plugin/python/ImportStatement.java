@@ -3,9 +3,11 @@ package ldscope.plugin.python;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Script;
 
 /**
@@ -15,24 +17,47 @@ import ldscope.sysroot.Script;
  * @param members what {@code from} takes out of it, each of which may be a module too
  */
 record ImportStatement(String module, List<String> members) {
+    /** Stands for a statement that changes where modules are sought. Its one member is that statement. */
+    static final String PATH = "sys.path";
+
     private static final Pattern FROM = Pattern.compile("from (\\.*+) ?([\\w.]*?) ?\\bimport\\b(.*)");
     private static final Pattern ITEM = Pattern.compile(" ?(\\w[\\w.]*+)( as \\w+)? ?");
 
-    /** Relative imports start from the package that the source lies {@code within}, which is empty for a script. */
-    static List<ImportStatement> in(Script source, String within) {
+    /**
+     * Relative imports start from the package that the source lies {@code within}, which is empty for a script.
+     *
+     * @param isMain whether it is run, so that its block under {@code if __name__} is too
+     */
+    static List<ImportStatement> in(Script source, String within, boolean isMain) {
         List<ImportStatement> all = new ArrayList<>();
+        boolean inMainBlock = false;
         for (Script.Line line : source.imports()) {
-            String statement = line.bytes().replaceAll("#.*", "").replaceAll("[\\s()\\\\]+", " ");
-            Matcher from = FROM.matcher(statement);
-            if (statement.startsWith("import ")) {
-                names(statement.substring("import ".length()))
-                        .forEach(name -> all.add(new ImportStatement(name, List.of())));
-            } else if (from.matches()) {
-                absolute(within, from.group(1).length(), from.group(2))
-                        .ifPresent(name -> all.add(new ImportStatement(name, names(from.group(3)))));
+            inMainBlock = line.text().startsWith("if __name__")
+                    || (inMainBlock && line.text().matches("(?s)\\s.*"));
+            if (isMain || !inMainBlock) {
+                Stream.of(line.text().replaceAll("#.*", "").split(";"))
+                        .forEach(code -> all.addAll(of(code.strip(), within)));
             }
         }
         return all;
+    }
+
+    private static List<ImportStatement> of(String code, String within) {
+        String statement = code.replaceAll("[\\s()\\\\]+", " ");
+        Matcher from = FROM.matcher(statement);
+        if (code.startsWith("sys.") || code.startsWith("site.")) {
+            return List.of(new ImportStatement(PATH, List.of(code)));
+        } else if (from.matches()) {
+            return absolute(within, from.group(1).length(), from.group(2))
+                    .map(name -> new ImportStatement(name, names(from.group(3))))
+                    .stream()
+                    .toList();
+        }
+        return statement.startsWith("import ")
+                ? names(statement.substring("import ".length())).stream()
+                        .map(name -> new ImportStatement(name, List.of()))
+                        .toList()
+                : List.of();
     }
 
     private static List<String> names(String list) {
@@ -51,5 +76,36 @@ record ImportStatement(String module, List<String> members) {
         }
         return Optional.of(
                 String.join(".", parts.subList(0, parts.size() - dots + 1)) + (name.isEmpty() ? "" : "." + name));
+    }
+
+    boolean changesPath() {
+        return module.equals(PATH);
+    }
+
+    /** The folder that a change of the path adds, if it is plain text or is worked out from the script's own path. */
+    Optional<String> addedFolder(String script, String cwd) {
+        Matcher call = Pattern.compile("sys\\.path\\.(?:insert\\(\\s*\\d+\\s*,|append\\()(.*)\\)")
+                .matcher(String.join("", members));
+        if (!call.matches()) {
+            return Optional.empty();
+        }
+        String expression = call.group(1);
+        String folder = expression.contains("__file__") ? script : cwd;
+        for (MatchResult up : Pattern.compile("dirname\\(|\\.parents\\[(\\d)]|\\.parent\\b")
+                .matcher(expression)
+                .results()
+                .toList()) {
+            folder = PosixPath.normalize(
+                    folder + "/..".repeat(up.group(1) == null ? 1 : Integer.parseInt(up.group(1)) + 1));
+        }
+        Pattern text = Pattern.compile("[\"']([^\"']*)[\"']");
+        for (MatchResult part : text.matcher(expression).results().toList()) {
+            folder = expression.contains("+") ? folder + part.group(1) : PosixPath.absolute(part.group(1), folder);
+        }
+        boolean isPlain = text.matcher(expression)
+                .replaceAll("")
+                .matches(
+                        "(?:os|pathlib|path|Path|str|dirname|abspath|realpath|join|resolve|absolute|getcwd|parents?|__file__|[\\s\\d.,()\\[\\]/+])*+");
+        return isPlain ? Optional.of(PosixPath.normalize(folder)) : Optional.empty();
     }
 }

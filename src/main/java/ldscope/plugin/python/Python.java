@@ -145,4 +145,14 @@ public final class Python implements Language {
     public boolean readsInput(List<String> command) {
         return String.join(" ", command).matches("(\\S*/)?python[\\d.]*( -[a-zA-Z&&[^cm]]+)*( -( .*)?)?");
     }
+
+    @Override
+    public Optional<String> ownFile(String module, Interpreter python, Sysroot sysroot) {
+        return python.folders().stream()
+                .filter(folder -> folder.endsWith("/lib-dynload"))
+                .flatMap(folder -> sysroot.names(folder, Sysroot.PASSING_OVER).stream()
+                        .filter(file -> file.contains(".cpython-"))
+                        .map(file -> folder + "/" + module + file.substring(file.indexOf('.'))))
+                .findFirst();
+    }
 }

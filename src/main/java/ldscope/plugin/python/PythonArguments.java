@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,46 +18,61 @@ final class PythonArguments {
     /** Flags may be run together, and the last may take a value, in the same word or the next. */
     private static final Pattern OPTION = Pattern.compile("-([a-zA-Z&&[^cmWX]]*+)(?:([cmWX])(.*))?", Pattern.DOTALL);
 
+    /** Two options have no variable of their own in every release, so they pass to the search under these names. */
+    static final String SAFE_PATH = "python -P";
+
+    static final String NO_SITE = "python -S";
+
     private PythonArguments() {}
 
     /** With the steps that these arguments lead to, and without the variables that they switch off. */
     static Launch apply(Launch python, List<String> arguments) {
         Environment environment = python.environment();
         List<Dlopen> steps = new ArrayList<>();
+        StringBuilder flags = new StringBuilder();
         Deque<String> words = new ArrayDeque<>(arguments);
         while (!words.isEmpty()) {
             String word = words.pop();
             Matcher option = OPTION.matcher(word);
-            if (!word.startsWith("-")) {
+            if (word.equals("-")) {
+                break;
+            } else if (!word.startsWith("-")) {
                 steps.add(Dlopen.script(environment.absolute(word)));
                 break;
             } else if (!option.matches()) {
                 continue;
             }
-            if (option.group(1).matches(".*[EI].*")) {
-                environment = environment.keeping(name -> !name.startsWith("PYTHON"));
-            }
-            if (option.group(1).matches(".*[sI].*")) {
-                environment = environment.with("PYTHONNOUSERSITE", "1");
-            }
+            flags.append(option.group(1));
             String letter = Objects.requireNonNullElse(option.group(2), "");
             String value = letter.isEmpty()
                     ? ""
                     : option.group(3).isEmpty() && !words.isEmpty() ? words.pop() : option.group(3);
             if (letter.equals("c")) {
-                ImportStatement.in(Script.of(value.strip().replaceAll("; *", "\n")), "")
+                ImportStatement.in(Script.of(value.strip().replaceAll("; *", "\n")), "", true)
                         .forEach(statement -> steps.add(Dlopen.importing(statement.module())));
                 break;
             } else if (letter.equals("m")) {
-                steps.add(Dlopen.importing(value));
+                steps.addAll(List.of(Dlopen.importing(value), Dlopen.importing(value + ".__main__")));
                 // Modules such as mpi4py and cProfile go on to run a script.
                 words.stream()
-                        .filter(next -> next.endsWith(".py"))
+                        .filter(next -> next.endsWith(".py")
+                                && !python.environment()
+                                        .root()
+                                        .lacks(python.environment().absolute(next)))
                         .limit(1)
                         .forEach(script ->
                                 steps.add(Dlopen.script(python.environment().absolute(script))));
                 break;
             }
+        }
+        if (flags.toString().matches(".*[EI].*")) {
+            environment = environment.keeping(name -> !name.startsWith("PYTHON"));
+        }
+        for (Map.Entry<String, String> option : Map.of("[sI]", "PYTHONNOUSERSITE", "[PI]", SAFE_PATH, "S", NO_SITE)
+                .entrySet()) {
+            environment = flags.toString().matches(".*" + option.getKey() + ".*")
+                    ? environment.with(option.getValue(), "1")
+                    : environment;
         }
         return new Launch(python.path(), python.role(), environment, steps);
     }

@@ -1,15 +1,20 @@
 package ldscope.plugin.python;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
+import ldscope.elf.Reference;
 import ldscope.loader.Conditions;
 import ldscope.loader.DlopenFlags;
 import ldscope.loader.Load;
@@ -39,6 +44,9 @@ final class PythonImporter implements Language.Importer {
     private final Finder installed;
     private final LoadedFirst loadedFirst;
     private final Map<String, Boolean> hopeless = new HashMap<>();
+    /** The processes whose code has changed the path in a way that is not followed. */
+    private final Set<Program> hooked = Collections.newSetFromMap(new WeakHashMap<>());
+
     private @Nullable List<String> gone;
 
     PythonImporter(Sysroot sysroot, Conditions conditions, Knowledge catalogue, Interpreter python) {
@@ -59,7 +67,7 @@ final class PythonImporter implements Language.Importer {
             Optional<RootFile> script = sysroot.file(path);
             run(
                     script.flatMap(Script::of)
-                            .map(source -> ImportStatement.in(source, ""))
+                            .map(source -> ImportStatement.in(source, "", true))
                             .orElse(List.of()),
                     script.map(RootFile::path),
                     program);
@@ -109,22 +117,45 @@ final class PythonImporter implements Language.Importer {
 
     /** A script's own folder is searched first; without one, the working directory is. */
     private void run(List<ImportStatement> statements, Optional<String> script, Program program) {
-        String first = script.map(PosixPath::parent).orElse(conditions.cwd());
-        Finder finder = new Finder(
-                sysroot,
-                python.release(),
-                Stream.concat(Stream.of(first), python.folders().stream()).toList());
+        List<String> path = new ArrayList<>(python.folders());
+        if (conditions.variable(PythonArguments.SAFE_PATH).isEmpty()
+                && (conditions.variable("PYTHONSAFEPATH").isEmpty()
+                        || python.release().matches("2.*|3\\.(\\d|10)"))) {
+            path.add(0, script.map(PosixPath::parent).orElse(conditions.cwd()));
+        }
+        int from = 0;
+        for (int at = 0; at <= statements.size(); at++) {
+            if (at == statements.size() || statements.get(at).changesPath()) {
+                run(
+                        statements.subList(from, at),
+                        new Finder(sysroot, python.release(), List.copyOf(path)),
+                        script,
+                        program);
+                from = at + 1;
+            }
+            if (at < statements.size() && statements.get(at).changesPath()) {
+                ImportStatement change = statements.get(at);
+                change.addedFolder(script.orElse(""), conditions.cwd())
+                        .ifPresentOrElse(
+                                folder -> path.add(
+                                        change.members().get(0).startsWith("sys.path.insert") ? 0 : path.size(),
+                                        folder),
+                                () -> hooked.add(program));
+            }
+        }
+    }
+
+    private void run(List<ImportStatement> statements, Finder finder, Optional<String> script, Program program) {
         ImportOrder order = new ImportOrder(finder);
         for (ImportStatement statement : statements) {
             // A package can make up submodules as it runs, so a script is held only to its first word.
             String name = script.isPresent() ? Imports.topPackage(statement.module()) : statement.module();
-            if (lacks(finder, name)
-                    && gone().stream()
-                            .noneMatch(path -> ModuleName.importedAs(path).equals(Optional.of(name)))) {
-                absent(
+            if (!name.endsWith(".__main__") || finder.find(Finder.parent(name)).isPresent()) {
+                require(
                         name,
-                        Need.REQUIRED,
-                        seesAll(script.map(PosixPath::parent)) ? Reason.NOT_INSTALLED : Reason.UNSEEN,
+                        finder,
+                        order.hooks().stream()
+                                .anyMatch(source -> SitePackages.of(source).isEmpty() && !isStandard(source)),
                         script,
                         program);
             }
@@ -135,6 +166,17 @@ final class PythonImporter implements Language.Importer {
                 }
             }
         }
+        // What a package's own hook may supply is its own affair.
+        order.unfound().forEach((name, source) -> {
+            if (isStandardName(name)
+                    || order.hooks().stream()
+                            .noneMatch(hook -> !isStandard(hook)
+                                    && (SitePackages.of(hook).isEmpty()
+                                            || SitePackages.topPackage(hook)
+                                                    .equals(SitePackages.topPackage(source))))) {
+                require(name, finder, false, Optional.of(source), program);
+            }
+        });
         for (String path : gone()) {
             ModuleName.importedAs(path)
                     .filter(name -> order.takesIn(name) && finder.find(name).isEmpty())
@@ -142,26 +184,68 @@ final class PythonImporter implements Language.Importer {
         }
     }
 
+    private boolean isStandard(String source) {
+        return source.contains("/python" + python.release() + "/")
+                && SitePackages.of(source).isEmpty();
+    }
+
+    private void require(String name, Finder finder, boolean isHooked, Optional<String> importer, Program program) {
+        if (!lacks(finder, name, program)
+                || gone().stream().anyMatch(path -> ModuleName.importedAs(path).equals(Optional.of(name)))) {
+            return;
+        }
+        boolean isSure = !isHooked && !hooked.contains(program) && seesAll(finder, name);
+        absent(name, Need.REQUIRED, isSure ? Reason.NOT_INSTALLED : Reason.UNSEEN, importer, program);
+    }
+
     /** Only a package's members can be missed: a plain module may have any. */
-    private boolean lacks(Finder finder, String name) {
-        boolean builtIn = catalogue.all(Known.ModuleHost.class).stream()
-                .anyMatch(host -> host.builtIn().contains(Imports.topPackage(name)));
-        return !builtIn
-                && finder.find(name).isEmpty()
+    private boolean lacks(Finder finder, String name, Program program) {
+        return finder.find(name).isEmpty()
+                && !isBuiltIn(Imports.topPackage(name), program)
+                && !(Imports.topPackage(name).equals("distutils")
+                        && finder.find("_distutils_hack").isPresent())
                 && Finder.lineage(name).stream()
                         .flatMap(parent -> finder.find(parent).stream())
                         .noneMatch(parent -> parent.folders().isEmpty());
     }
 
-    /** An archive on the path, or the hook of an editable install, may answer to any name. */
-    private boolean seesAll(Optional<String> scriptFolder) {
+    /** Most builds export the entry point of each module that is linked in. Of any other, only the names can tell. */
+    private boolean isBuiltIn(String name, Program program) {
+        Predicate<String> exported = module -> program.image().startup().objects().stream()
+                        .anyMatch(object -> object.elf().symbols().exports(Reference.to("PyInit_" + module)))
+                || python.file().elf().orElseThrow().symbols().exports(Reference.to("PyInit_" + module));
+        return name.matches("sys|builtins|__main__|marshal|zipimport|_warnings|_frozen_importlib\\w*")
+                || (exported.test("posix") ? exported.test(name) : isStandardName(name));
+    }
+
+    private boolean isStandardName(String name) {
+        return catalogue.all(Known.ModuleHost.class).stream()
+                .anyMatch(host -> host.builtIn().contains(name));
+    }
+
+    /** An archive on the path, the hook of an editable install, or code that runs at start-up may answer to any name. */
+    private boolean seesAll(Finder finder, String name) {
+        boolean isCustomised = Stream.of("sitecustomize", "usercustomize")
+                .anyMatch(module -> conditions.variable("EBPYTHONPREFIXES").isEmpty()
+                        && finder.find(module).stream()
+                                .flatMap(found -> finder.importsOf(module, found).stream())
+                                .anyMatch(ImportStatement::changesPath));
+        boolean hasHook = Startup.sitesOf(python).stream()
+                .flatMap(site -> sysroot.glob(site + "/*.pth", Sysroot.PASSING_OVER).stream())
+                .flatMap(pth -> sysroot.lines(pth, Sysroot.PASSING_OVER).stream())
+                .anyMatch(line -> line.startsWith("import")
+                        && (line.contains(Imports.topPackage(name))
+                                || line.matches(".*(sys\\.(meta_)?path\\b|addsitedir).*")));
         return !python.release().isEmpty()
-                && Stream.concat(scriptFolder.stream(), python.folders().stream())
-                        .allMatch(folder -> sysroot.folder(folder)
-                                .flatMap(Folder::names)
-                                .filter(names -> names.stream()
-                                        .noneMatch(name -> name.contains("editable") && name.endsWith(".py")))
-                                .isPresent());
+                && !isCustomised
+                && !hasHook
+                && finder.path().stream()
+                        .allMatch(folder -> sysroot.lacks(folder)
+                                || sysroot.folder(folder)
+                                        .flatMap(Folder::names)
+                                        .filter(names -> names.stream()
+                                                .noneMatch(file -> file.contains("editable") && file.endsWith(".py")))
+                                        .isPresent());
     }
 
     /** Of several variants, the package picks one that loads. */

@@ -22,14 +22,13 @@ import ldscope.sysroot.Sysroot;
 record Startup(String path, RootFile file, Sysroot sysroot, Conditions conditions) {
     private static final Pattern RELEASE = Pattern.compile("(?<![\\d.])\\d\\.\\d+t?");
 
-    /** Below a prefix, as CPython, Debian and Red Hat lay them out. */
+    /** Below a prefix, as CPython and Red Hat lay them out. */
     private static final List<String> SITES = List.of(
             "local/lib64/python%s/site-packages",
-            "local/lib/python%s/site-packages",
-            "local/lib/python%s/dist-packages",
-            "lib64/python%s/site-packages",
-            "lib/python%s/site-packages",
-            "lib/python3/dist-packages");
+            "local/lib/python%s/site-packages", "lib64/python%s/site-packages", "lib/python%s/site-packages");
+
+    private static final List<String> DEBIANS_SITES =
+            List.of("local/lib/python%s/dist-packages", "lib/python3/dist-packages", "lib/python%s/dist-packages");
 
     private static final List<String> STANDARD =
             List.of("lib64/python%s", "lib/python%s", "lib64/python%s/lib-dynload", "lib/python%s/lib-dynload");
@@ -51,18 +50,38 @@ record Startup(String path, RootFile file, Sysroot sysroot, Conditions condition
         boolean virtual = sysroot.file(prefix + "/pyvenv.cfg").isPresent();
         Map<String, String> venv = settings(prefix + "/pyvenv.cfg");
         String base = base(venv);
-        String release = release(venv, base);
+        String named = release(venv, base);
+        // conda's free-threaded Python has the usual name.
+        String release = sysroot.lacks(base + "/lib/python" + named + "/os.py")
+                        && !sysroot.lacks(base + "/lib/python" + named + "t/os.py")
+                ? named + "t"
+                : named;
         boolean open = venv.getOrDefault("include-system-site-packages", "true").equalsIgnoreCase("true");
         List<String> folders = new ArrayList<>();
-        Tokens.words(conditions.variable("PYTHONPATH"), ":")
+        Tokens.split(conditions.variable("PYTHONPATH"), ":")
                 .forEach(folder -> folders.add(PosixPath.absolute(folder, conditions.cwd())));
         STANDARD.forEach(folder -> folders.add(PosixPath.join(base, folder.formatted(release))));
-        if (virtual) {
-            folders.addAll(sites(prefix, release));
-        }
-        if (open) {
-            userBase().ifPresent(user -> folders.addAll(sites(user, release)));
-            folders.addAll(sites(base, release));
+        List<String> layout = SITES.stream()
+                .filter(site -> !site.contains("lib64") || !sysroot.lacks(base + "/lib64/python" + release + "/os.py"))
+                .toList();
+        if (conditions.variable(PythonArguments.NO_SITE).isEmpty()) {
+            if (virtual) {
+                folders.addAll(sites(prefix, layout, release));
+            }
+            userBase()
+                    .filter(user -> open)
+                    .ifPresent(user -> folders.addAll(sites(user, List.of("lib/python%s/site-packages"), release)));
+            // EasyBuild's sitecustomize adds these.
+            Tokens.words(conditions.variable("EBPYTHONPREFIXES"), ":")
+                    .forEach(added -> folders.addAll(sites(added, layout, release)));
+            if (open) {
+                folders.addAll(sites(
+                        base,
+                        base.equals("/usr") && !sysroot.lacks("/usr/lib/python3/dist-packages")
+                                ? DEBIANS_SITES
+                                : layout,
+                        release));
+            }
         }
         return new Interpreter(
                 Python.LANGUAGE,
@@ -112,9 +131,9 @@ record Startup(String path, RootFile file, Sysroot sysroot, Conditions condition
     }
 
     /** Each is followed by the folders that its {@code .pth} files add. */
-    private List<String> sites(String prefix, String release) {
+    private List<String> sites(String prefix, List<String> layout, String release) {
         List<String> folders = new ArrayList<>();
-        for (String below : SITES) {
+        for (String below : layout) {
             String site = PosixPath.join(prefix, below.formatted(release));
             if (below.startsWith("local/") && !prefix.equals("/usr")) {
                 continue;
