@@ -43,7 +43,7 @@ final class TraitsReader {
         Project project = node.file()
                 .map(file -> analysis.owners().of(file).project())
                 .orElseGet(() ->
-                        optional ? absent(node.label()) : new Project(node.label(), "", "", Project.Role.OTHER, false));
+                        optional ? absent(node.label()) : new Project(node.id(), "", "", Project.Role.OTHER, false));
         String framework = node.component()
                 .map(part -> part.system().equalsIgnoreCase(part.framework())
                         ? part.system()
