@@ -14,7 +14,6 @@ import javafx.scene.input.MouseButton;
 import ldscope.desktop.canvas.DiagramKeys;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Selection;
-import ldscope.diagram.Card;
 import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
@@ -128,7 +127,7 @@ class ExploringWindowTest extends WindowRobot {
         clickOn(lookup(".context-menu .label").lookup("Who needs it?").queryLabeled());
         settle();
 
-        assertThat(labels()).contains("solver", "Open MPI").doesNotContain("libcudart.so.11.0");
+        assertThat(labels()).contains("solver", "mpirun").doesNotContain("libcudart.so.11.0");
     }
 
     @Test
@@ -186,16 +185,14 @@ class ExploringWindowTest extends WindowRobot {
     }
 
     @Test
-    void theOverviewUnfoldsAnInstall() {
+    void anInstallOpensIntoItsPackages() {
         open("hwloc-gpu");
         choose("Map by install");
+        assertThat(card("/opt/openmpi").caption()).isEqualTo("5 programs fail");
+        assertThat(labels()).contains("GPU libraries", "3 missing libraries");
         clickOn(at("/opt/openmpi"));
         keys(SHIFT, KeyCode.ENTER);
-
-        assertThat(sketch().cards())
-                .filteredOn(Card::folded)
-                .extracting(Card::label)
-                .contains("/opt/openmpi/bin", "/opt/openmpi/lib");
+        assertThat(labels()).contains("Open MPI", "PRRTE", "/opt/solver").doesNotContain("mpirun");
     }
 
     @Test

@@ -174,7 +174,7 @@ class SketchBuilderTest {
         assertThat(arrows(graph.sketch(installs))).containsExactly("/opt/a > system");
         assertThat(install.alarm()).isEqualTo(Alarm.ERROR);
         assertThat(arrows(graph.sketch(installs.unfolding(install.id(), true))))
-                .contains("app > libpal", "libpal > system");
+                .contains("a > libpal", "libpal > system");
     }
 
     @Test
@@ -220,6 +220,6 @@ class SketchBuilderTest {
                                 List.of(MPI, PAL),
                                 graph.build().cards().stream().map(Card::id).toList())),
                         5)))
-                .contains("12 programs > libmpi", "12 programs > libpal");
+                .contains("a > libmpi", "a > libpal");
     }
 }

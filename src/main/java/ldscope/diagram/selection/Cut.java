@@ -62,13 +62,13 @@ final class Cut {
                 .sorted(Comparator.comparingInt(entry -> entry.getValue().size()))
                 .toList()) {
             int share = Math.max(2, room / left--);
-            cards.addAll(cut(group.getKey(), group.getValue(), level, share));
+            cards.addAll(cut(group.getKey(), group.getValue(), level, share, level != Level.INSTALL));
             room -= Math.min(share, group.getValue().size());
         }
         return cards;
     }
 
-    private List<Card> cut(String within, List<Card> files, Level level, int room) {
+    private List<Card> cut(String within, List<Card> files, Level level, int room, boolean fill) {
         List<Branch> branches = branches(within, files, level);
         Fold.More more = Fold.More.next(within, unfolded);
         int most = room + PAGE * more.page();
@@ -77,7 +77,7 @@ final class Cut {
             branches.sort(Comparator.comparing(Branch::files, telling()));
             others = branches.subList(most - 1, branches.size());
             branches = branches.subList(0, most - 1);
-        } else if (level != Level.INSTALL) {
+        } else if (fill) {
             openToFill(branches, room);
         }
         List<Card> cards = new ArrayList<>();
@@ -85,7 +85,12 @@ final class Cut {
             Optional<String> open = branch.fold().map(Fold::id).filter(unfolded::contains);
             cards.addAll(
                     open.isPresent()
-                            ? cut(open.get(), branch.files(), branch.level().next(), PAGE)
+                            ? cut(
+                                    open.get(),
+                                    branch.files(),
+                                    branch.level().next(),
+                                    PAGE,
+                                    branch.level() != Level.INSTALL)
                             : List.of(card(branch)));
         }
         if (!others.isEmpty()) {
@@ -141,7 +146,8 @@ final class Cut {
                 file.form() == Card.Form.MODULE ? PosixPath.name(PosixPath.parent(file.id())) : traits.framework();
         return Optional.ofNullable(
                 switch (level) {
-                    case INSTALL -> new Fold.Install(Prefixes.environment(file.prefix()));
+                    case INSTALL ->
+                        isOptional(file) ? new Fold.AbsentGpu() : new Fold.Install(Prefixes.environment(file.prefix()));
                     case PACKAGE ->
                         new Fold.Alike(
                                 within,
@@ -198,6 +204,8 @@ final class Cut {
         String count = FoldedCards.holdings(files, 1);
         if (fold instanceof Fold.Install install && form != Card.Form.MISSING) {
             return install(install, files);
+        } else if (files.stream().allMatch(this::isOptional)) {
+            return FoldedCards.ofAbsentGpu(fold.id(), files);
         } else if (fold instanceof Fold.Framework framework) {
             return FoldedCards.of(
                     fold.id(),
@@ -207,7 +215,11 @@ final class Cut {
                     count);
         } else if (form != Card.Form.MISSING) {
             return FoldedCards.ofPackage(
-                    fold.id(), atlas.traits(files.get(0).id()).project(), files, FoldedCards.holdings(files, 2), false);
+                    fold.id(),
+                    atlas.traits(files.get(0).id()).project(),
+                    files,
+                    FoldedCards.failuresOr(files, FoldedCards.holdings(files, 2)),
+                    false);
         }
         return FoldedCards.of(
                 fold.id(),
@@ -215,6 +227,10 @@ final class Cut {
                 files,
                 count,
                 FoldedCards.examples(files.stream().map(Card::label).toList()));
+    }
+
+    private boolean isOptional(Card file) {
+        return atlas.traits(file.id()).box().equals(Fold.AbsentGpu.ID);
     }
 
     private Card install(Fold.Install install, List<Card> files) {
@@ -229,8 +245,10 @@ final class Cut {
                 Card.Form.PACKAGE,
                 files,
                 SketchBuilder.place(install.prefix()),
-                Stack.size(projects.stream().mapToLong(tree::size).sum()) + " · "
-                        + Words.count(projects.size(), "package"));
+                FoldedCards.failuresOr(
+                        files,
+                        Stack.size(projects.stream().mapToLong(tree::size).sum()) + " · "
+                                + Words.count(projects.size(), "package")));
         return card.with(new Card.Standing(
                 false,
                 card.standing().stopped(),

@@ -29,7 +29,10 @@ sealed interface Fold {
         }
     }
 
-    record AbsentGpu() implements Fold {}
+    /** The names of GPU libraries that are not found, and that all can do without. */
+    record AbsentGpu() implements Fold {
+        static final String ID = new AbsentGpu().id();
+    }
 
     /** Those files of a package that fare alike. */
     record Alike(String within, String box, Status status, Alarm alarm, Delta delta) implements Fold {}

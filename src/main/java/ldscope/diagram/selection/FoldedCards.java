@@ -15,6 +15,7 @@ import ldscope.diagram.Card;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Status;
 import ldscope.drawing.Legible;
+import ldscope.elf.Soname;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.sysroot.Mount;
@@ -28,6 +29,15 @@ final class FoldedCards {
 
     static Card of(String id, Card.Form form, List<Card> files, String label, String caption) {
         return of(id, form, files, label, caption, Optional.empty());
+    }
+
+    static Card ofAbsentGpu(String id, List<Card> names) {
+        List<String> stems = names.stream()
+                .map(name -> Soname.stem(name.label()))
+                .sorted(Comparator.comparingInt(String::length))
+                .toList();
+        return of(id, Card.Form.MISSING, names, "GPU libraries", "not found, optional")
+                .with(new Card.Standing(false, Alarm.NONE, examples(stems), false));
     }
 
     /** A whole package, or as much of one as is given. */
@@ -116,13 +126,13 @@ final class FoldedCards {
         return line + (named < names.size() ? "…" : "");
     }
 
-    /** Such as "7 of 9 programs fail"; nothing if no fault stops any of these files. */
-    static String failures(List<Card> files) {
+    /** Such as "7 of 9 programs fail", if a fault stops any of these files. */
+    static String failuresOr(List<Card> files, String otherwise) {
         List<Card> stopped = files.stream()
                 .filter(file -> file.standing().stopped() != Alarm.NONE)
                 .toList();
         if (stopped.isEmpty()) {
-            return "";
+            return otherwise;
         }
         // Programs first, as the verdict counts them.
         Card.Form form = Collections.min(

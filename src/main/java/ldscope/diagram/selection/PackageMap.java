@@ -22,7 +22,6 @@ import ldscope.diagram.Link;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.Status;
 import ldscope.drawing.Legible;
-import ldscope.elf.Soname;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.sysroot.Mount;
@@ -121,19 +120,7 @@ final class PackageMap {
                 .map(PackageMap::plain)
                 .toList();
         if (graph.isMissing(box) && all.size() > 1 && drawn.isEmpty() && !open.contains(box)) {
-            addBox(
-                    FoldedCards.of(box, Card.Form.MISSING, all, "GPU libraries", "not found, optional")
-                            .with(new Card.Standing(
-                                    false,
-                                    Alarm.NONE,
-                                    FoldedCards.examples(all.stream()
-                                            .map(name -> Soname.stem(name.label()))
-                                            .distinct()
-                                            .sorted(Comparator.comparingInt(String::length))
-                                            .toList()),
-                                    false)),
-                    all,
-                    cards);
+            addBox(FoldedCards.ofAbsentGpu(box, all), all, cards);
         } else if (graph.isMissing(box)
                 || all.get(0).form() == Card.Form.SETTING
                 || (all.size() == 1
@@ -204,7 +191,7 @@ final class PackageMap {
 
     /** What fails in it, or else its size; and where it lies, if that is not where the most does. */
     private String caption(String box, boolean onTheWay) {
-        String failures = FoldedCards.failures(graph.files(box));
+        String failures = FoldedCards.failuresOr(graph.files(box), "");
         String place = place(box, onTheWay);
         String first = failures.isEmpty() ? Stack.size(graph.tree(box).size(graph.project(box))) : failures;
         if (place.isEmpty()) {
@@ -307,13 +294,12 @@ final class PackageMap {
         List<String> names = titles(rest);
         if (!names.isEmpty()) {
             List<Card> files = filesOf(rest.stream());
-            String failures = FoldedCards.failures(files);
             Card line = FoldedCards.of(
                     rest(open).id(),
                     Card.Form.REST,
                     files,
                     Words.count(names.size(), "more package"),
-                    failures.isEmpty() ? FoldedCards.examples(names, 40) : failures);
+                    FoldedCards.failuresOr(files, FoldedCards.examples(names, 40)));
             cards.add(line.withAlarm(line.concern()));
         }
     }
