@@ -3,6 +3,7 @@ package ldscope.desktop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -92,18 +93,24 @@ final class Workbench extends StackPane {
         graphTab = views.add(
                 "Graph",
                 () -> new GraphTab(
-                        comparing ? new SidesPane(graph, navigator) : ScriptPane.above(graph, session),
+                        new SidesPane(ScriptPane.above(graph, session), session),
                         new GraphBar(navigator, graphCommands, canvas)));
-        Deck.Tab programs =
-                views.add("Programs", () -> Halves.of(session, side -> new DependencyTree(side, this::showGraph)));
+        Deck.Tab programs = views.add("Programs", () -> new DependencyTree(session, this::showGraph));
         Deck.Tab files =
                 views.add("Files", () -> comparing ? SidesTable.of(navigator, open) : new FilesPane(session, open));
+        if (!comparing) {
+            Deck.Tab table = views.add("Changes", () -> SidesTable.of(navigator, open));
+            session.followSides(() -> table.offer(session.bothSides().isPresent()));
+        }
         Deck.Tab plugins = views.add("Plugins", () -> new PluginsPane(navigator, theme, open));
         Controls.shownWhile(navigator.pictures().map(Workbench::hasPlugins), plugins);
         Deck details = new Deck();
         inspectorTab = details.add("Inspector", () -> new Inspector(session, graphCommands, questions));
-        Deck.Tab whatIfTab =
-                details.add("What if", () -> new WhatIfPane(session, whatIfCommands, modules.map(bench -> bench.site)));
+        Deck.Tab whatIfTab = details.add("What if", () -> {
+            Function<Session, Node> pane =
+                    side -> new WhatIfPane(side, new WhatIfCommands(side, window), modules.map(bench -> bench.site));
+            return comparing ? Halves.oneAtATime(session, pane) : pane.apply(session);
+        });
         numbered = new ArrayList<>(List.of(graphTab, programs, files, plugins, inspectorTab, whatIfTab));
         if (navigator.analysis().source().run().isPresent()) {
             numbered.add(views.add("Run", () -> new RunPane(session, open)));

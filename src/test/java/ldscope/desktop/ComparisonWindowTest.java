@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import javafx.css.PseudoClass;
 import javafx.geometry.Point2D;
@@ -17,6 +16,7 @@ import javafx.scene.input.MouseButton;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.catalogue.Knowledge;
+import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Row;
 import ldscope.desktop.canvas.DiagramPane;
@@ -27,7 +27,9 @@ import ldscope.desktop.dialogs.PasteDialog;
 import ldscope.desktop.inspector.Inspector;
 import ldscope.desktop.panes.DependencyTree;
 import ldscope.desktop.state.Examination;
+import ldscope.desktop.state.SearchIndex;
 import ldscope.desktop.state.Selection;
+import ldscope.diagnosis.Severity;
 import ldscope.diagram.Delta;
 import ldscope.diagram.PictureFormat;
 import ldscope.drawing.Theme;
@@ -91,8 +93,8 @@ class ComparisonWindowTest extends WindowRobot {
     void theListDrivesBothGraphsAndOneKeyOverlaysThem() {
         compare("overlinked-cudart/before", "overlinked-cudart/after");
         keys(KeyCode.F2);
-        assertThat(bothSides()).contains("io/romio341");
-        keys(KeyCode.F2);
+        assertThat(bothSides()).contains("without mca_io_romio341_component");
+        keys(KeyCode.SHIFT, KeyCode.F2);
         assertThat(bothSides()).startsWith("libmpi.so.40 no longer needs");
         assertThat(labels(sides.right)).doesNotContain("−libcudart.so.12");
         keys(KeyCode.CONTROL, KeyCode.D);
@@ -129,21 +131,45 @@ class ComparisonWindowTest extends WindowRobot {
     }
 
     @Test
-    void theTreesOfBothSidesFollowOneSelection() {
+    void theTreesOfBothSidesShareTheirRows() {
         compare("romio-cuda/gpu-node", "romio-cuda/cpu-node");
         click("Programs");
-        assertThat(shownText()).contains("libcuda.so.550.54.15", "=> not found");
-        List<DependencyTree> trees = Fx.get(() ->
-                lookup((Node node) -> node instanceof DependencyTree).queryAllAs(DependencyTree.class).stream()
-                        .sorted(Comparator.comparingDouble(
-                                tree -> tree.localToScene(0, 0).getX()))
-                        .toList());
-        Fx.run(() -> {
-            trees.get(0).requestFocus();
-            trees.get(0).getSelectionModel().select(0);
-        });
-        String program = Fx.get(trees.get(0)::plainText).split(" ")[0];
-        assertThat(Fx.get(trees.get(1)::plainText)).startsWith(program + " =>");
+        DependencyTree tree =
+                lookup((Node node) -> node instanceof DependencyTree).queryAs(DependencyTree.class);
+        assertThat(Fx.get(tree::plainText))
+                .matches("≠ libcuda.so.1 => .*550.54.15.* \\| libcuda.so.1 => not found.*\n");
+        assertThat(shownText()).contains("libc.so.6");
+        click("Only what changed");
+        assertThat(shownText()).contains("=> not found").doesNotContain("libc.so.6");
+    }
+
+    @Test
+    void searchAndFindingsSeeTheLeftSideToo() {
+        compare("overlinked-cudart/before", "overlinked-cudart/after");
+        click("Findings");
+        assertThat(shownText()).contains("Left · ");
+        assertThat(new SearchIndex(
+                                navigator().pictures().getValue(),
+                                window.bench().orElseThrow().session.overview())
+                        .files("libcudart"))
+                .anyMatch(hit ->
+                        hit.name().equals("libcudart.so.12") && hit.detail().startsWith("only on the left"));
+    }
+
+    @Test
+    void aFixIsTriedOnTheSideThatHasTheFault() {
+        compare("mixed-ucx", "hwloc-gpu");
+        Comparison before = navigator().pictures().getValue().comparison().orElseThrow();
+        Fx.run(() -> navigator().showFinding(before.left().findings().get(0)));
+        settle();
+        Fx.run(() -> lookup("Try this fix").queryButton().fire());
+        settle();
+        Comparison after = navigator().pictures().getValue().comparison().orElseThrow();
+        assertThat(before.left().reaches(Severity.ERROR)).isTrue();
+        assertThat(after.left().reaches(Severity.ERROR)).isFalse();
+        assertThat(after.right()).isSameAs(before.right());
+        keys(KeyCode.CONTROL, KeyCode.Z);
+        assertThat(navigator().pictures().getValue().comparison()).containsSame(before);
     }
 
     @Test

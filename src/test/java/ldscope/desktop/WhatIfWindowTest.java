@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import javafx.scene.input.KeyCode;
-import javafx.stage.Stage;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Delta;
@@ -40,14 +39,16 @@ class WhatIfWindowTest extends WindowRobot {
     }
 
     @Test
-    void aWhatIfOpensAsAComparison() {
+    void aWhatIfSideBySideHasTheControlsOfAComparison() {
         open("mixed-ucx");
         click("Try this fix");
-        click("Compare");
-
-        assertThat(listWindows())
-                .anyMatch(other ->
-                        other instanceof Stage stage && stage.getTitle().contains("↔"));
+        assertThat(shownText()).doesNotContain("Differences");
+        click("Side by side");
+        assertThat(shownText()).contains("Differences", "Before: ", "After: ", "libucm.so.0 comes from /opt/hpcx/ucx");
+        click("Changes");
+        keys(CONTROL, KeyCode.Z);
+        assertThat(shownText()).contains("Packages").doesNotContain("Differences");
+        assertThat(broken()).isTrue();
     }
 
     @Test

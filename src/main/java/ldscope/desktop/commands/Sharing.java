@@ -37,7 +37,6 @@ public final class Sharing {
     public final Command export;
     public final Command copy;
     public final Command copyPicture;
-    public final Command report;
 
     private final Navigator navigator;
     private final PairPane sides;
@@ -59,7 +58,7 @@ public final class Sharing {
                                 window.notices()))
                 .on("Shortcut+E");
         copy = Command.of("Copy", this::copy).on("Shortcut+C");
-        report = export;
+
         copyPicture = Command.of("Copy picture", this::copyPicture);
     }
 

@@ -3,7 +3,6 @@ package ldscope.desktop.commands;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.stage.Stage;
-import ldscope.analysis.Analysis;
 import ldscope.analysis.Pending;
 import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.FileDialogs;
@@ -26,9 +25,5 @@ public record Surroundings(
     public Examination examination(Target target) {
         return new Examination(
                 new Pending(target::open, source -> target.scenario(catalogue)), pictures -> View.OPENING);
-    }
-
-    public void compare(Analysis left, Analysis right) {
-        newWindow.accept(Examination.of(right).against(Examination.of(left)));
     }
 }

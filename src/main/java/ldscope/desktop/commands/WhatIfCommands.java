@@ -17,7 +17,6 @@ public final class WhatIfCommands {
     public final Command reset;
     public final Command loadEnvFile;
     public final Command copyAsShell;
-    public final Command compare;
 
     public WhatIfCommands(Session session, Surroundings window) {
         WhatIf whatIf = session.whatIf();
@@ -35,11 +34,6 @@ public final class WhatIfCommands {
                     Controls.copy(whatIf.asShell());
                     window.notices().confirm("The commands are on the clipboard.");
                 })
-                .when(whatIf.active());
-        compare = Command.of(
-                        "Open as a comparison",
-                        () -> window.compare(
-                                whatIf.baseline(), session.navigator().analysis()))
                 .when(whatIf.active());
     }
 

@@ -2,6 +2,7 @@ package ldscope.desktop.compare;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,10 +17,13 @@ import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Halves;
 import ldscope.desktop.controls.Page;
+import ldscope.desktop.inspector.FindingPage;
 import ldscope.desktop.inspector.TraceView;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Navigator.Shown;
 import ldscope.desktop.state.Selection;
+import ldscope.desktop.state.Session;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
@@ -41,8 +45,12 @@ public final class PairInspector extends ScrollPane implements Copyable {
 
     private final Navigator navigator;
 
-    public PairInspector(Navigator navigator) {
-        this.navigator = navigator;
+    /** The left and the right. */
+    private final List<Session> sides;
+
+    public PairInspector(Session session) {
+        this.navigator = session.navigator();
+        this.sides = List.of(session.other(), session);
         setFitToWidth(true);
         setHbarPolicy(ScrollBarPolicy.NEVER);
         setFocusTraversable(true);
@@ -65,9 +73,22 @@ public final class PairInspector extends ScrollPane implements Copyable {
                 show(selected.difference());
                 return;
             }
+            Optional<PackageSides> project = comparison.packages().stream()
+                    .filter(pair -> selection instanceof Selection.OfPackage selected
+                            && pair.members()
+                                    .anyMatch(member -> member.project().equals(selected.project())))
+                    .map(pair -> new PackageSides(comparison, pair, navigator))
+                    .findFirst();
             Function<String, Optional<Node>> left = pictures.ids()::left;
             Function<String, Optional<Node>> right = comparison.right().graph()::node;
-            if (selection instanceof Selection.OfEdges edges) {
+            if (project.isPresent()) {
+                show(
+                        project.get().top(),
+                        project.get().side(sides.get(0).side()),
+                        project.get().side(sides.get(1).side()));
+            } else if (selection instanceof Selection.OfFinding selected) {
+                show(new Page(), finding(selected.finding(), sides.get(0)), finding(selected.finding(), sides.get(1)));
+            } else if (selection instanceof Selection.OfEdges edges) {
                 show(
                         new Page(),
                         edges(edges(edges, comparison.left(), left)),
@@ -80,6 +101,15 @@ public final class PairInspector extends ScrollPane implements Copyable {
                         box(comparison.right(), shown.diagram(), right));
             }
         });
+    }
+
+    /** The finding, or what this side has in its place. */
+    private static Page finding(Finding finding, Session side) {
+        return side.side().analysis().findings().stream()
+                .filter(own -> own.key().equals(finding.key()))
+                .min(Comparator.comparing(own -> !own.equals(finding)))
+                .map(own -> FindingPage.of(own, side))
+                .orElseGet(() -> new Page().text("This side does not have that finding.", "aside"));
     }
 
     private Page box(Analysis side, Diagram diagram, Function<String, Optional<Node>> nodeOf) {
@@ -132,7 +162,10 @@ public final class PairInspector extends ScrollPane implements Copyable {
         Page top = new Page()
                 .text(difference.message(), "strong")
                 .list("In detail", summed ? difference.details() : List.of(), Page::text);
-        show(top, side(difference, difference.left()), side(difference, difference.right()));
+        show(
+                top,
+                side(difference, difference.left(), sides.get(0)),
+                side(difference, difference.right(), sides.get(1)));
     }
 
     private void show(Page top, Page left, Page right) {
@@ -143,7 +176,7 @@ public final class PairInspector extends ScrollPane implements Copyable {
         setVvalue(0);
     }
 
-    private static Page side(Difference difference, Difference.End end) {
+    private static Page side(Difference difference, Difference.End end, Session side) {
         Page page = DifferenceWays.drawnUse(difference, end)
                 .flatMap(use -> end.edges().stream()
                         .filter(edge -> edge.uses().contains(use))
@@ -151,7 +184,7 @@ public final class PairInspector extends ScrollPane implements Copyable {
                         .map(edge -> trace(edge, use, new Page())))
                 .orElseGet(() -> new Page()
                         .text(end.value().isEmpty() ? "This side has nothing in its place." : end.value(), "aside"));
-        end.findings().forEach(finding -> page.heading("Only on this side").add(FindingCard.of(finding)));
+        end.findings().forEach(finding -> page.heading("Only on this side").add(FindingPage.of(finding, side)));
         return page;
     }
 

@@ -98,6 +98,16 @@ public final class Deck extends BorderPane {
             setSelected(true);
         }
 
+        /** One that is taken away while in front leaves that to the first that remains. */
+        public void offer(boolean offered) {
+            setVisible(offered);
+            setManaged(offered);
+            if (!offered && isSelected()) {
+                ((Tab) tabs.getChildren().filtered(Node::isVisible).get(0)).fire();
+            }
+            placeTools();
+        }
+
         private void front() {
             tools.getChildren().setAll(pane() instanceof Tooled tooled ? List.of(tooled.tools()) : List.of());
         }

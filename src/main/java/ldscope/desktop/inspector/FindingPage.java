@@ -17,7 +17,7 @@ import ldscope.sysroot.PosixPath;
 public final class FindingPage {
     private FindingPage() {}
 
-    static Page of(Finding finding, Session session) {
+    public static Page of(Finding finding, Session session) {
         Page page = Pages.blank(session)
                 .text(FindingCard.heading(finding), "strong", finding.severity().id())
                 .text(finding.message(), "headline");

@@ -65,7 +65,7 @@ public final class Inspector extends ScrollPane implements Copyable {
 
     private Page page(Selection selection) {
         if (selection instanceof Selection.OfFinding finding) {
-            return FindingPage.of(finding.finding(), session);
+            return FindingPage.of(finding.finding(), session.having(finding.finding()));
         } else if (selection instanceof Selection.OfNode node) {
             return onEitherSide(this::node).orElseGet(() -> outsider(node.id()));
         } else if (selection instanceof Selection.OfPackage selected) {

@@ -54,25 +54,27 @@ final class Consequences {
     }
 
     private void show() {
-        Analysis analysis = session.navigator().analysis();
+        Analysis analysis = session.side().analysis();
         Page first = new Page();
         Page rest = new Page();
-        if (whatIf.active().getValue()) {
+        if (whatIf.isActive()) {
             first.text(Verdict.of(analysis).headline(), "strong");
-            List<Difference> effects = whatIf.outcome().stream()
+            // A comparison lists its own differences, which are those between its sides.
+            Optional<Comparison> outcome = whatIf.outcome().filter(both -> !whatIf.isInComparison());
+            List<Difference> effects = outcome.stream()
                     .flatMap(both -> both.differences().stream())
                     .filter(Difference::isEffect)
                     .toList();
-            if (effects.isEmpty() && !whatIf.isInComparison()) {
+            if (effects.isEmpty() && outcome.isPresent()) {
                 first.text("This has no effect here.", "warning");
-                whatIf.outcome().map(NoEffect::reasons).orElse(List.of()).forEach(first::text);
+                NoEffect.reasons(outcome.get()).forEach(first::text);
             }
             first.links(
                     "What stops",
-                    whatIf.outcome().map(Comparison::stopped).orElse(List.of()),
+                    outcome.map(Comparison::stopped).orElse(List.of()),
                     program -> PosixPath.name(program.path()),
                     program -> "error",
-                    program -> session.navigator().reveal(new Selection.OfNode(program.path())));
+                    program -> session.side().reveal(new Selection.OfNode(program.path())));
             rest.list(
                     "Also pretended",
                     whatIf.changes().stream().filter(Consequences::hasNoField).toList(),
@@ -90,7 +92,7 @@ final class Consequences {
                             plugin.component().system() + " "
                                     + plugin.component().label(),
                             plugin.reason(),
-                            () -> session.navigator().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
+                            () -> session.side().reveal(new Selection.OfNode(PluginRows.path(plugin)))));
         } else {
             first.text("Change something below, and the graph resolves again. Nothing on disk is touched.", "aside");
         }

@@ -1,68 +1,85 @@
 package ldscope.desktop.panes;
 
-import static java.util.Comparator.comparing;
-import static java.util.Comparator.reverseOrder;
 import static java.util.stream.Collectors.joining;
 
-import java.util.Comparator;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import javafx.geometry.Insets;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
+import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
+import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
+import ldscope.compare.Comparison;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.Deck;
-import ldscope.desktop.controls.FindingCard;
+import ldscope.desktop.controls.Halves;
 import ldscope.desktop.panes.LineCell.Span;
-import ldscope.desktop.state.Health;
-import ldscope.desktop.state.Overview;
-import ldscope.desktop.state.Selection;
+import ldscope.desktop.panes.TreeLines.Line;
+import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Session;
-import ldscope.desktop.state.Side;
-import ldscope.diagnosis.Finding;
-import ldscope.graph.Edge;
-import ldscope.graph.LinkGraph;
+import ldscope.diagram.Delta;
 import ldscope.graph.Node;
-import ldscope.graph.Use;
-import ldscope.loader.Request;
-import ldscope.loader.Status;
-import ldscope.plugin.Program;
-import ldscope.sysroot.PosixPath;
 
-/** Each program with what it loads, as {@code ldscope tree} prints it. Branches are made when they are opened. */
-public final class DependencyTree extends TreeView<DependencyTree.Line> implements Copyable, Deck.Tooled {
-    /** A program, or an edge in its process. */
-    record Line(String program, Node node, Optional<Edge> edge) {}
+/**
+ * Each program with what it loads, as {@code ldscope tree} prints it. Branches are made when they are opened. The two sides of a
+ * comparison are one tree with two columns, so that counterparts share a row.
+ */
+public final class DependencyTree extends BorderPane implements Copyable, Deck.Tooled {
+    /** The left is empty where only one side is shown. */
+    private record Row(Optional<Line> left, Optional<Line> right) {}
 
-    private final Session session;
-    private final Side side;
+    private final Navigator navigator;
+    private final TreeLines left;
+    private final TreeLines right;
+    private final TreeView<Row> tree = new TreeView<>();
     private final TextField narrow = Controls.narrowing("programs");
-    private final HBox tools = Controls.bar(narrow);
+    private final CheckBox changed = new CheckBox("Only what changed");
+    private final HBox tools;
+
+    /** Present while both sides are shown. */
+    private Optional<Comparison> both = Optional.empty();
 
     public DependencyTree(Session session, Runnable showGraph) {
-        this.session = session;
-        this.side = session.side();
-        setShowRoot(false);
-        setFixedCellSize(LineCell.HEIGHT);
-        setAccessibleText("Dependency tree");
-        setCellFactory(tree -> new LineCell<>(this::look));
-        getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
-            if (item != null && isFocused()) {
-                side.select(selection(item.getValue()));
+        navigator = session.navigator();
+        right = new TreeLines(session.side());
+        left = new TreeLines(session.other().side());
+        changed.setMinWidth(USE_PREF_SIZE);
+        tools = Controls.bar(narrow, changed);
+        setCenter(tree);
+        tree.setShowRoot(false);
+        tree.setFixedCellSize(LineCell.HEIGHT);
+        tree.setAccessibleText("Dependency tree");
+        tree.setCellFactory(unused -> new Cell());
+        tree.getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
+            if (item != null && tree.isFocused()) {
+                linesOf(item.getValue()).side().select(line(item.getValue()).selection());
             }
         });
-        Controls.onOpen(this, () -> {
+        Controls.onOpen(tree, () -> {
             open();
             showGraph.run();
         });
         narrow.textProperty().addListener(typed -> fill());
-        session.navigator().pictures().addListener((property, before, after) -> fill());
-        session.navigator().selected().addListener((property, before, after) -> follow());
-        fill();
+        changed.setOnAction(event -> fill());
+        navigator.selected().addListener((property, before, after) -> follow());
+        session.followSides(() -> {
+            both = session.bothSides();
+            fill();
+        });
     }
 
     @Override
@@ -70,199 +87,209 @@ public final class DependencyTree extends TreeView<DependencyTree.Line> implemen
         return tools;
     }
 
+    @Override
+    public void requestFocus() {
+        tree.requestFocus();
+    }
+
+    private TreeLines linesOf(Row row) {
+        return row.right.isPresent() ? right : left;
+    }
+
+    private static Line line(Row row) {
+        return row.right.or(() -> row.left).orElseThrow();
+    }
+
     /** A program is shown as it sees the graph, and anything else where it is. */
     private void open() {
-        TreeItem<Line> item = getSelectionModel().getSelectedItem();
-        if (item != null && item.getValue().edge().isEmpty()) {
-            session.navigator().selectedNode().ifPresent(session.navigator()::showAsSeenBy);
+        TreeItem<Row> item = tree.getSelectionModel().getSelectedItem();
+        if (item != null && line(item.getValue()).edge().isEmpty()) {
+            navigator.selectedNode().ifPresent(navigator::showAsSeenBy);
         } else {
-            session.navigator().reveal(session.navigator().selection());
+            navigator.reveal(navigator.selection());
         }
     }
 
     /** The selected line and what is open below it. */
     @Override
     public String plainText() {
-        TreeItem<Line> item = getSelectionModel().getSelectedItem();
+        TreeItem<Row> item = tree.getSelectionModel().getSelectedItem();
         return item == null ? "" : text(item, "");
     }
 
-    private String text(TreeItem<Line> item, String indent) {
-        StringBuilder text = new StringBuilder(spans(item.getValue(), path -> path).stream()
-                .map(Span::text)
-                .filter(words -> !words.isEmpty())
-                .collect(joining(" ", indent, "\n")));
+    private String text(TreeItem<Row> item, String indent) {
+        Row row = item.getValue();
+        StringBuilder text = new StringBuilder(indent)
+                .append(both.isPresent() ? (change(row).glyph() + " " + text(left, row.left)).strip() + " | " : "")
+                .append(text(right, row.right))
+                .append('\n');
         if (item.isExpanded()) {
             item.getChildren().forEach(child -> text.append(text(child, indent + "  ")));
         }
         return text.toString();
     }
 
-    private static Selection selection(Line line) {
-        return line.edge()
-                .map(Selection::of)
-                .orElse(new Selection.OfNode(line.node().id()));
+    private static String text(TreeLines lines, Optional<Line> line) {
+        return line.stream()
+                .flatMap(own -> lines.spans(own, path -> path).stream())
+                .map(Span::text)
+                .filter(words -> !words.isEmpty())
+                .collect(joining(" "));
     }
 
     private void fill() {
-        TreeItem<Line> root = new TreeItem<>();
-        Comparator<Program> order = comparing((Program program) ->
-                        !session.overview().health(program.path()).isProblem())
-                .thenComparing(Program::isStray)
-                .thenComparing(Program::isScannedModule)
-                .thenComparing(Program::status, reverseOrder())
-                .thenComparing(program -> session.overview()
-                        .ownerOf(program.path())
-                        .map(session.overview()::rank)
-                        .orElse(0))
-                .thenComparing(program -> PosixPath.name(program.path()), String.CASE_INSENSITIVE_ORDER);
-        for (Program program : side.analysis().programs().stream()
-                .filter(each -> Controls.keeps(narrow, each.path() + " " + owner(each.path())))
-                .sorted(order)
-                .toList()) {
-            Node node = side.analysis().graph().node(program.path()).orElseThrow();
-            root.getChildren()
-                    .add(new Branch<>(
-                            new Line(program.id(), node, Optional.empty()),
-                            line -> below(line).isEmpty(),
-                            this::below));
+
+        changed.setVisible(both.isPresent());
+        changed.setManaged(both.isPresent());
+        setTop(both.map(sides -> new HBox(
+                        Halves.half(Halves.heading(sides, sides.left())),
+                        Halves.half(Halves.heading(sides, sides.right()))))
+                .orElse(null));
+        Predicate<String> wanted = words -> Controls.keeps(narrow, words);
+        TreeItem<Row> root = new TreeItem<>();
+        for (Row row : aligned(both.isPresent() ? left.programs(wanted) : List.of(), right.programs(wanted))) {
+            root.getChildren().add(new Branch<>(row, each -> below(each).isEmpty(), this::below));
         }
-        setRoot(root);
+        tree.setRoot(root);
         follow();
+    }
+
+    private List<Row> below(Row row) {
+        return aligned(
+                row.left.map(left::below).orElse(List.of()),
+                row.right.map(right::below).orElse(List.of()));
+    }
+
+    /** In the order of the right. What only the left has follows the line that it follows there. */
+    private List<Row> aligned(List<Line> before, List<Line> after) {
+        Map<String, Deque<Line>> free = new HashMap<>();
+        before.forEach(
+                line -> free.computeIfAbsent(left.side().shared(line.node().id()), id -> new ArrayDeque<>())
+                        .add(line));
+        List<Row> rows = new ArrayList<>();
+        Map<Line, Row> paired = new HashMap<>();
+        for (Line line : after) {
+            Row row = new Row(Optional.ofNullable(free.get(line.node().id())).map(Deque::poll), Optional.of(line));
+            row.left.ifPresent(old -> paired.put(old, row));
+            rows.add(row);
+        }
+        int at = 0;
+        for (Line line : before) {
+            if (paired.containsKey(line)) {
+                at = rows.indexOf(paired.get(line)) + 1;
+            } else {
+                rows.add(at++, new Row(Optional.of(line), Optional.empty()));
+            }
+        }
+        if (both.isPresent() && changed.isSelected()) {
+            rows.removeIf(row -> !leadsToChange(row));
+        }
+        return rows;
+    }
+
+    private Delta change(Row row) {
+        if (both.isPresent() && (row.left.isEmpty() || row.right.isEmpty())) {
+            return row.left.isEmpty() ? Delta.ADDED : Delta.REMOVED;
+        }
+        return Delta.of(navigator
+                .pictures()
+                .getValue()
+                .comparison()
+                .flatMap(sides -> sides.change(line(row).node())));
+    }
+
+    private boolean leadsToChange(Row row) {
+        Comparison sides = both.orElseThrow();
+        Deque<Line> pending = new ArrayDeque<>(row.right.stream().toList());
+        Set<Node> seen = new HashSet<>();
+        while (!pending.isEmpty()) {
+            Line line = pending.pop();
+            if (sides.change(line.node()).isPresent()) {
+                return true;
+            } else if (seen.add(line.node())) {
+                pending.addAll(right.below(line));
+            }
+        }
+        return change(row) != Delta.SAME;
     }
 
     /** Opens the way to what is selected elsewhere. */
     private void follow() {
-        if (isFocused()) {
+        if (tree.isFocused()) {
             return;
         }
-        Selection selection = side.selection();
-        LinkGraph graph = side.analysis().graph();
-        Optional<Edge> edge = selection instanceof Selection.OfFinding finding
-                ? finding.finding().chain().stream().reduce((first, last) -> last)
-                : graph.edges().stream()
-                        .filter(one -> leadsTo(one, selection) && side.holds(one))
-                        .findFirst();
-        Optional<Use> use = edge.flatMap(found -> found.uses().stream()
-                .filter(one -> side.program().map(one.program()::answersTo).orElse(true))
-                .findFirst());
-        String program = use.map(found -> found.program().id()).orElse(selection.anchor());
-        Optional<TreeItem<Line>> item = getRoot().getChildren().stream()
-                .filter(top -> top.getValue().program().equals(program)
-                        || top.getValue().node().id().equals(program))
-                .findFirst();
-        for (Request request : use.map(found -> found.request().chain()).orElse(List.of())) {
-            item = item.map(parent -> child(parent, graph.edgeOf(request)));
+        tree.getSelectionModel().clearSelection();
+        find(right, Row::right)
+                .or(() -> both.flatMap(sides -> find(left, Row::left)))
+                .ifPresent(found -> {
+                    tree.getSelectionModel().select(found);
+                    tree.scrollTo(Math.max(0, tree.getRow(found) - 8));
+                });
+    }
+
+    /** As far down the way as the tree goes. */
+    private Optional<TreeItem<Row>> find(TreeLines lines, Function<Row, Optional<Line>> column) {
+        TreeItem<Row> item = tree.getRoot();
+        for (Predicate<Line> step : lines.wayToSelection()) {
+            item.setExpanded(true);
+            Optional<TreeItem<Row>> next = item.getChildren().stream()
+                    .filter(child -> column.apply(child.getValue()).filter(step).isPresent())
+                    .findFirst();
+            if (next.isEmpty()) {
+                break;
+            }
+            item = next.get();
         }
-        getSelectionModel().clearSelection();
-        item.ifPresent(found -> {
-            getSelectionModel().select(found);
-            scrollTo(Math.max(0, getRow(found) - 8));
-        });
+        return item.getParent() == null ? Optional.empty() : Optional.of(item);
     }
 
-    private static boolean leadsTo(Edge edge, Selection selection) {
-        return selection instanceof Selection.OfEdges edges
-                ? edges.from().contains(edge.from().id())
-                        && edges.to().contains(edge.to().id())
-                : edge.to().id().equals(selection.anchor());
-    }
-
-    private static TreeItem<Line> child(TreeItem<Line> parent, Optional<Edge> edge) {
-        parent.setExpanded(true);
-        return parent.getChildren().stream()
-                .filter(child -> child.getValue().edge().equals(edge))
-                .findFirst()
-                .orElse(parent);
-    }
-
-    private List<Line> below(Line line) {
-        var graph = side.analysis().graph().whole();
-        return !graph.containsVertex(line.node())
-                ? List.of()
-                : graph.outgoingEdgesOf(line.node()).stream()
-                        .filter(edge -> edge.holdsIn(line.program()))
-                        .map(edge -> new Line(line.program(), edge.to(), Optional.of(edge)))
-                        .toList();
-    }
-
-    private LineCell.Line look(Line line) {
-        Overview overview = session.overview();
-        Health ofFile = overview.health(line.node().id());
-        // A file may be at fault in another process than this one.
-        boolean elsewhere = ofFile.isProblem()
-                && line.node().role() != Node.Role.PLUGIN
-                && !overview.health(line.program()).isProblem()
-                && status(line) == Status.OK;
-        Health health = line.edge()
-                .map(overview::health)
-                .filter(its -> its != Health.FINE)
-                .orElse(elsewhere ? Health.FINE : ofFile);
-        return new LineCell.Line(
-                Optional.of(health)
-                        .filter(its -> its != Health.FINE || line.node().file().isPresent()),
-                spans(line, line.edge().isEmpty() ? overview.install()::relative : overview.install()::brief),
-                owner(line.node().id()));
-    }
-
-    private String owner(String file) {
-        return session.overview()
-                .ownerOf(file)
-                .map(owner -> owner.project().label())
-                .orElse("");
-    }
-
-    private List<Span> spans(Line line, UnaryOperator<String> brief) {
-        if (line.edge().isEmpty()) {
-            Optional<Program> program = process(line);
-            String fate =
-                    switch (status(line)) {
-                        case OK -> "";
-                        case UNKNOWN -> "cannot be judged";
-                        case FAILS_LATER -> "calls a missing function";
-                        case FAILS -> "will not load";
-                    };
-            return List.of(
-                    new Span(
-                            PosixPath.name(line.node().id())
-                                    + program.map(Program::roleSuffix).orElse(""),
-                            program.isPresent() ? "strong" : "plain"),
-                    new Span(fate, "error"),
-                    new Span(
-                            "in " + brief.apply(PosixPath.parent(line.node().id()))
-                                    + (program.isPresent() ? "" : "; no program loads it"),
-                            "remark"));
+    /** The right column is indented as far as the left. */
+    private final class Cell extends TreeCell<Row> {
+        Cell() {
+            // As wide as the tree and no wider.
+            setPrefWidth(0);
         }
-        Edge edge = line.edge().get();
-        String name = edge.kind() == Edge.Kind.NEEDED
-                ? edge.name()
-                : edge.kind().name().toLowerCase(Locale.ROOT) + " "
-                        + (edge.kind() == Edge.Kind.PLUGIN ? edge.to().label() : brief.apply(edge.name()));
-        Health health = session.overview().health(edge);
-        String place = edge.to().file().isEmpty()
-                ? "remark"
-                : PosixPath.isWithin(
-                                edge.to().id(), session.overview().install().root())
-                        ? "target"
-                        : "remark";
-        Optional<Finding> worst = side.analysis().findings(edge).stream()
-                .filter(finding -> !Overview.isRoutine(finding))
-                .findFirst();
-        return List.of(
-                new Span(name, edge.kind() == Edge.Kind.NEEDED ? "plain" : "opened"),
-                new Span("=> " + brief.apply(edge.describeAnswer()), health == Health.FINE ? place : health.id()),
-                new Span(
-                        worst.map(FindingCard::heading).orElse(""),
-                        worst.map(finding -> finding.severity().id()).orElse("note")));
-    }
 
-    private Optional<Program> process(Line line) {
-        return side.analysis().programs().stream()
-                .filter(one -> !one.isStray() && one.id().equals(line.program()))
-                .findFirst();
-    }
+        @Override
+        protected void updateItem(Row row, boolean empty) {
+            super.updateItem(row, empty);
+            setGraphic(null);
+            setAccessibleText(null);
+            if (!empty && row != null) {
+                HBox columns = new HBox(Halves.half(column(right, row.right, change(row))));
+                if (both.isPresent()) {
+                    HBox first = column(left, row.left, change(row));
+                    first.prefWidthProperty().bind(tree.widthProperty().divide(2));
+                    first.setMinWidth(USE_PREF_SIZE);
+                    first.setPadding(new Insets(0, 40, 0, 0));
+                    columns.getChildren().add(0, first);
+                }
+                setGraphic(columns);
+                setAccessibleText((both.isPresent() ? text(left, row.left) + " | " : "") + text(right, row.right));
+            }
+        }
 
-    private Status status(Line line) {
-        return process(line).map(Program::status).orElse(Status.OK);
+        private HBox column(TreeLines lines, Optional<Line> line, Delta delta) {
+            if (line.isEmpty()) {
+                return new HBox();
+            }
+            LineCell.Line look = lines.look(line.get());
+            HBox box = LineCell.box(both.isPresent() ? new LineCell.Line(look.dot(), look.spans(), "") : look);
+            if (navigator.pictures().getValue().comparison().isPresent()) {
+                Label sign = new Label(delta.glyph());
+                sign.getStyleClass().addAll("strong", delta.words());
+                sign.setMinWidth(12);
+                box.getChildren().add(0, sign);
+            }
+            return box;
+        }
+
+        @Override
+        protected void layoutChildren() {
+            super.layoutChildren();
+            if (getGraphic() instanceof HBox box) {
+                box.resize(Math.max(0, getWidth() - box.getLayoutX() - 12), box.getHeight());
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
+import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.commands.GraphCommands;
@@ -29,6 +30,7 @@ public final class GraphBar extends HBox {
     private final MenuButton scope = new MenuButton();
     private final MenuButton filter = new MenuButton();
     private final Label depthText = new Label();
+    private final ToggleButton changed = new ToggleButton("Only what changed");
     private final HBox depth;
 
     public GraphBar(Navigator navigator, GraphCommands commands, DiagramPane canvas) {
@@ -57,6 +59,9 @@ public final class GraphBar extends HBox {
         sides.textProperty().bind(navigator.sideBySide().map(apart -> apart ? "Overlay" : "Side by side"));
         sides.visibleProperty().bind(commands.sides.enabled());
         sides.managedProperty().bind(sides.visibleProperty());
+        changed.getStyleClass().add(Styles.SMALL);
+        changed.setMinWidth(USE_PREF_SIZE);
+        changed.setOnAction(event -> apply(navigator.view().filter().changedOnly(changed.isSelected())));
         Button fit = Command.of("Fit the graph to the window (F)", canvas::fit).button("Fit", Styles.SMALL);
         getChildren()
                 .addAll(
@@ -65,6 +70,7 @@ public final class GraphBar extends HBox {
                         scope,
                         depth,
                         Controls.spring(),
+                        Controls.shownWhile(commands.sides.enabled(), changed),
                         sides,
                         zoom,
                         fit,
@@ -80,6 +86,7 @@ public final class GraphBar extends HBox {
         depthText.setText(view.scope() instanceof Scope.Around around ? "depth " + around.depth() + " " : "");
 
         View.Filter now = view.filter();
+        changed.setSelected(now.changedOnly());
         int active = now.marks().size() + now.prefixes().size() + (now.program().isPresent() ? 1 : 0);
         filter.setText(active == 0 ? "Filter" : "Filter: " + active);
         filter.getStyleClass().remove(Styles.ACCENT);

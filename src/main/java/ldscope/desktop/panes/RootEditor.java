@@ -67,11 +67,11 @@ final class RootEditor extends VBox {
     }
 
     private List<Bind> bound() {
-        return session.navigator().analysis().container().map(Container::binds).orElse(List.of());
+        return session.side().analysis().container().map(Container::binds).orElse(List.of());
     }
 
     private void show() {
-        Optional<Container> container = session.navigator().analysis().container();
+        Optional<Container> container = session.side().analysis().container();
         gpus.forEach((vendor, box) ->
                 box.setSelected(container.filter(its -> its.has(vendor)).isPresent()));
         binds.show(bound().stream().map(Bind::spec).toList());

@@ -1,49 +1,58 @@
 package ldscope.desktop.panes;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
-import ldscope.analysis.Analysis;
 import ldscope.desktop.compare.DifferenceList;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Deck;
-import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Session;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 
 /** On the left: the packages and the findings, which give way to the hits while something is being searched for. */
 public final class Sidebar extends BorderPane {
 
-    private final Navigator navigator;
     private final SearchBox search;
     private final FindingList findings;
 
-    private final Optional<DifferenceList> differences;
+    private final DifferenceList differences;
+    private final Deck.Tab differencesTab;
+    private final Session session;
     private final Deck.Tab findingsTab;
     private final boolean ofSite;
 
     public Sidebar(Session session, Runnable showGraph, Optional<ModuleList> modules) {
         ofSite = modules.isPresent();
 
-        navigator = session.navigator();
+        this.session = session;
+
         findings = new FindingList(session);
 
         search = new SearchBox(session, showGraph);
         Deck tabs = new Deck();
         modules.ifPresent(list -> tabs.add("Modules", () -> new StackPane(list)));
-        differences = session.whatIf().isInComparison() ? Optional.of(new DifferenceList(navigator)) : Optional.empty();
-        differences.ifPresentOrElse(
-                list -> tabs.add("Differences", () -> list.rows),
-                () -> tabs.add("Packages", () -> new PackageList(session)));
+        differences = new DifferenceList(session.navigator());
+        differencesTab = tabs.add("Differences", () -> differences.rows);
+        Deck.Tab packagesTab = tabs.add("Packages", () -> new PackageList(session));
         findingsTab = tabs.add("Findings", () -> findings.rows);
 
         getStyleClass().add("sidebar");
         setTop(search);
         centerProperty().bind(search.searching().map(searching -> searching ? search.hits() : tabs));
 
-        navigator.pictures().addListener((property, before, after) -> fill());
-
-        fill();
+        session.followSides(() -> {
+            boolean apart = session.bothSides().isPresent();
+            if (apart && !differencesTab.isVisible()) {
+                differencesTab.fire();
+            }
+            differencesTab.offer(true);
+            packagesTab.offer(true);
+            (apart ? packagesTab : differencesTab).offer(false);
+            fill();
+        });
     }
 
     public void focusSearch() {
@@ -52,8 +61,8 @@ public final class Sidebar extends BorderPane {
 
     public void stepFinding(int places) {
         search.clear();
-        if (differences.isPresent() && !findingsTab.isSelected()) {
-            differences.get().step(places);
+        if (differencesTab.isSelected()) {
+            differences.step(places);
             return;
         }
         findingsTab.fire();
@@ -61,17 +70,22 @@ public final class Sidebar extends BorderPane {
     }
 
     private void fill() {
-        Analysis analysis = navigator.analysis();
+
         // Notes are not counted, and do not bring the findings to the front.
-        long problems = analysis.count(Severity.ERROR) + analysis.count(Severity.WARNING);
+        List<Severity> problems = Stream.concat(session.left().stream(), Stream.of(session.side()))
+                .flatMap(side -> side.analysis().findings().stream())
+                .map(Finding::severity)
+                .filter(severity -> severity != Severity.NOTE)
+                .sorted()
+                .toList();
         findingsTab.setGraphic(
-                problems == 0
+                problems.isEmpty()
                         ? null
                         : Controls.text(
-                                String.valueOf(problems),
+                                String.valueOf(problems.size()),
                                 "count",
-                                analysis.findings().get(0).severity().id()));
-        if (problems > 0 && differences.isEmpty() && !ofSite) {
+                                problems.get(0).id()));
+        if (!problems.isEmpty() && session.bothSides().isEmpty() && !ofSite) {
             findingsTab.fire();
         }
     }

@@ -79,9 +79,8 @@ public final class WhatIfPane extends ScrollPane {
                 small(commands.redo, "Redo"),
                 small(commands.reset, "Reset"),
                 small(commands.loadEnvFile, "Env file…"));
-        FlowPane results = Controls.shownWhile(
-                whatIf.active(),
-                new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell"), small(commands.compare, "Compare")));
+        FlowPane results =
+                Controls.shownWhile(whatIf.active(), new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell")));
         VBox page = new VBox(
                 8, steps, outcome.lead, results, withoutGpu, hidden, searchPath, preloads, variables, outcome.details);
         if (SiteCheck.isSite(source)) {
@@ -141,7 +140,7 @@ public final class WhatIfPane extends ScrollPane {
         hidden.show(whatIf.changes().stream()
                 .flatMap(change -> taken(change).stream())
                 .toList());
-        ShellModules.of(session.navigator().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
+        ShellModules.of(session.side().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
     }
 
     private static boolean isListed(String variable) {
@@ -172,7 +171,7 @@ public final class WhatIfPane extends ScrollPane {
     }
 
     private void setModules(List<String> names) {
-        ShellModules.of(session.navigator().analysis())
+        ShellModules.of(session.side().analysis())
                 .ifPresent(loaded -> whatIf.add(List.of(loaded.changedTo(names.stream()
                         .filter(name -> !name.isEmpty())
                         .distinct()
@@ -218,7 +217,7 @@ public final class WhatIfPane extends ScrollPane {
         if (root.file(path).isPresent() || root.folder(path).isPresent()) {
             return List.of(path);
         }
-        List<String> files = session.navigator().analysis().graph().named(name).stream()
+        List<String> files = session.side().analysis().graph().named(name).stream()
                 .filter(node -> node.file().isPresent())
                 .map(Node::id)
                 .toList();

@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.diagnosis.Words;
@@ -31,33 +34,88 @@ public final class SearchIndex {
     /** Fewer letters than this occur in most symbols. */
     private static final int SYMBOL_LETTERS = 3;
 
-    public record Hit(String kind, String name, String detail, Consumer<Navigator> go) {}
+    public record Hit(String kind, String name, String detail, Consumer<Navigator> go) {
+        private boolean isIn(List<Hit> others) {
+            return others.stream().anyMatch(other -> other.name.equals(name) && other.kind.equals(kind));
+        }
+
+        private Hit on(String side) {
+            return new Hit(kind, name, detail.isEmpty() ? side : side + " · " + detail, go);
+        }
+    }
 
     private record Symbol(String name, String lowerCase, List<Node> users) {}
 
     private final Pictures pictures;
     private final Overview overview;
     private final Analysis analysis;
+    private final UnaryOperator<String> shared;
+    private final Optional<SearchIndex> left;
     private @Nullable List<Symbol> symbols;
 
+    /** Of both sides, if the pictures have two. */
     public SearchIndex(Pictures pictures, Overview overview) {
-        this.overview = overview;
+        this(
+                pictures,
+                overview,
+                id -> id,
+                pictures.comparison()
+                        .map(both -> new SearchIndex(
+                                pictures, new Overview(both.left()), pictures.ids()::ofLeft, Optional.empty())));
+    }
+
+    private SearchIndex(
+            Pictures pictures, Overview overview, UnaryOperator<String> shared, Optional<SearchIndex> left) {
         this.pictures = pictures;
-        this.analysis = pictures.analysis();
+        this.overview = overview;
+        this.analysis = overview.analysis();
+        this.shared = shared;
+        this.left = left;
     }
 
     /** All but symbols, best first. */
     public List<Hit> files(String text) {
+        return onBothSides(side -> side.ownFiles(text), text);
+    }
+
+    /** The first call reads every symbol table. */
+    public List<Hit> symbols(String text) {
+        return onBothSides(side -> side.ownSymbols(text), text);
+    }
+
+    /** What both sides have is one hit, and any other says which side has it, unless the search was cut short there. */
+    private List<Hit> onBothSides(Function<SearchIndex, List<Hit>> search, String text) {
+        List<Hit> ofRight = search.apply(this);
+        if (left.isEmpty()) {
+            return ofRight;
+        }
+        List<Hit> ofLeft = search.apply(left.get());
+        boolean whatIf = pictures.isWhatIf();
+        return Stream.concat(
+                        ofRight.stream()
+                                .map(hit -> hit.isIn(ofLeft) || ofLeft.size() == MAX_HITS
+                                        ? hit
+                                        : hit.on(whatIf ? "only after" : "only on the right")),
+                        ofLeft.stream()
+                                .filter(hit -> !hit.isIn(ofRight))
+                                .map(hit -> hit.on((ofRight.size() == MAX_HITS ? "" : "only ")
+                                        + (whatIf ? "before" : "on the left"))))
+                .sorted(comparingInt(hit -> distance(lower(withoutVersion(hit)), lower(text))))
+                .limit(MAX_HITS)
+                .toList();
+    }
+
+    private List<Hit> ownFiles(String text) {
         String query = lower(text);
         Stream<Hit> nodes = analysis.graph().nodes().stream()
-                .filter(node -> pictures.atlas().has(node.id()))
+                .filter(node -> pictures.atlas().has(shared.apply(node.id())))
                 .filter(node -> matches(node, query))
-                .sorted(comparing(node -> pictures.atlas().card(node.id()), Card.WORST_FIRST))
+                .sorted(comparing(node -> pictures.atlas().card(shared.apply(node.id())), Card.WORST_FIRST))
                 .map(node -> new Hit(
                         Overview.role(node),
                         node.label(),
                         node.file().isPresent() ? node.id() : "",
-                        go -> go.focus(node.id())));
+                        go -> go.focus(shared.apply(node.id()))));
         Stream<Hit> builtIn = PluginRows.of(analysis).stream()
                 .filter(plugin -> plugin.state() == Plugin.State.BUILT_IN
                         && lower(component(plugin.component())).contains(query))
@@ -65,7 +123,7 @@ public final class SearchIndex {
                         "built-in plugin",
                         plugin.component().label(),
                         plugin.host().path(),
-                        go -> go.focus(plugin.host().path())));
+                        go -> go.focus(shared.apply(plugin.host().path()))));
         return Stream.of(nodes, packages(query), links(query), builtIn)
                 .flatMap(hits -> hits)
                 .sorted(comparingInt((Hit hit) -> distance(lower(withoutVersion(hit)), query))
@@ -104,12 +162,12 @@ public final class SearchIndex {
                 .flatMap(path -> sysroot
                         .file(path)
                         .flatMap(file -> analysis.graph().node(file.path()))
-                        .filter(node -> pictures.atlas().has(node.id()) && !matches(node, query))
+                        .filter(node -> pictures.atlas().has(shared.apply(node.id())) && !matches(node, query))
                         .map(node -> new Hit(
                                 "link",
                                 PosixPath.name(path),
                                 path + " → " + PosixPath.name(node.id()),
-                                go -> go.focus(node.id())))
+                                go -> go.focus(shared.apply(node.id()))))
                         .stream());
     }
 
@@ -119,8 +177,7 @@ public final class SearchIndex {
                 .contains(query);
     }
 
-    /** The first call reads every symbol table. */
-    public List<Hit> symbols(String text) {
+    private List<Hit> ownSymbols(String text) {
         String query = lower(text);
         if (query.length() < SYMBOL_LETTERS) {
             return List.of();
@@ -172,8 +229,8 @@ public final class SearchIndex {
                 go -> go.showSymbol(symbol.name(), ids(definers), ids(symbol.users())));
     }
 
-    private static List<String> ids(List<Node> nodes) {
-        return nodes.stream().map(Node::id).toList();
+    private List<String> ids(List<Node> nodes) {
+        return nodes.stream().map(Node::id).map(shared).toList();
     }
 
     /** Names that start with the query come first, and then the shorter. */

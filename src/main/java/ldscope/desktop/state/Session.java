@@ -3,6 +3,8 @@ package ldscope.desktop.state;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import ldscope.compare.Comparison;
+import ldscope.diagnosis.Finding;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.View;
 
@@ -13,7 +15,7 @@ public record Session(Navigator navigator, WhatIf whatIf, Job resolving, Side si
         Job resolving = new Job("what-if", ui);
         return new Session(
                 navigator,
-                new WhatIf(navigator, resolving, onFailure),
+                new WhatIf(new WhatIfSteps(navigator, resolving, onFailure), false),
                 resolving,
                 new Side(navigator, false),
                 pictures.comparison().map(both -> new Side(navigator, true)));
@@ -21,7 +23,31 @@ public record Session(Navigator navigator, WhatIf whatIf, Job resolving, Side si
 
     /** For a pane that is to show the left side of a comparison. */
     public Optional<Session> ofLeft() {
-        return left.map(other -> new Session(navigator, whatIf, resolving, other, Optional.empty()));
+        return left.map(unused -> other());
+    }
+
+    /** Of the other side of a comparison, or of what this one was before a what-if. */
+    public Session other() {
+        return new Session(navigator, whatIf.other(), resolving, left.orElseGet(side::other), Optional.empty());
+    }
+
+    /** Of the side that has this finding. */
+    public Session having(Finding finding) {
+        return side.has(finding) || navigator.pictures().getValue().comparison().isEmpty() ? this : other();
+    }
+
+    /** While the two sides are shown apart from each other, which those of a what-if are only on request. */
+    public Optional<Comparison> bothSides() {
+        Pictures pictures = navigator.pictures().getValue();
+        return pictures.comparison()
+                .filter(both -> !pictures.isWhatIf() || navigator.sideBySide().getValue());
+    }
+
+    /** Runs it now, and whenever {@link #bothSides} may have changed. */
+    public void followSides(Runnable refresh) {
+        navigator.pictures().addListener((property, before, after) -> refresh.run());
+        navigator.sideBySide().addListener((property, before, after) -> refresh.run());
+        refresh.run();
     }
 
     public boolean busy() {

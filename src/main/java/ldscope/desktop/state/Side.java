@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Difference;
+import ldscope.diagnosis.Finding;
 import ldscope.diagram.Pictures;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
@@ -25,6 +26,15 @@ public final class Side {
         return isLeft;
     }
 
+    /** The other side of a comparison, or what the right was before a what-if. */
+    Side other() {
+        return new Side(navigator, !isLeft);
+    }
+
+    public boolean has(Finding finding) {
+        return analysis().findings().stream().anyMatch(own -> own.equals(finding));
+    }
+
     public Analysis analysis() {
         return isLeft ? pictures().comparison().orElseThrow().left() : navigator.analysis();
     }
@@ -36,7 +46,7 @@ public final class Side {
         return overview;
     }
 
-    /** A difference is where it shows on this side. The findings that can be selected are the right's. */
+    /** A difference is where it shows on this side, and the other side's finding is nothing here. */
     public Selection selection() {
         Selection shared = navigator.selection();
         if (shared instanceof Selection.OfDifference selected) {
@@ -49,7 +59,9 @@ public final class Side {
                     .or(() -> end.nodes().stream().findFirst().map(node -> new Selection.OfNode(node.id())))
                     .orElse(new Selection.Nothing());
         }
-        return isLeft && shared instanceof Selection.OfFinding ? new Selection.Nothing() : renamed(shared, this::own);
+        return shared instanceof Selection.OfFinding selected && !has(selected.finding())
+                ? new Selection.Nothing()
+                : renamed(shared, this::own);
     }
 
     public void select(Selection own) {
@@ -79,7 +91,7 @@ public final class Side {
         return isLeft ? pictures().ids().left(shared).map(Node::id).orElse("") : shared;
     }
 
-    private String shared(String own) {
+    public String shared(String own) {
         return isLeft ? analysis().graph().node(own).map(pictures().ids()::of).orElse(own) : own;
     }
 

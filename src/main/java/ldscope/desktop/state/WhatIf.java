@@ -8,24 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Loads;
-import ldscope.analysis.Scenario;
 import ldscope.compare.Comparison;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.Pictures;
 import ldscope.shell.Quoting;
 import ldscope.source.Source;
 import ldscope.source.container.Container;
-import ldscope.sysroot.Progress;
 
-/** What is pretended about the open source, with undo. Each step resolves again in the background. Needs no toolkit. */
+/** What is pretended about the open source, or about one side of a comparison. Needs no toolkit. */
 public final class WhatIf {
     /** Every login has these, and they would only clutter a list. They can still be set by name. */
     public static final Set<String> INCIDENTAL = Set.of("PATH", "HOME", "USER", "LOADEDMODULES", "MODULEPATH");
@@ -35,50 +29,54 @@ public final class WhatIf {
         static final Assumptions NONE = new Assumptions(List.of(), false, Optional.empty());
     }
 
-    private final ObjectProperty<History<Assumptions>> history =
-            new SimpleObjectProperty<>(History.of(Assumptions.NONE));
-    private final Navigator navigator;
-    private final Job job;
+    private final WhatIfSteps steps;
+    private final boolean isLeft;
+    private final ObservableValue<Assumptions> assumptions;
 
-    private final Consumer<Throwable> onFailure;
-    private Pictures baseline;
-
-    /** The history as of the analysis that is shown. */
-    private History<Assumptions> resolved = history.get();
-
-    WhatIf(Navigator navigator, Job job, Consumer<Throwable> onFailure) {
-        this.navigator = navigator;
-        this.job = job;
-        this.onFailure = onFailure;
-        this.baseline = navigator.pictures().getValue();
-        job.running().addListener((property, before, running) -> {
-            if (!running) {
-                history.set(resolved);
-            }
-        });
+    WhatIf(WhatIfSteps steps, boolean isLeft) {
+        this.steps = steps;
+        this.isLeft = isLeft;
+        this.assumptions = steps.history.map(history -> history.current().of(isLeft));
     }
 
-    public ObservableValue<History<Assumptions>> history() {
-        return history;
+    /** That of the other side of a comparison, which shares its undo. A single source has only the one. */
+    WhatIf other() {
+        return isInComparison() ? new WhatIf(steps, !isLeft) : this;
     }
 
+    public ObservableValue<? extends History<?>> history() {
+        return steps.history;
+    }
+
+    /** Of this side. */
+    public ObservableValue<Assumptions> assumptions() {
+        return assumptions;
+    }
+
+    /** Whether anything is pretended of this side. */
+    public boolean isActive() {
+        return !current().equals(Assumptions.NONE);
+    }
+
+    /** Whether anything is pretended of either side. */
     public ObservableValue<Boolean> active() {
-        return history.map(steps -> !steps.current().equals(Assumptions.NONE));
+        return steps.history.map(history -> !history.current().equals(WhatIfSteps.Step.NONE));
     }
 
     public Analysis baseline() {
-        return baseline.analysis();
+        return WhatIfSteps.side(steps.baseline, isLeft);
     }
 
     private Assumptions current() {
-        return history.get().current();
+        return steps.history.get().current().of(isLeft);
     }
 
     /** The variables with the assumptions applied. What modules do to them is known only once it has been resolved. */
     public Map<String, String> environment() {
         List<Change> changes = current().changes();
         int settled = afterLastCommand(changes);
-        Map<String, String> env = new TreeMap<>((settled == 0 ? baseline() : navigator.analysis()).environment());
+        Map<String, String> env =
+                new TreeMap<>((settled == 0 ? baseline() : WhatIfSteps.side(steps.shown(), isLeft)).environment());
         for (Change change : changes.subList(settled, changes.size())) {
             if (change instanceof Change.SetVariable set) {
                 env.compute(set.name(), (name, old) -> set.value().isEmpty() ? null : set.value());
@@ -147,40 +145,39 @@ public final class WhatIf {
     /** Pretends that the system is this root, image or snapshot. With no name it is its own again. */
     public void setRoot(String name) {
         Analysis asOpened = baseline();
-        job.start(
+        steps.job.start(
                 "Opening " + name,
                 progress -> name.isEmpty()
                         ? Optional.<Source>empty()
                         : Optional.of(OtherRoot.under(asOpened, name, progress)),
                 root -> pretend(new Assumptions(current().changes(), current().togglesGpu(), root)),
-                onFailure);
+                steps.onFailure);
     }
 
     /** The root or snapshot that binds and GPU libraries come from; "/" is this machine. */
     public void setHost(String name) {
-        job.start(
+        steps.job.start(
                 "Opening " + name,
                 progress -> Container.host(name, progress),
                 host -> add(List.of(new Change.ToRuntime(host))),
-                onFailure);
+                steps.onFailure);
     }
 
     public void undo() {
-        resolve(history.get().back());
+        steps.resolve(steps.history.get().back());
     }
 
     public void redo() {
-        resolve(history.get().forward());
+        steps.resolve(steps.history.get().forward());
     }
 
     public void reset() {
-        pretend(Assumptions.NONE);
+        steps.take(WhatIfSteps.Step.NONE);
     }
 
     /** Keeps the assumptions over a source that was read again. */
     public void rebase(Pictures reloaded) {
-        baseline = reloaded;
-        resolve(history.get());
+        steps.rebase(reloaded);
     }
 
     /** The commands that would make it real. */
@@ -198,50 +195,16 @@ public final class WhatIf {
 
     /** The analysis that is shown, against the one without the assumptions or the other side of a comparison. */
     public Optional<Comparison> outcome() {
-        return navigator.pictures().getValue().comparison();
+        return steps.shown().comparison();
     }
 
     /** Whether the window was opened on two sides. */
     public boolean isInComparison() {
-        return baseline.comparison().isPresent();
+        return steps.baseline.comparison().isPresent();
     }
 
     private void pretend(Assumptions next) {
-        if (!next.equals(current())) {
-            resolve(history.get().then(next));
-        }
-    }
-
-    private void resolve(History<Assumptions> next) {
-        Assumptions assumptions = next.current();
-        Pictures before = baseline;
-        // Another root has no module tool, and starts with the variables that the modules gave.
-        Scenario asOpened = assumptions.root().isPresent()
-                ? Loads.with(before.analysis().scenario(), List.of())
-                : before.analysis().scenario();
-        Scenario scenario =
-                asOpened.plus(assumptions.changes()).withoutGpu(asOpened.withoutGpu() != assumptions.togglesGpu());
-        job.start(
-                "Resolving again",
-                progress -> assumptions.equals(Assumptions.NONE)
-                        ? before
-                        : before.changedTo(resolved(before.analysis(), assumptions, scenario, progress)),
-                pictures -> {
-                    resolved = next;
-
-                    navigator.replace(pictures);
-                },
-                onFailure);
-        history.set(next);
-    }
-
-    /** Only what may bring in other files is scanned again. */
-    private static Analysis resolved(Analysis before, Assumptions assumptions, Scenario scenario, Progress progress) {
-        boolean sameFiles = assumptions.root().isEmpty()
-                && assumptions.changes().stream()
-                        .noneMatch(change -> change instanceof Change.ToRuntime || change instanceof Change.Typed);
-        return sameFiles
-                ? before.rerun(scenario, progress)
-                : Analysis.run(assumptions.root().orElse(before.source()), scenario, progress);
+        WhatIfSteps.Step now = steps.history.get().current();
+        steps.take(isLeft ? new WhatIfSteps.Step(next, now.right()) : new WhatIfSteps.Step(now.left(), next));
     }
 }
