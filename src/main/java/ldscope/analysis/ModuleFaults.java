@@ -3,6 +3,8 @@ package ldscope.analysis;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -18,11 +20,15 @@ import ldscope.sysroot.Sysroot;
 
 /** What is wrong with a module before any of its files is looked at. */
 final class ModuleFaults {
+    private static final Pattern QUOTED_MODULE = Pattern.compile("[\"']([\\w.+-]+/[\\w.+-]+)[\"']");
+
     private ModuleFaults() {}
 
     static Finding refused(Modulefile module, String why, Site site) {
         List<Modulefile> all = site.all(Progress.NONE);
-        Optional<String> gone = module.needs().stream()
+        Optional<String> gone = Stream.concat(
+                        module.needs().stream(),
+                        QUOTED_MODULE.matcher(why).results().map(name -> name.group(1)))
                 .filter(need ->
                         why.contains(need) && all.stream().noneMatch(known -> Modulefile.means(need, known.name())))
                 .findFirst();

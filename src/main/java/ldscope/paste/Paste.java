@@ -89,7 +89,7 @@ final class Paste {
                         messages > 0 ? Words.count(messages, "error message") : "")
                 .filter(part -> !part.isEmpty())
                 .toList();
-        return parts.isEmpty() ? "no message of the loader" : Words.list(parts);
+        return parts.isEmpty() ? "a text with no message of the loader" : Words.list(parts);
     }
 
     private static List<String> unsettled(List<Finding> findings) {

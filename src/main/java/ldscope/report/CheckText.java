@@ -1,10 +1,9 @@
 package ldscope.report;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,6 +28,8 @@ public final class CheckText {
 
     /** More errors and warnings than this no longer fit on a screen. */
     private static final int MANY = 5;
+
+    private static final int LONG = 140;
 
     /**
      * How much is printed.
@@ -166,12 +167,12 @@ public final class CheckText {
 
     private static void findings(
             List<Finding> findings, Function<Finding, List<InstalledPackage>> owners, boolean verbose, Terminal out) {
-        Map<Kind, List<Finding>> notes = new EnumMap<>(Kind.class);
+        List<Finding> notes = new ArrayList<>();
         for (Finding finding : findings) {
             if (verbose || finding.severity() != Severity.NOTE) {
                 finding(finding, owners.apply(finding), out.line());
             } else {
-                notes.computeIfAbsent(finding.kind(), kind -> new ArrayList<>()).add(finding);
+                notes.add(finding);
             }
         }
         if (!notes.isEmpty()) {
@@ -179,32 +180,22 @@ public final class CheckText {
         }
     }
 
-    /** Those that every healthy install has by the dozen are only counted. */
-    private static void notes(Map<Kind, List<Finding>> notes, Terminal out) {
-        List<String> incidental = new ArrayList<>();
+    /** Every healthy install has notes, so they are only counted. The exceptions are what someone may have come for. */
+    private static void notes(List<Finding> notes, Terminal out) {
         out.line(
                 Style.FAINT,
-                Words.count(notes.values().stream().mapToInt(List::size).sum(), "note") + " (--verbose explains each)");
-        notes.forEach((kind, same) -> {
-            if (kind == Kind.SLOW_START) {
-                same.forEach(note -> out.line("  1 " + kind.id() + ": " + note.message()));
-                return;
-            } else if (kind.isIncidental()) {
-                incidental.add(same.size() + " " + kind.id());
-                return;
-            }
-            out.line("  " + same.size() + " " + kind.id() + ": "
-                    + Words.list(same.stream().map(Finding::subject).toList()));
-            // Open MPI's own complaints are what bring people here, so the answer to them is not folded away.
-            same.stream()
-                    .flatMap(note -> note.fixes().stream())
-                    .filter(fix -> kind == Kind.OPTIONAL_GPU)
-                    .findFirst()
-                    .ifPresent(fix -> fix(fix, "    ", out));
-        });
-        if (!incidental.isEmpty()) {
-            out.line(Style.FAINT, "  " + String.join(", ", incidental));
-        }
+                Words.count(notes.size(), "note") + " on what does no harm here (--verbose shows "
+                        + (notes.size() == 1 ? "it)" : "them)"));
+        notes.stream().filter(note -> note.kind() == Kind.SLOW_START).forEach(note -> headline(note, out));
+        // Open MPI prints these on every start, and they look like errors.
+        notes.stream()
+                .filter(note ->
+                        note.kind() == Kind.OPTIONAL_GPU && !note.fixes().isEmpty())
+                .limit(1)
+                .forEach(note -> {
+                    headline(note, out);
+                    fix(note.fixes().get(0), "  ", out);
+                });
     }
 
     /** A pattern for a whole kind may catch more than was meant, so the causes of ignored errors and warnings are always named. */
@@ -238,8 +229,8 @@ public final class CheckText {
         } else if (finding.programs().size() > 1) {
             out.line(Style.FAINT, "  " + finding.programs().size() + " programs affected");
         }
-        finding.details().forEach(detail -> out.line("  " + detail));
-        Packages.sentence(owners).ifPresent(sentence -> out.line("  " + sentence));
+        finding.details().stream().flatMap(CheckText::lines).forEach(detail -> out.line("  " + detail));
+        Packages.sentence(owners, finding).ifPresent(sentence -> out.line("  " + sentence));
         finding.quote().ifPresent(quote -> out.line(Style.FAINT, "  > " + quote));
         finding.bestFixes().forEach(fix -> fix(fix, "  ", out));
     }
@@ -250,5 +241,12 @@ public final class CheckText {
                 .line(" " + fix.text() + (fix.command().isEmpty() ? "" : ":"));
         fix.command().lines().forEach(line -> out.text(indent + "    ").line(Style.COMMAND, line));
         fix.costs().forEach(cost -> out.line(Style.FAINT, indent + "    " + cost));
+    }
+
+    /** A long paragraph gets a line for each sentence, which suits a terminal of any width. */
+    private static Stream<String> lines(String paragraph) {
+        return paragraph.length() <= LONG
+                ? Stream.of(paragraph)
+                : Arrays.stream(paragraph.split("(?<=[^ .]\\.) (?=[A-Z])"));
     }
 }

@@ -18,19 +18,15 @@ public final class Explain {
                 : Style.GOOD;
         out.line(style, explanation.verdict() + ".");
         CheckText.findings(explanation.findings(), true, out);
-        out.line().line("A snapshot would settle " + String.join("; ", explanation.unsettled()) + ".");
         NextStep next = explanation.next();
+        out.line()
+                .line("A snapshot would settle " + String.join("; ", explanation.unsettled())
+                        + ". On that machine, run:");
+        out.text("    ").line(Style.COMMAND, next.command());
         if (!next.withoutJava().isEmpty()) {
-            out.line(
-                    Style.FAINT,
-                    "Without Java, the script that 'ldscope collector' prints takes one: " + next.withoutJava());
+            out.line(Style.FAINT, "Or, without Java, with the script that 'ldscope collector' prints:");
+            out.line(Style.FAINT, "    " + next.withoutJava());
         }
-        out.line(
-                        next.command().endsWith(" COMMAND")
-                                ? "On that machine, with the command that failed:"
-                                : "On that machine, run:")
-                .text("    ")
-                .line(Style.COMMAND, next.command());
     }
 
     public static void json(Explanation explanation, Writer out) {

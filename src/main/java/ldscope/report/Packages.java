@@ -11,6 +11,7 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.analysis.Verdict;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Node;
@@ -62,13 +63,15 @@ public final class Packages {
                 .forEach((path, why) -> out.line(Style.FAINT, path + " was passed over: " + why + "."));
     }
 
-    /** Names the owners of a finding's files, but none that is only a guess from a file's name. */
-    static Optional<String> sentence(List<InstalledPackage> owners) {
+    /** Names the owners of a finding's files, but none that is only a guess from a file's name, and no prefix a second time. */
+    static Optional<String> sentence(List<InstalledPackage> owners, Finding finding) {
+        String said = finding.message() + finding.details();
         List<String> labels = owners.stream()
                 .filter(owner ->
                         owner.manager() != Manager.INFERRED || owner.version().isPresent())
-                .map(owner -> owner.label() + " ("
-                        + (owner.manager().isOfSystem() ? owner.manager().id() : owner.prefix()) + ")")
+                .map(owner -> owner.manager().isOfSystem()
+                        ? owner.label() + " (" + owner.manager().id() + ")"
+                        : said.contains(owner.prefix()) ? owner.label() : owner.label() + " (" + owner.prefix() + ")")
                 .distinct()
                 .toList();
         return labels.isEmpty()

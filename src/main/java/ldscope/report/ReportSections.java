@@ -51,7 +51,7 @@ final class ReportSections {
                         + Words.list(
                                 finding.programs().stream().map(PosixPath::name).toList()) + ".");
             }
-            Packages.sentence(analysis.packagesOf(finding)).ifPresent(details::add);
+            Packages.sentence(analysis.packagesOf(finding), finding).ifPresent(details::add);
             page.list(details).code("text", finding.quote().stream().toList());
             for (Fix fix : finding.bestFixes()) {
                 page.labelled(fix.heading(), fix.text())

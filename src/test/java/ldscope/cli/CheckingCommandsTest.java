@@ -116,8 +116,8 @@ class CheckingCommandsTest {
     void notesAreSummedUpUnlessAskedFor() {
         assertThat(Invocation.of("check", "sample-sysroots/overlinked-cudart/after")
                         .out())
-                .contains("1 optional-gpu: libcuda.so.1", "show_load_errors=0")
-                .doesNotContain("note [");
+                .contains("note [optional-gpu] libcuda.so.1", "show_load_errors=0")
+                .doesNotContain("→");
         assertThat(Invocation.of("check", "sample-sysroots/overlinked-cudart/after", "-v")
                         .out())
                 .contains("note [optional-gpu]", "unable to open mca_accelerator_cuda");

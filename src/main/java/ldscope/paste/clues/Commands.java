@@ -170,7 +170,8 @@ public final class Commands {
                     .orElse("");
             boolean runs = RUNNER.matcher(program).matches()
                     && !PosixPath.name(words.get(words.size() - 1)).equals(program);
-            if (runs || programs.contains(program)) {
+            boolean onlyLists = words.stream().map(PosixPath::name).anyMatch("ldd"::equals);
+            if ((runs || programs.contains(program)) && !onlyLists) {
                 last = Optional.of((words.get(0).contains("=") ? "env " : "")
                         + words.stream().map(Quoting::quote).collect(joining(" ")));
             }
