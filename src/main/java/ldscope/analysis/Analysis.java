@@ -72,7 +72,7 @@ public final class Analysis {
         this.container = world.containers().first();
         this.survey = survey;
         this.facts = resolved.verifying(scenario.has(Scenario.Extra.VERIFY));
-        Hosting.requireImports(scenario.workload(), facts.programs());
+        Hosting.requireImports(scenario.workload(), facts);
         progress.report("Diagnosing", 0, 0);
         Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
         Advice advice = new Advice(world, survey, facts, diagnosis, progress);

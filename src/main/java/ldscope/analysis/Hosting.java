@@ -1,11 +1,15 @@
 package ldscope.analysis;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import ldscope.catalogue.Known;
+import ldscope.diagnosis.Facts;
 import ldscope.loader.ProcessImage;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
@@ -14,11 +18,14 @@ import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
+import ldscope.plugin.Programs;
 import ldscope.shell.Environment;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
-/** Gives the modules of a survey the interpreters that import them. */
+/** Gives the modules and plugins of a survey the hosts that open them. */
 final class Hosting {
     private final Survey survey;
     private final World world;
@@ -85,7 +92,8 @@ final class Hosting {
     }
 
     /** Refuses an import that no examined Python could take. */
-    static void requireImports(Workload workload, List<Program> programs) {
+    static void requireImports(Workload workload, Facts facts) {
+        List<Program> programs = facts.programs();
         List<Program> pythons = programs.stream()
                 .filter(program -> program.imports().subject().isEmpty()
                         && program.language().isPresent())
@@ -98,8 +106,10 @@ final class Hosting {
             }
             List<Imports.Absent> absent = pythons.stream()
                     .flatMap(python -> python.imports().absent().stream()
-                            .filter(missed ->
-                                    missed.name().equals(name) && missed.reason() == Imports.Reason.NOT_INSTALLED)
+                            .filter(missed -> missed.name().equals(name)
+                                    && missed.reason() == Imports.Reason.NOT_INSTALLED
+                                    && missed.lostFile(facts.owners(), facts.sysroot())
+                                            .isEmpty())
                             .limit(1))
                     .toList();
             if (!absent.isEmpty() && absent.size() == pythons.size()) {
@@ -114,5 +124,38 @@ final class Hosting {
                 .filter(step -> step.cause() == Dlopen.Cause.IMPORT)
                 .map(Dlopen::name)
                 .toList();
+    }
+
+    /** A library that is named and does not load alone, in the host that lies in a folder above it. Of several, the smallest in which it loads, or else the largest. */
+    Optional<Program> opening(RootFile plugin, Processes.Shared under) {
+        Function<RootFile, ProcessImage> start =
+                host -> under.loader().start(host.path(), host, host.elf().orElseThrow());
+        List<String> above = Stream.iterate(
+                        PosixPath.parent(plugin.path()), folder -> !folder.equals("/"), PosixPath::parent)
+                .toList();
+        Stream<RootFile> libraries = files(above.stream()
+                        .flatMap(folder -> world.sysroot().names(folder, Sysroot.PASSING_OVER).stream()
+                                .filter(name -> name.contains(".so") && Programs.hosts(name))
+                                .map(name -> folder + "/" + name)))
+                .filter(host -> under.programs().follow(start.apply(host), false, List.of()).plugins().stream()
+                        .anyMatch(known -> known.file().equals(Optional.of(plugin))));
+        Stream<RootFile> programs = files(world.catalogue().all(Known.ModuleHost.class).stream()
+                        .filter(host -> plugin.elf().orElseThrow().symbols().imports().stream()
+                                .anyMatch(symbol -> host.supplies(symbol.name())))
+                        .flatMap(host -> host.programs().stream())
+                        .flatMap(name -> above.stream().map(folder -> folder + "/bin/" + name)))
+                .limit(1);
+        return Stream.concat(libraries, programs)
+                .map(start)
+                .filter(host -> host.startup().status() != Status.FAILS)
+                .map(host -> under.programs().opening(host, plugin))
+                .min(Comparator.comparing(Program::status)
+                        .thenComparing(program -> program.objects().size() * (program.status() == Status.OK ? 1 : -1)));
+    }
+
+    private Stream<RootFile> files(Stream<String> paths) {
+        return paths.flatMap(path -> world.sysroot().file(path).stream())
+                .filter(file -> file.elf().isPresent())
+                .distinct();
     }
 }

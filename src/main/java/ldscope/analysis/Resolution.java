@@ -89,6 +89,14 @@ final class Resolution {
                             : hosting.importing(subject.file(), subject.named(), loaders));
             if (ready.isPresent() || subject.named() || subject.isProgram()) {
                 Program program = ready.orElseGet(() -> start(subject, under.apply(subject.file()), steps));
+                if (ready.isEmpty()
+                        && !subject.isProgram()
+                        && !scenario.linkTime()
+                        && steps.isEmpty()
+                        && program.status() != Status.OK) {
+                    program = hosting.opening(subject.file(), under.apply(subject.file()))
+                            .orElse(program);
+                }
                 programs.add(program);
                 noteLoaded(program, loaded);
             } else {

@@ -2,6 +2,7 @@ package ldscope.analysis;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -28,6 +29,7 @@ import ldscope.sysroot.PosixPath;
 public record Verdict(String headline, String tally, List<String> notChecked) {
     private static final Set<Cause> WITHHOLDING = EnumSet.of(
             Cause.NOT_FOLLOWED,
+            Cause.AWAITS_HOST,
             Cause.NOTHING_EXAMINED,
             Cause.NEEDS_MODULES,
             Cause.UNEXPLAINED_FAILURE,
@@ -75,17 +77,25 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         for (Finding finding : analysis.findings()) {
             OptionalInt line = finding.setup().line();
             if (finding.severity() == Severity.ERROR
-                    && EnumSet.of(Cause.ABSENT_PROGRAM, Cause.ABSENT_INTERPRETER, Cause.REFUSED_MODULE)
+                    && EnumSet.of(
+                                    Cause.ABSENT_PROGRAM,
+                                    Cause.ABSENT_INTERPRETER,
+                                    Cause.REFUSED_MODULE,
+                                    Cause.FOREIGN_OPTION)
                             .contains(finding.cause())
                     && analysis.jobs().stream().anyMatch(job -> !job.faults().isEmpty())) {
                 return Optional.of(
                         line.isPresent() && script.isPresent()
                                 ? script.get() + " fails at line " + line.getAsInt()
-                                : "Not all of it will start");
+                                : finding.cause() == Cause.ABSENT_INTERPRETER
+                                                && !finding.files().isEmpty()
+                                        ? PosixPath.name(finding.files().get(0)) + " will not start"
+                                        : "The job will fail");
             }
         }
         return withholding(analysis).map(finding -> switch (finding.cause()) {
             case NEEDS_MODULES -> finding.message();
+            case AWAITS_HOST -> "No verdict without " + finding.subject();
             case NOTHING_EXAMINED -> "No programs or libraries were found";
             case UNEXPLAINED_FAILURE -> "The command failed, and no fault of loading was found";
             default ->
@@ -105,7 +115,8 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         Optional<String> unfinished = unfinished(analysis);
         if (unfinished.isPresent()
                 && withholding(analysis)
-                        .filter(finding -> finding.cause() == Cause.NEEDS_MODULES)
+                        .filter(finding -> finding.cause() == Cause.NEEDS_MODULES
+                                || (finding.cause() == Cause.AWAITS_HOST && !analysis.reaches(Severity.ERROR)))
                         .isPresent()) {
             return unfinished.get();
         }
@@ -117,6 +128,12 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                 .toList();
         Optional<String> imports = ImportVerdict.failure(analysis);
         Optional<String> modules = ImportVerdict.loadable(analysis.programs());
+        Optional<String> orphan = analysis.findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR
+                        && finding.cause() == Cause.ABSENT_INTERPRETER
+                        && finding.programs().isEmpty())
+                .map(finding -> finding.subject() + " will not start")
+                .findFirst();
         String unwell = analysis.reaches(Severity.ERROR) ? ", but not all is well" : "";
         if (judged.isEmpty() && (imports.isPresent() || modules.isPresent())) {
             return imports.or(() -> unfinished)
@@ -187,6 +204,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         }
         String subject = judged.size() == 1 ? name(judged) : "All " + Words.count(judged.size(), noun);
         return imports.or(() -> unfinished)
+                .or(() -> orphan)
                 .orElse(subject
                         + modules.map(" and "::concat).orElse("")
                         + (judged.size() == 1 && modules.isEmpty() ? " is" : " are")
@@ -195,11 +213,30 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
     }
 
     private static String name(List<Program> one) {
-        return PosixPath.name(one.get(0).image().startedAs());
+        Program program = one.get(0);
+        String started = PosixPath.name(program.image().startedAs());
+        return program.language().isEmpty() && program.imports().subject().isPresent()
+                ? program.file().name() + " in " + started
+                : started;
     }
 
     @Override
     public String toString() {
         return headline + ": " + tally;
+    }
+
+    /** The paths of the libraries that do not load alone, and are at no fault: their host would bring what they lack. */
+    @Internal
+    public static Set<String> awaitingHosts(Analysis analysis) {
+        Set<String> waiting = new HashSet<>(programsOf(
+                analysis,
+                finding -> finding.cause() == Cause.AWAITS_HOST || finding.cause() == Cause.ABSENT_FOR_PLUGIN));
+        waiting.removeAll(programsOf(
+                analysis, finding -> finding.severity() != Severity.NOTE && finding.cause() != Cause.AWAITS_HOST));
+        waiting.retainAll(analysis.programs().stream()
+                .filter(program -> !program.image().isExecutable() && program.status() != Status.OK)
+                .map(Program::path)
+                .collect(Collectors.toSet()));
+        return waiting;
     }
 }

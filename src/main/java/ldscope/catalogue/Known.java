@@ -2,6 +2,7 @@ package ldscope.catalogue;
 
 import java.util.List;
 import java.util.Map;
+import ldscope.sysroot.Glob;
 
 /**
  * What one section of the catalogue says. {@link Schema} has the keys that each is read from. The
@@ -79,8 +80,12 @@ public sealed interface Known {
     /** The flags with which the {@link Buildable} of this name starts without these GPU libraries. */
     record Rebuild(String name, List<String> libraries, String flags) implements Known {}
 
-    /** A program that supplies its modules' symbols. */
-    record ModuleHost(String name, List<String> symbols, List<String> builtIn) implements Known {}
+    /** A program that supplies its modules' symbols, and the names that it has in a {@code bin} above them. */
+    record ModuleHost(String name, List<String> symbols, List<String> programs, List<String> builtIn) implements Known {
+        public boolean supplies(String symbol) {
+            return Glob.matchesAny(symbols, symbol);
+        }
+    }
 
     /** Plugins, by their file names. */
     record Plugins(String name, List<String> libraries, String silence, boolean leading) implements Known {}

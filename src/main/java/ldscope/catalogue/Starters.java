@@ -92,6 +92,8 @@ public final class Starters {
             List<String> writers,
             List<String> builders,
             List<String> containers,
+            List<String> interpreters,
+            List<String> sources,
             List<String> jobVariables) {
         public boolean areSetForJobs(String variable) {
             return Glob.matchesAny(jobVariables, variable);
@@ -149,6 +151,8 @@ public final class Starters {
                         s.words("writers"),
                         s.words("builders"),
                         s.words("containers"),
+                        s.words("interpreters"),
+                        s.words("sources"),
                         s.words("job-variables"));
             default -> throw new IllegalArgumentException(s.type);
         };

@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.loader.Load;
 import ldscope.loader.Status;
+import ldscope.packages.Owners;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /**
  * What an interpreter imports in one process.
@@ -41,7 +44,16 @@ public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Abse
      * @param builtFor that other release; else empty
      */
     public record Absent(
-            String name, Interpreter interpreter, Need need, Reason reason, Optional<String> file, String builtFor) {}
+            String name, Interpreter interpreter, Need need, Reason reason, Optional<String> file, String builtFor) {
+        /** The file of this module that the interpreter's own package lists, and that is gone. */
+        public Optional<String> lostFile(Owners owners, Sysroot sysroot) {
+            return interpreter
+                    .language()
+                    .ownFile(name, interpreter, sysroot)
+                    .filter(path -> owners.lost(interpreter.file(), PosixPath.name(path))
+                            .isPresent());
+        }
+    }
 
     public enum Reason {
         NOT_INSTALLED,

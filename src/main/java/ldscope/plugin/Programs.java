@@ -91,6 +91,30 @@ public final class Programs {
     /** Takes these steps in order, and then those that the libraries in the process take themselves. */
     @Internal
     public Program follow(ProcessImage image, boolean named, List<Dlopen> steps) {
+        return follow(image, named, steps, 0);
+    }
+
+    /** A host opens one plugin, and none of its others. */
+    @Internal
+    public Program opening(ProcessImage host, RootFile plugin) {
+        return follow(
+                        host,
+                        true,
+                        List.of(Dlopen.named(plugin.path(), true)),
+                        host.objects().size())
+                .trying(plugin);
+    }
+
+    /** Whether a library of this name opens plugins, or supplies their symbols. */
+    @Internal
+    public static boolean hosts(String name) {
+        String stem = Soname.stem(name);
+        return SYSTEMS.stream()
+                .anyMatch(system -> system.isHost(stem) || system.companions().contains(stem));
+    }
+
+    /** @param idle how many of the first objects open nothing themselves */
+    private Program follow(ProcessImage image, boolean named, List<Dlopen> steps, int idle) {
         Program program = begin(image, named);
         if (image.isLinkTime()) {
             return program;
@@ -101,7 +125,7 @@ public final class Programs {
         Map<String, LoadedObject> byStem = new HashMap<>();
         List<LoadedObject> objects = image.objects();
         // The list grows as plugins open, and a plugin may bring another host.
-        for (int next = 0, indexed = 0; next < objects.size(); next++) {
+        for (int next = idle, indexed = 0; next < objects.size(); next++) {
             for (; indexed < objects.size(); indexed++) {
                 byStem.putIfAbsent(role(objects.get(indexed)).stem(), objects.get(indexed));
             }

@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.catalogue.Starters;
 import ldscope.shell.Environment;
 import ldscope.shell.Shell;
 import ldscope.shell.ShellReader;
 import ldscope.shell.Starter;
 import ldscope.shell.Word;
 import ldscope.sysroot.Folder;
+import ldscope.sysroot.Glob;
 import ldscope.sysroot.Lookup;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Script;
 
@@ -73,8 +76,16 @@ final class Shebangs {
     }
 
     private Launch launch(String path, RootFile program, List<String> arguments, String script) {
+        Stream<String> scripts = !script.isEmpty()
+                ? Stream.of(script)
+                : arguments.stream()
+                        .filter(word -> Glob.matchesAny(Starters.COMMANDS.interpreters(), PosixPath.name(path))
+                                && word.matches("[^-\\s]\\S*")
+                                && Glob.matchesAny(Starters.COMMANDS.sources(), PosixPath.name(word)))
+                        .limit(1)
+                        .map(environment::absolute);
         Launch launch =
-                new Launch(path, "", environment, script.isEmpty() ? List.of() : List.of(Dlopen.script(script)));
+                new Launch(path, "", environment, scripts.map(Dlopen::script).toList());
         return Languages.runBy(program)
                 .map(language -> language.withArguments(launch, arguments))
                 .orElse(launch);

@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.RunSummary;
+import ldscope.analysis.Verdict;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.loader.Load;
@@ -38,7 +40,12 @@ public final class CheckJson {
             if (analysis.source().run().isPresent()) {
                 run(analysis, analysis.source().run().get(), json);
             }
-            Json.objects(json, "programs", analysis.programs(), CheckJson::program);
+            Set<String> waiting = Verdict.awaitingHosts(analysis);
+            Json.objects(
+                    json,
+                    "programs",
+                    analysis.programs(),
+                    (program, unused) -> program(program, waiting.contains(program.path()), json));
             findings(json, analysis.findings(), analysis.ignored(), analysis::packagesOf, baseline);
         });
     }
@@ -77,11 +84,12 @@ public final class CheckJson {
         json.writeEndArray();
     }
 
-    private static void program(Program program, JsonGenerator json) throws IOException {
+    private static void program(Program program, boolean waits, JsonGenerator json) throws IOException {
         List<Load> essential = new ArrayList<>(List.of(program.image().startup()));
         essential.addAll(program.dlopens());
         json.writeStringField("path", program.path());
-        json.writeStringField("status", program.status().id());
+        json.writeStringField(
+                "status", waits ? Cause.AWAITS_HOST.id() : program.status().id());
         loaded(program.image().startup(), json);
         faults(essential, json);
         Json.objects(

@@ -113,6 +113,9 @@ public record Fault(
         suspects.addAll(Arrival.wayTo(breakage.culprit()));
         if (breakage.blamed().isEmpty()) {
             breakage.asker().requests().forEach(request -> request.provider().ifPresent(suspects::add));
+            breakage.asker().load().scope().stream()
+                    .filter(object -> evidence.damage.replacedBy(object).isPresent())
+                    .forEach(suspects::add);
         }
         // Where a variable has put two installs together, a changed file in one of them is beside the point.
         if (Stream.of(breakage.culprit(), breakage.asker()).anyMatch(Arrival::isByVariable)

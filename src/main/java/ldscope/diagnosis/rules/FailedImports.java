@@ -19,7 +19,6 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.plugin.Imports;
-import ldscope.plugin.Interpreter;
 import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
@@ -65,14 +64,7 @@ public final class FailedImports implements DiagnosticRule {
                         failures,
                         Comparator.comparing(failure -> failure.absent().need()))
                 .absent();
-        Interpreter interpreter = example.interpreter();
-        Optional<String> lost = interpreter
-                .language()
-                .ownFile(example.name(), interpreter, evidence.facts.sysroot())
-                .filter(path -> evidence.facts
-                        .owners()
-                        .lost(interpreter.file(), PosixPath.name(path))
-                        .isPresent());
+        Optional<String> lost = example.lostFile(evidence.facts.owners(), evidence.facts.sysroot());
         Finding.Builder finding =
                 switch (example.reason()) {
                     case NOT_INSTALLED ->
@@ -162,8 +154,7 @@ public final class FailedImports implements DiagnosticRule {
                                 + orphan.interpreter() + " " + orphan.fate())
                 .detail("None of its packages can be imported.")
                 .file(orphan.record())
-                .fix(Fix.advice("Make the environment again, or put " + made + " back where " + orphan.interpreter()
-                        + " points"))
+                .fix(Fix.advice("Make the environment again, or put back what " + orphan.interpreter() + " points to"))
                 .build();
     }
 }

@@ -18,18 +18,18 @@ import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Reference;
-import ldscope.graph.Node;
 import ldscope.plugin.Program;
-import ldscope.sysroot.Glob;
 import ldscope.sysroot.PosixPath;
 
-/** Modules that nothing examined opens, and whose host supplies their symbols: one note for each host. */
+/** Modules that nothing examined opens, and whose host supplies their symbols: one finding for each host. One that is named has no verdict. */
 public final class HostedModules implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         Map<Program, List<Breakage>> byModule = new LinkedHashMap<>();
         for (Breakage breakage : evidence.breakages()) {
-            if (breakage.opening().program().isStray()
+            if (!breakage.opening().program().image().isExecutable()
+                    && breakage.opening().program().imports().subject().isEmpty()
+                    && !breakage.opening().program().image().isLinkTime()
                     && breakage.opening().isEssential()
                     && breakage.symbol().isPresent()
                     && breakage.blamed().isEmpty()) {
@@ -40,6 +40,7 @@ public final class HostedModules implements DiagnosticRule {
         Map<String, List<Breakage>> byHost = new LinkedHashMap<>();
         byModule.forEach((module, lacking) -> host(
                         evidence,
+                        module,
                         lacking.stream()
                                 .map(breakage -> breakage.symbol().orElseThrow())
                                 .toList())
@@ -51,26 +52,29 @@ public final class HostedModules implements DiagnosticRule {
         return claims;
     }
 
-    @Override
-    public boolean onlyNotes() {
-        return true;
-    }
-
-    /** The catalogue knows some hosts by their symbols. Any other is the examined file that defines the first, and most of the rest. */
-    private static Optional<String> host(Evidence evidence, List<Reference> symbols) {
-        return evidence.catalogue.all(Known.ModuleHost.class).stream()
-                .filter(host -> symbols.stream().anyMatch(symbol -> Glob.matchesAny(host.symbols(), symbol.name())))
+    /** The catalogue knows some hosts by their symbols. In a scan, any other is the examined file that defines the first, and most of the rest. */
+    private static Optional<String> host(Evidence evidence, Program module, List<Reference> symbols) {
+        Optional<String> known = evidence.catalogue.all(Known.ModuleHost.class).stream()
+                .filter(host -> symbols.stream().anyMatch(symbol -> host.supplies(symbol.name())))
+                .filter(host -> module.isStray() || !host.programs().isEmpty())
                 .map(Known.ModuleHost::name)
-                .findFirst()
-                .or(() -> evidence.facts.graph().nodes().stream()
-                        .filter(node -> !evidence.catalogue.isRuntime(node.label()))
-                        .filter(node -> node.elf()
-                                .filter(elf -> elf.symbols().satisfies(symbols.get(0)))
-                                .isPresent())
-                        .max(Comparator.comparingLong(node -> symbols.stream()
-                                .filter(node.elf().orElseThrow().symbols()::satisfies)
-                                .count()))
-                        .map(Node::label));
+                .findFirst();
+        if (known.isPresent() || !module.isStray()) {
+            return known;
+        }
+        return evidence.facts.graph().nodes().stream()
+                .filter(node -> !evidence.catalogue.isRuntime(node.label()))
+                .filter(node -> node.elf()
+                        .filter(elf -> elf.symbols().satisfies(symbols.get(0)))
+                        .isPresent())
+                .max(Comparator.comparingLong(node -> symbols.stream()
+                        .filter(node.elf().orElseThrow().symbols()::satisfies)
+                        .count()))
+                .map(node -> evidence.catalogue.all(Known.ModuleHost.class).stream()
+                        .filter(host -> host.programs().contains(node.label()))
+                        .map(Known.ModuleHost::name)
+                        .findFirst()
+                        .orElse(node.label()));
     }
 
     private static Finding finding(String host, List<Breakage> breakages) {
@@ -80,7 +84,7 @@ public final class HostedModules implements DiagnosticRule {
                 .toList();
         Finding.Builder finding = Finding.of(
                         Kind.UNDEFINED_SYMBOL,
-                        Severity.NOTE,
+                        modules.stream().allMatch(Program::isStray) ? Severity.NOTE : Severity.WARNING,
                         host,
                         Words.count(modules.size(), "module") + (modules.size() == 1 ? " takes" : " take")
                                 + " symbols from " + host + " when opened")

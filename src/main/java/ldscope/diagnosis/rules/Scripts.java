@@ -145,7 +145,7 @@ public final class Scripts implements DiagnosticRule {
                                                         ? "Write #!/usr/bin/env " + name.substring(2)
                                                                 + ": the kernel does not search PATH"
                                                         : name.contains("/")
-                                                                ? "Name an interpreter that exists in its first line. If its environment was moved, install it again"
+                                                                ? "If its environment was moved, move it back or install it again. Else name an interpreter that exists"
                                                                 : "Activate the environment, or load the module, that has "
                                                                         + name);
                 });

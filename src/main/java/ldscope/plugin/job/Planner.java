@@ -200,7 +200,7 @@ public final class Planner {
         boolean builds = isSystems && Glob.matchesAny(Starters.COMMANDS.builders(), call.name());
         if (isSystems
                 && Starters.COMMANDS.isUtility(call.name())
-                && !call.words().contains("-exec")) {
+                && call.words().stream().noneMatch(word -> word.startsWith("-exec") || word.contains("system("))) {
             if (!aside(call, Launch.UTILITY) && transcript.lines().isEmpty() && launches.isEmpty()) {
                 transcript.notChecked.add(call.name() + ", which is not here");
             }
@@ -248,6 +248,13 @@ public final class Planner {
                                 ? "/"
                                 : call.environment().cwd());
                 mention(call);
+            }
+            if (call.name().matches("g?make|ninja")) {
+                String what = "what " + call.name() + " starts";
+                if (transcript.lines().isEmpty()) {
+                    return transcript.gap(call.name(), what + " is not known", "", false);
+                }
+                transcript.notChecked.add(what);
             }
             return ExitStatus.PRESUMED;
         } else if (Starters.COMMANDS.isShell(PosixPath.name(launch.path()))) {

@@ -27,7 +27,7 @@ final class UnlistedWrappers {
 
     private UnlistedWrappers() {}
 
-    /** The first argument that names a program, by itself, after {@code =}, or as the first word of a quoted command. */
+    /** The first argument that names a program: by itself, after {@code =}, as the first word of a quoted command, or by its path inside code. */
     static Optional<String> programOf(Launch launch, List<String> words) {
         Environment environment = launch.environment();
         Set<Lookup> own = Stream.concat(
@@ -36,7 +36,9 @@ final class UnlistedWrappers {
                 .collect(Collectors.toSet());
         return words.stream()
                 .skip(1)
-                .map(word -> word.replaceFirst("^-[\\w-]+=", "").strip().split("\\s", 2)[0])
+                .flatMap(word -> Stream.concat(
+                        Stream.of(word.replaceFirst("^-[\\w-]+=", "").strip().split("\\s", 2)[0]),
+                        Stream.of(word.split("[\\s\"'`();]+")).filter(part -> part.contains("/"))))
                 .filter(word -> environment
                         .root()
                         .file(environment.absolute(word))

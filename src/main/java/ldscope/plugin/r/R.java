@@ -223,7 +223,7 @@ public final class R implements Language {
                         .flatMap(front -> behind(front, shell))
                         .filter(sysroot::lacks)
                         .map(gone ->
-                                new Orphan(home, "in " + homeOf(gone), "bin/R", "finds nothing there", home + "/bin/R"))
+                                new Orphan(home, "at " + homeOf(gone), "bin/R", "finds nothing there", home + "/bin/R"))
                         .stream())
                 .toList();
     }
