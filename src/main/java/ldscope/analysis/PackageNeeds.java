@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.graph.Edge;
@@ -39,10 +40,13 @@ final class PackageNeeds {
     private final Map<Project, Set<Project>> opens = new HashMap<>();
     private final Map<Project, Long> closures = new HashMap<>();
     private final Set<Project> runtimes = new HashSet<>();
+    private final Map<Project, Set<Project>> imports = new HashMap<>();
     private final List<Project> subjects;
+    private final Function<Project, List<Project>> dependencies;
 
     PackageNeeds() {
         subjects = List.of();
+        dependencies = project -> List.of();
     }
 
     PackageNeeds(Analysis analysis, Optional<String> program) {
@@ -63,6 +67,8 @@ final class PackageNeeds {
                 .sorted(BY_NAME)
                 .toList();
         subjects = named.isEmpty() ? ofFolders(analysis) : named;
+        // Of one process or job, all that counts is what it loads.
+        dependencies = named.isEmpty() ? analysis.owners()::dependenciesOf : project -> List.of();
     }
 
     private @Nullable Project owner(Node node, Analysis analysis) {
@@ -92,7 +98,7 @@ final class PackageNeeds {
             join(needs, from, to);
             join(users, to, from);
         } else if (Stack.Holding.of(edge.to()) == Stack.Holding.MODULE) {
-            join(opens, from, to);
+            join(imports, from, to);
             join(needs, to, from);
             join(users, from, to);
         } else {
@@ -201,21 +207,39 @@ final class PackageNeeds {
     }
 
     List<Project> needs(Project project) {
-        return listed(needs, project);
+        return listed(needs.getOrDefault(project, Set.of()));
     }
 
     List<Project> users(Project project) {
-        return listed(users, project);
+        return listed(users.getOrDefault(project, Set.of()));
     }
 
-    /** Those whose plugins or modules it opens, or whose libraries it may. */
+    /** Those whose plugins it opens, or whose libraries it may. */
     List<Project> opens(Project project) {
-        return listed(opens, project);
+        return listed(opens.getOrDefault(project, Set.of()));
+    }
+
+    /** Those whose modules it opens, as an interpreter. */
+    List<Project> imports(Project project) {
+        return listed(imports.getOrDefault(project, Set.of()));
+    }
+
+    /** Those that its manager installs for it, also by way of packages that have no program or library. */
+    List<Project> requires(Project project) {
+        Set<Project> seen = new HashSet<>(Set.of(project));
+        Deque<Project> pending = new ArrayDeque<>(seen);
+        while (!pending.isEmpty()) {
+            dependencies.apply(pending.remove()).stream()
+                    .filter(other -> seen.add(other) && !sizes.containsKey(other))
+                    .forEach(pending::add);
+        }
+        seen.removeIf(other -> other.equals(project) || !sizes.containsKey(other) || runtimes.contains(other));
+        return listed(seen);
     }
 
     /** The largest first, so that a way leads through the packages that people know. */
-    private List<Project> listed(Map<Project, Set<Project>> lists, Project project) {
-        return lists.getOrDefault(project, Set.of()).stream()
+    private List<Project> listed(Set<Project> projects) {
+        return projects.stream()
                 .sorted(Comparator.comparingLong((Project other) -> -size(other))
                         .thenComparing(BY_NAME))
                 .toList();

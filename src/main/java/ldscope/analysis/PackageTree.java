@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.packages.Project;
@@ -33,6 +34,7 @@ public final class PackageTree {
     private final Map<Project, Integer> rounds = new LinkedHashMap<>();
 
     private final Map<Project, Project> cameFrom = new HashMap<>();
+    private final Map<Project, List<Project>> requirers = new HashMap<>();
     private final Set<Project> related = new HashSet<>();
     private final Map<Project, Project> bringers;
     private final Map<Project, List<Project>> brought = new HashMap<>();
@@ -81,13 +83,17 @@ public final class PackageTree {
         return new PackageTree(new PackageNeeds(analysis, Optional.of(program)));
     }
 
-    /** One round for all that these need, and then one for each generation of plugins and modules that is opened. */
+    /** One round for all that these need, and then one for each generation of what is opened, required or imported, in that order. */
     private void reach(Collection<Project> starts) {
+        List<Project> reached = new ArrayList<>();
+        List<Function<Project, List<Project>>> ways = List.of(graph::opens, this::required, graph::imports);
+        int[] followed = new int[ways.size()];
         while (!starts.isEmpty()) {
             int round = rounds.size();
-            List<Project> reached = new ArrayList<>(starts);
+            int first = reached.size();
+            reached.addAll(starts);
             starts.forEach(start -> rounds.put(start, round));
-            for (int i = 0; i < reached.size(); i++) {
+            for (int i = first; i < reached.size(); i++) {
                 for (Project need : graph.needs(reached.get(i))) {
                     if (rounds.putIfAbsent(need, round) == null) {
                         cameFrom.put(need, reached.get(i));
@@ -95,22 +101,37 @@ public final class PackageTree {
                     }
                 }
             }
-            Set<Project> opened = new LinkedHashSet<>();
-            for (Project host : reached) {
-                for (Project guest : graph.opens(host)) {
-                    if (!rounds.containsKey(guest) && opened.add(guest)) {
-                        cameFrom.put(guest, host);
+            starts = new LinkedHashSet<>();
+            for (int way = 0; way < ways.size() && starts.isEmpty(); way++) {
+                for (Project host : reached.subList(followed[way], reached.size())) {
+                    for (Project guest : ways.get(way).apply(host)) {
+                        if (!rounds.containsKey(guest) && starts.add(guest)) {
+                            cameFrom.put(guest, host);
+                        }
                     }
                 }
+                followed[way] = reached.size();
             }
-            starts = opened;
         }
+    }
+
+    /** What its manager installs for it, where no link tells why that is here. */
+    private List<Project> required(Project project) {
+        List<Project> required = graph.requires(project).stream()
+                .filter(other -> !rounds.containsKey(other) || requirers.containsKey(other))
+                .toList();
+        required.forEach(other ->
+                requirers.computeIfAbsent(other, unused -> new ArrayList<>()).add(project));
+        return required;
     }
 
     /** A user that came in a later round, as a stray tool does, is not why a package is there. */
     private List<Project> reasonsFor(Project project) {
         return Stream.concat(
-                        Stream.ofNullable(cameFrom.get(project)),
+                        Stream.concat(
+                                Stream.ofNullable(cameFrom.get(project)),
+                                requirers(project).stream()
+                                        .filter(user -> servesSubject(user) == servesSubject(project))),
                         graph.users(project).stream()
                                 .filter(user -> Objects.equals(rounds.get(user), rounds.get(project))))
                 .toList();
@@ -160,11 +181,23 @@ public final class PackageTree {
 
     /** Those that need it directly. A host does not need its plugins, and a module needs its interpreter. */
     public List<Project> users(Project project) {
-        return sorted(graph.users(project));
+        return sorted(Stream.concat(graph.users(project).stream(), requirers(project).stream())
+                .distinct()
+                .toList());
+    }
+
+    /** If it is here only because its manager installs it for some packages, those. */
+    public List<Project> requirers(Project project) {
+        return requirers.getOrDefault(project, List.of());
     }
 
     public List<Project> needs(Project project) {
-        return sorted(graph.needs(project));
+        return sorted(Stream.concat(
+                        graph.needs(project).stream(),
+                        requirers.keySet().stream()
+                                .filter(other -> requirers(other).contains(project)))
+                .distinct()
+                .toList());
     }
 
     /** What comes with it: all that is here only because of it. */

@@ -2,6 +2,7 @@ package ldscope.diagram;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +37,13 @@ final class Arrows {
     /** What each card covers, and each frame's heading. */
     private final Map<String, Box> covered = new HashMap<>();
 
+    /** A bend that routes share is on a trunk, and stays. */
+    private final Map<Point, Long> routesAt;
+
     Arrows(Sketch sketch, Placement placement, Function<Card, Figure> figures) {
+        routesAt = placement.routes().values().stream()
+                .flatMap(route -> route.stream().distinct())
+                .collect(Collectors.groupingBy(point -> point, Collectors.counting()));
         this.sketch = sketch;
         this.placement = placement;
         sketch.cards()
@@ -67,6 +74,9 @@ final class Arrows {
             return detour(link, others);
         }
         for (int i = route.size() - 2; i > 0 && !isCrowded(); i--) {
+            if (routesAt.getOrDefault(route.get(i), 0L) > 1) {
+                continue;
+            }
             List<Point> shorter = new ArrayList<>(route);
             shorter.remove(i);
             Figure tried = LinkArt.figure(link, shorter, flow, false);
@@ -124,8 +134,11 @@ final class Arrows {
 
     /** Badges cover neither a card nor each other, and no other line if they can help it. The worst links get theirs first. */
     List<Figure> badges(List<Link> worstLast, Function<Link, Figure> lines) {
+        Set<String> tagged = new HashSet<>();
+        // Of the dotted lines to one box, one has the tag.
         List<Link> badged = worstLast.stream()
-                .filter(link -> link.remarkable() || !link.note().isEmpty())
+                .filter(link -> !link.note().isEmpty()
+                        || (link.status() == Status.OPTIONAL_GPU ? tagged.add(link.to()) : link.remarkable()))
                 .toList();
         if (badged.isEmpty()) {
             return List.of();

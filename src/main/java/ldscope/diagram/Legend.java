@@ -76,6 +76,9 @@ public final class Legend {
         if (anyLink(link -> link.kind() == Link.Kind.INFERRED)) {
             addLink(Link.Kind.INFERRED, Status.RESOLVED, false, "may open");
         }
+        if (anyLink(link -> link.kind() == Link.Kind.REQUIRED)) {
+            addLink(Link.Kind.REQUIRED, Status.RESOLVED, false, "comes with");
+        }
     }
 
     private void addLink(Link.Kind kind, Status status, boolean onChain, String words) {

@@ -41,7 +41,10 @@ public record Link(
     public enum Kind {
         NEEDED,
         PLUGIN,
-        INFERRED
+        INFERRED,
+        /** Between packages: no file loads the other, but their manager installs one for the other. */
+        @Internal
+        REQUIRED
     }
 
     @Internal
@@ -87,7 +90,9 @@ public record Link(
     public String words() {
         return Stream.of(
                         status == Status.RESOLVED ? "" : status.words(),
-                        kind == Kind.INFERRED ? "inferred" : observed ? "seen" : "",
+                        kind == Kind.INFERRED
+                                ? "inferred"
+                                : kind == Kind.REQUIRED ? "comes with" : observed ? "seen" : "",
                         note,
                         delta.words())
                 .filter(word -> !word.isEmpty())

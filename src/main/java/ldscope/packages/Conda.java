@@ -63,7 +63,7 @@ final class Conda implements PackageManager {
                         name,
                         parts.group(2),
                         SPLIT_OFF.matcher(name).replaceAll(""),
-                        parts.group(2),
+                        parts.group(2).replaceFirst("^\\d+!", ""),
                         () -> records.read(folder + "/" + file, bytes -> contents(bytes, prefix, false)));
                 listed.recorded = () -> records.read(folder + "/" + file, bytes -> recorded(bytes, prefix))
                         .orElse(Map.of());

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Soname;
 import ldscope.sysroot.Folder;
@@ -107,6 +108,18 @@ final class Database {
 
     List<String> specsOf(InstalledPackage owner) {
         return contentsOf(owner).flatMap(contents -> contents.specs().stream()).toList();
+    }
+
+    /** The projects of the packages that those of a project depend on. */
+    List<Project> dependenciesOf(Project project) {
+        Set<String> names = stored.packages().stream()
+                .filter(listed -> of(listed).project().equals(project))
+                .flatMap(listed -> listed.needs().stream())
+                .collect(Collectors.toSet());
+        return installed.values().stream()
+                .filter(other -> names.contains(other.name()))
+                .map(InstalledPackage::project)
+                .toList();
     }
 
     List<String> filesOf(InstalledPackage owner) {

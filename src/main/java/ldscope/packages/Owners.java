@@ -146,6 +146,15 @@ public final class Owners {
                 .findFirst();
     }
 
+    /** The projects that conda installs for this one, whether or not it links with them. */
+    public synchronized List<Project> dependenciesOf(Project project) {
+        return Conda.prefixOf(records, PosixPath.join(project.prefix(), "file")).isEmpty()
+                ? List.of()
+                : readers().databases().over(PosixPath.join(project.prefix(), "file")).stream()
+                        .flatMap(database -> database.dependenciesOf(project).stream())
+                        .toList();
+    }
+
     /**
      * What goes if a package does: the programs, libraries and links that it lists, or its whole prefix if that is its alone. Of one
      * that no manager lists, the files that have been asked about. A path may lead through links to folders.

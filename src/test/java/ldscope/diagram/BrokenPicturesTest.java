@@ -3,6 +3,7 @@ package ldscope.diagram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -143,8 +144,20 @@ class BrokenPicturesTest {
                 .filter(program -> !program.isStray() && program.status().compareTo(ldscope.loader.Status.UNKNOWN) > 0)
                 .map(Program::path)
                 .toList();
+        // A module that is only scanned is as grave as its finding.
+        Set<String> warned = analysis.programs().stream()
+                .filter(Program::isScannedModule)
+                .map(Program::path)
+                .collect(Collectors.toCollection(HashSet::new));
+        analysis.findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .forEach(finding -> warned.removeAll(finding.programs()));
         assertThat(failing)
-                .allMatch(program -> map.cardOf(program).orElseThrow().concern() == Alarm.ERROR);
+                .allMatch(program -> map.cardOf(program)
+                                .orElseThrow()
+                                .concern()
+                                .compareTo(warned.contains(program) ? Alarm.WARNING : Alarm.ERROR)
+                        >= 0);
         map.boxes().filter(box -> box.project().isPresent()).forEach(box -> {
             long own = failing.stream()
                     .filter(path -> analysis.graph().node(path).orElseThrow().role() == Node.Role.PROGRAM)

@@ -3,19 +3,29 @@ package ldscope.diagram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Stack;
+import ldscope.analysis.Verdict;
 import ldscope.compare.NoEffect;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Finding;
 import ldscope.diagram.selection.SketchBuilder;
 import ldscope.drawing.Box;
 import ldscope.drawing.Ink;
+import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
+import ldscope.packages.Project;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import ldscope.testing.Samples;
+import ldscope.testing.Target;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -265,5 +275,51 @@ class MapTest {
                 .contains("Open MPI", "UCX", "hwloc")
                 .hasSizeLessThan(12);
         assertThat(map.prefixes()).containsExactly("/opt/mpi");
+    }
+
+    @Test
+    void whatCondaInstallsForAPackageHangsBelowItThoughNothingLinksThem() {
+        Root root = new Root(folder)
+                .text("/env/conda-meta/history", "# update specs: ['lang']")
+                .text("/env/conda-meta/lang-1.0-0.json", "{\"files\": [\"bin/lang\"], \"depends\": [\"scripts >=1\"]}")
+                .text("/env/conda-meta/scripts-1.0-0.json", "{\"files\": [\"share/x.txt\"], \"depends\": [\"linker\"]}")
+                .text("/env/conda-meta/linker-2.0-0.json", "{\"files\": [\"bin/linker\"], \"depends\": []}")
+                .text("/env/conda-meta/stray-2.0-0.json", "{\"files\": [\"bin/stray\"], \"depends\": []}");
+        Stream.of("lang", "linker", "stray").forEach(name -> root.put("/env/bin/" + name, Elf.program()));
+        Analysis analysis = root.analyse("/env");
+        Sketch map = Pictures.of(analysis).sketch(View.OPENING);
+
+        assertThat(arrows(map)).containsExactly("lang > linker");
+        assertThat(map.links().get(0).kind()).isEqualTo(Link.Kind.REQUIRED);
+        assertThat(Stack.of(analysis).tree().brings(box(map, "lang").project().orElseThrow()))
+                .extracting(Project::title)
+                .containsExactly("linker");
+    }
+
+    @Test
+    void theArrowsOfAWideFanPassEachRowAsOneLine() {
+        Root root = new Root(folder);
+        List<String> names = IntStream.range(0, 12)
+                .mapToObj(i -> "libcodec" + (char) ('a' + i) + ".so.1")
+                .toList();
+        names.forEach(name -> root.library(Root.SYSTEM + "/" + name));
+        root.put("/opt/player-1.0/bin/player", Elf.program().needs(names.toArray(String[]::new)));
+        Diagram map = Pictures.of(root.analyse("/opt/player-1.0")).diagram(View.OPENING, LAPTOP);
+        List<List<Point>> routes = List.copyOf(map.placement().routes().values());
+        Point first = Collections.max(routes, Comparator.comparing(List::size)).get(0);
+
+        assertThat(routes).hasSize(12);
+        assertThat(routes.stream().filter(route -> route.get(0).equals(first))).hasSizeGreaterThan(5);
+        assertThat(Sketches.crossedLabels(map)).isEmpty();
+    }
+
+    @Test
+    void aProgramForAnotherMachineIsNotMarkedUnderAVerdictThatAllIsWell() {
+        Analysis analysis = stack().put("/opt/mpi/libexec/helper", Elf.program().target(Target.AARCH64))
+                .analyse("/opt/mpi");
+
+        assertThat(Verdict.of(analysis).headline()).endsWith(" loadable");
+        assertThat(analysis.findings()).extracting(Finding::cause).contains(Cause.OTHER_ARCHITECTURE);
+        assertThat(Pictures.of(analysis).sketch(View.OPENING).boxes()).allMatch(box -> box.concern() == Alarm.NONE);
     }
 }

@@ -40,8 +40,10 @@ public sealed interface Selection {
     /** What the card or link with this id stands for; for a node that is folded away, its card. */
     static Selection picked(String id, Sketch sketch) {
         return sketch.link(id)
-                .<Selection>map(link -> new OfEdges(
-                        ends(link.from(), link, Link::from, sketch), ends(link.to(), link, Link::to, sketch)))
+                .map(link -> link.kind() == Link.Kind.REQUIRED
+                        ? picked(link.to(), sketch)
+                        : new OfEdges(
+                                ends(link.from(), link, Link::from, sketch), ends(link.to(), link, Link::to, sketch)))
                 .or(() -> sketch.cardOf(id).map(card -> of(card, id)))
                 .orElse(new Nothing());
     }

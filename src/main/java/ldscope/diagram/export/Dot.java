@@ -146,6 +146,7 @@ public final class Dot {
             case NEEDED -> "normal";
             case PLUGIN -> "odiamond";
             case INFERRED -> "onormal";
+            case REQUIRED -> "odot";
         };
     }
 

@@ -11,6 +11,7 @@ import ldscope.diagram.Link;
 import ldscope.diagram.Placement;
 import ldscope.diagram.Sketch;
 import ldscope.diagram.Slot;
+import ldscope.diagram.Status;
 import ldscope.drawing.Box;
 
 /**
@@ -173,8 +174,11 @@ public final class Arrangement {
         return Math.min(room.width() / Math.max(1, size.width()), room.height() / Math.max(1, size.height()));
     }
 
-    private static double leastGap(Flow flow) {
-        return flow == Flow.DOWN ? DOWNWARD_GAP : Layering.GAP;
+    /** Broken arrows are thick, and each has a badge. */
+    private double leastGap(Flow flow) {
+        return flow == Flow.DOWN && nesting.betweenOuter().stream().noneMatch(link -> link.status() == Status.NOT_FOUND)
+                ? DOWNWARD_GAP
+                : Layering.GAP;
     }
 
     /** Room to spare goes into the gaps, where the lines are then easier to tell apart. */
@@ -184,6 +188,6 @@ public final class Arrangement {
                 - candidate.layering().size().width()
                 - 8;
         return least
-                + Math.max(0, Math.min(spare / Math.max(1, candidate.layering().count() - 1) - 6, 0.8 * least));
+                + Math.max(0, Math.min(spare / Math.max(1, candidate.layering().count() - 1) - 6, least));
     }
 }

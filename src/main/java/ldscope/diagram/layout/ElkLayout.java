@@ -20,6 +20,7 @@ import org.eclipse.elk.alg.layered.options.CycleBreakingStrategy;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
 import org.eclipse.elk.alg.layered.options.LayeringStrategy;
 import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
+import org.eclipse.elk.alg.layered.options.OrderingStrategy;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
 import org.eclipse.elk.core.options.Alignment;
 import org.eclipse.elk.core.options.Direction;
@@ -52,6 +53,9 @@ public final class ElkLayout {
         }
     }
 
+    /** ELK reads the layers from x, this far apart. */
+    static final double LAYER = 10_000;
+
     static {
         LayoutMetaDataService.getInstance();
     }
@@ -67,19 +71,22 @@ public final class ElkLayout {
                 compact ? NodePlacementStrategy.SIMPLE : NodePlacementStrategy.NETWORK_SIMPLEX);
         Map<String, ElkNode> nodes = new LinkedHashMap<>();
         slots.forEach(slot -> nodes.put(slot.id(), node(slot, graph)));
-        // ELK reads the layers from x.
-        nodes.forEach((id, node) -> node.setX(10_000.0 * layering.of(id)));
-        Map<Wire, ElkEdge> edges = new LinkedHashMap<>();
+
+        nodes.forEach((id, node) -> node.setX(LAYER * layering.of(id)));
+        Trunks trunks = new Trunks(graph, slots, wires, layering);
+        Map<Wire, List<ElkEdge>> edges = new LinkedHashMap<>();
         for (Wire given : wires) {
             Wire wire = layering.of(given.from()) > layering.of(given.to()) ? given.reversed() : given;
-            ElkEdge edge = ElkGraphUtil.createSimpleEdge(
+            List<ElkEdge> pieces = trunks.join(
+                    given,
                     end(nodes, wire.from(), wire.start(), PortSide.EAST),
                     end(nodes, wire.to(), wire.end(), PortSide.WEST));
             if (wire.link().onChain()) {
-                edge.setProperty(LayeredOptions.PRIORITY_STRAIGHTNESS, 5);
+                pieces.get(0).setProperty(LayeredOptions.PRIORITY_STRAIGHTNESS, 5);
             }
-            edges.put(given, edge);
+            edges.put(given, pieces);
         }
+        trunks.centre();
         new LayeredLayoutProvider().layout(graph, new NullElkProgressMonitor() {
             @Override
             public boolean isCanceled() {
@@ -92,8 +99,9 @@ public final class ElkLayout {
         nodes.forEach(
                 (id, node) -> boxes.put(id, new Box(node.getX(), node.getY(), node.getWidth(), node.getHeight())));
         Map<String, List<Point>> routes = new HashMap<>();
-        edges.forEach((wire, edge) -> {
-            List<Point> route = route(edge.getSections().get(0));
+        edges.forEach((wire, pieces) -> {
+            List<Point> route = new ArrayList<>();
+            pieces.forEach(piece -> route.addAll(route(piece.getSections().get(0))));
             if (layering.of(wire.from()) > layering.of(wire.to())) {
                 Collections.reverse(route);
             }
@@ -121,6 +129,7 @@ public final class ElkLayout {
         graph.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
         graph.setProperty(LayeredOptions.CYCLE_BREAKING_STRATEGY, CycleBreakingStrategy.INTERACTIVE);
         graph.setProperty(LayeredOptions.LAYERING_STRATEGY, LayeringStrategy.INTERACTIVE);
+        graph.setProperty(LayeredOptions.CONSIDER_MODEL_ORDER_STRATEGY, OrderingStrategy.PREFER_NODES);
         // Merged orthogonal edges would hide who needs whom.
         graph.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
 
@@ -137,7 +146,7 @@ public final class ElkLayout {
     private static ElkNode node(Slot slot, ElkNode graph) {
         ElkNode node = ElkGraphUtil.createNode(graph);
         node.setDimensions(slot.width(), slot.height());
-        node.setProperty(LayeredOptions.ALIGNMENT, Alignment.CENTER);
+        node.setProperty(LayeredOptions.ALIGNMENT, Alignment.LEFT);
         if (slot.below() > 0) {
             // An outside label keeps room free without drawing links to it.
             node.setProperty(LayeredOptions.NODE_LABELS_PLACEMENT, NodeLabelPlacement.outsideBottomCenter());

@@ -1,13 +1,14 @@
 package ldscope.diagram.layout;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import ldscope.diagram.Link;
 import ldscope.diagram.Slot;
-import ldscope.diagram.Status;
 import ldscope.drawing.Box;
 import org.jgrapht.Graph;
 import org.jgrapht.Graphs;
@@ -24,57 +25,50 @@ public record Layering(Map<String, Integer> layers, Box size, int lanes) {
     public static final double GAP = 48;
 
     static final double SPACING = 16;
-    private static final double LANE = 9;
+    private static final double LANE = 12;
 
-    /** As few layers as there can be, but none broader than this: a box with no room moves on to the next. */
+    /** As few layers as there can be, but none broader than this: a box with no room moves on to the next. The first slots matter most. */
     static Layering of(List<Slot> slots, List<Link> links, double breadth, double gap) {
         Graph<String, Link> graph = CardGraph.of(slots.stream().map(Slot::id).toList(), links);
         Map<String, Integer> least = CardGraph.layers(graph);
         Map<String, Integer> below = CardGraph.layers(new EdgeReversedGraph<>(graph));
+        Predicate<Slot> onChain = slot -> graph.edgesOf(slot.id()).stream().anyMatch(Link::onChain);
+        // A box stays near its user, and it is the leaves of a wide fan that move on.
+        List<Slot> waiting = new ArrayList<>(slots);
+        waiting.sort(Comparator.comparing((Slot one) -> graph.degreeOf(one.id()) == 0)
+                .thenComparing(one -> !onChain.test(one))
+                .thenComparingInt(one -> -least.getOrDefault(one.id(), 0) - below.getOrDefault(one.id(), 0))
+                .thenComparingInt(one -> -least.getOrDefault(one.id(), 0)));
         Map<String, Integer> layers = new HashMap<>();
-        double[] used = new double[2 * slots.size() + 1];
+        Box size = new Box(0, 0, -gap, 1);
         int lanes = 0;
-        double[] depth = new double[used.length];
-        // What has most below it goes first, so that it is the leaves that move on.
-        for (Slot slot : slots.stream()
-                .sorted(Comparator.comparing((Slot one) -> graph.degreeOf(one.id()) == 0)
-                        .thenComparingInt(one -> least.getOrDefault(one.id(), 0))
-                        .thenComparing(one -> graph.edgesOf(one.id()).stream().noneMatch(Link::onChain))
-                        .thenComparingInt(one -> -below.getOrDefault(one.id(), 0))
-                        .thenComparing(one -> graph.edgesOf(one.id()).stream()
-                                .allMatch(link -> link.status() == Status.OPTIONAL_GPU)))
-                .toList()) {
-            List<Integer> users = Graphs.predecessorListOf(graph, slot.id()).stream()
-                    .filter(layers::containsKey)
-                    .map(layers::get)
-                    .toList();
-            int layer = Math.max(
-                    least.getOrDefault(slot.id(), 0),
-                    users.stream().mapToInt(user -> user + 1).max().orElse(0));
-            boolean onChain = graph.edgesOf(slot.id()).stream().anyMatch(Link::onChain);
-            while (depth[layer] > 0
-                    && !(onChain && used[layer] + slot.fullHeight() < 1.15 * breadth)
-                    && used[layer] + slot.fullHeight() > breadth) {
-                layer++;
-            }
-            layers.put(slot.id(), layer);
-            used[layer] += slot.fullHeight() + SPACING;
-            depth[layer] = Math.max(depth[layer], slot.width() + gap);
-            for (int user : users) {
-                for (int crossed = user + 1; crossed < layer; crossed++) {
-                    used[crossed] += LANE;
-                    lanes++;
+        for (int layer = 0; !waiting.isEmpty(); layer++) {
+            Set<String> earlier = Set.copyOf(layers.keySet());
+            double used = -SPACING;
+            double depth = 0;
+            for (Slot slot : List.copyOf(waiting)) {
+                int own = least.getOrDefault(slot.id(), 0);
+                boolean ready = own <= layer
+                        && Graphs.predecessorListOf(graph, slot.id()).stream()
+                                .allMatch(user -> earlier.contains(user) || least.getOrDefault(user, 0) >= own);
+                if (ready
+                        && (depth == 0
+                                || used + SPACING + slot.fullHeight() <= (onChain.test(slot) ? 1.15 : 1) * breadth)) {
+                    waiting.remove(slot);
+                    layers.put(slot.id(), layer);
+                    used += SPACING + slot.fullHeight();
+                    depth = Math.max(depth, slot.width() + gap);
                 }
             }
+            int passing = (int) links.stream()
+                    .filter(link -> earlier.contains(link.from()) && !layers.containsKey(link.to()))
+                    .map(link -> link.remarkable() ? link.id() : link.from())
+                    .distinct()
+                    .count();
+            lanes += passing;
+            size = new Box(0, 0, size.width() + depth, Math.max(size.height(), used + passing * LANE));
         }
-        return new Layering(
-                layers,
-                new Box(
-                        0,
-                        0,
-                        Math.max(1, Arrays.stream(depth).sum() - gap),
-                        Math.max(1, Arrays.stream(used).max().orElse(0) - SPACING)),
-                lanes);
+        return new Layering(layers, size, lanes);
     }
 
     int of(String box) {

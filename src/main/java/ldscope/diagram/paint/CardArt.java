@@ -70,6 +70,7 @@ public final class CardArt {
                 face(card),
                 missing ? card.status().ink() : card.delta() == Delta.REMOVED ? Ink.MUTED : Ink.TEXT,
                 card.caption(),
+                card.alarm() == Alarm.ERROR ? Ink.NOT_FOUND : Ink.MUTED,
                 box));
         shapes.addAll(ghosts(card, box, flow));
         Point corner = new Point(box.right() - 3, box.y() + 1);
@@ -147,18 +148,18 @@ public final class CardArt {
                     beside ? joint.plus(GHOST_GAP, 0) : joint.plus(0, GHOST_GAP),
                     Pen.solid(Ink.DUPLICATED, 1.2)));
             shapes.add(new Shape.Plate(last, 3, Ink.PAPER, GHOST_PEN));
-            shapes.addAll(text(ghost.label(), Face.BODY, Ink.MUTED, ghost.caption(), last));
+            shapes.addAll(text(ghost.label(), Face.BODY, Ink.MUTED, ghost.caption(), Ink.MUTED, last));
         }
         return shapes;
     }
 
-    private static List<Shape> text(String label, Face face, Ink ink, String caption, Box box) {
+    private static List<Shape> text(String label, Face face, Ink ink, String caption, Ink captionInk, Box box) {
         if (caption.isEmpty()) {
             return List.of(new Shape.Label(shortened(label), box.centre(), true, face, ink));
         }
         return List.of(
                 new Shape.Label(shortened(label), box.centre().plus(0, -7), true, face, ink),
-                new Shape.Label(shortened(caption), box.centre().plus(0, 8.5), true, Face.SMALL, Ink.MUTED));
+                new Shape.Label(shortened(caption), box.centre().plus(0, 8.5), true, Face.SMALL, captionInk));
     }
 
     private static double width(String label, Face face, String caption) {

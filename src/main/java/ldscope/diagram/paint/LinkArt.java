@@ -62,18 +62,19 @@ public final class LinkArt {
         List<List<Shape>> badges = new ArrayList<>();
         boolean says = link.status() == Status.NOT_FOUND && !link.isIndirect();
         if (link.status() != Status.RESOLVED) {
-            long files = link.parts().stream()
-                    .filter(part -> part.status() == Status.NOT_FOUND)
-                    .map(Link::from)
-                    .distinct()
-                    .count();
-            String more =
-                    !says ? "" : !link.note().isEmpty() ? " " + link.note() : files > 1 ? " " + files + " files" : "";
+            String more = says && !link.note().isEmpty() ? " " + link.note() : "";
             Stream.of(link.status().glyph() + more, link.status().glyph())
                     .flatMap(glyph ->
                             place(glyph, figure, claim).map(centre -> Badges.of(link.status(), glyph, centre)).stream())
                     .findFirst()
                     .ifPresent(badges::add);
+        }
+        if (link.status() != Status.NOT_FOUND
+                && link.marks().contains(Status.NOT_FOUND)
+                && link.parts().isEmpty()) {
+            // The wrong copy lacks a symbol or a version.
+            String cross = Status.NOT_FOUND.glyph();
+            place(cross, figure, claim).ifPresent(centre -> badges.add(Badges.of(Status.NOT_FOUND, cross, centre)));
         }
         if (!link.note().isEmpty() && !says) {
             place(link.note(), figure, claim)
@@ -176,6 +177,7 @@ public final class LinkArt {
                         link.observed() ? Ink.ACCENT : Ink.PAPER,
                         rim);
             case INFERRED -> new Shape.Polygon(triangle, Ink.PAPER, rim);
+            case REQUIRED -> new Shape.Plate(Box.centredOn(middle, HEAD - 1, HEAD - 1), HEAD / 2 - 0.5, Ink.PAPER, rim);
         };
     }
 }

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.PackageTree;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Alarm;
@@ -166,11 +168,19 @@ final class Faults {
                     .filter(node -> atlas.card(node).form() != Card.Form.MISSING && !isSoundPlugin(node))
                     .forEach(node -> stopped.put(node, AtlasReader.alarm(severity)));
         }
+        // The verdict does not count the programs of another machine either.
+        Set<String> foreign = analysis.findings().stream()
+                .filter(finding -> finding.cause() == Cause.OTHER_ARCHITECTURE)
+                .flatMap(finding -> finding.programs().stream())
+                .collect(Collectors.toSet());
         analysis.programs().stream()
                 .filter(one -> !one.isStray()
+                        && !foreign.contains(one.path())
                         && fails(one.status())
                         && program.map(one::answersTo).orElse(true))
-                .forEach(one -> stopped.put(one.path(), Alarm.ERROR));
+                .forEach(one -> stopped.put(
+                        one.path(),
+                        one.isScannedModule() ? stopped.getOrDefault(one.path(), Alarm.WARNING) : Alarm.ERROR));
         return stopped;
     }
 

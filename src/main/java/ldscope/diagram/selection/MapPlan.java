@@ -56,7 +56,8 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                 .filter(side::has)
                 .forEach(file -> boxes.add(side.traits(file).box())));
         boolean error = !(view.scope() instanceof Scope.OfPackage)
-                && ranks.values().stream().anyMatch(rank -> rank.reason() == Ranking.Reason.ERROR);
+                && (ranks.values().stream().anyMatch(rank -> rank.reason() == Ranking.Reason.ERROR)
+                        || sides.stream().anyMatch(MapPlan::lacksWhatASubjectNeeds));
         int others = error ? Math.min(most, MOST_BESIDE_AN_ERROR) : most;
         for (Map.Entry<String, Ranking.Rank> entry : ranked) {
             Ranking.Rank rank = entry.getValue();
@@ -66,7 +67,8 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                         // However many faults there are, what they stop gets half the room.
                         case ERROR -> Math.max(2, most / 2);
                         case STOPPED, SUBJECT -> most;
-                        case WARNING, STACK -> others;
+                        case WARNING -> error ? Math.min(most, others + 3) : most;
+                        case STACK -> others;
                         case WEIGHT ->
                             rank.share() >= rank.least() * boxes.size()
                                     ? others
@@ -96,6 +98,14 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                 boxes,
                 files,
                 view.scope() instanceof Scope.OfPackage question ? Optional.of(question.project()) : Optional.empty());
+    }
+
+    /** A module that cannot be imported is only a warning, but it is what the user came for. */
+    private static boolean lacksWhatASubjectNeeds(Atlas side) {
+        return side.cards().stream()
+                .anyMatch(card -> card.form() == Card.Form.MODULE
+                        && card.concern() != Alarm.NONE
+                        && side.packages().isSubject(side.traits(card.id()).box()));
     }
 
     /** With a box for an arrow to come from: one that asks for it, or else the top of its way. */
@@ -130,7 +140,8 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                     .forEach(more::add);
             if (files.isEmpty()
                     || (more.size() <= most
-                            && trouble.alarm() == troubles.get(0).alarm())) {
+                            && trouble.alarm() == troubles.get(0).alarm()
+                            && !startsBeside(trouble, files, sides))) {
                 files = more;
             }
         }
@@ -146,6 +157,19 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
             files.addAll(all);
         }
         return files;
+    }
+
+    /** Whether its way starts at another file of a package that has one already. The package's own arrow tells as much. */
+    private static boolean startsBeside(Atlas.Trouble trouble, Set<String> files, List<Atlas> sides) {
+        return trouble.chain().stream()
+                .limit(1)
+                .filter(start -> !files.contains(start))
+                .anyMatch(start -> sides.stream()
+                        .filter(side -> side.has(start))
+                        .anyMatch(
+                                side -> side.packages().files(side.traits(start).box()).stream()
+                                        .map(Card::id)
+                                        .anyMatch(files::contains)));
     }
 
     /** What one side gives a file on the way, where the other gives it a namesake that is at fault. */

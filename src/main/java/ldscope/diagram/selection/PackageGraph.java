@@ -44,6 +44,12 @@ public final class PackageGraph {
                 bundles.computeIfAbsent(ends, unused -> new ArrayList<>()).add(link);
             }
         }
+        files.forEach((box, its) -> {
+            for (String user : boxes(tree(box).requirers(project(box)).stream())) {
+                Link link = Link.plain(files(user).get(0).id(), its.get(0).id()).as(Link.Kind.REQUIRED);
+                bundles.putIfAbsent(List.of(user, box), List.of(link));
+            }
+        });
         arrows = CardGraph.of(
                 files.keySet(),
                 bundles.entrySet().stream()

@@ -108,8 +108,12 @@ final class PackageLinks {
         List<String> hint = new ArrayList<>(parts.stream()
                 .sorted(Comparator.comparing(Link::status).reversed())
                 .limit(PARTS_IN_HINT)
-                .map(part -> atlas.card(part.from()).label() + " → "
-                        + atlas.card(part.to()).label())
+                .map(part -> part.kind() == Link.Kind.REQUIRED
+                        ? "Its package manager installs "
+                                + atlas.traits(part.to()).project().title() + " for "
+                                + atlas.traits(part.from()).project().title()
+                        : atlas.card(part.from()).label() + " → "
+                                + atlas.card(part.to()).label())
                 .toList());
         if (parts.size() > hint.size()) {
             hint.add("and " + (parts.size() - hint.size()) + " more");
@@ -207,7 +211,10 @@ final class PackageLinks {
                 && !arrow.remarkable()
                 && atlas.card(part.to()).form() == Card.Form.MODULE
                 && graph.above(graph.boxOf(part.to())).stream().noneMatch(graph.boxOf(part.from())::equals)
-                && !graph.isSubject(graph.boxOf(part.from()))
+                && !atlas.traits(part.from())
+                        .tree()
+                        .leading()
+                        .contains(atlas.traits(part.from()).project())
                 && !direct.containsKey(Link.id(arrow.to(), arrow.from()));
         return turned ? arrow.between(arrow.to(), arrow.from()).as(Link.Kind.NEEDED) : arrow;
     }

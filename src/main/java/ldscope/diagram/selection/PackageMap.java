@@ -60,7 +60,7 @@ final class PackageMap {
 
     static Sketch sketch(Atlas atlas, MapPlan plan, Set<String> open, List<String> tinted) {
         PackageMap map = new PackageMap(atlas, plan, open);
-        plan.boxes().stream().filter(map.graph.files()::containsKey).sorted().forEach(map::add);
+        plan.boxes().stream().filter(map.graph.files()::containsKey).forEach(map::add);
         PackageLinks links = new PackageLinks(atlas, plan, map.boxOf);
         Map<String, Link> drawn = new LinkedHashMap<>();
         Stream.concat(links.drawn().stream(), map.inner.stream()).forEach(link -> drawn.putIfAbsent(link.id(), link));
