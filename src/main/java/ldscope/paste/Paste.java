@@ -50,7 +50,7 @@ final class Paste {
         }
         conclude.accept(LogNotes.in(clues, context));
         if (isCalm.getAsBoolean()) {
-            conclude.accept(Unexplained.in(text, passages, context));
+            conclude.accept(Unexplained.in(text, passages, passages.isEmpty() && conclusions.isEmpty(), context));
         }
         if (passages.isEmpty() && conclusions.isEmpty()) {
             throw new Refusal(

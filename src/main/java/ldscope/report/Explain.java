@@ -19,14 +19,11 @@ public final class Explain {
         out.line(style, explanation.verdict() + ".");
         CheckText.findings(explanation.findings(), true, out);
         NextStep next = explanation.next();
-        out.line()
-                .line("A snapshot would settle " + String.join("; ", explanation.unsettled())
-                        + ". On that machine, run:");
-        out.text("    ").line(Style.COMMAND, next.command());
+        out.line().line("A snapshot would settle " + String.join("; ", explanation.unsettled()) + ".");
         if (!next.withoutJava().isEmpty()) {
-            out.line(Style.FAINT, "Or, without Java, with the script that 'ldscope collector' prints:");
-            out.line(Style.FAINT, "    " + next.withoutJava());
+            out.line(Style.FAINT, "Without Java, take it with what 'ldscope collector' prints: " + next.withoutJava());
         }
+        out.line("On that machine, run:").text("    ").line(Style.COMMAND, next.command());
     }
 
     public static void json(Explanation explanation, Writer out) {

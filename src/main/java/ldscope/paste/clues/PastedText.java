@@ -72,7 +72,7 @@ public final class PastedText {
     }
 
     /** Each match of a pattern that needs one of these phrases. Only the text around them is searched. */
-    void find(List<String> phrases, Supplier<Pattern> pattern, Consumer<Matcher> action) {
+    public void find(List<String> phrases, Supplier<Pattern> pattern, Consumer<Matcher> action) {
         BitSet near = new BitSet();
         for (String phrase : phrases) {
             for (int at = flat.indexOf(phrase); at >= 0 && at < flat.length(); at = flat.indexOf(phrase, at + 1)) {
