@@ -13,7 +13,7 @@ public record Viewport(double x, double y, double scale) {
     private static final double READABLE_SCALE = 1;
 
     /** A handful of boxes looks better a little enlarged than filling the pane. */
-    private static final double MAX_FITTED_SCALE = 1.5;
+    private static final double MAX_FITTED_SCALE = 1.3;
 
     public static Viewport fitting(Box area, double width, double height) {
         double scale = Math.min(width / Math.max(1, area.width()), height / Math.max(1, area.height()));

@@ -50,7 +50,7 @@ public final class Arrangement {
         double width = Math.max(200, room.width() - MARGIN);
         this.sketches = sketches;
         this.nesting = new Nesting(sketches, width - 30, true);
-        this.room = new Box(0, 0, width, Math.max(150, room.height() - MARGIN - (nesting.hasRest() ? 38 : 0)));
+        this.room = new Box(0, 0, width, Math.max(150, room.height() - MARGIN - (nesting.hasRest() ? 42 : 0)));
     }
 
     /** From left to right, however large that comes out. */

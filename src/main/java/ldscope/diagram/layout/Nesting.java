@@ -262,7 +262,7 @@ final class Nesting {
                 .map(id -> size(id, interiors))
                 .forEach(line -> boxes.put(
                         line.id(),
-                        new Box(all.centre().x() - line.width() / 2, all.bottom() + 12, line.width(), line.height())));
+                        new Box(all.centre().x() - line.width() / 2, all.bottom() + 16, line.width(), line.height())));
         interiors.forEach((id, interior) -> {
             Box frame = Objects.requireNonNull(boxes.get(id));
             interior.boxes().forEach((card, box) -> boxes.put(card, box.moved(frame.x(), frame.y())));

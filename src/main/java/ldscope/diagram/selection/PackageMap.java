@@ -200,7 +200,7 @@ final class PackageMap {
         return onTheWay && failures.isEmpty() ? place : first + " · " + place;
     }
 
-    /** A prefix that is named after its package tells nothing more, unless the package is there twice or on the way to a fault. */
+    /** A prefix that is named after its package tells nothing more, unless the package is there twice. */
     private String place(String box, boolean onTheWay) {
         Card file = graph.files(box).get(0);
         Project project = graph.project(box);
@@ -215,7 +215,12 @@ final class PackageMap {
                         .count()
                 > 1;
         boolean namedSo = !project.version().isEmpty() && project.prefix().contains(project.version());
-        return twice || (isForeign(project.prefix()) && (onTheWay || !namedSo))
+        boolean amongOthers = onTheWay
+                && atlas.environments().stream()
+                                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
+                                .count()
+                        > 1;
+        return twice || (!namedSo && (amongOthers || isForeign(project.prefix())))
                 ? SketchBuilder.place(Prefixes.environment(project.prefix()))
                 : "";
     }

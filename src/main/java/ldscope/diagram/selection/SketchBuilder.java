@@ -254,9 +254,11 @@ public final class SketchBuilder {
         if (prefix.equals(Prefixes.SYSTEM) || prefix.equals(Mount.HOST)) {
             return prefix.equals(Mount.HOST) ? "from the host" : "system";
         }
-        return prefix.length() <= CAPTION_LENGTH
-                ? prefix
-                : "…/" + Legible.shortened(PosixPath.name(prefix), CAPTION_LENGTH);
+        // A folder that is named by a version alone says nothing without the one above.
+        String name = PosixPath.name(prefix).matches("v?\\d.*|lib(64)?")
+                ? PosixPath.name(PosixPath.parent(prefix)) + "/" + PosixPath.name(prefix)
+                : PosixPath.name(prefix);
+        return prefix.length() <= CAPTION_LENGTH ? prefix : "…/" + Legible.shortened(name, CAPTION_LENGTH);
     }
 
     private String omitted(Atlas whole, int impliedLinks) {
