@@ -115,9 +115,7 @@ public record Scenario(
     /** What a snapshot must hold for this to be asked of it. */
     @Internal
     public Coverage coverage() {
-        return TypedJob.in(this)
-                .map(job -> job.coverage(knowledge(), workload.opened()))
-                .orElseGet(() -> new Coverage(knowledge(), workload.opened()));
+        return new SnapshotGuide(this).coverage();
     }
 
     public Scenario withChanges(List<Change> all) {

@@ -6,7 +6,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.catalogue.Knowledge;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
@@ -19,7 +18,6 @@ import ldscope.shell.Gap;
 import ldscope.shell.Modules;
 import ldscope.shell.ShellContext;
 import ldscope.source.Source;
-import ldscope.source.snapshot.Coverage;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
@@ -101,19 +99,6 @@ public record TypedJob(JobLine line) implements Launches {
                 .map(PosixPath::name)
                 .distinct()
                 .collect(Collectors.joining(" "));
-    }
-
-    /** What a snapshot must take for a script with this text, as far as that tells. */
-    public static Coverage.Job coverageOf(String script) {
-        JobLine code = new JobLine(script);
-        return new Coverage.Job(code.programs(), code.settings(), code.helpers());
-    }
-
-    Coverage coverage(Knowledge catalogue, List<String> opened) {
-        return new Coverage(
-                catalogue,
-                Stream.concat(opened.stream(), line.modules().stream()).toList(),
-                coverageOf(line.text()));
     }
 
     @Override

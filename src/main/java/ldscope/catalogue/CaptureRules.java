@@ -38,6 +38,8 @@ public final class CaptureRules {
         TEXT("text", ".*/(%s)"),
         CUT_TEXT("cut-text", ".*/(%s)"),
         CUT_TO("cut-to", "(?im)^[ \\t]*(%s)"),
+        SET_UP("set-up", ".*/(%s)"),
+        WITHHELD("withheld-after", "(?im)(%s)(?![$`]|\"[$`])(?:\"[^\"\\n]*\"|'[^'\\n]*'|[^\\s\"';&|()`]+)"),
         HOST("hosts", "%s"),
         COMPONENTS("components", "%s"),
         PLUGIN("plugins", "(%s)\\.so[.\\d]*"),

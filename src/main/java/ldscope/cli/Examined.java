@@ -4,9 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Removals;
@@ -124,6 +122,8 @@ final class Examined {
     @Mixin
     ContainerOptions container = new ContainerOptions();
 
+    private List<String> wholeModules = List.of();
+
     Source open(List<String> paths, Console console) {
         List<String> typed = orPython(paths);
         Source source = container.over(
@@ -148,7 +148,7 @@ final class Examined {
         return container.over(
                 record.open(
                         Optional.ofNullable(root),
-                        root == null ? List.of("/") : List.of(),
+                        root == null && !remote.isRemote() ? List.of("/") : List.of(),
                         remote,
                         coverage(),
                         console.progress()),
@@ -174,11 +174,17 @@ final class Examined {
     /** With the variables and modules that were typed. */
     private Scenario inShell(Source source) {
         return Loads.with(
-                base().but()
+                typed().but()
                         .changes(changes(envFiles, variables, source))
                         .cwd(Optional.ofNullable(cwd))
-                        .with(Scenario.Extra.RUN_SETUP, runSetup)
                         .build(),
+                Loads.in(typed()));
+    }
+
+    /** As far as it is known before the source is open. */
+    private Scenario typed() {
+        return Loads.with(
+                base().but().with(Scenario.Extra.RUN_SETUP, runSetup).build(),
                 modules.stream()
                         .flatMap(names -> Tokens.words(names, ", ").stream())
                         .toList());
@@ -197,32 +203,29 @@ final class Examined {
     }
 
     Coverage coverage() {
-        return base().coverage();
+        Coverage coverage = typed().coverage();
+        return wholeModules.isEmpty() ? coverage : coverage.withModules(wholeModules);
     }
 
-    List<String> orPython(List<String> paths) {
-        return orPython(paths, root != null || record.areSet(), base());
+    /** Has a snapshot take these modules, or with no names all. */
+    void takeModules(List<String> names) {
+        wholeModules = names.isEmpty() ? List.of("*") : List.copyOf(names);
+    }
+
+    boolean setsVariables() {
+        return !variables.isEmpty() || !envFiles.isEmpty();
     }
 
     /** An import with nothing else to examine is for the Python on {@code PATH}. */
-    static List<String> orPython(List<String> paths, boolean hasSource, Scenario scenario) {
+    List<String> orPython(List<String> paths) {
+        Scenario scenario = base();
         return paths.isEmpty()
-                        && !hasSource
+                        && root == null
+                        && !record.areSet()
                         && !scenario.coverage().hasJob()
                         && scenario.workload().importsByName()
                 ? List.of("python3")
                 : paths;
-    }
-
-    /** The source's own, as these changes leave them. */
-    static Map<String, String> variables(List<Change> changes, Source source) {
-        Map<String, String> env = new TreeMap<>(source.machine().env());
-        for (Change change : changes) {
-            if (change instanceof Change.SetVariable variable) {
-                env.put(variable.name(), variable.value());
-            }
-        }
-        return Variables.relevant(env);
     }
 
     private Scenario base() {

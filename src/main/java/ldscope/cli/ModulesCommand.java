@@ -52,7 +52,9 @@ final class ModulesCommand extends Subcommand {
     @Override
     int run(Console console) {
         boolean isStored = !names.isEmpty() && isStoredSite(Path.of(names.get(0)));
-        Source source = examined.openSite(isStored ? Optional.of(names.remove(0)) : Optional.empty(), console);
+        Optional<String> stored = isStored ? Optional.of(names.remove(0)) : Optional.empty();
+        examined.takeModules(conflicts ? List.of() : names);
+        Source source = examined.openSite(stored, console);
         Scenario scenario = examined.scenario(source);
         List<Modulefile> modules = SiteCheck.modules(source, names, console.progress());
         Optional<ModuleConflicts> pairs = conflicts

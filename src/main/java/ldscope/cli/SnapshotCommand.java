@@ -4,15 +4,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
+import ldscope.analysis.SnapshotGuide;
 import ldscope.analysis.TypedJob;
+import ldscope.modules.Modulefile;
 import ldscope.report.Terminal;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.WholeFile;
-import ldscope.source.snapshot.Coverage;
 import ldscope.sysroot.Refusal;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,6 +27,7 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  ldscope snapshot /opt/openmpi --redact -o here.ldsnap",
             "  ldscope snapshot --ssh login1 --setup 'module load openmpi' -o login1.ldsnap",
+            "  ldscope snapshot --ssh login1 --modules -o site.ldsnap",
             "  ldscope snapshot --via 'srun -N1 -p gpu' /opt/openmpi -o gpu.ldsnap"
         })
 final class SnapshotCommand extends Subcommand {
@@ -39,44 +42,18 @@ final class SnapshotCommand extends Subcommand {
             description = "The file to write, usually named *.ldsnap; - for standard output.")
     private Path output;
 
-    @Option(
-            names = "--root",
-            order = 12,
-            paramLabel = "SOURCE",
-            description = "The file system to look in: a folder, tar archive, container image or snapshot.")
-    private @Nullable String root;
+    @Option(names = "--modules", order = 1, description = "Also take every module of the site, with its folders.")
+    private boolean wholeSite;
 
     @Mixin
-    private RemoteOptions remote = new RemoteOptions();
-
-    @Mixin
-    private RecordOptions record = new RecordOptions();
-
-    @Option(
-            names = "--env",
-            order = 8,
-            paramLabel = "NAME=VALUE",
-            description = "Store this variable, and take the folders that it names. Repeatable.")
-    private List<String> variables = new ArrayList<>();
-
-    @Option(names = "--env-file", order = 9, paramLabel = "FILE", description = "Read such variables from a file.")
-    private List<Path> envFiles = new ArrayList<>();
-
-    @Mixin
-    private ContainerOptions container = new ContainerOptions();
+    private Examined examined = new Examined();
 
     @Mixin
     private RedactOptions redact = new RedactOptions();
 
-    @Mixin
-    private WorkloadOptions workload = new WorkloadOptions();
-
-    @Mixin
-    private CatalogueOptions catalogue = new CatalogueOptions();
-
     @Override
     int run(Console console) {
-        if (remote.isRemote() && !(variables.isEmpty() && envFiles.isEmpty())) {
+        if (examined.remote.isRemote() && examined.setsVariables()) {
             throw new Refusal("to set a variable on the other side, use --setup 'export NAME=VALUE'");
         }
         boolean piped = output.toString().equals(Console.STANDARD_OUTPUT);
@@ -84,30 +61,31 @@ final class SnapshotCommand extends Subcommand {
             Snapshots.requireWritable(output);
         }
         Optional<List<String>> redacted = redact.words();
-        Scenario scenario = workload.over(catalogue.read());
-        Coverage coverage = scenario.coverage();
-        Source source = TypedJob.aim(
-                withVariables(container.over(
-                        record.open(
-                                Optional.ofNullable(root),
-                                Examined.orPython(paths, root != null || record.areSet(), scenario),
-                                remote,
-                                coverage,
-                                console.progress()),
-                        console.progress())),
-                scenario);
-        WholeFile.Body snapshot = Snapshots.of(source, coverage, redacted, console.progress());
+        if (wholeSite) {
+            examined.takeModules(List.of());
+        }
+        Source opened = wholeSite && paths.isEmpty()
+                ? examined.openSite(Optional.empty(), console)
+                : examined.open(paths, console);
+        Scenario scenario = examined.scenario(opened);
+        Source source = TypedJob.aim(opened, scenario);
+        if (wholeSite) {
+            List<Modulefile> modules = SiteCheck.modules(source, List.of(), console.progress());
+            source = paths.isEmpty() ? SiteCheck.aimedAt(modules, source) : source;
+        } else if (source.kind() == Source.Kind.THIS_MACHINE && SiteCheck.isSite(source)) {
+            // It shows which modules the fixes load.
+            Analysis.run(source, scenario, console.progress());
+        }
+        WholeFile.Body snapshot = Snapshots.of(
+                SnapshotGuide.settled(source, scenario), examined.coverage(), redacted, console.progress());
         if (piped) {
             console.pipe(snapshot);
         } else {
             WholeFile.write(output, snapshot);
-            console.err().println(Terminal.escape("Wrote " + output + ": " + source.reading()));
+            console.err()
+                    .println(Terminal.escape("Wrote " + output + ": "
+                            + (wholeSite && paths.isEmpty() ? "all modules" : source.reading())));
         }
         return Cli.CLEAN;
-    }
-
-    private Source withVariables(Source source) {
-        return source.withMachine(
-                source.machine().withEnv(Examined.variables(Examined.changes(envFiles, variables, source), source)));
     }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,6 +31,7 @@ final class LiveSite implements Site {
     private final Map<History, List<Modulefile>> shown = new ConcurrentHashMap<>();
     private final Map<History, State> confirmed = new ConcurrentHashMap<>();
     private final Set<String> trusted = ConcurrentHashMap.newKeySet();
+    private final Set<History> typed = ConcurrentHashMap.newKeySet();
     private @Nullable List<Modulefile> all;
     private volatile @Nullable Forecast forecast;
 
@@ -43,6 +45,23 @@ final class LiveSite implements Site {
     public State after(History history) {
         State known = states.getOrDefault(history, confirmed.get(history));
         return known == null ? ask(history) : known;
+    }
+
+    @Override
+    public State afterTyped(History history) {
+        for (History part = history; !part.isEmpty(); part = part.before()) {
+            typed.add(part);
+        }
+        return after(history);
+    }
+
+    /** In a fixed order, each after the commands that lead to it. */
+    List<History> typed() {
+        return typed.stream()
+                .sorted(Comparator.comparing(
+                                (History history) -> history.commands().size())
+                        .thenComparing(History::toString))
+                .toList();
     }
 
     /** The tool keeps records of its own in a shell's variables, so it can only go on from a shell that it made. */

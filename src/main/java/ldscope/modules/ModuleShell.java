@@ -126,7 +126,7 @@ public record ModuleShell(Site site, Map<History, History> instead, boolean runs
             return new Unanswered("the modulefiles in " + foreign.get()
                     + " are programs of someone else's, and are evaluated only with --run-setup");
         }
-        Site.State state = site.after(history);
+        Site.State state = site.afterTyped(history);
         if (state instanceof Site.Loaded now && site.after(History.of(before)) instanceof Site.Loaded was) {
             return new Done(before.after(new Difference(history, was.all(), now.all())));
         }

@@ -26,6 +26,11 @@ public interface Site {
     /** Says that each of these is about to be loaded {@link #alone}, which is cheaper to find out for many at once. */
     default void expect(List<Modulefile> modules, Progress progress) {}
 
+    /** As {@link #after}, for commands of a script, an option or a fix. A snapshot stores the answers to these. */
+    default State afterTyped(History history) {
+        return after(history);
+    }
+
     sealed interface State {}
 
     /** All the variables of the shell. */

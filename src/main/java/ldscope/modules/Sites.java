@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import ldscope.source.Caller;
 import ldscope.source.Source;
+import ldscope.source.container.Container;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
 
@@ -17,16 +18,28 @@ public final class Sites {
     private Sites() {}
 
     /**
-     * This machine's own tool, or the answers that a snapshot or a root has stored. Only the caller's shell names the tool: a file of
-     * variables may be anyone's.
+     * This machine's own tool, or the answers that a snapshot or a root has stored. A machine's root into which a host's folders are bound has
+     * the host's. Only the caller's shell names the tool: a file of variables may be anyone's.
      */
     public static synchronized Optional<Site> of(Source source) {
         return KNOWN.computeIfAbsent(
                 source.sysroot(),
                 root -> source.kind() == Source.Kind.THIS_MACHINE
-                        ? ModuleTool.find(Caller.command(List.of()).environment())
-                                .map(LiveSite::new)
-                        : StoredSite.in(root, source.machine().env()));
+                        ? here()
+                        : StoredSite.in(root, source.machine().env())
+                                .or(() -> source.container()
+                                        .filter(container -> container.kind() == Container.Kind.PLAIN
+                                                && !container.binds().isEmpty())
+                                        .flatMap(Container::host)
+                                        .flatMap(host -> host.name().equals(Container.THIS_MACHINE)
+                                                ? here()
+                                                : StoredSite.in(
+                                                        host.root(),
+                                                        host.machine().env()))));
+    }
+
+    private static Optional<Site> here() {
+        return ModuleTool.find(Caller.command(List.of()).environment()).map(LiveSite::new);
     }
 
     /** The site of a source, or a refusal that says how to get one. */
@@ -37,7 +50,13 @@ public final class Sites {
     public static String whyNone(Source source) {
         return source.kind() == Source.Kind.THIS_MACHINE
                 ? "this shell has no module command: neither LMOD_CMD nor MODULES_CMD is set"
-                : source.name() + " holds no answers of a module tool: take a snapshot where the module command works";
+                : source.name()
+                        + " holds no answers of a module tool: take a snapshot with --modules where the module command works";
+    }
+
+    /** Says that another source has the same files, and so need not ask again. */
+    public static synchronized void share(Source source, Source same) {
+        KNOWN.put(same.sysroot(), of(source));
     }
 
     /** Has a source ask the tool of another shell. */

@@ -5,14 +5,12 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +37,7 @@ public final class StoredSite implements Site {
      * @param variables those that it changed, with their new values
      * @param refused why it does not load; else empty
      * @param unanswered why that is not known; else empty
+     * @param needs if it does not load, the modules that it asks for
      */
     record Answer(
             String name,
@@ -46,18 +45,34 @@ public final class StoredSite implements Site {
             String file,
             Map<String, String> variables,
             String refused,
-            String unanswered) {
+            String unanswered,
+            List<String> needs) {
         List<String> lineage() {
             return Stream.concat(parents.stream(), Stream.of(name)).toList();
         }
     }
 
+    /**
+     * What one command of a script, an option or a fix did.
+     *
+     * @param before the shell's variables that bear on loading
+     * @param command without its options
+     * @param variables all that it then had
+     */
+    record Step(
+            Map<String, String> before,
+            List<String> command,
+            Map<String, String> variables,
+            String refused,
+            String unanswered) {}
+
     /** @param bare the variables of a shell without modules */
-    record Contents(int modules, Map<String, String> bare, List<Answer> answers) {}
+    record Contents(int modules, Map<String, String> bare, List<Answer> answers, List<Step> steps) {}
 
     private final Loaded shell;
     private final Map<String, String> bare;
     private final Map<List<String>, Answer> answers = new LinkedHashMap<>();
+    private final Map<List<?>, State> steps = new HashMap<>();
     private final List<Modulefile> all;
     private final Forecast forecast;
     private final Map<History, State> states = new ConcurrentHashMap<>();
@@ -66,6 +81,11 @@ public final class StoredSite implements Site {
         shell = new Loaded(variables);
         bare = contents.bare();
         contents.answers().forEach(answer -> answers.put(answer.lineage(), answer));
+        for (Step step : contents.steps()) {
+            steps.put(
+                    List.of(step.before(), step.command()),
+                    failure(step.refused(), step.unanswered()).orElse(new Loaded(step.variables())));
+        }
         all = answers.values().stream().map(this::modulefile).toList();
         forecast = new Forecast(all, shell);
     }
@@ -93,36 +113,6 @@ public final class StoredSite implements Site {
         throw new Refusal("the modules' answers in " + FILE + " are of a format that this release does not know");
     }
 
-    /** The file's contents, with an answer for each of these modules. */
-    public static byte[] of(Site site, List<Modulefile> modules, Progress progress) {
-        site.expect(modules, progress);
-        try {
-            return SnapshotFormat.JSON.writeValueAsBytes(new Contents(
-                    1, kept(site.after(site.bare())), Workers.map(modules, module -> answer(site, module))));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static Answer answer(Site site, Modulefile module) {
-        State state = site.after(site.alone(module));
-        Map<String, String> changed = kept(state);
-        changed.entrySet()
-                .removeAll(
-                        kept(site.after(site.bare().loading(module.parents()))).entrySet());
-        return new Answer(
-                module.name(),
-                module.parents(),
-                module.file(),
-                changed,
-                state instanceof Refused refused ? refused.why() : "",
-                state instanceof Unanswered none ? none.why() : "");
-    }
-
-    private static Map<String, String> kept(State state) {
-        return new TreeMap<>(state instanceof Loaded now ? Variables.relevant(now.all()) : Map.of());
-    }
-
     /** The variables of a shell that has loaded these, each the parent of the next. */
     private Map<String, String> variables(List<String> lineage) {
         Map<String, String> variables = new HashMap<>(bare);
@@ -139,6 +129,7 @@ public final class StoredSite implements Site {
         List<String> needs = new ArrayList<>(new Loaded(answer.variables()).loaded());
         needs.removeAll(new Loaded(before).loaded());
         needs.remove(answer.name());
+        needs.addAll(answer.needs());
         List<Action> actions = new ArrayList<>();
         needs.forEach(name -> actions.add(new Action(Verb.LOAD, name, "")));
         List<Answer> brought =
@@ -191,15 +182,24 @@ public final class StoredSite implements Site {
         if (state == null) {
             state = after(history.before());
             if (state instanceof Loaded before) {
-                state = run(
-                        history.last().stream()
-                                .filter(word -> !word.startsWith("-"))
-                                .toList(),
-                        before);
+                List<String> command = withoutOptions(history.last());
+                state = steps.get(List.of(Variables.relevant(before.all()), command));
+                state = state == null ? run(command, before) : state;
             }
             states.put(history, state);
         }
         return state;
+    }
+
+    static List<String> withoutOptions(List<String> command) {
+        return command.stream().filter(word -> !word.startsWith("-")).toList();
+    }
+
+    private static Optional<State> failure(String refused, String unanswered) {
+        if (!refused.isEmpty()) {
+            return Optional.of(new Refused(refused));
+        }
+        return unanswered.isEmpty() ? Optional.empty() : Optional.of(new Unanswered(unanswered));
     }
 
     private State run(List<String> command, Loaded before) {
@@ -233,11 +233,10 @@ public final class StoredSite implements Site {
             return next.named(typed).isEmpty()
                     ? new Unanswered("no answer was stored for a module " + typed)
                     : new Refused(typed + " exists, but only after other modules are loaded");
-        } else if (!answer.refused().isEmpty() || !answer.unanswered().isEmpty()) {
-            return answer.refused().isEmpty() ? new Unanswered(answer.unanswered()) : new Refused(answer.refused());
         }
-        return before.all().equals(variables(answer.parents()))
-                ? new Loaded(variables(answer.lineage()))
-                : next.load(typed).shell();
+        return failure(answer.refused(), answer.unanswered())
+                .orElseGet(() -> before.all().equals(variables(answer.parents()))
+                        ? new Loaded(variables(answer.lineage()))
+                        : next.load(typed).shell());
     }
 }

@@ -8,26 +8,30 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.catalogue.CaptureRules;
 import ldscope.shell.Environment;
 import ldscope.shell.Quoting;
 import ldscope.shell.ShellContext;
 import ldscope.shell.Unknown;
-import ldscope.sysroot.Glob;
+import ldscope.source.snapshot.Capture;
 import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Sysroot;
 
 /** The user's own shell on this machine, as a script that is submitted from it would meet it. */
 @Internal
 public final class OwnShell implements ShellContext.Setup {
+    /** Where a snapshot keeps the variables that its scripts ask for, as lines of {@code NAME=VALUE}. */
+    private static final String KEPT = "/.ldscope/variables";
+
     private static final int MOST_SECONDS = 120;
     private static final String DUMP =
             "for name in $(compgen -e); do printf '%s=%s\\0' \"$name\" \"${!name}\"; done >&9; printf '\\0' >&9\n";
@@ -45,9 +49,35 @@ public final class OwnShell implements ShellContext.Setup {
 
     /** A variable that a source does not keep, such as {@code SCRATCH}. Only a path or a plain word is given, and no secret. */
     public static Optional<String> variable(String name) {
-        boolean isSecret = Glob.matchesAny(CaptureRules.words("secret"), name.toLowerCase(Locale.ROOT));
+
         return Optional.ofNullable(Caller.environment().get(name))
-                .filter(value -> !isSecret && value.matches("/[^@]*|[\\w.+-]{0,24}"));
+                .filter(value -> !Variables.isSecret(name) && value.matches("/[^@\\n]*|[\\w.+-]{0,24}"));
+    }
+
+    /** The same, of this machine or of the one that a snapshot was taken on. */
+    public static Optional<String> variable(Source source, String name) {
+        return source.kind() == Source.Kind.THIS_MACHINE
+                ? variable(name)
+                : source.sysroot().lines(KEPT, Sysroot.PASSING_OVER).stream()
+                        .filter(line -> line.startsWith(name + "="))
+                        .map(line -> line.substring(name.length() + 1))
+                        .findFirst();
+    }
+
+    /** Has a snapshot keep those that some shell code names. */
+    public static void keepVariables(List<String> code, Capture capture) {
+        String lines = Pattern.compile("\\$\\{?(\\w+)")
+                .matcher(String.join("\n", code))
+                .results()
+                .map(named -> named.group(1))
+                .filter(name -> !Variables.isRelevant(name))
+                .distinct()
+                .sorted()
+                .flatMap(name -> variable(name).map(value -> name + "=" + value + "\n").stream())
+                .collect(Collectors.joining());
+        if (!lines.isEmpty()) {
+            capture.put(KEPT, lines.getBytes(StandardCharsets.UTF_8));
+        }
     }
 
     @Override

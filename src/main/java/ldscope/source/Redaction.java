@@ -28,9 +28,9 @@ import ldscope.sysroot.Sysroot;
  * @param aliases for text that does not come from the source, such as the options of a what-if
  */
 public record Redaction(Source source, Aliases aliases) {
-    /** What follows the mark of a comment in a parameter, ini or loader file. A script's first line is none. */
+    /** What follows the mark of a comment in a parameter, ini or loader file. A script's first line is none, nor is a scheduler's directive. */
     private static final Pattern COMMENT = Pattern.compile(
-            "(?md)(?<=(?:^|[ \\t])#|^[ \\t]{0,16}(?:;|// ))(?!(?<=\\A#)!)[^\\r\\n]++|(?<=^[ \\t]{0,16}/\\*)[^*]++(?=\\*)");
+            "(?md)(?<=(?:^|[ \\t])#|^[ \\t]{0,16}(?:;|// ))(?!(?<=\\A#)!|(?<=^#)(?:SBATCH|PBS|BSUB|\\$) )[^\\r\\n]++|(?<=^[ \\t]{0,16}/\\*)[^*]++(?=\\*)");
 
     private record Span(int start, int end) {}
 
@@ -109,8 +109,9 @@ public record Redaction(Source source, Aliases aliases) {
         }
         NavigableMap<Long, byte[]> parts = new TreeMap<>(content.parts());
         parts.replaceAll((offset, part) -> {
-            byte[] copy =
-                    isWholeText(part, content) && !PackageRecords.isRecord(path) ? withoutComments(part) : part.clone();
+            byte[] copy = isWholeText(part, content) && !PackageRecords.isRecord(path) && !path.startsWith("/.ldscope/")
+                    ? withoutComments(part)
+                    : part.clone();
             for (Span span : textIn(part, content)) {
                 byte[] redacted = aliases.apply(Arrays.copyOfRange(copy, span.start, span.end));
                 System.arraycopy(redacted, 0, copy, span.start, redacted.length);
@@ -125,11 +126,16 @@ public record Redaction(Source source, Aliases aliases) {
     }
 
     /** People sign their comments. Blanks keep every line where it was. */
-    private static byte[] withoutComments(byte[] text) {
-        byte[] blanked = text.clone();
-        COMMENT.matcher(new String(text, ISO_8859_1)).results().forEach(comment -> {
-            for (int at = comment.start(); at < comment.end(); at++) {
-                blanked[at] = text[at] == '\n' ? text[at] : (byte) ' ';
+    private static byte[] withoutComments(byte[] bytes) {
+        byte[] blanked = bytes.clone();
+        String text = new String(bytes, ISO_8859_1);
+        COMMENT.matcher(text).results().forEach(comment -> {
+            String before = text.substring(text.lastIndexOf('\n', comment.start() - 1) + 1, comment.start());
+            String open = before.replaceAll("\"[^\"]*\"|'[^']*'|[^\"']", "");
+            // In a script's string it is no comment, and the string must still end.
+            int end = open.isEmpty() ? -1 : text.indexOf(open.charAt(0), comment.start());
+            for (int at = comment.start(); at < (end < 0 ? comment.end() : Math.min(end, comment.end())); at++) {
+                blanked[at] = bytes[at] == '\n' ? bytes[at] : (byte) ' ';
             }
         });
         return blanked;

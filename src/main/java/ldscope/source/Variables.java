@@ -19,9 +19,15 @@ public final class Variables {
     private Variables() {}
 
     public static boolean isRelevant(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
         return KEPT.contains(name)
-                || (Glob.matchesAny(KEPT, name) && !Glob.matchesAny(SECRET, lower) && !Glob.matchesAny(PER_JOB, lower));
+                || (Glob.matchesAny(KEPT, name)
+                        && !isSecret(name)
+                        && !Glob.matchesAny(PER_JOB, name.toLowerCase(Locale.ROOT)));
+    }
+
+    @Internal
+    public static boolean isSecret(String name) {
+        return Glob.matchesAny(SECRET, name.toLowerCase(Locale.ROOT));
     }
 
     /** Sorted by name, without empty values. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
@@ -22,10 +23,13 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Severity;
 import ldscope.shell.Environment;
 import ldscope.shell.Modules;
+import ldscope.shell.Shell;
 import ldscope.source.FolderTree;
+import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.Sources;
 import ldscope.source.Variables;
+import ldscope.source.snapshot.Coverage;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
 import ldscope.testing.Elf;
@@ -240,19 +244,85 @@ class ModulesTest {
                 .containsExactly(Cause.NEEDS_MODULES);
     }
 
+    private List<Source> snapshots(Source source, Coverage coverage, String... arguments) throws IOException {
+        Path java = top.resolve("java.ldsnap");
+        Snapshots.save(source, coverage, java, false, Progress.NONE);
+        Path collector = Files.writeString(top.resolve("collector.py"), Snapshots.collector());
+        List<String> line = new ArrayList<>(List.of("env", "-i"));
+        shell.forEach((name, value) -> line.add(name + "=" + value));
+        line.addAll(List.of("/usr/bin/python3", collector.toString(), "-o", top + "/python.ldsnap"));
+        line.addAll(List.of(arguments));
+        Run.of(line).succeeded();
+        return Stream.of(java.toString(), top + "/python.ldsnap")
+                .map(file -> Sources.open(Optional.of(file), List.of(), Progress.NONE))
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource("tools")
-    void storedAnswersGiveWhatTheToolGives(String tool) throws IOException {
+    void aSnapshotOfTheSiteGivesWhatTheToolGives(String tool) throws IOException {
         site(tool);
+        module("core/orphan/1.0", "grid/0.5");
         Source here = open("/apps");
-        Site live = Sites.require(here);
-        root.put(StoredSite.FILE, StoredSite.of(live, live.all(Progress.NONE), Progress.NONE));
-        Site stored = StoredSite.in(new Sysroot(new FolderTree(top)), Map.of()).orElseThrow();
-        for (String names : List.of("model", "plot model", "model plot", "grid", "regrid grid/1.0")) {
-            assertThat(stored.loadedAfter(History.NONE.loading(List.of(names.split(" ", -1))))
-                            .orElseThrow()
-                            .all())
-                    .containsEntry("LD_LIBRARY_PATH", really("module load " + names));
+        Function<Source, List<String>> rows = source -> check(source).rows().stream()
+                .map(row -> row.module().label()
+                        + row.health()
+                        + row.findings().stream().map(Finding::message).toList())
+                .toList();
+        List<String> expected = rows.apply(here);
+        for (Source stored : snapshots(here, Scenario.AS_IS.coverage().withModules(List.of("*")), "--modules")) {
+            assertThat(rows.apply(stored)).isEqualTo(expected);
+            for (String names : List.of("plot model", "model plot", "grid", "regrid grid/1.0")) {
+                assertThat(Sites.require(stored)
+                                .loadedAfter(History.NONE.loading(List.of(names.split(" ", -1))))
+                                .orElseThrow()
+                                .all())
+                        .containsEntry("LD_LIBRARY_PATH", really("module load " + names));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("tools")
+    void aSnapshotOfAScriptHasTheToolsOwnChoicesAndNoSecret(String tool) throws IOException {
+        site(tool);
+        root.text("/modules/core/grid/.version", "#%Module", "set ModulesVersion 1.0");
+        append(
+                root.at("/modules/core/regrid/2.0" + (lua ? ".lua" : "")),
+                lua
+                        ? "setenv('REGRID_HOME', '" + top + "/apps/regrid/2.0')"
+                        : "setenv REGRID_HOME " + top + "/apps/regrid/2.0");
+        root.text("/work/set-up.sh", "export API_TOKEN='hunter2 hunter2'", "module load grid");
+        root.text(
+                "/work/job.sbatch",
+                "#!/bin/bash",
+                "#SBATCH --mail-user=hunter2@example.org",
+                "cd " + top + "/work",
+                ". ./set-up.sh",
+                "module load regrid",
+                "$REGRID_HOME/bin/regrid --password hunter2");
+        Source here = open("/work/job.sbatch");
+        List<String> expected = Analysis.run(here, Scenario.AS_IS, Progress.NONE).findings().stream()
+                .map(Finding::message)
+                .toList();
+        assertThat(expected).anyMatch(message -> message.contains("regrid needs pack"));
+        for (Source stored : snapshots(here, Scenario.AS_IS.coverage(), top + "/work/job.sbatch")) {
+            assertThat(Analysis.run(stored, Scenario.AS_IS, Progress.NONE).findings())
+                    .map(Finding::message)
+                    .isEqualTo(expected);
+            assertThat(Stream.of("/work/set-up.sh", "/work/job.sbatch")
+                            .map(path ->
+                                    Shell.text(top + path, stored.sysroot()).orElseThrow()))
+                    .allMatch(text -> text.contains("${withheld}") && !text.contains("hunter2"));
+            assertThat(SiteCheck.of(
+                                    stored,
+                                    Scenario.AS_IS,
+                                    SiteCheck.modules(stored, List.of("plot"), Progress.NONE),
+                                    Progress.NONE)
+                            .rows()
+                            .get(0)
+                            .health())
+                    .isEqualTo(SiteCheck.Health.UNKNOWN);
         }
     }
 

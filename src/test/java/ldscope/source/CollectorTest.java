@@ -162,9 +162,7 @@ class CollectorTest {
                 COLLECTOR);
 
         assertThat(ended.status()).isOne();
-        assertThat(ended.output())
-                .contains("name the program, library or folder")
-                .hasLineCount(1);
+        assertThat(ended.output()).contains("name a program, folder or script").hasLineCount(1);
     }
 
     @Test

@@ -35,6 +35,9 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
     public static final String NO_DRIVER =
             "An image holds no GPU driver: the container runtime adds the host's when it starts. To see it with one, add --nv.";
 
+    /** The name of that host. */
+    public static final String THIS_MACHINE = "this machine";
+
     private static final Map<Sysroot, Host> HERE = Collections.synchronizedMap(new WeakHashMap<>());
 
     public enum Kind {
@@ -66,8 +69,7 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
     /** A root, a snapshot, or with "/" this machine. */
     public static Host host(String name, Progress progress) {
         Source host = Sources.open(Optional.of(name), List.of(), progress);
-        return new Host(
-                host.kind() == Source.Kind.THIS_MACHINE ? "this machine" : name, host.sysroot(), host.machine());
+        return new Host(host.kind() == Source.Kind.THIS_MACHINE ? THIS_MACHINE : name, host.sysroot(), host.machine());
     }
 
     /** If these need a host and there is none yet, it is this machine. */
@@ -91,7 +93,7 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
     }
 
     public String hostName() {
-        return host().map(Host::name).orElse("this machine");
+        return host().map(Host::name).orElse(THIS_MACHINE);
     }
 
     public boolean has(Gpu.Vendor vendor) {

@@ -20,7 +20,21 @@ public final class RemoteScript {
         root.ifPresent(folder -> arguments.add("--root=" + folder));
         arguments.add("--");
         arguments.addAll(paths);
-        return of(setup, arguments, coverage);
+        // A remote command's shell has no module command, and a batch script is submitted from one that has.
+        String files = Stream.concat(
+                        paths.stream(), Stream.of(coverage.job().line().split("\\s+")))
+                .map(path -> path.startsWith("~/") ? "~/" + quote(path.substring(2)) : quote(path))
+                .collect(Collectors.joining(" "));
+        boolean usesModules =
+                !coverage.modules().isEmpty() || coverage.job().line().matches("(?s)(.*[;&\\n])?\\s*(module|ml) .*");
+        String needsLogin = root.isPresent()
+                ? "false"
+                : "[ -z \"${LMOD_CMD-}${MODULES_CMD-}${MODULESHOME-}\" ]"
+                        + (usesModules
+                                ? ""
+                                : " && grep -qsI -D skip -E '^#(SBATCH|PBS) |^[[:space:]]*(module|ml) +[[:alnum:]-]' -- "
+                                        + files);
+        return of(setup, arguments, coverage, needsLogin);
     }
 
     public static String running(Optional<String> setup, List<String> command, boolean loaderLog, Coverage coverage) {
@@ -30,7 +44,8 @@ public final class RemoteScript {
                                 loaderLog ? Stream.of("--pipe", "--loader-log", "--run") : Stream.of("--pipe", "--run"),
                                 command.stream())
                         .toList(),
-                coverage);
+                coverage,
+                "false");
     }
 
     /** Shell code that finds a Python, and runs this with it in {@code $python}. The system's comes first: a module's may be broken, or be a wrapper that changes variables. */
@@ -45,15 +60,17 @@ done
 """.formatted(command);
     }
 
-    private static String of(Optional<String> setup, List<String> arguments, Coverage coverage) {
+    private static String of(Optional<String> setup, List<String> arguments, Coverage coverage, String needsLogin) {
         String run = withPython("\"$python\" -I -B - "
                         + arguments.stream().map(RemoteScript::quote).collect(Collectors.joining(" ")) + " <&3 3<&-")
                 + "echo " + NO_PYTHON + " >&2\nexit 1\n";
         // `module`, `spack` and `conda` are functions that a login shell defines, and most are written for bash.
-        String start = setup.map(code -> "\"$(command -v bash || echo sh)\" -l -c "
-                        + quote("eval " + quote(code) + " >&2 3<&- || { echo " + SETUP_FAILED + " >&2; exit 1; }\n"
-                                + run))
-                .orElse("{\n" + run + "}");
+        String login = "\"$(command -v bash || echo sh)\" -l -c "
+                + quote(setup.map(code -> "eval " + quote(code) + " >&2 3<&- || { echo " + SETUP_FAILED
+                                        + " >&2; exit 1; }\n")
+                                .orElse("")
+                        + run);
+        String start = setup.isPresent() ? login : "if " + needsLogin + "; then " + login + "; else\n" + run + "fi";
         // The braces make the shell read everything before it runs anything.
         return "{\nprintf '%s' " + quote(Collector.script(coverage)) + " | " + start + " 3<&0 </dev/null\nexit\n}\n";
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,10 +25,13 @@ import ldscope.catalogue.CaptureRules;
 import ldscope.catalogue.CaptureRules.Named;
 import ldscope.elf.Content;
 import ldscope.elf.ElfFile;
+import ldscope.elf.Tokens;
+import ldscope.shell.Shell;
 import ldscope.source.Source;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.Lookup;
+import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
@@ -46,6 +50,7 @@ public final class Capture {
     private final RecordingTree tree;
     private final Sysroot root;
     private final String cwd;
+    private final Progress progress;
     private final Leads leads;
     private final Deque<Request> queue = new ArrayDeque<>();
     private final Set<Request> requested = new HashSet<>();
@@ -59,6 +64,7 @@ public final class Capture {
     private Capture(Source source, Progress progress) {
         this.tree = new RecordingTree(source.sysroot().tree(), progress);
         this.root = new Sysroot(tree);
+        this.progress = progress;
         this.cwd = source.machine().cwd();
         this.leads = new Leads(this, source.machine().env());
     }
@@ -69,9 +75,11 @@ public final class Capture {
         source.run().ifPresent(capture.leads::fromRun);
 
         capture.leads.fromMachine(coverage.places());
-        List<String> named = new ArrayList<>(source.run().isPresent() ? List.of() : source.paths());
-        named.addAll(JobLeads.follow(coverage.job(), source.machine(), capture.root, capture, capture.leads));
-        new PythonLeads(capture, capture.root, source.machine()).from(named, coverage.opened());
+        if (source.run().isEmpty()) {
+            coverage.guide().lead(source, coverage.modules(), capture);
+        }
+        new PythonLeads(capture, capture.root, source.machine())
+                .from(source.run().isPresent() ? List.of() : source.paths(), coverage.opened());
         for (String name : coverage.opened()) {
             capture.want(name);
             capture.read(name);
@@ -86,6 +94,50 @@ public final class Capture {
         capture.addFingerprints();
         RecordCapture.take(capture.tree, capture.root, capture.excerpts.keySet(), capture.wanted, source.paths());
         return capture.tree.recorded();
+    }
+
+    /** The source's files. Whatever is looked up or listed here is kept. */
+    public Sysroot root() {
+        return root;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** Takes a process that starts with other variables, or in another folder, than the source's. */
+    public void start(String program, List<String> opened, Machine shell) {
+        walk(program);
+        setUp(shell.env());
+        new PythonLeads(this, root, shell).from(List.of(program), opened);
+        opened.forEach(name -> want(name.contains("/") ? PosixPath.absolute(name, shell.cwd()) : name));
+    }
+
+    /** Takes what these variables lead to. */
+    public void setUp(Map<String, String> variables) {
+        variables.forEach(leads::fromSetting);
+        Tokens.words(variables.getOrDefault("PATH", ""), ":")
+                .forEach(folder -> root.names(PosixPath.absolute(folder, cwd), Sysroot.PASSING_OVER));
+    }
+
+    /** Keeps these scripts, and what else has been read in following them. Returns their text. */
+    public List<String> keepScripts(Collection<String> scripts) {
+        List<String> opened = tree.opened();
+        opened.forEach(this::read);
+        return Stream.concat(scripts.stream(), opened.stream().filter(Named.SET_UP::matches))
+                .flatMap(path -> root.file(path).stream())
+                .distinct()
+                .flatMap(file -> Shell.text(file).stream().map(text -> {
+                    String kept = Named.WITHHELD.pattern.matcher(text).replaceAll("$1\\${withheld}");
+                    tree.put(file.path(), kept.getBytes(UTF_8));
+                    return kept;
+                }))
+                .toList();
+    }
+
+    /** Adds a file of ldscope's own. */
+    public void put(String path, byte[] bytes) {
+        tree.put(path, bytes);
     }
 
     Optional<String> realFolder(String path) {
@@ -136,7 +188,7 @@ public final class Capture {
         }
     }
 
-    void walk(String path) {
+    public void walk(String path) {
         read(path);
         Deque<Folder> folders =
                 new ArrayDeque<>(root.folder(path).filter(walked::add).stream().toList());
@@ -220,7 +272,7 @@ public final class Capture {
             return;
         }
         keepLinkTables(file).ifPresentOrElse(excerpt -> leads.fromElf(path, file.path(), excerpt), () -> {
-            if (request.asText() && file.size() <= RootFile.WHOLE_FILE_LIMIT) {
+            if (request.asText() && !tree.isRewritten(file.path()) && file.size() <= RootFile.WHOLE_FILE_LIMIT) {
                 leads.fromText(
                         path, keepText(file, Named.CUT_TEXT.matches(path) || Named.CUT_TEXT.matches(file.path())));
             }

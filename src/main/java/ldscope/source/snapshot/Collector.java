@@ -35,9 +35,11 @@ public final class Collector {
                         .map(stems -> String.join(" ", stems))
                         .toList());
         rules.put("opened", coverage.opened());
-        rules.put("job-programs", coverage.job().programs());
+        rules.put("job-line", List.of(coverage.job().line()));
+        rules.put("job-loads", coverage.job().loads());
         rules.put("job-helpers", coverage.job().helpers());
-        rules.put("job-settings", coverage.job().settings());
+        rules.put("run-setup", coverage.job().runsSetup() ? List.of("yes") : List.of());
+        rules.put("whole-modules", coverage.modules());
         StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
         rules.forEach((key, words) -> entries.append("    " + literal(key) + ": ["
                 + String.join(", ", words.stream().map(Collector::literal).toList()) + "],\n"));

@@ -8,34 +8,46 @@ import java.util.Map;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
+import ldscope.source.Source;
 
 /**
  * What a snapshot takes besides the paths that are examined and what they lead to.
  *
  * @param catalogue its places are searched, and a family is taken whole once one of its members is
  * @param opened the names and paths that the programs will be said to open
+ * @param job for the collector, which cannot be guided
+ * @param modules names and globs of the modules that are taken with all their folders
  */
-public record Coverage(Knowledge catalogue, List<String> opened, Job job) {
+public record Coverage(Knowledge catalogue, List<String> opened, Job job, List<String> modules, Guide guide) {
+    public static final Coverage USUAL = new Coverage(Knowledge.BUILT_IN, List.of());
+
     /**
-     * What a job's line names, with its variables not yet expanded.
+     * What is typed into a shell.
      *
-     * @param programs its launcher, programs and scripts, as they were typed
-     * @param settings each as {@code NAME=VALUE}; {@code PWD} is a working directory
+     * @param loads the modules that it loads first
+     * @param line empty if there is none
      * @param helpers patterns of what a launcher may start or open, from its own folder
+     * @param runsSetup whether modulefiles of others may be evaluated
      */
-    public record Job(List<String> programs, List<String> settings, List<String> helpers) {
-        public static final Job NONE = new Job(List.of(), List.of(), List.of());
+    public record Job(List<String> loads, String line, List<String> helpers, boolean runsSetup) {}
+
+    /** Leads a capture where only following a script, or asking the module tool, shows the way. */
+    public interface Guide {
+        void lead(Source source, List<String> modules, Capture capture);
     }
 
     public Coverage(Knowledge catalogue, List<String> opened) {
-        this(catalogue, opened, Job.NONE);
+        this(catalogue, opened, new Job(List.of(), "", List.of(), false), List.of(), (source, modules, capture) -> {});
+    }
+
+    public Coverage withModules(List<String> names) {
+        return new Coverage(catalogue, opened, job, names, guide);
     }
 
     public boolean hasJob() {
-        return !job.programs().isEmpty();
+        return !job.line().isEmpty();
     }
 
-    public static final Coverage USUAL = new Coverage(Knowledge.BUILT_IN, List.of());
     /** Patterns of the folders that are searched for libraries. */
     List<String> places() {
         return Stream.concat(

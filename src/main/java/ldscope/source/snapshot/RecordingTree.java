@@ -1,11 +1,14 @@
 package ldscope.source.snapshot;
 
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import ldscope.elf.Content;
@@ -20,6 +23,9 @@ final class RecordingTree implements FileTree {
     private final FileTree tree;
     private final Progress progress;
     private final NavigableMap<String, Stored> entries = new TreeMap<>(Map.of("/", Stored.of(Entry.FOLDER)));
+
+    private final Set<String> opened = new LinkedHashSet<>();
+    private final Set<String> rewritten = new HashSet<>();
 
     RecordingTree(FileTree tree, Progress progress) {
         this.tree = tree;
@@ -47,12 +53,31 @@ final class RecordingTree implements FileTree {
     @Override
     public Content open(String path) throws IOException {
         progress.report("Taking a snapshot", entries.size(), 0);
+        opened.add(path);
         return tree.open(path);
     }
 
     @Override
     public Optional<Fingerprint> fingerprint(String path) {
         return tree.fingerprint(path);
+    }
+
+    List<String> opened() {
+        return List.copyOf(opened);
+    }
+
+    /** Keeps these bytes in place of a file's own, or as a new file in a new folder. */
+    void put(String path, byte[] bytes) {
+        if (!(stat(PosixPath.parent(path)) instanceof Entry.Folder)) {
+            entries.put(PosixPath.parent(path), Stored.LISTED_FOLDER);
+        }
+        int mode = entries.containsKey(path) && get(path).entry() instanceof Entry.File file ? file.mode() : 0644;
+        entries.put(path, Stored.of(new Entry.File(bytes.length, path, mode)).withContent(Excerpt.whole(bytes)));
+        rewritten.add(path);
+    }
+
+    boolean isRewritten(String path) {
+        return rewritten.contains(path);
     }
 
     Stored get(String path) {

@@ -55,11 +55,34 @@ class Capture:
         for name in opened:
             self.want(name)
             self.queue.append(name)
+        self.drain()
+
+    def drain(self) -> None:
         while self.queue:
             self.read(self.queue.pop())
             for family in [] if self.queue else RULES["families"]:
                 self.complete(re.compile("|".join(map(translate, family.split()))))
-        self.search_siblings()
+
+    def missed(self) -> Set[str]:
+        """The libraries that a file needs, and that no folder so far has."""
+        offered = {basename(path) for paths in self.offered.values() for path in paths}
+        return {name for elf in self.elves.values() for name in elf.names} - offered
+
+    def set_up(self, variables: Dict[str, str]) -> None:
+        for name, value in variables.items():
+            self.setting(name, value)
+        for folder in filter(None, variables.get("PATH", "").split(":")):
+            self.tree.list(folder)
+
+    def put(self, path: str, content: bytes) -> None:
+        """Keeps these bytes in place of a file's own, or as a new file in a new folder."""
+        if not self.tree.find(dirname(path), "folder"):
+            self.tree.entries[dirname(path)] = {"type": "folder", "listed": True}
+            self.tree.children[dirname(path)] = []
+        mode = self.tree.entries.get(path, {}).get("mode", 0o644)
+        self.tree.entries[path] = {"type": "file", "size": len(content), "mode": mode}
+        self.ranges[path] = [(0, content)]
+        self.done.add(("put", path))
 
     def complete(self, family: Pattern[str]) -> None:
         """Whoever has one member of a family may later ask about another."""
@@ -170,7 +193,7 @@ class Capture:
 
     def keep(self, real: str, config: bool) -> Optional[Elf]:
         entry = self.tree.entries[real]
-        if config or real not in self.ranges:
+        if config and ("put", real) not in self.done or real not in self.ranges:
             try:
                 with self.tree.open(real) as file:
                     if os.pread(file.fileno(), 4, 0) == b"\x7fELF":

@@ -2,12 +2,15 @@
 
     python3 collector.py /opt/openmpi                    writes HOST.ldsnap
     srun python3 collector.py /opt/openmpi -o nodes/{host}.ldsnap
+    python3 collector.py job.sbatch                      with the script's modules and programs
+    python3 collector.py --modules                       every module of the site
     python3 collector.py -o job.ldsnap --run COMMAND...  also records what that command loads
 
 It only reads, and needs nothing but Python 3.6. It runs the command after --run, `rpm -qa` where RPM keeps the
-packages, and the module tool if it is asked for modules. The snapshot is a zip file
-that holds names of files, the link tables of ELF files (no machine code), the configuration files and the variables
-that RULES names, and the host name, working directory, CPU features, kernel modules and GPU driver version.
+packages, and the module tool where the shell has one. The snapshot is a zip file that holds names of files, the link
+tables of ELF files (no machine code), the configuration files and the variables that RULES names, a named script with
+those that it runs or sources, what modules do, and the host name, working directory, CPU features, kernel modules
+and GPU driver version.
 """
 import argparse
 import base64
@@ -24,8 +27,9 @@ from typing import Any, Dict, List, Optional
 
 from .capture import Capture
 from .command import PASSED_ON
-from .job import job_programs, leads_of_job
+from .job import WITHHELD, Job
 from .machine import describe_machine
+from .modules import Site, module_tool
 from .output import pack, require_replaceable, write_whole
 from .python import PythonLeads
 from .recorder import Recorder, Refusal, leads_of_run
@@ -49,12 +53,58 @@ def say(message: str) -> None:
         os.write(2, printable(message).encode() + b"\n")
 
 
-def save(tree: Tree, machine: Dict[str, Any], paths: List[str], run: Optional[Dict[str, Any]], options: Any) -> None:
-    capture = Capture(tree, machine["env"])
-    touched = leads_of_run(run, capture) if run else leads_of_job(capture, machine)
+def examined(job: Job, options: Any) -> List[str]:
+    """A bare name that is no file here is a command."""
+    tree, env = job.tree, job.newest()
+    given = options.paths or ["/" if options.root else tree.which("mpirun", env) or ""]
+    if not options.paths and (RULES["job-line"][0] or RULES["whole-modules"]):
+        return []
+    if not all(given):
+        sys.exit("ldscope collector: no mpirun is on PATH, so name a program, folder or script, or give --modules")
+    paths = [join(tree.cwd, from_os(os.path.expanduser(path))) for path in given]
+    for index, (name, path) in enumerate(zip(given, paths)):
+        if not tree.find(path, "file") and not tree.find(path, "folder"):
+            found = None if "/" in name else tree.which(from_os(name), env)
+            if not found:
+                sys.exit("ldscope collector: %a: no such file or folder, or no permission to reach it" % path)
+            paths[index] = found
+    return paths
+
+
+def take(capture: Capture, options: Any) -> List[str]:
+    """Returns the paths that the snapshot is of."""
+    tree, tool = capture.tree, [] if options.root or options.no_modules else module_tool()
+    if RULES["whole-modules"] and not tool and not options.root:
+        sys.exit("ldscope collector: this shell has no module command: neither LMOD_CMD nor MODULES_CMD is set")
+    site = Site(capture, tool) if tool else None
+    job = Job(capture, site, not options.root)
+    for name in RULES["job-loads"]:
+        job.module(["module", "load", name])
+    paths, env = examined(job, options), job.newest()
+    job.follow(WITHHELD.sub(r"\1${withheld}", RULES["job-line"][0]), "")
+    started = job.programs[:1]
+    for path in paths:
+        real = tree.find(path, "file")
+        if real and not capture.keep(real, False):
+            job.cwds.append(dirname(path))
+            job.file(path, "sh")
+    job.keep_variables()
     opened = RULES["opened"] + [from_os(name) for name in options.dlopen]
-    PythonLeads(capture).run([] if run else paths + job_programs(tree, machine), opened)
-    capture.run(paths, opened + touched)
+    PythonLeads(capture, env, tree.cwd).run(paths + job.programs * bool(opened), opened)
+    capture.run(paths, opened)
+    folders = [path for path in paths if tree.find(path, "folder")]
+    # A thousand tasks must not each read the tree of modulefiles.
+    is_task = not options.pipe and os.environ.keys() & {"SLURM_PROCID", "PMI_RANK", "PMIX_RANK"}
+    if site and (job.uses_modules or RULES["whole-modules"] or (site.met or folders) and not is_task):
+        started += site.store(folders, job.missed | capture.missed())
+        capture.drain()
+    return paths or started
+
+
+def save(
+    capture: Capture, machine: Dict[str, Any], paths: List[str], run: Optional[Dict[str, Any]], options: Any
+) -> None:
+    capture.search_siblings()
     capture.add_fingerprints()
     take_records(capture, paths)
     content = pack(capture, {"ldsnap": 1, "paths": paths, "caveats": [], "machine": machine}, run)
@@ -88,7 +138,11 @@ def record(command: List[str], options: Any) -> int:
         recorder.write(run)
     programs = {run["program"], *(seen["program"] for seen in run["sightings"] if not seen.get("elsewhere"))}
     try:
-        save(Tree("/", machine["cwd"], options.pipe), machine, sorted(programs - {""}), run, options)
+        capture, paths = Capture(Tree("/", machine["cwd"], options.pipe), machine["env"]), sorted(programs - {""})
+        opened = RULES["opened"] + [from_os(name) for name in options.dlopen]
+        PythonLeads(capture, capture.env, capture.tree.cwd).run([], opened)
+        capture.run(paths, opened + leads_of_run(run, capture))
+        save(capture, machine, paths, run, options)
     except OSError as failure:
         say("ldscope collector: %s; 'ldscope check --trace %s' reads the record" % (failure, recorder.folder))
         return int(run["status"]) or 1
@@ -130,10 +184,19 @@ def record_for_ldscope(command: List[str], options: Any) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders; default: the mpirun on PATH")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files, folders and scripts; default: the mpirun on PATH"
+    )
     parser.add_argument("-o", "--output", default="{host}.ldsnap", metavar="FILE", help="default: %(default)s")
     parser.add_argument("--root", metavar="DIR", help="take this folder as / and leave out this machine's variables")
     parser.add_argument("--dlopen", action="append", default=[], metavar="FILE", help="also take what this leads to")
+    parser.add_argument("--job", default="", metavar="LINE", help="also take what this would start; nothing is run")
+    parser.add_argument("--module", action="append", default=[], metavar="NAME", help="also take this module")
+    parser.add_argument("--modules", action="store_true", help="take every module of the site")
+    parser.add_argument("--no-modules", action="store_true", help="do not ask the module tool")
+    parser.add_argument(
+        "--run-setup", action="store_true", help="let it evaluate others' modulefiles that a script brings"
+    )
     parser.add_argument("--pipe", action="store_true", help="print it as text, for ldscope --ssh and --via")
     parser.add_argument("--run", nargs="+", metavar="WORD", help="run all that follows, and record what it loads")
     parser.add_argument("--loader-log", action="store_true", help=LOADER_LOG)
@@ -147,22 +210,12 @@ def main() -> None:
         sys.exit(record(command[1:] if command[:1] == ["--"] else command, options))
     root = os.path.realpath(options.root or "/")
     machine = describe_machine(root)
-    tree = Tree(root, machine["cwd"], options.pipe)
-    if RULES["job-programs"] and not options.paths:
-        options.paths = job_programs(tree, machine)
-        if not options.paths:
-            sys.exit("ldscope collector: in the job's line, %a is not found" % RULES["job-programs"][0])
-    given = options.paths or ["/" if options.root else shutil.which("mpirun") or ""]
-    if not all(given):
-        sys.exit("ldscope collector: no mpirun is on PATH, so name the program, library or folder to examine")
-    paths = [join(machine["cwd"], from_os(os.path.expanduser(path))) for path in given]
-    for index, (name, path) in enumerate(zip(given, paths)):
-        if not tree.find(path, "file") and not tree.find(path, "folder"):
-            found = None if "/" in name else tree.which(from_os(name), machine["env"])
-            if not found:
-                sys.exit("ldscope collector: %a: no such file or folder, or no permission to reach it" % path)
-            paths[index] = found
-    save(tree, machine, paths, None, options)
+    RULES["job-line"] = [options.job or RULES["job-line"][0]]
+    RULES["job-loads"] += options.module
+    RULES["whole-modules"] += options.module + ["*"] * options.modules
+    RULES["run-setup"] += ["yes"] * options.run_setup
+    capture = Capture(Tree(root, machine["cwd"], options.pipe), machine["env"])
+    save(capture, machine, take(capture, options), None, options)
 
 
 if __name__ == "__main__":

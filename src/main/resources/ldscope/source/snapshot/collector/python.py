@@ -1,7 +1,7 @@
 """What a Python could import."""
 import re
 from posixpath import basename, dirname, join
-from typing import List
+from typing import Dict, List, Set
 
 from .capture import Capture
 from .rules import MODULE, PYTHON, RULES, text
@@ -10,25 +10,27 @@ from .rules import MODULE, PYTHON, RULES, text
 class PythonLeads:
     """What a named script, Python or module leads to: its interpreter, and all that this could import."""
 
-    def __init__(self, capture: Capture) -> None:
-        self.capture, self.tree, self.env = capture, capture.tree, capture.env
-        self.met = False
+    def __init__(self, capture: Capture, env: Dict[str, str], cwd: str) -> None:
+        self.capture, self.tree, self.env, self.cwd = capture, capture.tree, env, cwd
+        self.followed: Set[str] = set()
+        self.prefixes: Set[str] = set()
 
     def run(self, paths: List[str], opened: List[str]) -> None:
         for path in paths + opened:
-            self.follow(join(self.tree.cwd, path))
-        if self.met:
+            self.follow(join(self.cwd, path))
+        if self.prefixes:
             user = [self.env.get("HOME", "") + "/.local", self.env.get("PYTHONUSERBASE", "")]
             for prefix in filter(None, user + self.env.get("PYTHONHOME", "").split(":")[:1]):
                 self.environment(prefix)
             for folder in filter(None, self.env.get("PYTHONPATH", "").split(":")):
                 self.packages(folder)
             if any("/" not in name and ".so" not in name for name in opened):
-                self.packages(self.tree.cwd)
+                self.packages(self.cwd)
 
     def follow(self, path: str) -> None:
-        if not self.capture.first("follow", path):
+        if path in self.followed:
             return
+        self.followed.add(path)
         real = self.tree.find(path, "file")
         places = [path, join(path, "bin/python3"), join(path, "bin/python"), real or path]
         for match in (
@@ -62,9 +64,9 @@ class PythonLeads:
     def environment(self, path: str) -> None:
         """A virtual environment leads on to its base, by a link or by home."""
         prefix = self.tree.find(path, "folder")
-        if not prefix or not self.capture.first("environment", prefix):
+        if not prefix or prefix in self.prefixes:
             return
-        self.met = True
+        self.prefixes.add(prefix)
         for file in self.below(prefix, "python-files"):
             self.follow(file)
         for folder in self.below(prefix, "python-folders"):

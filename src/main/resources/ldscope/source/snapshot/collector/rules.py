@@ -2,6 +2,7 @@
 import os
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from posixpath import basename
 from typing import Dict, List, Pattern
 
@@ -41,7 +42,12 @@ def stem(path: str) -> str:
     return basename(path).split(".so")[0]
 
 
+def is_secret(name: str) -> bool:
+    return any(fnmatchcase(name.lower(), pattern) for pattern in RULES["secret"])
+
+
+@lru_cache(None)
 def allowed(name: str) -> bool:
     kept = RULES["variables"]
-    barred = any(fnmatchcase(name.lower(), pattern) for pattern in RULES["secret"] + RULES["per-job"])
+    barred = is_secret(name) or any(fnmatchcase(name.lower(), pattern) for pattern in RULES["per-job"])
     return name in kept or any(fnmatchcase(name, pattern) for pattern in kept) and not barred

@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from posixpath import basename, dirname, join
 from typing import Any, BinaryIO, Dict, List, Optional, Tuple
 
@@ -96,7 +97,11 @@ class Tree:
         return paths
 
     def which(self, name: str, env: Dict[str, str]) -> Optional[str]:
-        paths = (join(self.cwd, folder, name) for folder in env.get("PATH", USUAL_PATH).split(":"))
+        return self.first_on(env.get("PATH", USUAL_PATH), name)
+
+    @lru_cache(None)
+    def first_on(self, search: str, name: str) -> Optional[str]:
+        paths = (join(self.cwd, folder, name) for folder in search.split(":"))
         return next(
             (path for path in paths if self.entries.get(self.find(path, "file") or "", {}).get("mode", 0) & 0o111), None
         )

@@ -112,7 +112,6 @@ class Watch:
     def __init__(self, pid: int, env: Dict[bytes, bytes]) -> None:
         self.first, self.count, self.lost, self.changed = pid, 0, False, True
         self.root = os.stat("/")
-        self.kept: Dict[bytes, bool] = {}
         # Until its exec, the first process is a copy of ours.
         self.unborn = Image(pid, from_os(os.getcwd()), self.relevant(env), 0)
         self.live = {pid: self.unborn}
@@ -124,8 +123,7 @@ class Watch:
             self.events = None
 
     def relevant(self, env: Dict[bytes, bytes]) -> Dict[str, str]:
-        self.kept.update({name: allowed(text(name)) for name in env.keys() - self.kept.keys()})
-        return {text(name): text(value) for name, value in sorted(env.items()) if value and self.kept[name]}
+        return {text(name): text(value) for name, value in sorted(env.items()) if value and allowed(text(name))}
 
     def begin(self, pid: int, parent: Optional[Image]) -> Image:
         self.end(pid)
