@@ -53,6 +53,12 @@ public record Step(
         this(rule, owner, path, result, reason, file, Cause.OTHER);
     }
 
+    /** The loader maps such a file without a word, and the process dies on touching it. */
+    @Internal
+    public boolean crashes() {
+        return cause() == Cause.TRUNCATED || cause() == Cause.ZEROED || cause() == Cause.UNRELOCATED;
+    }
+
     public enum Result {
         CHOSEN("chosen"),
         ABSENT("absent"),

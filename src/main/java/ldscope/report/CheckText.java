@@ -78,7 +78,7 @@ public final class CheckText {
         findings(shown, analysis::packagesOf, verbose, out);
         ignored(analysis.ignored(), verbose, out);
         if (!analysis.reaches(Severity.ERROR) && !verdict.notChecked().isEmpty()) {
-            out.line().line(Style.FAINT, "Not checked: " + String.join(", ", verdict.notChecked()) + ".");
+            out.line().line(Style.FAINT, "Not checked: " + String.join("; ", verdict.notChecked()) + ".");
         }
         if (analysis.source().kind() != Source.Kind.THIS_MACHINE
                 && analysis.findings().stream()

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -18,7 +17,8 @@ import ldscope.elf.Content;
  * The lines of a script that bear on loading. A snapshot keeps these and no others.
  *
  * @param head its {@code #!} line, and the next if that is how pip and conda name a Python; empty if it has none
- * @param imports Python's import statements that always run, with the lines that show them to, and what changes {@code sys.path}
+ * @param imports what changes {@code sys.path}, and Python's imports: those in no block, and those directly in an outermost
+ *     {@code if} or {@code try}, after the word that opens it
  */
 @Internal
 public record Script(Optional<Line> head, List<Line> imports) {
@@ -29,11 +29,13 @@ public record Script(Optional<Line> head, List<Line> imports) {
 
     /** The start of each line of code, with its indentation. A long string is matched so as to pass over it. */
     private static final Pattern STATEMENT = Pattern.compile(
-            "\"\"\".*?\"\"\"|'{3}.*?'{3}|\n([ \t]*+)(?=[^\\s#])("
+            "\"\"\".*?\"\"\"|'{3}.*?'{3}|\n([ \t]*+)(?=[^\\s#)])("
                     + "(?:import|from) (?:[\\w.,* \t]++|\\\\\r?\n|; ?(?=import |from )|; ?sys\\.path[^;\n]*+){1,200}+(?:\\([^)]*+\\))?"
                     + "|(?:sys\\.(?:path|meta_path)(?:\\.(?:insert|append|extend)\\(|[\\[\\d:\\]]* ?\\+?=)|site\\.addsitedir\\()[^\n]*+"
-                    + "|try:|except\\b|raise\\b|if __name__|)",
+                    + "|try:|except\\b|raise\\b|else:|elif\\b|if __name__|if\\b(?! [\\w.]*TYPE_CHECKING)|)",
             Pattern.DOTALL);
+
+    private static final Pattern OPENER = Pattern.compile("try:|except|else:|elif|if.*");
 
     /** With one character for each byte, from {@code offset} on. */
     public record Line(int offset, String bytes) {
@@ -77,11 +79,9 @@ public record Script(Optional<Line> head, List<Line> imports) {
                 head.lookingAt() ? Optional.of(new Line(0, head.group())) : Optional.empty(), statements(lines));
     }
 
-    /** An import always runs outside any block, in the block of a script's main code, and in a {@code try} whose handler raises. */
     private static List<Line> statements(String source) {
         List<Line> kept = new ArrayList<>();
-        List<Line> block = new ArrayList<>();
-        String opener = "";
+        boolean inBlock = false;
         String inner = "";
         for (Matcher match = STATEMENT.matcher(source); match.find(); ) {
             String word = match.group(2);
@@ -89,31 +89,14 @@ public record Script(Optional<Line> head, List<Line> imports) {
                 continue;
             }
             String indent = match.group(1);
-            Line line = new Line(match.start(1) - 1, indent + word);
-            boolean imports = word.startsWith("import") || word.startsWith("from");
-            if (indent.isEmpty() && !(word.equals("except") && !opener.isEmpty())) {
-                opener = word.equals("try:") || word.equals("if __name__") ? word : "";
-                inner = "";
-                block.clear();
-            }
-            inner = inner.isEmpty() ? indent : inner;
-            if (word.startsWith("s") || (imports && indent.isEmpty())) {
-                kept.add(line);
-            } else if (!opener.isEmpty()
-                    && (indent.isEmpty()
-                            || (indent.equals(inner) && (opener.equals("except") ? word.equals("raise") : imports)))) {
-                block.add(line);
-                opener = word.equals("except") ? word : opener;
-                if (imports
-                        ? opener.equals("if __name__")
-                        : word.equals("raise")
-                                && block.stream().anyMatch(one -> one.bytes().contains("import"))) {
-                    kept.addAll(block);
-                    block.clear();
-                }
+            boolean opens = OPENER.matcher(word).matches();
+            inBlock = indent.isEmpty() ? opens : inBlock;
+            inner = indent.isEmpty() || inner.isEmpty() ? indent : inner;
+            if (!word.isEmpty()
+                    && (indent.isEmpty() || word.startsWith("s") || (inBlock && !opens && indent.equals(inner)))) {
+                kept.add(new Line(match.start(1) - 1, indent + word));
             }
         }
-        kept.sort(Comparator.comparingInt(Line::offset));
         return kept;
     }
 

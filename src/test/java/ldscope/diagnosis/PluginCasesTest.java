@@ -48,6 +48,17 @@ class PluginCasesTest {
     }
 
     @Test
+    void aComponentThatIsNamedIsOpenedInItsHost() {
+        String path = COMPONENTS + "mca_pml_ob1.so";
+        openMpi("/opt/ompi").put(path, component("ompi", "4.1.6", "pml", "ob1").reads("opal_output"));
+        assertThat(alarms(root.analyse(path))).isEmpty();
+        root.put(path, component("ompi", "4.1.6", "pml", "ob1").reads("opal_output", "opal_newer"));
+        assertThat(onlyAlarm(root.analyse(path), "error undefined-symbol").message())
+                .contains("opal_newer")
+                .doesNotContain("opal_output");
+    }
+
+    @Test
     void aComponentNeedsAnUnusedSlurmOfWhichOnlyAHigherMajorExists() {
         openMpi("/opt/ompi")
                 .put(

@@ -75,10 +75,7 @@ public final class BadFiles implements DiagnosticRule {
         Use example = evidence.example(uses);
         Request request = example.request();
         Step step = ((Outcome.Rejected) request.outcome()).step();
-        // The loader maps such a file without a word, and the process dies on touching it, plugin or not.
-        boolean crashes = step.cause() == Step.Cause.TRUNCATED
-                || step.cause() == Step.Cause.ZEROED
-                || step.cause() == Step.Cause.UNRELOCATED;
+        boolean crashes = step.crashes();
         Impact impact = crashes && evidence.impact(example.opening()) == Impact.PLUGIN
                 ? Impact.PROGRAM
                 : evidence.impact(example.opening());

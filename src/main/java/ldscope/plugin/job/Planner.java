@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.CaptureRules;
@@ -113,11 +114,15 @@ public final class Planner {
                                     false)
                             : dispatch(call));
         } catch (Refusal refusal) {
-            return transcript.gap(
-                    call.name(),
-                    Objects.requireNonNull(refusal.getMessage()),
-                    "",
-                    transcript.lines().isEmpty());
+            String why = Objects.requireNonNull(refusal.getMessage());
+            return call.words().stream()
+                    .filter(word -> Unknown.in(word)
+                            .filter(value -> why.endsWith(" depends on " + value.source()))
+                            .isPresent())
+                    .findFirst()
+                    .map(word -> transcript.dependsOn(why.substring(0, why.indexOf(" depends on ")), word))
+                    .orElseGet(() -> transcript.gap(
+                            call.name(), why, "", transcript.lines().isEmpty()));
         }
     }
 
@@ -147,7 +152,10 @@ public final class Planner {
             return new Ranks(this, call, syntax.get()).launch();
         }
         Optional<Starter> wrapper = Starter.take(words, word -> isProgram(word, call.environment()));
-        if (wrapper.isEmpty() || (words.isEmpty() && syntax.isPresent())) {
+        if (wrapper.isEmpty()
+                || (words.isEmpty()
+                        && syntax.filter(known -> !known.first().repeats().equals("code"))
+                                .isPresent())) {
             return program(call);
         }
         Environment inside = after(wrapper.get(), call.environment());
@@ -155,6 +163,13 @@ public final class Planner {
             return workers(call, wrapper.get(), call.then(words, inside));
         } else if (syntax.isPresent()) {
             aside(call.then(call.words().subList(0, 1), call.environment()), Launch.UTILITY);
+            if (!syntax.get().first().repeats().isEmpty()) {
+                return repeated(
+                        call.name(),
+                        wrapper.get(),
+                        call.then(words, inside),
+                        syntax.get().first().repeats().equals("code"));
+            }
         }
         return follow(call.then(words, inside));
     }
@@ -183,6 +198,26 @@ public final class Planner {
                             : List.of(own.get().launch().path()));
         }
         return follow(new Call(words, worker.environment(), "rank", call.input()));
+    }
+
+    /** Such as {@code xargs}, which puts each of its inputs in place of a marker in the command, or else after it. */
+    private ExitStatus repeated(String name, Starter starter, Call call, boolean isCode) {
+        String input = transcript.unknown("each input of " + name);
+        String marker = starter.options().stream()
+                .filter(option -> option.typed().equals("-I"))
+                .map(option -> Pattern.quote(option.value()))
+                .findFirst()
+                .orElse("\\{[\\d./#%]*}");
+        List<String> typed =
+                call.words().stream().takeWhile(word -> !word.startsWith(":::")).toList();
+        List<String> words = new ArrayList<>(
+                typed.stream().map(word -> word.replaceAll(marker, input)).toList());
+        if (words.equals(typed)) {
+            words.add(input);
+        }
+        return isCode
+                ? shell(call.environment(), call.role()).run(String.join(" ", words))
+                : follow(call.then(words, call.environment()));
     }
 
     static boolean isProgram(String word, Environment environment) {
@@ -246,7 +281,12 @@ public final class Planner {
                 transcript.made.fill(
                         call.words().contains("install")
                                 ? "/"
-                                : call.environment().cwd());
+                                : call.environment()
+                                        .absolute(call.words().stream()
+                                                .dropWhile(word -> !word.equals("-C"))
+                                                .skip(1)
+                                                .findFirst()
+                                                .orElse(".")));
                 mention(call);
             }
             if (call.name().matches("g?make|ninja")) {

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Imports;
 import ldscope.sysroot.Folder;
@@ -24,6 +26,7 @@ final class Finder {
     private static final Set<String> PASSED_OVER = Set.of("__pycache__", "tests", "test");
 
     private final Sysroot sysroot;
+    private final Knowledge catalogue;
     private final String release;
     private final List<String> path;
     private final Map<String, Optional<Found>> found = new HashMap<>();
@@ -43,7 +46,8 @@ final class Finder {
         }
     }
 
-    Finder(Sysroot sysroot, String release, List<String> path) {
+    Finder(Sysroot sysroot, Knowledge catalogue, String release, List<String> path) {
+        this.catalogue = catalogue;
         this.sysroot = sysroot;
         this.release = release;
         this.path = path;
@@ -188,5 +192,22 @@ final class Finder {
                 .map(script -> ImportStatement.in(
                         script, module.folders().isEmpty() ? parent(name) : name, name.endsWith(".__main__")))
                 .orElse(List.of());
+    }
+
+    boolean isStandard(Found module) {
+        return module.source()
+                .or(() -> module.extension().map(one -> one.files().get(0)))
+                .filter(this::isStandard)
+                .isPresent();
+    }
+
+    boolean isStandard(String file) {
+        return file.contains("/python" + release + "/") && SitePackages.of(file).isEmpty();
+    }
+
+    /** Whether every build has a module of this name, as a file or linked in. */
+    boolean isStandardName(String name) {
+        return catalogue.all(Known.ModuleHost.class).stream()
+                .anyMatch(host -> host.builtIn().contains(name));
     }
 }

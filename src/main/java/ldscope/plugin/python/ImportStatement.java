@@ -16,7 +16,19 @@ import ldscope.sysroot.Script;
  * @param module its dotted name, from the top
  * @param members what {@code from} takes out of it, each of which may be a module too
  */
-record ImportStatement(String module, List<String> members) {
+record ImportStatement(String module, List<String> members, When when) {
+    /** How surely it runs, and matters if it fails. The surest comes first. */
+    enum When {
+        ALWAYS,
+        /** Under an {@code if}. */
+        PERHAPS,
+        /** In a {@code try} whose handler goes on. */
+        TRIED
+    }
+
+    ImportStatement(String module, List<String> members) {
+        this(module, members, When.ALWAYS);
+    }
     /** Stands for a statement that changes where modules are sought. Its one member is that statement. */
     static final String PATH = "sys.path";
 
@@ -30,16 +42,30 @@ record ImportStatement(String module, List<String> members) {
      */
     static List<ImportStatement> in(Script source, String within, boolean isMain) {
         List<ImportStatement> all = new ArrayList<>();
-        boolean inMainBlock = false;
+        String opener = "";
+        int tried = 0;
         for (Script.Line line : source.imports()) {
-            inMainBlock = line.text().startsWith("if __name__")
-                    || (inMainBlock && line.text().matches("(?s)\\s.*"));
-            if (isMain || !inMainBlock) {
-                Stream.of(line.text().replaceAll("#.*", "").split(";"))
-                        .forEach(code -> all.addAll(of(code.strip(), within)));
+            String text = line.text();
+            if (!Character.isWhitespace(text.charAt(0))) {
+                tried = text.equals("except") && opener.equals("try:") ? tried : all.size();
+                opener = text;
+            }
+            if (opener.equals("except") && text.strip().equals("raise")) {
+                all.subList(tried, all.size()).replaceAll(statement -> statement.running(When.ALWAYS));
+            } else if (!opener.equals("except") && (isMain || !opener.equals("if __name__"))) {
+                When when = opener.equals("try:")
+                        ? When.TRIED
+                        : opener.matches("if|elif|else:") ? When.PERHAPS : When.ALWAYS;
+                Stream.of(text.replaceAll("#.*", "").split(";"))
+                        .flatMap(code -> of(code.strip(), within).stream())
+                        .forEach(statement -> all.add(statement.running(when)));
             }
         }
         return all;
+    }
+
+    ImportStatement running(When other) {
+        return new ImportStatement(module, members, other);
     }
 
     private static List<ImportStatement> of(String code, String within) {

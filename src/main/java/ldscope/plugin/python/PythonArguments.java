@@ -48,7 +48,8 @@ final class PythonArguments {
                     ? ""
                     : option.group(3).isEmpty() && !words.isEmpty() ? words.pop() : option.group(3);
             if (letter.equals("c")) {
-                ImportStatement.in(Script.of(value.strip().replaceAll("; *", "\n")), "", true)
+                ImportStatement.in(Script.of(value.strip().replaceAll("; *", "\n")), "", true).stream()
+                        .filter(statement -> statement.when() == ImportStatement.When.ALWAYS)
                         .forEach(statement -> steps.add(Dlopen.importing(statement.module())));
                 break;
             } else if (letter.equals("m")) {

@@ -13,11 +13,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.catalogue.Known;
 import ldscope.elf.Reference;
 import ldscope.loader.Conditions;
 import ldscope.loader.DlopenFlags;
 import ldscope.loader.Load;
+import ldscope.loader.Outcome;
 import ldscope.loader.Status;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Dlopen;
@@ -54,7 +54,7 @@ final class PythonImporter implements Language.Importer {
         this.conditions = conditions;
         this.catalogue = catalogue;
         this.python = python;
-        this.installed = new Finder(sysroot, python.release(), python.folders());
+        this.installed = new Finder(sysroot, catalogue, python.release(), python.folders());
         this.loadedFirst = new LoadedFirst(sysroot, catalogue, python, installed);
     }
 
@@ -128,7 +128,7 @@ final class PythonImporter implements Language.Importer {
             if (at == statements.size() || statements.get(at).changesPath()) {
                 run(
                         statements.subList(from, at),
-                        new Finder(sysroot, python.release(), List.copyOf(path)),
+                        new Finder(sysroot, catalogue, python.release(), List.copyOf(path)),
                         script,
                         program);
                 from = at + 1;
@@ -150,27 +150,31 @@ final class PythonImporter implements Language.Importer {
         for (ImportStatement statement : statements) {
             // A package can make up submodules as it runs, so a script is held only to its first word.
             String name = script.isPresent() ? Imports.topPackage(statement.module()) : statement.module();
-            if (!name.endsWith(".__main__") || finder.find(Finder.parent(name)).isPresent()) {
+            if (statement.when() == ImportStatement.When.ALWAYS
+                    && (!name.endsWith(".__main__")
+                            || finder.find(Finder.parent(name)).isPresent())) {
                 require(
                         name,
                         finder,
                         order.hooks().stream()
-                                .anyMatch(source -> SitePackages.of(source).isEmpty() && !isStandard(source)),
+                                .anyMatch(source -> SitePackages.of(source).isEmpty() && !installed.isStandard(source)),
                         script,
                         program);
             }
             for (Extension module : order.add(statement)) {
-                if (program.imports().opened().stream()
-                        .noneMatch(known -> known.name().equals(module.name()))) {
+                if (isNew(module, program)) {
                     open(module, order.isCertain(module.name()), finder, program);
                 }
             }
         }
+        order.tried().stream()
+                .filter(module -> isNew(module, program) && crashes(module, program))
+                .forEach(module -> open(module, true, finder, program));
         // What a package's own hook may supply is its own affair.
         order.unfound().forEach((name, source) -> {
-            if (isStandardName(name)
+            if (installed.isStandardName(name)
                     || order.hooks().stream()
-                            .noneMatch(hook -> !isStandard(hook)
+                            .noneMatch(hook -> !installed.isStandard(hook)
                                     && (SitePackages.of(hook).isEmpty()
                                             || SitePackages.topPackage(hook)
                                                     .equals(SitePackages.topPackage(source))))) {
@@ -182,11 +186,6 @@ final class PythonImporter implements Language.Importer {
                     .filter(name -> order.takesIn(name) && finder.find(name).isEmpty())
                     .ifPresent(name -> absent(name, Need.REQUIRED, Reason.GONE, Optional.of(path), program));
         }
-    }
-
-    private boolean isStandard(String source) {
-        return source.contains("/python" + python.release() + "/")
-                && SitePackages.of(source).isEmpty();
     }
 
     private void require(String name, Finder finder, boolean isHooked, Optional<String> importer, Program program) {
@@ -215,12 +214,7 @@ final class PythonImporter implements Language.Importer {
                         .anyMatch(object -> object.elf().symbols().exports(Reference.to("PyInit_" + module)))
                 || python.file().elf().orElseThrow().symbols().exports(Reference.to("PyInit_" + module));
         return name.matches("sys|builtins|__main__|marshal|zipimport|_warnings|_frozen_importlib\\w*")
-                || (exported.test("posix") ? exported.test(name) : isStandardName(name));
-    }
-
-    private boolean isStandardName(String name) {
-        return catalogue.all(Known.ModuleHost.class).stream()
-                .anyMatch(host -> host.builtIn().contains(name));
+                || (exported.test("posix") ? exported.test(name) : installed.isStandardName(name));
     }
 
     /** An archive on the path, the hook of an editable install, or code that runs at start-up may answer to any name. */
@@ -250,7 +244,8 @@ final class PythonImporter implements Language.Importer {
 
     /** Of several variants, the package picks one that loads. */
     private void open(Extension module, boolean certain, Finder finder, Program program) {
-        BooleanSupplier needed = () -> certain || isNeeded(module.name(), finder, program);
+        BooleanSupplier needed = () ->
+                certain || (!finder.isStandard(module.files().get(0)) && isNeeded(module.name(), finder, program));
         String file = module.files().stream()
                 .filter(variant -> module.files().size() > 1 && loads(variant, program))
                 .findFirst()
@@ -286,6 +281,22 @@ final class PythonImporter implements Language.Importer {
                 first.map(earlier -> open(earlier, program, tried)).filter(earlier -> earlier.status() != Status.FAILS);
         help.ifPresent(earlier -> program.steps().add(new Program.Step(Dlopen.Cause.MODULE, earlier)));
         return help.isPresent() ? open(step, program, tried) : load;
+    }
+
+    private static boolean isNew(Extension module, Program program) {
+        return program.imports().opened().stream()
+                .noneMatch(known -> known.name().equals(module.name()));
+    }
+
+    /** No handler catches the signal that a truncated file raises. */
+    private static boolean crashes(Extension module, Program program) {
+        return program
+                .image()
+                .probe(program.image().program(), module.files().get(0), DlopenFlags.NOW_LOCAL)
+                .requests()
+                .stream()
+                .anyMatch(request -> request.outcome() instanceof Outcome.Rejected rejected
+                        && rejected.step().crashes());
     }
 
     private static Load dlopen(Dlopen step, Program program) {
@@ -352,7 +363,7 @@ final class PythonImporter implements Language.Importer {
 
     private static boolean isImportedByItsPackage(String module, Finder finder) {
         ImportOrder order = new ImportOrder(finder);
-        order.visit(Finder.parent(module));
+        order.visit(Finder.parent(module), ImportStatement.When.ALWAYS);
         return order.isCertain(module);
     }
 }

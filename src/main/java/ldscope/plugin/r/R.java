@@ -53,18 +53,18 @@ public final class R implements Language {
         return interpreter.replaceFirst(INTERPRETER + "$", "");
     }
 
-    /** A snapshot may keep neither the script's text nor the program's strings, so failing those it is the home beside it. */
+    /** {@code Rscript} starts the script {@code R}, which names its home. A snapshot may lack that text, and then it is the home beside them. */
     @Override
     public Optional<String> behind(RootFile front, Environment environment) {
         if ((!front.name().equals("R") && !front.name().equals("Rscript")) || isInterpreter(front)) {
             return Optional.empty();
         }
-        Stream<String> named = front.elf().isPresent()
-                ? front.strings().stream().filter(text -> text.matches("/[^%\\s]*/lib(64)?/R"))
-                : Pattern.compile("(?m)^R_HOME_DIR=\"?(/[^\"\\s]*)")
-                        .matcher(Shell.text(front).orElse(""))
-                        .results()
-                        .map(line -> line.group(1));
+        String script = Shell.text(PosixPath.parent(front.path()) + "/R", environment.root())
+                .orElse("");
+        Stream<String> named = Pattern.compile("(?m)^R_HOME_DIR=\"?(/[^\"\\s]*)")
+                .matcher(script)
+                .results()
+                .map(line -> line.group(1));
         return named.findFirst()
                 .map(home -> home + INTERPRETER)
                 .or(() -> below(PosixPath.parent(PosixPath.parent(front.path())), environment.root()));
@@ -82,7 +82,9 @@ public final class R implements Language {
         String home = homeOf(interpreter);
         Environment given = shell.with("R_HOME", home);
         Shell.Sourced read = Shell.source(home + "/etc/ldpaths", given);
-        boolean isKnown = read.gaps().isEmpty() && !Unknown.isIn(read.after().variable(LoaderVariables.LIBRARY_PATH));
+        boolean isKnown = !shell.root().lacks(home + "/etc/ldpaths")
+                && read.gaps().isEmpty()
+                && !Unknown.isIn(read.after().variable(LoaderVariables.LIBRARY_PATH));
         String path = isKnown
                 ? read.after().variable(LoaderVariables.LIBRARY_PATH)
                 : given.withFirst(LoaderVariables.LIBRARY_PATH, home + "/lib").variable(LoaderVariables.LIBRARY_PATH);

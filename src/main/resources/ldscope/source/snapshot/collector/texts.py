@@ -6,22 +6,36 @@ from typing import BinaryIO, List, Tuple
 from .rules import CUT_TO
 
 
-# Of a script: the line that names its interpreter, and the imports that stand in no block and in no long string.
-HEAD = re.compile(rb"#![^\n\0]*(\n'''exec' [^\n\0]*)?")
-IMPORT = re.compile(
-    rb'""".*?"""|' rb"'''.*?'''|\n((?:import|from) (?:[\w.,* \t]+|\\\r?\n){1,200}(?:\([^)]*\))?)", re.DOTALL
+# Of a script: the line that names its interpreter, what changes sys.path, and the imports that stand in no block, or
+# directly in an outermost if or try. A long string is matched so as to pass over it.
+HEAD = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n\0]*(\n'{3}exec' [^\n\0]*)?")
+STATEMENT = re.compile(
+    rb'""".*?"""|'
+    rb"'{3}.*?'{3}|\n([ \t]*)(?=[^\s#)])("
+    rb"(?:import|from) (?:[\w.,* \t]+|\\\r?\n|; ?(?=import |from )|; ?sys\.path[^;\n]*){1,200}(?:\([^)]*\))?"
+    rb"|(?:sys\.(?:path|meta_path)(?:\.(?:insert|append|extend)\(|[\[\d:\]]* ?\+?=)|site\.addsitedir\()[^\n]*"
+    rb"|try:|except\b|raise\b|else:|elif\b|if __name__|if\b(?! [\w.]*TYPE_CHECKING)|)",
+    re.DOTALL,
 )
+OPENERS = (b"try:", b"except", b"else:", b"elif", b"if", b"if __name__")
 
 
 def script_lines(file: BinaryIO, path: str) -> List[Tuple[int, bytes]]:
-    if not path.endswith(".py") and os.pread(file.fileno(), 2, 0) != b"#!":
+    if not path.endswith(".py") and os.pread(file.fileno(), 2, 0) not in (b"#!", b"\xef\xbb"):
         return []
     content = file.read(1 << 20)
     head = HEAD.match(content)
-    imports = IMPORT.finditer(b"\n" + content.replace(b"\0", b"\n").replace(b"\xef\xbb\xbf", b"\n\n\n"))
-    return ([(0, head.group())] if head else []) + [
-        (line.start(1) - 1, line.group(1)) for line in imports if line.group(1)
-    ]
+    kept = [(0, head.group())] if head else []
+    in_block, inner = False, b""
+    for line in STATEMENT.finditer(b"\n" + content.replace(b"\0", b"\n").replace(b"\xef\xbb\xbf", b"\n\n\n")):
+        indent, word = line.groups()
+        if word is None:
+            continue
+        in_block = in_block if indent else word in OPENERS
+        inner = inner if indent and inner else indent
+        if word and (not indent or word.startswith(b"s") or (in_block and word not in OPENERS and indent == inner)):
+            kept.append((line.start(1) - 1, indent + word))
+    return kept
 
 
 def cut(whole: bytes) -> bytes:

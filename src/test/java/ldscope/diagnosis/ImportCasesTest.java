@@ -1,0 +1,168 @@
+package ldscope.diagnosis;
+
+import static ldscope.diagnosis.Findings.alarms;
+import static ldscope.diagnosis.Findings.onlyAlarm;
+import static ldscope.diagnosis.Findings.text;
+import static ldscope.testing.Elf.program;
+import static ldscope.testing.PythonRoots.SITE;
+import static ldscope.testing.PythonRoots.TAG;
+import static ldscope.testing.PythonRoots.module;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
+import ldscope.testing.Elf;
+import ldscope.testing.PythonRoots;
+import ldscope.testing.Root;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Imports are followed as far as they go, as CPython and R take them. */
+class ImportCasesTest {
+    private static final String STANDARD = "/env/lib/python3.12/";
+    private Root root;
+
+    @BeforeEach
+    void install(@TempDir Path folder) {
+        root = PythonRoots.conda(folder)
+                .put(
+                        "/env/bin/python3.12",
+                        program().rpath("$ORIGIN/../lib").defines("PyModule_Create", "PyInit_posix", "PyInit__csv"))
+                .env("PATH", "/env/bin")
+                .mkdir("/home")
+                .cwd("/home");
+    }
+
+    private Analysis run(String... lines) {
+        return root.text("/home/app.py", lines).job("python app.py");
+    }
+
+    @Test
+    void aDottedNameLeadsThroughItsSourcesIntoTheStandardLibrary() {
+        root.text(SITE + "pic/__init__.py")
+                .text(SITE + "pic/Image.py", "import ctypes")
+                .text(STANDARD + "ctypes/__init__.py", "from _ctypes import Union")
+                .put(STANDARD + "lib-dynload/_ctypes" + TAG, module("libffi.so.8"));
+        assertThat(alarms(run("import pic"))).isEmpty();
+        for (String line : List.of("import pic.Image", "from pic import Image", "import os; import pic.Image")) {
+            assertThat(onlyAlarm(run(line), "error not-found").subject()).isEqualTo("libffi.so.8");
+        }
+    }
+
+    @Test
+    void aModuleIsBuiltInOnlyIfTheInterpreterHasItsEntryPoint() {
+        assertThat(alarms(run("import _csv"))).isEmpty();
+        assertThat(onlyAlarm(run("import math"), "error not-found").subject()).isEqualTo("math");
+        root.put(STANDARD + "lib-dynload/other" + TAG, module())
+                .text(
+                        "/env/conda-meta/python-3.12-0.json",
+                        "{\"name\": \"python\", \"version\": \"3.12\", \"files\": [\"bin/python3.12\", \"lib/python3.12/lib-dynload/math"
+                                + TAG + "\"]}");
+        assertThat(text(onlyAlarm(run("import math"), "error gone-file"))).contains("Reinstall python");
+    }
+
+    @Test
+    void anImportInABlockCountsAsFarAsItIsSureToMatter() {
+        root.text(
+                        STANDARD + "socket.py",
+                        "if WINDOWS:",
+                        "    import _winapi",
+                        "else:",
+                        "    import array",
+                        "if __name__ == '__main__':",
+                        "    import demo")
+                .text(STANDARD + "shutil.py", "try:", "    import _bz2", "except ImportError:", "    pass")
+                .put(STANDARD + "lib-dynload/_bz2" + TAG, module("libbz2.so.1"));
+        assertThat(onlyAlarm(run("import socket"), "error not-found").subject()).isEqualTo("array");
+        assertThat(alarms(run("import shutil"))).isEmpty();
+        assertThat(alarms(run("try:", "    import _bz2", "except ImportError:", "    raise SystemExit")))
+                .containsExactly("error not-found");
+        byte[] whole = Elf.library("libbz2.so.1").bytes();
+        root.put("/env/lib/libbz2.so.1", Arrays.copyOf(whole, whole.length / 2));
+        assertThat(alarms(run("import shutil"))).containsExactly("error bad-file");
+    }
+
+    @Test
+    void aPackageMayKeepItsModuleInAFolderThatNoImportCanName() {
+        root.text(SITE + "cv/__init__.py").put(SITE + "cv/python-3.12/cv" + TAG, module("libsz.so.2"));
+        assertThat(onlyAlarm(run("import cv"), "error not-found").subject()).isEqualTo("libsz.so.2");
+    }
+
+    @Test
+    void theTaggedModuleIsTakenThoughAnotherWouldLoad() {
+        root.put("/home/m" + TAG, module("libgone.so")).put("/home/m.abi3.so", module());
+        assertThat(alarms(run("import m"))).containsExactly("error not-found");
+    }
+
+    @Test
+    void aChangeOfThePathIsFollowedOrLeavesNoVerdict() {
+        root.text("/home/src/mine.py");
+        assertThat(alarms(run(
+                        "import os, sys",
+                        "sys.path.insert(0, os.path.join(os.path.dirname(__file__), 'src'))",
+                        "import mine")))
+                .isEmpty();
+        assertThat(alarms(run("import sys", "sys.path.append(find())", "import mine")))
+                .containsExactly("warning unknown");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "python -c 'import here', true",
+        "python -P -c 'import here', false",
+        "PYTHONSAFEPATH=1 python -c 'import here', false",
+        "python -S -c 'import num', false",
+        "PYTHONPATH=/home python -I -c 'import here', false",
+        "PYTHONPATH=/x: python -P -c 'import here', true",
+        "python -m num, false",
+        "EBPYTHONPREFIXES=/eb python -c 'import added', true",
+        "python -c 'import debians', false"
+    })
+    void thePathIsCPythons(String line, boolean imports) {
+        root.text("/home/here.py")
+                .text("/eb/lib/python3.12/site-packages/added.py")
+                .text("/env/lib/python3/dist-packages/debians.py");
+        assertThat(alarms(root.job(line))).isEqualTo(imports ? List.of() : List.of("error not-found"));
+    }
+
+    @Test
+    void rOpensItsPackagesAfterThoseThatTheyImport() {
+        String home = "/env/lib/R";
+        root.put(home + "/bin/exec/R", program().defines("Rf_error"))
+                .text("/env/bin/R", "#!/bin/sh", "R_HOME_DIR=" + home)
+                .put("/env/bin/Rscript", program())
+                .text(home + "/library/maps/NAMESPACE", "importFrom(nc, open)")
+                .put(
+                        home + "/library/nc/libs/nc.so",
+                        Elf.unnamed().needs("libnetcdf.so.22").calls("Rf_error"))
+                .library(home + "/lib/libnetcdf.so.22");
+        assertThat(Verdict.of(root.analyse(home + "/library/nc/libs/nc.so")).headline())
+                .isEqualTo("1 R module is loadable");
+        root.delete(home + "/lib/libnetcdf.so.22").text("/home/plot.R", "library(maps)");
+        assertThat(onlyAlarm(root.job("Rscript plot.R"), "error not-found").subject())
+                .isEqualTo("libnetcdf.so.22");
+        assertThat(text(onlyAlarm(root.job("Rscript -e 'library(none)'"), "error not-found")))
+                .contains("there is no package called");
+        root.text("/env/bin/R", "#!/bin/sh", "R_HOME_DIR=/moved/lib/R");
+        assertThat(Verdict.of(root.analyse("/env/bin/Rscript")).headline()).isEqualTo("Rscript will not start");
+    }
+
+    @Test
+    void aModuleThatIsNamedIsOpenedInItsHostOrWaitsForIt() {
+        String module = "/opt/pg/lib/crypto.so";
+        root.put(module, Elf.unnamed().reads("CurrentMemoryContext"));
+        Analysis alone = root.analyse(module);
+        assertThat(Verdict.of(alone).headline()).isEqualTo("No verdict without PostgreSQL");
+        assertThat(Verdict.awaitingHosts(root.analyse("/opt/pg"))).containsExactly(module);
+        root.put("/opt/pg/bin/postgres", program().defines("CurrentMemoryContext"));
+        assertThat(Verdict.of(root.analyse(module)).headline()).isEqualTo("crypto.so in postgres is loadable");
+        assertThat(alarms(root.put("/opt/pg/bin/postgres", program()).analyse(module)))
+                .containsExactly("error undefined-symbol");
+    }
+}

@@ -1,0 +1,139 @@
+package ldscope.diagnosis;
+
+import static ldscope.diagnosis.Findings.alarms;
+import static ldscope.diagnosis.Findings.onlyAlarm;
+import static ldscope.diagnosis.Findings.text;
+import static ldscope.testing.Elf.program;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
+import ldscope.testing.Elf;
+import ldscope.testing.Root;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Wrappers and batch scripts are followed to their programs, or get no verdict. */
+class ScriptCasesTest {
+    private Root root;
+
+    @BeforeEach
+    void aProgramThatLacksALibrary(@TempDir Path folder) {
+        root = new Root(folder)
+                .put("/home/broken", program().needs("libgone.so"))
+                .library("/home/lib/libgone.so")
+                .put("/bin/bash", program())
+                .env("PATH", "/usr/bin:/bin")
+                .env("HOME", "/users/me")
+                .mkdir("/users/me")
+                .cwd("/home");
+        for (String name : List.of("srun", "perl", "awk", "make", "nobodylisted", "solver")) {
+            root.put("/usr/bin/" + name, program());
+        }
+        assertThat(root.at("/home/broken").toFile().setExecutable(true)).isTrue();
+    }
+
+    private Analysis script(String... lines) {
+        return root.text("/home/job.sh", "#!/bin/bash\n" + String.join("\n", lines))
+                .analyse("/home/job.sh");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bash -c %s",
+                "cat in | srun -K1 --whole %s",
+                "strace -f -o log %s",
+                "gdb --args %s",
+                "valgrind --tool=massif %s",
+                "setsid %s",
+                "flock -n lock %s",
+                "sbatch --wrap %s",
+                "ls | xargs -n1 -P4 %s",
+                "parallel -j4 'solver {} && %s {.}' ::: a b",
+                "env -u X nice -n5 %s"
+            })
+    void aCommonWrapperIsFollowed(String form) {
+        String line = form.formatted("./broken");
+        assertThat(onlyAlarm(root.job(line), "error not-found").subject()).isEqualTo("libgone.so");
+        assertThat(alarms(root.job("export LD_LIBRARY_PATH=`pwd`/lib; " + line)))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nobodylisted -x ./broken",
+                "perl -e 'exec q(./broken)'",
+                "awk 'BEGIN { system(\"./broken\") }'",
+                "make run"
+            })
+    void anyOtherHasNoVerdict(String line) {
+        Analysis analysis = root.job(line);
+        assertThat(Verdict.isWithheld(analysis)).isTrue();
+        assertThat(Verdict.of(analysis).headline()).doesNotContain("loadable");
+    }
+
+    @Test
+    void eachProgramHasTheEnvironmentOfItsLine() {
+        Analysis analysis = script(
+                "#SBATCH -n 4",
+                "LIBS=${LIBS:-$SLURM_SUBMIT_DIR/lib}",
+                "for n in 1 2; do LD_LIBRARY_PATH=$LIBS srun -n $n ./broken; done",
+                "echo $(date)",
+                "srun ./broken");
+        assertThat(onlyAlarm(analysis, "error not-found").setup().line()).hasValue(6);
+    }
+
+    @Test
+    void pbsStartsAtHomeAndPassesNothingOn() {
+        root.env("LD_LIBRARY_PATH", "/home/lib");
+        assertThat(onlyAlarm(script("#PBS -l select=1", "cd $PBS_O_WORKDIR", "./broken"), "error not-found")
+                        .subject())
+                .isEqualTo("libgone.so");
+        assertThat(alarms(script("#PBS -V", "cd $PBS_O_WORKDIR", "./broken"))).isEmpty();
+        assertThat(Verdict.of(script("#PBS -V", "./broken")).headline()).isEqualTo("job.sh fails at line 3");
+    }
+
+    @Test
+    void anUnknownValueCountsOnlyWhereItMatters() {
+        assertThat(alarms(script("out=$(solver --name)", "solver -o $out"))).isEmpty();
+        Analysis analysis = script("solver", "export LD_LIBRARY_PATH=$(solver --libs)", "./broken");
+        assertThat(onlyAlarm(analysis, "warning unknown").setup().line()).hasValue(3);
+        assertThat(Verdict.isWithheld(analysis)).isTrue();
+    }
+
+    @Test
+    void aFailedLineEndsTheScriptUnderSetE() {
+        assertThat(text(onlyAlarm(script("set -e", "cd nowhere", "./broken"), "error not-found")))
+                .contains("no folder /home/nowhere", "The script ends there");
+    }
+
+    @Test
+    void aFileThatIsNotThereMayBeMadeOnlyWhereAnEarlierLineWrites() {
+        root.put("/usr/bin/tar", program());
+        assertThat(alarms(script("tar xf app.tar", "./app"))).containsExactly("warning unknown");
+        assertThat(alarms(script("tar xf app.tar -C /scratch", "./app"))).containsExactly("error not-found");
+        assertThat(onlyAlarm(script("perl none.pl"), "error not-found").subject())
+                .isEqualTo("/home/none.pl");
+    }
+
+    @Test
+    void notCheckedNamesOnlyWhatBearsOnTheAnswer() {
+        assertThat(Verdict.of(root.analyse("/usr/bin/solver")).notChecked()).isEmpty();
+        assertThat(Verdict.of(root.text("/home/a.pl").job("perl a.pl")).notChecked())
+                .containsExactly("what a.pl loads");
+        root.put(
+                        "/usr/bin/solver",
+                        program().needs("libcuda.so.1", "libdl.so.2").calls("dlopen"))
+                .library(Root.SYSTEM + "/libcuda.so.1")
+                .put(Root.SYSTEM + "/libdl.so.2", Elf.library("libdl.so.2").defines("dlopen"));
+        assertThat(Verdict.of(root.analyse("/usr/bin/solver")).notChecked())
+                .containsExactly("the GPU's kernel driver", "what else solver opens with dlopen");
+    }
+}
