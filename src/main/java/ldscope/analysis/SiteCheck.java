@@ -13,6 +13,7 @@ import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.IgnorePatterns;
 import ldscope.modules.Modulefile;
@@ -100,12 +101,14 @@ public record SiteCheck(List<Row> rows) {
     /** The source, to examine what is there of these modules' own folders. */
     public static Source aimedAt(List<Modulefile> modules, Source source) {
         return source.withPaths(modules.stream()
-                .flatMap(module -> module.folders().stream())
-                .flatMap(folder -> source.sysroot().folder(folder).stream())
-                .filter(folder -> folder.names().isPresent())
-                .map(Folder::path)
-                .distinct()
-                .toList());
+                        .flatMap(module -> module.folders().stream())
+                        .flatMap(folder -> source.sysroot().folder(folder).stream())
+                        .filter(folder -> folder.names().isPresent())
+                        .map(Folder::path)
+                        .distinct()
+                        .toList())
+                .named((modules.size() == 1 ? "the module " : "the modules ")
+                        + Words.list(modules.stream().map(Modulefile::name).toList()));
     }
 
     /** The scenario, with these modules and their parents loaded in order, and no other. */
@@ -198,6 +201,6 @@ public record SiteCheck(List<Row> rows) {
         }
         return unknown > 0
                 ? unknown + " of " + rows.size() + " modules could not be judged"
-                : "All " + rows.size() + " modules are sound";
+                : (rows.size() == 2 ? "Both" : "All " + rows.size()) + " modules are sound";
     }
 }

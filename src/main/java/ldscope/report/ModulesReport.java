@@ -52,7 +52,9 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                         new Cell(row.findings().isEmpty() ? Style.FAINT : Style.PLAIN, cause(row)));
             }
         }
-        if (check.rows().size() > 1 || !inFull) {
+        if (brief
+                ? check.rows().stream().anyMatch(row -> !row.findings().isEmpty())
+                : check.rows().size() > 1) {
             table.print("", out.line());
         }
         for (Row row : check.rows()) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -123,11 +124,23 @@ public final class Why {
             out.line("Nothing examined needs a library, a package or a symbol named " + name + ".");
         }
         int most = all ? Integer.MAX_VALUE : MOST_SHOWN;
-        edges.stream().limit(most).forEach(edge -> library(edge, out.line()));
+        // One search stands for all that go the same way.
+        Set<List<String>> searches = new HashSet<>();
+        List<Edge> shown = edges.stream()
+                .filter(edge -> all
+                        || searches.add(request(edge).trace().stream()
+                                .map(Step::describe)
+                                .toList()))
+                .limit(most)
+                .toList();
+        shown.forEach(edge -> library(edge, out.line()));
         symbols.stream().limit(most).forEach(use -> symbol(use, out.line()));
         List<String> rest = Stream.concat(
-                        edges.stream().skip(most).map(edge -> edge.from().label()),
+                        edges.stream()
+                                .filter(edge -> !all && !shown.contains(edge))
+                                .map(edge -> edge.from().label()),
                         symbols.stream().skip(most).map(use -> use.in().name()))
+                .distinct()
                 .toList();
         if (!rest.isEmpty()) {
             out.line().text("Also needed by " + Words.list(rest)).line(Style.FAINT, " (--verbose shows each)");

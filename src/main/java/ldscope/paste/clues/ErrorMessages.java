@@ -28,7 +28,10 @@ final class ErrorMessages {
     }
 
     private static final String AT_START = "(?:(?:<subject>: )?error while loading shared libraries: )?";
-    private static final String BY_PROGRAM = "(?:(?!(?i:\\w++(?<=error)):)<subject>: )?";
+    /** {@code ImportError:} and {@code error:} stand where a file's name would. */
+    private static final String NO_LABEL = "(?!(?i:\\w++(?<=error)):)";
+
+    private static final String BY_PROGRAM = "(?:" + NO_LABEL + "<subject>: )?";
     private static final String ABSENT = "cannot open shared object(?: file)?(?:: No such file or directory)?";
     /** Why a file could not be read, if not for its absence. At start-up glibc has only numbers for most of these. */
     private static final String ERRNO = "(?:Permission denied|Operation not permitted|Input/output error|I/O error"
@@ -142,7 +145,8 @@ final class ErrorMessages {
             new Form(
                     Origin.LOADER,
                     "undefined symbol",
-                    "(?:<subject>: symbol lookup error: )?(?:<in>: )?undefined symbol:\\s*+’<symbol>(?:, version <version>)?+"
+                    "(?:<subject>: symbol lookup error: )?(?:" + NO_LABEL
+                            + "<in>: )?undefined symbol:\\s*+’<symbol>(?:, version <version>)?+"
                             + "(?! \\((?!ignored|fatal))",
                     ErrorMessages::unbound),
             new Form(

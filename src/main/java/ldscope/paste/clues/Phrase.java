@@ -8,7 +8,7 @@ final class Phrase {
     static final String NOT_IN_NAME = "\\s:,;()'\"`‘’“”<>|";
 
     // A name is matched only from its first character and never given back, which keeps a scan linear.
-    private static final String NAME = "(?<![^" + NOT_IN_NAME + "])[^" + NOT_IN_NAME + "]{1,4096}+";
+    private static final String NAME = "(?<![^\\[" + NOT_IN_NAME + "])(?!\\[)[^" + NOT_IN_NAME + "]{1,4096}+";
 
     private Phrase() {}
 
