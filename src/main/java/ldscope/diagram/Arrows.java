@@ -138,7 +138,9 @@ final class Arrows {
         // Of the dotted lines to one box, one has the tag.
         List<Link> badged = worstLast.stream()
                 .filter(link -> !link.note().isEmpty()
-                        || (link.status() == Status.OPTIONAL_GPU ? tagged.add(link.to()) : link.remarkable()))
+                        || (link.status() == Status.OPTIONAL_GPU
+                                ? tagged.add(link.to())
+                                : link.remarkable() && !isToldByAnEnd(link)))
                 .toList();
         if (badged.isEmpty()) {
             return List.of();
@@ -166,5 +168,13 @@ final class Arrows {
             badges.addAll(LinkArt.badges(link, lines.apply(link), List.of(clear.and(taken::claim), taken::claim)));
         }
         return badges;
+    }
+
+    /** An arrow that comes or goes with its box needs no badge of its own. */
+    private boolean isToldByAnEnd(Link link) {
+        return link.status() == Status.RESOLVED
+                && Stream.of(link.from(), link.to())
+                        .flatMap(end -> sketch.cardOf(end).stream())
+                        .anyMatch(card -> card.delta() == link.delta());
     }
 }

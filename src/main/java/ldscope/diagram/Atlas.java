@@ -19,8 +19,10 @@ import ldscope.analysis.PackageTree;
 import ldscope.diagram.layout.CardGraph;
 import ldscope.diagram.selection.PackageGraph;
 import ldscope.diagram.selection.Reach;
+import ldscope.diagram.selection.SketchBuilder;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
+import ldscope.sysroot.Mount;
 import org.jgrapht.Graph;
 import org.jgrapht.Graphs;
 import org.jgrapht.graph.EdgeReversedGraph;
@@ -116,6 +118,15 @@ public final class Atlas {
     @Internal
     public List<String> environments() {
         return prefixes().stream().map(Prefixes::environment).distinct().toList();
+    }
+
+    /** An install, in few enough characters for a caption. */
+    @Internal
+    public String place(String prefix) {
+        return SketchBuilder.place(
+                prefix,
+                prefix.equals(Prefixes.SYSTEM)
+                        && cards().stream().anyMatch(card -> card.prefix().equals(Mount.HOST)));
     }
 
     /** A job or a sample, as opposed to a whole install. */

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import ldscope.Internal;
 import ldscope.diagram.paint.Badges;
 import ldscope.diagram.paint.CardArt;
 import ldscope.diagram.paint.LinkArt;
+import ldscope.diagram.selection.SketchBuilder;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Face;
@@ -28,8 +30,11 @@ public final class Legend {
     private final List<Figure> entries = new ArrayList<>();
     private final List<Sketch> sketches;
 
-    private Legend(List<Sketch> sketches) {
+    private final boolean brief;
+
+    private Legend(List<Sketch> sketches, boolean brief) {
         this.sketches = sketches;
+        this.brief = brief;
         addLinks();
         addCards();
         addPrefixes();
@@ -37,10 +42,20 @@ public final class Legend {
 
     /** The key to these sketches, in rows no wider than {@code width}. With none, the key to all there can be. */
     public static Drawing of(double width, Sketch... sketches) {
+        return new Legend(List.of(sketches), false).inRows(width);
+    }
+
+    /** For the window, where rows are dear: only the marks that occur, and short paths. */
+    @Internal
+    public static Drawing brief(double width, List<Sketch> sketches) {
+        return new Legend(sketches, true).inRows(width);
+    }
+
+    private Drawing inRows(double width) {
         List<Figure> placed = new ArrayList<>();
         double x = 0;
         double y = ROW / 2;
-        for (Figure entry : new Legend(List.of(sketches)).entries) {
+        for (Figure entry : entries) {
             if (x > 0 && x + entry.bounds().width() > width) {
                 x = 0;
                 y += ROW;
@@ -54,7 +69,7 @@ public final class Legend {
     private void addLinks() {
         addLink(Link.Kind.NEEDED, Status.RESOLVED, false, "needs");
         for (Status status : List.of(Status.NOT_FOUND, Status.DUPLICATED, Status.OPTIONAL_GPU, Status.UNKNOWN)) {
-            if (status != Status.UNKNOWN || anyLink(link -> link.status() == status)) {
+            if ((status != Status.UNKNOWN && !brief) || anyLink(link -> link.status() == status)) {
                 addLink(Link.Kind.NEEDED, status, false, status.words());
             }
         }
@@ -104,7 +119,9 @@ public final class Legend {
             if (anyCard(card -> card.form() == form) && (form != Card.Form.MODULE || !sketches.isEmpty())) {
                 add(
                         List.of(CardArt.outline(form, SWATCH, Ink.PAPER, BORDER)),
-                        form.name().toLowerCase(Locale.ROOT));
+                        form == Card.Form.MODULE
+                                ? "extension module"
+                                : form.name().toLowerCase(Locale.ROOT));
             }
         }
         if (anyCard(card -> card.folded()
@@ -149,7 +166,9 @@ public final class Legend {
                         == 1)
                 .forEach(tint -> add(
                         List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
-                        tint.prefix().equals(Mount.HOST) ? "from the host" : Legible.shortened(tint.prefix(), 40)));
+                        brief || tint.prefix().equals(Mount.HOST)
+                                ? SketchBuilder.place(tint.prefix(), false)
+                                : Legible.shortened(tint.prefix(), 40)));
     }
 
     private void add(List<Shape> sample, String words) {

@@ -190,7 +190,7 @@ final class DrawingPane extends Region {
         return figure.shapes().get(0) instanceof Shape.Curve line
                 ? new Shape.Curve(
                         line.points(), Pen.solid(Ink.ACCENT, 2 * line.pen().width() + 5))
-                : new Shape.Plate(figure.bounds().grown(Math.max(4, 4 / scale)), 9, Ink.ACCENT, null);
+                : new Shape.Plate(figure.shapes().get(0).bounds().grown(Math.max(5, 5 / scale)), 12, Ink.ACCENT, null);
     }
 
     private static boolean isFrame(Figure figure) {

@@ -62,7 +62,7 @@ public final class LegendStrip extends Region {
     private Drawing legend(double width) {
         double inner = Math.max(200, width - 2 * SIDE);
         if (legend.bounds().width() != inner) {
-            legend = Legend.of(inner, sketches.toArray(Sketch[]::new));
+            legend = Legend.brief(inner, sketches);
         }
         return legend;
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.application.Platform;
+import javafx.beans.binding.Bindings;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
@@ -67,6 +68,12 @@ public final class ListEditor extends VBox {
         appends = true;
         getChildren().remove(rows);
         getChildren().add(1, rows);
+        return this;
+    }
+
+    /** For at most one line: the field to add by gives way to it. */
+    public ListEditor single() {
+        Controls.shownWhile(Bindings.isEmpty(rows.getChildren()), getChildren().get(1));
         return this;
     }
 

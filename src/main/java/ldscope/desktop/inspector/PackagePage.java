@@ -35,7 +35,9 @@ final class PackagePage {
         Pages.questions(page, questions);
         PackageTree tree = overview.stack().tree();
         List<Project> brought = tree.brings(project);
-        page.field("Here for", why(project, tree, session));
+        if (!overview.isSubject(member)) {
+            page.field("Here for", why(project, tree, session));
+        }
         page.field(
                 "Size",
                 Stack.size(tree.size(project))
@@ -92,7 +94,7 @@ final class PackagePage {
         List<Project> way = tree.wayTo(project);
         Page page = new Page();
         if (way.size() == 1) {
-            return page.text(tree.servesSubject(project) ? "its own sake" : "nothing else here");
+            return page.text("no other package");
         }
         for (Project step : way.subList(0, way.size() - 1)) {
             String remark = step.equals(way.get(0)) && !tree.servesSubject(project) ? "which nothing needs" : "";

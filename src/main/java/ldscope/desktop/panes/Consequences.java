@@ -21,6 +21,7 @@ import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Severity;
 import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
 import ldscope.shell.RuntimeOption;
 import ldscope.sysroot.PosixPath;
 
@@ -69,9 +70,13 @@ final class Consequences {
                 first.text("This has no effect here.", "warning");
                 NoEffect.reasons(outcome.get()).forEach(first::text);
             }
+            List<Program> stopped = outcome.map(Comparison::stopped).orElse(List.of());
+            if (stopped.isEmpty()) {
+                effects.stream().limit(1).forEach(change -> first.text(change.message()));
+            }
             first.links(
                     "What stops",
-                    outcome.map(Comparison::stopped).orElse(List.of()),
+                    stopped,
                     program -> PosixPath.name(program.path()),
                     program -> "error",
                     program -> session.side().reveal(new Selection.OfNode(program.path())));
@@ -81,7 +86,7 @@ final class Consequences {
                     (list, edit) -> list.code(edit.shell()));
             rest.list(
                     "Changes",
-                    effects,
+                    stopped.isEmpty() && effects.size() == 1 ? List.<Difference>of() : effects,
                     (list, change) -> list.text(change.direction().glyph() + " " + change.message()));
             rest.list(
                     "Plugins that do not load",

@@ -53,7 +53,7 @@ final class RootEditor extends VBox {
             gpus.put(vendor, box);
         }
         getChildren().addAll(gpus.values());
-        getChildren().addAll(binds, host, root);
+        getChildren().addAll(binds, host.single(), root.single());
         session.resolving().running().addListener((property, before, running) -> {
             if (!running) {
                 show();

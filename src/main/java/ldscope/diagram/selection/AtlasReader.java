@@ -261,8 +261,9 @@ public final class AtlasReader {
                 .limit(MAX_GHOSTS)
                 .map(path -> {
                     String install = analysis.owners().installOf(path);
-                    String place =
-                            SketchBuilder.place(install.equals(winner.install()) ? PosixPath.parent(path) : install);
+                    String place = SketchBuilder.place(
+                            install.equals(winner.install()) ? PosixPath.parent(path) : install,
+                            winner.file().flatMap(Mount::hostPath).isPresent());
                     return new Card.Ghost(path, PosixPath.name(path), fate + place);
                 })
                 .toList();

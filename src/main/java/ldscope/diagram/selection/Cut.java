@@ -244,7 +244,7 @@ final class Cut {
                 install.id(),
                 Card.Form.PACKAGE,
                 files,
-                SketchBuilder.place(install.prefix()),
+                atlas.place(install.prefix()),
                 FoldedCards.failuresOr(
                         files,
                         Stack.size(projects.stream().mapToLong(tree::size).sum()) + " · "

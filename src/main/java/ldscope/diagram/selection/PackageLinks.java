@@ -47,6 +47,7 @@ final class PackageLinks {
                 files.stream()
                         .flatMap(file -> atlas.graph().outgoingEdgesOf(file).stream())
                         .filter(link -> plan.files().contains(link.to())
+                                && (!atlas.traits(link.to()).runtime() || link.onChain() || link.remarkable())
                                 && atlas.card(link.to()).form() != Card.Form.SETTING)
                         .map(link -> atlas.card(link.from()).form() == Card.Form.SETTING ? link.withChain(true) : link)
                         .toList(),
@@ -151,7 +152,7 @@ final class PackageLinks {
             }
         }
         List<Link> arrows = new ArrayList<>(direct.values().stream()
-                .filter(link -> isBroken(link) || !joined.containsKey(link.id()))
+                .filter(link -> isBroken(link) || !(joined.containsKey(link.id()) || isToRuntime(link)))
                 .map(this::fromSubject)
                 .sorted(Comparator.comparingLong(link -> -strength(link)))
                 .toList());
@@ -192,6 +193,14 @@ final class PackageLinks {
                                                         .parts()
                                                         .equals(link.parts()))))
                 .toList();
+    }
+
+    /** All need the C runtime, which has a box only where it is at fault, differs or is asked about. */
+    private boolean isToRuntime(Link arrow) {
+        Atlas.Traits end = atlas.traits(arrow.parts().get(0).to());
+        return end.tree().isRuntime(end.project())
+                && plan.asked().isEmpty()
+                && ways.stream().anyMatch(way -> outer(way.to()).equals(end.box()));
     }
 
     private String outer(String end) {

@@ -149,9 +149,7 @@ final class PackageMap {
         long askers = atlas.graph().inDegreeOf(file.id());
         String caption = file.form() == Card.Form.MISSING && file.alarm() != Alarm.NONE && askers > 1
                 ? file.caption() + ", for " + askers + " files"
-                : file.caption().isEmpty() && isForeign(file.prefix())
-                        ? SketchBuilder.place(file.prefix())
-                        : file.caption();
+                : file.caption().isEmpty() && isForeign(file.prefix()) ? atlas.place(file.prefix()) : file.caption();
         addBox(file.withCaption(caption), List.of(file), cards);
     }
 
@@ -205,7 +203,7 @@ final class PackageMap {
         Card file = graph.files(box).get(0);
         Project project = graph.project(box);
         if (file.prefix().equals(Mount.HOST)) {
-            return SketchBuilder.place(Mount.HOST);
+            return atlas.place(Mount.HOST);
         } else if (!atlas.traits(file.id()).variants().isEmpty()) {
             return Legible.shortened(atlas.traits(file.id()).variants(), 24);
         }
@@ -217,11 +215,11 @@ final class PackageMap {
         boolean namedSo = !project.version().isEmpty() && project.prefix().contains(project.version());
         boolean amongOthers = onTheWay
                 && atlas.environments().stream()
-                                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
+                                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM) && !prefix.equals(Mount.HOST))
                                 .count()
                         > 1;
         return twice || (!namedSo && (amongOthers || isForeign(project.prefix())))
-                ? SketchBuilder.place(Prefixes.environment(project.prefix()))
+                ? atlas.place(Prefixes.environment(project.prefix()))
                 : "";
     }
 

@@ -161,6 +161,7 @@ public final class SketchBuilder {
                     .reduce(card.alarm(), Alarm::worse);
             cards.add(card.withAlarm(worst)
                     .withCaption(caption(
+                            whole,
                             card,
                             !isUsual(card.prefix(), perPrefix),
                             namesakes.getOrDefault(List.of(card.label(), card.prefix()), 0L) > 1)));
@@ -181,13 +182,13 @@ public final class SketchBuilder {
     }
 
     /** A card's install where that is worth telling, or its folder where even that does not tell it from another. */
-    private static String caption(Card card, boolean unusualInstall, boolean hasNamesake) {
+    private static String caption(Atlas atlas, Card card, boolean unusualInstall, boolean hasNamesake) {
         if (!card.caption().isEmpty()) {
             return card.caption();
         } else if (hasNamesake) {
             return Legible.shortened(PosixPath.parent(card.id()), CAPTION_LENGTH + 10);
         }
-        return unusualInstall ? place(card.prefix()) : "";
+        return unusualInstall ? atlas.place(card.prefix()) : "";
     }
 
     /** One step around a node reads best as three columns, without the links between its neighbours. */
@@ -250,9 +251,11 @@ public final class SketchBuilder {
     }
 
     /** An install, in few enough characters for a caption. */
-    static String place(String prefix) {
-        if (prefix.equals(Prefixes.SYSTEM) || prefix.equals(Mount.HOST)) {
-            return prefix.equals(Mount.HOST) ? "from the host" : "system";
+    public static String place(String prefix, boolean besideHost) {
+        if (prefix.equals(Mount.HOST)) {
+            return "from the host";
+        } else if (prefix.equals(Prefixes.SYSTEM)) {
+            return besideHost ? "in the image" : "system";
         }
         // A folder that is named by a version alone says nothing without the one above.
         String name = PosixPath.name(prefix).matches("v?\\d.*|lib(64)?")
