@@ -4,9 +4,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Kind;
+import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.graph.Use;
+import ldscope.loader.Load;
 import ldscope.loader.Status;
 import ldscope.plugin.Imports;
 import ldscope.plugin.Language;
@@ -23,9 +28,15 @@ final class ImportVerdict {
                 .filter(finding -> finding.kind() == Kind.GONE_FILE)
                 .flatMap(finding -> finding.files().stream())
                 .flatMap(file -> Languages.importedAs(file).stream());
+        Set<Load> faulted = analysis.findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .flatMap(finding -> finding.edges().stream())
+                .flatMap(edge -> edge.uses().stream())
+                .map(Use::load)
+                .collect(Collectors.toSet());
         List<String> names = Stream.concat(
                         analysis.programs().stream()
-                                .flatMap(program -> program.imports().failing()),
+                                .flatMap(program -> program.imports().failing(faulted)),
                         gone)
                 .distinct()
                 .toList();
@@ -54,7 +65,7 @@ final class ImportVerdict {
     }
 
     /** Those whose interpreters import something here. */
-    static List<String> languages(List<Program> programs) {
+    private static List<String> languages(List<Program> programs) {
         return programs.stream()
                 .filter(program -> !program.imports().opened().isEmpty()
                         || !program.imports().absent().isEmpty())

@@ -59,7 +59,7 @@ final class Jobs {
         ShellContext context = new ShellContext(
                 world.modules(),
                 world.containers(),
-                name -> isHere && !Variables.isRelevant(name) ? OwnShell.variable(name) : Optional.empty(),
+                name -> Variables.isRelevant(name) ? Optional.empty() : OwnShell.variable(world.source(), name),
                 isHere && world.scenario().has(Scenario.Extra.RUN_SETUP)
                         ? Optional.of(OwnShell.of(world.source()))
                         : Optional.empty());

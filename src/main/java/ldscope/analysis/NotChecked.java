@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Words;
 import ldscope.elf.Reference;
 import ldscope.loader.LoadedObject;
@@ -45,13 +46,16 @@ final class NotChecked {
         List<String> openers = files(
                 predicted,
                 object -> !catalogue.isRuntime(object.name())
+                        && !Starters.COMMANDS.isShell(object.name())
+                        && Languages.runBy(object.file()).isEmpty()
                         && object.elf().symbols().importNamed(DLOPEN).isPresent());
         if (!openers.isEmpty() && !analysis.scenario().linkTime()) {
             limits.add("what else " + Words.subjects(openers, "open") + " with dlopen");
         }
-        if (predicted.stream().anyMatch(program -> !program.imports().opened().isEmpty())) {
-            limits.add("what " + Words.list(ImportVerdict.languages(analysis.programs())) + " code loads itself");
-        }
+        predicted.stream()
+                .flatMap(program -> program.language().stream())
+                .distinct()
+                .forEach(language -> limits.add("what " + language.name() + " code loads itself"));
         if (!machine.cpu().isKnown()
                 && analysis.scenario().hwcaps().isEmpty()
                 && !files(

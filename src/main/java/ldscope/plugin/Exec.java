@@ -26,6 +26,10 @@ public sealed interface Exec {
     record Fails(Reason reason, String name, String script) implements Exec {
         /** As a sentence, without a full stop. */
         public String message() {
+            if (reason == Reason.CARRIAGE_RETURN && !name.endsWith("\r")) {
+                return PosixPath.name(script) + " ends its lines in carriage returns, which " + name
+                        + " takes for part of each command";
+            }
             String what = script.isEmpty() ? name : PosixPath.name(script) + "'s interpreter " + name.strip();
             return what
                     + switch (reason) {

@@ -3,6 +3,7 @@ package ldscope.plugin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.loader.Load;
@@ -93,10 +94,15 @@ public record Imports(Optional<RootFile> subject, List<Opened> opened, List<Abse
 
     /** The dotted names that will not import, but for those that their packages do without. */
     public Stream<String> failing() {
+        return failing(Set.of());
+    }
+
+    /** The same, and those whose loads are {@code faulted}. */
+    public Stream<String> failing(Set<Load> faulted) {
         return Stream.concat(
                 opened.stream()
-                        .filter(module ->
-                                module.need() != Need.SPARE && module.load().status() == Status.FAILS)
+                        .filter(module -> (module.need() != Need.SPARE || faulted.contains(module.load()))
+                                && module.load().status() == Status.FAILS)
                         .map(Opened::name),
                 absent.stream()
                         .filter(name -> name.need() != Need.SPARE && name.reason() != Reason.UNSEEN)

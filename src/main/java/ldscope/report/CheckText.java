@@ -13,6 +13,7 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
+import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -216,7 +217,12 @@ public final class CheckText {
         OptionalInt line = finding.setup().line();
         out.text(Style.of(finding.severity()), finding.severity().id())
                 .text(Style.FAINT, " [" + finding.kind().id() + "] ")
-                .line(Style.STRONG, (line.isPresent() ? "Line " + line.getAsInt() + ": " : "") + finding.message());
+                .line(
+                        Style.STRONG,
+                        (line.isPresent() && finding.cause() != Cause.NOT_FOLLOWED
+                                        ? "Line " + line.getAsInt() + ": "
+                                        : "")
+                                + finding.message());
     }
 
     private static void finding(Finding finding, List<InstalledPackage> owners, Terminal out) {

@@ -35,7 +35,6 @@ record Builtins(Shell shell) {
                                     "unlimit",
                                     "umask",
                                     "shopt",
-                                    "trap",
                                     "wait",
                                     "hash",
                                     "rehash",
@@ -45,6 +44,10 @@ record Builtins(Shell shell) {
                                     "jobs",
                                     "kill",
                                     "times" -> ExitStatus.TRUE;
+                            case "trap" ->
+                                each(
+                                        first.matches("-?") ? List.of() : List.of("what its trap runs"),
+                                        shell.transcript.notChecked::add);
                             case "false" -> ExitStatus.FALSE;
                             case "test", "[" ->
                                 new Conditions(shell, false)

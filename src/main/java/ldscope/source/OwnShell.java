@@ -48,7 +48,7 @@ public final class OwnShell implements ShellContext.Setup {
     }
 
     /** A variable that a source does not keep, such as {@code SCRATCH}. Only a path or a plain word is given, and no secret. */
-    public static Optional<String> variable(String name) {
+    private static Optional<String> variable(String name) {
 
         return Optional.ofNullable(Caller.environment().get(name))
                 .filter(value -> !Variables.isSecret(name) && value.matches("/[^@\\n]*|[\\w.+-]{0,24}"));

@@ -72,7 +72,7 @@ class ExecTest {
         assertThat(launch("python3", "-c", "import a as x, b.c; from d import e; print(x)")
                         .steps())
                 .extracting(Dlopen::name)
-                .containsExactly("a", "b.c", "d");
+                .containsExactly("a", "b.c", "d:e");
     }
 
     @Test

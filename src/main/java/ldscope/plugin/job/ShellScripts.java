@@ -178,6 +178,14 @@ record ShellScripts(Planner planner) {
         String name = PosixPath.name(launch.path());
         Environment environment = launch.environment();
         planner.add(launch.as(Launch.UTILITY, List.of()));
+        if (!launch.steps().isEmpty() && starts.arguments().get(0).endsWith("\r")) {
+            return planner.absent(
+                    new Exec.Fails(
+                            Exec.Reason.CARRIAGE_RETURN,
+                            name,
+                            launch.steps().get(0).name()),
+                    environment);
+        }
         Deque<String> words = new ArrayDeque<>(starts.arguments());
         List<String> options = new ArrayList<>();
         while (!words.isEmpty() && words.getFirst().matches("[-+].*")) {

@@ -134,4 +134,14 @@ record ImportStatement(String module, List<String> members, When when) {
                         "(?:os|pathlib|path|Path|str|dirname|abspath|realpath|join|resolve|absolute|getcwd|parents?|__file__|[\\s\\d.,()\\[\\]/+])*+");
         return isPlain ? Optional.of(PosixPath.normalize(folder)) : Optional.empty();
     }
+
+    /** As a step names it: its module, and after a colon any members. */
+    String text() {
+        return members.isEmpty() || changesPath() ? module : module + ":" + String.join(",", members);
+    }
+
+    static ImportStatement parse(String text) {
+        String[] parts = text.split(":", 2);
+        return new ImportStatement(parts[0], parts.length == 1 ? List.of() : List.of(parts[1].split(",")));
+    }
 }

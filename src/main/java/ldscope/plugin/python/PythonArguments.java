@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Launch;
 import ldscope.shell.Environment;
+import ldscope.shell.Unknown;
 import ldscope.sysroot.Script;
 
 /** What Python's own command line has it import. */
@@ -50,7 +52,11 @@ final class PythonArguments {
             if (letter.equals("c")) {
                 ImportStatement.in(Script.of(value.strip().replaceAll("; *", "\n")), "", true).stream()
                         .filter(statement -> statement.when() == ImportStatement.When.ALWAYS)
-                        .forEach(statement -> steps.add(Dlopen.importing(statement.module())));
+                        .forEach(statement -> steps.add(Dlopen.importing(statement.text())));
+                // Code, or a module's name, that only running the shell would give.
+                Stream.of(value.strip().split("(?:^|[;\n])\\s*(?:import |from )?"))
+                        .filter(code -> code.startsWith("@") && Unknown.isIn(code))
+                        .forEach(code -> steps.add(Dlopen.importing(code)));
                 break;
             } else if (letter.equals("m")) {
                 steps.addAll(List.of(Dlopen.importing(value), Dlopen.importing(value + ".__main__")));

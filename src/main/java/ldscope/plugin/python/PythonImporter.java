@@ -62,7 +62,7 @@ final class PythonImporter implements Language.Importer {
     public boolean take(Dlopen step, Program program) {
         String path = PosixPath.absolute(step.name(), conditions.cwd());
         if (step.cause() == Dlopen.Cause.IMPORT) {
-            run(List.of(new ImportStatement(step.name(), List.of())), Optional.empty(), program);
+            run(List.of(ImportStatement.parse(step.name())), Optional.empty(), program);
         } else if (step.cause() == Dlopen.Cause.SCRIPT) {
             Optional<RootFile> script = sysroot.file(path);
             run(
