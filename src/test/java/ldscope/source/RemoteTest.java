@@ -95,6 +95,17 @@ class RemoteTest {
     }
 
     @Test
+    void aFailedSetupQuotesItsErrorAndNotWhatFollows() {
+        String setup =
+                "printf 'Welcome\\n\\033[31mLmod has detected the following error: \\033[0mThese are unknown:\\nfoo\\n\\nCheck the spelling.\\nOr try spider.\\n\\033[0m\\n'; false";
+        Remote remote = new Remote(new Remote.Via("env"), Optional.of(setup), Duration.ofMinutes(1), false);
+
+        assertThatThrownBy(() -> sample(remote))
+                .hasMessage(
+                        "env: the setup command failed: Lmod has detected the following error: These are unknown: foo Check the spelling.");
+    }
+
+    @Test
     void aPathThatIsNotThereIsNamed() {
         assertThatThrownBy(() -> via("env").open(Optional.empty(), List.of("/no/such"), Progress.NONE))
                 .hasMessageStartingWith("env: '/no/such': no such file or folder");

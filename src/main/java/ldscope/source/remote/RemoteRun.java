@@ -178,16 +178,22 @@ public final class RemoteRun {
                 + lastWords();
     }
 
-    /** Banners come first, and the reason last. */
+    /** Banners come first and the reason last, unless an error is followed by hints, as a module tool's is. */
     private String lastWords() {
-        return complaints
+        List<String> lines = complaints
                 .toString(UTF_8)
+                .replaceAll("\033\\[[\\d;]*m", "")
                 .lines()
                 .map(String::strip)
                 .filter(line -> !line.startsWith("ldscope-") && line.matches(".*\\p{Alpha}.*"))
-                .reduce((earlier, later) -> later)
-                .map(line -> ": " + line.substring(0, Math.min(line.length(), 300)))
-                .orElse("");
+                .toList();
+        List<String> fromError = lines.stream()
+                .dropWhile(line -> !line.matches("(?i).*\\b(error|fatal):.*"))
+                .limit(3)
+                .toList();
+        String words =
+                fromError.isEmpty() ? lines.isEmpty() ? "" : lines.get(lines.size() - 1) : String.join(" ", fromError);
+        return words.isEmpty() ? "" : ": " + words.substring(0, Math.min(words.length(), 240));
     }
 
     private Refusal failure(String reason) {
