@@ -100,6 +100,10 @@ echo 'int gone;' | gcc -shared -xc - -o libgone.so
 echo 'extern int gone; int main() { return gone; }' | gcc -xc - -o sub/app -L. -lgone; rm libgone.so
 echo '__thread char big[60000]; int f() { return big[9]; }' | gcc -shared -fPIC -ftls-model=initial-exec -xc - -o libtls.so
 echo 'int f(); int main() { return f(); }' | gcc -xc - -o tls -L. -ltls -Wl,-rpath,$PWD
+echo '#include <linux/filter.h>
+  int prctl(int, ...), execvp(); struct sock_filter f[] = {{32, 0, 0, 0}, {21, 0, 1, SYS_perf_event_open}, {6, 0, 0, 0x5000d}, {6, 0, 0, 0x7fff0000}};
+  int main(int c, char **v) { prctl(38, 1, 0, 0, 0); prctl(22, 2, &(struct sock_fprog){4, f}); execvp(v[1], v + 1); }' |
+  gcc -w -include sys/syscall.h -xc - -o barring-events
 echo 'long ptrace(); int printf(const char *, ...); int main() { printf("%%ld", ptrace(0, 0, 0, 0)); }' | gcc -xc - -o traced
 """.formatted(Path.of("ldscope").toAbsolutePath())).succeeded();
         plain = written("");
@@ -183,6 +187,16 @@ grep -x '[0-9][0-9]*' <&5; wait
                 .startsWith("RTMIN RTMIN USR1 USR2 QUIT HUP XCPU ")
                 .doesNotContainPattern("(?m)(^| )\\d+$");
         assertThat(saved().run().orElseThrow().recording().status()).isZero();
+    }
+
+    /** As for an ordinary user of Debian or Ubuntu. */
+    @Test
+    void whereTheKernelBarsEventsAStartThatFailsIsStillFound() {
+        bash("rm -f job.ldsnap; mkdir -p work; cd work; ../barring-events " + recorder("collector")
+                + " sh -c 'cd ../sub && exec ./app'");
+
+        assertThat(saved().run().orElseThrow().recording().polled()).isTrue();
+        assertThat(errors(saved())).containsExactly("not-found:libgone.so");
     }
 
     @Test

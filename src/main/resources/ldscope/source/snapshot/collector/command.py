@@ -88,6 +88,7 @@ class Command:
                 os._exit(127)
         other.close()
         self.witness = Witness()
+        self.last_name = ""  # of the program that the first process had when it ended
 
     @staticmethod
     def redirect(options: Any) -> None:
@@ -129,8 +130,10 @@ class Command:
     def wait(self) -> int:
         """Passes on each signal that came to us alone. Returns the status as a shell gives it."""
         while True:
-            pid, status = os.waitpid(self.pid, os.WNOHANG)
-            if pid:
+            if os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                with contextlib.suppress(OSError), open("/proc/%d/comm" % self.pid, "rb") as name:
+                    self.last_name = os.fsdecode(name.read().rstrip(b"\n"))
+                status = os.waitpid(self.pid, 0)[1]
                 self.witness.close()
                 return os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
             first = signal.sigwaitinfo(PASSED_ON)

@@ -18,11 +18,12 @@ from .capture import Capture
 from .command import Command
 from .logs import likely_folders, read_logs, started_names
 from .rules import from_os
-from .watch import Watch
+from .watch import Image, Watch
 
 
 # Room for the first few logs, which glibc would cut short in silence.
 LEAST_ROOM = 4 << 20
+LOADER_GAVE_UP = 127
 LEFT_BEHIND = """This folder holds the record of a run whose recorder is still at work, or was killed. On this machine,
 
     ldscope check --trace %s
@@ -159,7 +160,10 @@ class Recorder:
 
     def finished(self, status: int) -> Dict[str, Any]:
         if not self.logging:
-            return self.so_far(status)
+            run = self.so_far(status)
+            if status == LOADER_GAVE_UP and not self.watch.events:
+                run["sightings"] += self.last_program(run["sightings"])
+            return run
         self.note_if_full()
         logs = read_logs(self.logs) if os.path.isdir(self.logs) else []
         if self.watch.live:  # A process that outlives the command would print its log if the folder were gone.
@@ -171,6 +175,17 @@ class Recorder:
         for folder in likely_folders(names, words, [seen["program"] for seen in run["sightings"]]):
             run["sightings"].append({"pid": "", "name": "", "program": "", "cwd": folder, "env": {}, "mapped": []})
         return run
+
+    def last_program(self, seen: List[Dict[str, Any]]) -> List[Dict[str, Any]]:
+        """A start that fails is over before /proc can be read, but the process keeps its name until it is waited for."""
+        name, path = self.command.last_name, os.fsdecode(self.env.get(b"PATH", b""))
+        here = [os.getcwd()] if os.path.isfile(name) else likely_folders({"./" + name}, self.words, [])
+        found = [join(folder, name) for folder in here] or list(filter(None, [shutil.which(name, path=path)]))
+        program = from_os(os.path.realpath(found[0])) if len(found) == 1 else ""
+        if not program or any(one["program"] == program for one in seen):
+            return []
+        image = Image(self.command.pid, self.watch.unborn.cwd, self.watch.unborn.env, 0)
+        return [dict(image.sighting(), program=program, pid=str(image.pid))]
 
     def write(self, run: Dict[str, Any]) -> None:
         """The job may have cleared the temporary folder."""
