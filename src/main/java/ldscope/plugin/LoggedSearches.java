@@ -15,6 +15,7 @@ import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 import ldscope.trace.Need;
+import ldscope.trace.Sighting;
 import ldscope.trace.TracedLoad;
 import ldscope.trace.TracedProcess;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +29,13 @@ final class LoggedSearches implements Overrides {
     private final TracedProcess traced;
     private final Sysroot sysroot;
     private final String cwd;
+    private final boolean isLauncher;
     private final Map<String, Need> mapped = new HashMap<>();
     private @Nullable TracedLoad load;
     private int number;
 
-    LoggedSearches(Observation observation, Sysroot sysroot) {
+    LoggedSearches(Observation observation, Sysroot sysroot, boolean isLauncher) {
+        this.isLauncher = isLauncher;
         this.observation = observation;
         this.traced = observation.member().traced();
         this.sysroot = sysroot;
@@ -121,9 +124,17 @@ final class LoggedSearches implements Overrides {
                 "");
     }
 
-    /** The status with which the loader ends a process that calls a missing function. */
+    /**
+     * The loader ends a process that calls a missing function with this status. So it does one that cannot start, and a launcher only
+     * passes on its tasks'.
+     */
     private boolean diedOfALookup() {
-        return observation.isWatched() && observation.recording().status() == 127;
+        return observation.isWatched()
+                && observation.recording().status() == 127
+                && !isLauncher
+                && observation.recording().sightings().stream()
+                        .flatMap(seen -> seen.mapped().stream().limit(1))
+                        .noneMatch(Sighting.Mapped::undone);
     }
 
     /** Notes a departure, unless a what-if is all that makes it one. */

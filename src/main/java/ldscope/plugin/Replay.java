@@ -21,6 +21,7 @@ import ldscope.loader.Outcome;
 import ldscope.loader.ProcessImage;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
+import ldscope.shell.Syntax;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -56,7 +57,10 @@ final class Replay {
         this.sysroot = sysroot;
         this.observation = observation;
         this.traced = observation.member().traced();
-        this.logged = new LoggedSearches(observation, sysroot);
+        this.logged = new LoggedSearches(
+                observation,
+                sysroot,
+                Syntax.of(PosixPath.name(path)).filter(Syntax::launches).isPresent());
         this.image = loader.start(path, file, file.elf().orElseThrow(), logged);
         this.program = programs.begin(image, true);
     }

@@ -176,6 +176,20 @@ class RecordedRunTest {
     }
 
     @Test
+    void aMissingFunctionIsBlamedOnlyWhereNothingElseExplainsTheLoadersStatus() throws IOException {
+        String lazy =
+                "void *dlopen(const char *, int); int main() { dlopen(\"" + at("leaning.so") + "\", 1); return 127; }";
+        gcc("lazy", lazy, "-ldl");
+        gcc("srun", lazy, "-ldl");
+        gcc("stopped", "int main() { return gone(); }", "-L" + at("gone"), "-lgone");
+
+        assertThat(alarms(analyse(record(at("lazy"))))).anyMatch(alarm -> alarm.startsWith("error undefined-symbol"));
+        assertThat(alarms(analyse(record(at("srun"))))).noneMatch(alarm -> alarm.startsWith("error"));
+        assertThat(alarms(analyse(record("sh", "-c", at("lazy") + "; " + at("stopped")))))
+                .containsExactly("error not-found:libgone.so");
+    }
+
+    @Test
     void aLibraryThatWasClosedIsSearchedForAgain() throws IOException {
         Analysis analysis = analyse(trace("all", at("old"), "-" + at("gone/libgone.so"), at("broken.so"), "libb.so"));
         assertThat(loaded(analysis)).containsAll(mapped()).doesNotContain(at("broken.so"));

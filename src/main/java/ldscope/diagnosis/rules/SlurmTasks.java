@@ -114,11 +114,10 @@ public final class SlurmTasks implements DiagnosticRule {
                         name,
                         "No verdict on the tasks of " + name + ": none of them is in the record")
                 .program(last.path())
-                .detail("A task is recorded only if it runs on this node before " + name
-                        + " ends, and --export lets LD_DEBUG and LD_DEBUG_OUTPUT through.")
+                .detail("Slurm's daemon starts the tasks, so they are not among the processes of " + name + ".")
                 .fix(
                         Fix.advice(
-                                "Record it where it runs: in the batch script, or with ldscope run --via 'srun -N1 -n1' -- COMMAND"))
+                                "Record it where it runs: with ldscope run --via 'srun -N1 -n1' -- COMMAND, or with srun python3 collector.py --run COMMAND"))
                 .build();
     }
 }
