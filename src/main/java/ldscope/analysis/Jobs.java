@@ -20,11 +20,9 @@ final class Jobs {
 
     /** The scenario's comes first, even if it starts nothing. */
     static List<Job> of(World world, List<String> paths) {
-        Workload workload = world.scenario().workload();
-        List<Job> jobs = new ArrayList<>(List.of(
-                workload.launches() instanceof TypedJob typed
-                        ? planner(world).follow(typed.line(), world.shell())
-                        : Job.of(workload.launches().in(world.shell(), world.modules(), workload.steps()))));
+        List<Job> jobs = new ArrayList<>(List.of(TypedJob.in(world.scenario())
+                .map(typed -> planner(world).follow(typed.line(), world.shell()))
+                .orElse(Job.of(List.of()))));
         for (String path : paths) {
             if (world.sysroot()
                     .file(path)

@@ -2,7 +2,6 @@ package ldscope.analysis;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
@@ -11,26 +10,21 @@ import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
 import ldscope.plugin.job.Job;
 import ldscope.plugin.job.JobLine;
-import ldscope.plugin.job.Planner;
-import ldscope.shell.Containers;
-import ldscope.shell.Environment;
 import ldscope.shell.Gap;
-import ldscope.shell.Modules;
-import ldscope.shell.ShellContext;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 
 /** The processes that a job's command line would start. */
 @Internal
-public record TypedJob(JobLine line) implements Launches {
+public record TypedJob(JobLine line) {
     /** Refuses a line that no shell would take. */
     public static TypedJob of(String line) {
         return new TypedJob(JobLine.parse(line));
     }
 
     public static Optional<TypedJob> in(Scenario scenario) {
-        return scenario.workload().launches() instanceof TypedJob job ? Optional.of(job) : Optional.empty();
+        return scenario.workload().job();
     }
 
     /** The line, as a shell would take it. */
@@ -99,18 +93,5 @@ public record TypedJob(JobLine line) implements Launches {
                 .map(PosixPath::name)
                 .distinct()
                 .collect(Collectors.joining(" "));
-    }
-
-    @Override
-    public List<Launch> in(Environment shell, Modules modules, List<Dlopen> steps) {
-        return new Planner(
-                        new ShellContext(modules, Containers.NONE, name -> Optional.empty(), Optional.empty()), steps)
-                .follow(line, shell)
-                .launches();
-    }
-
-    @Override
-    public Launches map(UnaryOperator<String> text) {
-        return new TypedJob(new JobLine(text.apply(line.text())));
     }
 }

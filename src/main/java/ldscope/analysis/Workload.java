@@ -1,21 +1,23 @@
 package ldscope.analysis;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Host;
+import ldscope.plugin.job.JobLine;
 import ldscope.sysroot.Refusal;
 
 /**
  * What the examined programs are said to do once they have started.
  *
  * @param steps taken in order by each of them
- * @param launches further processes, each with its own environment
+ * @param job starts further processes, each with its own environment
  */
 @Internal
-public record Workload(List<Dlopen> steps, Launches launches) {
+public record Workload(List<Dlopen> steps, Optional<TypedJob> job) {
     public static final Workload NONE = new Workload(List.of());
 
     public Workload {
@@ -23,7 +25,11 @@ public record Workload(List<Dlopen> steps, Launches launches) {
     }
 
     public Workload(List<Dlopen> steps) {
-        this(steps, Launches.NONE);
+        this(steps, Optional.empty());
+    }
+
+    public Workload(List<Dlopen> steps, TypedJob job) {
+        this(steps, Optional.of(job));
     }
     /** The names and paths that it opens. */
     public List<String> opened() {
@@ -52,6 +58,6 @@ public record Workload(List<Dlopen> steps, Launches launches) {
                 steps.stream()
                         .map(step -> step.withName(text.apply(step.name())))
                         .toList(),
-                launches.map(text));
+                job.map(typed -> new TypedJob(new JobLine(text.apply(typed.text())))));
     }
 }

@@ -2,7 +2,7 @@ package ldscope.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import ldscope.analysis.Launches;
+import java.util.Optional;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
@@ -58,7 +58,7 @@ final class WorkloadOptions {
     Scenario over(Knowledge catalogue) {
         return Scenario.under(catalogue)
                 .but()
-                .workload(new Workload(steps, job == null ? Launches.NONE : TypedJob.of(job)))
+                .workload(new Workload(steps, Optional.ofNullable(job).map(TypedJob::of)))
                 .build();
     }
 }

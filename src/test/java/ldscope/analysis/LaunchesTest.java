@@ -3,12 +3,8 @@ package ldscope.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import ldscope.graph.Node;
-import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
-import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.Test;
@@ -24,13 +20,7 @@ class LaunchesTest {
                 .library("/opt/a/libx.so")
                 .library("/opt/b/libx.so")
                 .put("/opt/app", Elf.program().needs("libx.so"));
-        Launches twice = (shell, modules, steps) -> Stream.of("/opt/a", "/opt/b")
-                .map(path -> new Launch("/opt/app", "rank", shell.with("LD_LIBRARY_PATH", path), steps))
-                .toList();
-        Analysis analysis = Analysis.run(
-                root.open("/opt/app"),
-                Scenario.AS_IS.but().workload(new Workload(List.of(), twice)).build(),
-                Progress.NONE);
+        Analysis analysis = root.job("for d in a b; do LD_LIBRARY_PATH=/opt/$d /opt/app; done");
 
         assertThat(analysis.programs()).extracting(Program::id).containsExactly("/opt/app#1", "/opt/app#2");
         assertThat(analysis.graph().seenBy("/opt/app#2").vertexSet())

@@ -75,8 +75,8 @@ public final class ReplacedCopies implements DiagnosticRule {
         List<Claim> claims = new ArrayList<>();
         byFamily.forEach((key, all) ->
                 claims.add(claim(all, contests -> contests, left -> ofOtherRelease(key.get(0), left))));
-        byFolder.forEach((folder, all) -> claims.add(
-                claim(all, contests -> fromOtherStack(folder, contests), left -> ofOtherStack(folder, left))));
+        byFolder.forEach((folder, all) ->
+                claims.add(claim(all, contests -> fromOtherStack(folder, contests), ReplacedCopies::ofOtherStack)));
         byEntry.values()
                 .forEach(all -> claims.add(claim(all, ReplacedCopies::inPlaceOfOwn, ReplacedCopies::ofOwnCopy)));
         return claims;
@@ -252,96 +252,100 @@ public final class ReplacedCopies implements DiagnosticRule {
     }
 
     private static Finding ofOtherRelease(String family, List<Contest> all) {
-        Evidence evidence = all.get(0).evidence();
-        List<Use> uses = all.stream().map(Contest::use).toList();
-        Contest contest = evidence.contest(evidence.example(uses));
+        Contest contest = example(all);
         RootFile own = contest.linkedWith().orElseThrow();
-        String given = evidence.projectOf(contest.winner().file()).version();
+        String given = contest.evidence().projectOf(contest.winner().file()).version();
         String asker = contest.asker().name();
+        return finding(
+                        all,
+                        Contest::linkedWith,
+                        "replaces the "
+                                + (family + " "
+                                                + contest.evidence()
+                                                        .projectOf(own)
+                                                        .version())
+                                        .strip() + " that " + asker + " was linked with by "
+                                + (given.isEmpty() ? "another build" : given),
+                        ", or start " + asker + " with the launcher of the release that it was linked with")
+                .detail("Replaced: "
+                        + Words.list(
+                                all.stream().map(one -> one.winner().name()).toList())
+                        + ". No symbol is missing, so nothing will report it.")
+                .build();
+    }
+
+    private static Finding ofOwnCopy(List<Contest> all) {
+        Program program = example(all).use().program();
+        return finding(
+                        all,
+                        Contest::installedWith,
+                        "replaces the "
+                                + names(all.stream()
+                                        .filter(one -> one.use().program().equals(program))
+                                        .toList()) + " that " + program.file().name() + " was installed with",
+                        "")
+                .detail("No symbol is missing, but another build may read other files, or behave otherwise.")
+                .build();
+    }
+
+    private static Finding ofOtherStack(List<Contest> all) {
+        Contest contest = example(all);
+        String asker = contest.asker().name();
+        String stack =
+                contest.evidence().facts.owners().isInConda(contest.winner().file())
+                        ? " a conda environment's "
+                        : " an MPI's own ";
+        Finding.Builder finding = finding(
+                all,
+                Contest::usual,
+                "gives "
+                        + Words.list(all.stream().map(one -> one.asker().name()).toList()) + stack + names(all),
+                "");
+        if (!isMadeFor(contest)) {
+            return finding.detail("No symbol is missing, but this copy looks for its files in its own install, as in "
+                            + ownData(contest).orElseThrow() + ".")
+                    .build();
+        }
+        return finding.detail("No symbol is missing, but it may be another release than the one that " + asker
+                        + " was built for.")
+                .fix(Fix.advice("Set the variable only for the ranks, or give " + asker + " an RPATH to the "
+                        + contest.request().name() + " that it was built with"))
+                .build();
+    }
+
+    /** What the entry {@code does}, which copies it puts in place of their {@code own}, and how to undo it. */
+    private static Finding.Builder finding(
+            List<Contest> all, Function<Contest, Optional<RootFile>> own, String does, String otherwise) {
+        Contest contest = example(all);
+        Evidence evidence = contest.evidence();
         Finding.Builder finding = Finding.of(
                 Kind.SHADOWED,
                 Severity.WARNING,
                 contest.request().name(),
-                contest.entry() + " on " + contest.variable() + " replaces the "
-                        + (family + " " + evidence.projectOf(own).version()).strip() + " that " + asker
-                        + " was linked with by " + (given.isEmpty() ? "another build" : given));
-        finding.detail("The search path of " + asker + " leads to " + own.path() + ", but the variable comes first.");
+                contest.entry() + " on " + contest.variable() + " " + does);
+        all.stream()
+                .filter(one -> one.use().program().equals(contest.use().program()))
+                .limit(MOST_TOLD)
+                .forEach(one -> finding.detail(one.asker().name() + " gets "
+                        + evidence.withOwner(one.winner().file()) + " in place of "
+                        + evidence.withOwner(own.apply(one).orElseThrow()) + "."));
         all.forEach(one -> finding.file(one.winner().path())
-                .rival(one.winner().path(), one.linkedWith().orElseThrow()));
-        finding.detail("Replaced: "
-                + Words.list(all.stream().map(one -> one.winner().name()).toList())
-                + ". No symbol is missing, so nothing will report it.");
-        undo(finding, contest, ", or start " + asker + " with the launcher of the release that it was linked with");
-        return evidence.blame(finding, uses).build();
-    }
-
-    private static void undo(Finding.Builder finding, Contest contest, String otherwise) {
+                .rival(one.winner().path(), own.apply(one).orElseThrow()));
         contest.step()
                 .ifPresentOrElse(
                         step -> finding.detail("The shell does not have it: " + step.title() + " puts it there.")
                                 .fix(Fix.advice("Take it out of the job's line" + otherwise)),
-                        () -> contest.evidence()
-                                .fixes
-                                .toAvoid(
-                                        finding, contest.winner().firstRequest().orElseThrow()));
+                        () -> evidence.fixes.toAvoid(
+                                finding, contest.winner().firstRequest().orElseThrow()));
+        return evidence.blame(finding, all.stream().map(Contest::use).toList());
     }
 
-    private static Finding ofOwnCopy(List<Contest> all) {
+    private static Contest example(List<Contest> all) {
         Evidence evidence = all.get(0).evidence();
-        List<Use> uses = all.stream().map(Contest::use).toList();
-        Contest contest = evidence.contest(evidence.example(uses));
-        Program program = contest.use().program();
-        List<Contest> there =
-                all.stream().filter(one -> one.use().program().equals(program)).toList();
-        Finding.Builder finding = Finding.of(
-                Kind.SHADOWED,
-                Severity.WARNING,
-                contest.request().name(),
-                contest.entry() + " on " + contest.variable() + " replaces the "
-                        + Words.list(
-                                there.stream().map(one -> one.request().name()).toList()) + " that "
-                        + program.file().name() + " was installed with");
-        there.stream()
-                .limit(MOST_TOLD)
-                .forEach(one -> finding.detail(one.asker().name() + " gets "
-                        + evidence.withOwner(one.winner().file()) + " in place of "
-                        + evidence.withOwner(one.installedWith().orElseThrow()) + "."));
-        finding.detail("No symbol is missing, but another build may read other files, or behave otherwise.");
-        all.forEach(one -> finding.file(one.winner().path())
-                .rival(one.winner().path(), one.installedWith().orElseThrow()));
-        undo(finding, contest, "");
-        return evidence.blame(finding, uses).build();
+        return evidence.contest(evidence.example(all.stream().map(Contest::use).toList()));
     }
 
-    private static Finding ofOtherStack(String folder, List<Contest> all) {
-        Evidence evidence = all.get(0).evidence();
-        List<Use> uses = all.stream().map(Contest::use).toList();
-        Contest contest = evidence.contest(evidence.example(uses));
-        String asker = contest.asker().name();
-        String stack =
-                evidence.facts.owners().isInConda(contest.winner().file()) ? "a conda environment's " : "an MPI's own ";
-        Finding.Builder finding = Finding.of(
-                Kind.SHADOWED,
-                Severity.WARNING,
-                contest.request().name(),
-                folder + " on LD_LIBRARY_PATH gives "
-                        + Words.list(all.stream().map(one -> one.asker().name()).toList()) + " " + stack
-                        + Words.list(
-                                all.stream().map(one -> one.request().name()).toList()));
-        finding.detail("Without it, " + asker + " gets "
-                + contest.usual().orElseThrow().path() + ".");
-        all.forEach(one -> finding.file(one.winner().path())
-                .rival(one.winner().path(), one.usual().orElseThrow()));
-        evidence.fixes.toAvoid(finding, contest.request());
-        if (isMadeFor(contest)) {
-            finding.detail("No symbol is missing, but it may be another release than the one that " + asker
-                            + " was built for.")
-                    .fix(Fix.advice("Set the variable only for the ranks, or give " + asker + " an RPATH to the "
-                            + contest.request().name() + " that it was built with"));
-        } else {
-            finding.detail("No symbol is missing, but this copy looks for its files in its own install, as in "
-                    + ownData(contest).orElseThrow() + ".");
-        }
-        return evidence.blame(finding, uses).build();
+    private static String names(List<Contest> all) {
+        return Words.list(all.stream().map(one -> one.request().name()).toList());
     }
 }
