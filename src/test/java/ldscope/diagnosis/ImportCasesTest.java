@@ -149,6 +149,9 @@ class ImportCasesTest {
                 .isEqualTo("libnetcdf.so.22");
         assertThat(text(onlyAlarm(root.job("Rscript -e 'library(none)'"), "error not-found")))
                 .contains("there is no package called");
+        root.put(home + "/library/stats/libs/stats.so", Elf.unnamed().needs("liblapack.so.3"));
+        assertThat(onlyAlarm(root.job("Rscript -e 1"), "error not-found").subject())
+                .isEqualTo("liblapack.so.3");
         root.text("/env/bin/R", "#!/bin/sh", "R_HOME_DIR=/moved/lib/R");
         assertThat(Verdict.of(root.analyse("/env/bin/Rscript")).headline()).isEqualTo("Rscript will not start");
     }

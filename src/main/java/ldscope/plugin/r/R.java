@@ -107,7 +107,7 @@ public final class R implements Language {
     @Override
     public Launch withArguments(Launch interpreter, List<String> arguments) {
         Environment environment = startOf(interpreter.path(), interpreter.environment());
-        List<Dlopen> steps = new ArrayList<>();
+        List<Dlopen> steps = new ArrayList<>(List.of(Dlopen.importing(RLibrary.BASE)));
         Deque<String> words =
                 new ArrayDeque<>(arguments.contains("CMD") && !arguments.contains("BATCH") ? List.of() : arguments);
         while (!words.isEmpty() && !words.getFirst().equals("--args")) {

@@ -26,6 +26,10 @@ import ldscope.sysroot.Sysroot;
 
 /** Loads the packages of one R, in any of its processes. */
 record RLibrary(Interpreter r, Sysroot sysroot) implements Language.Importer {
+    /** Stands for the packages that every session starts with. */
+    static final String BASE = "base";
+
+    private static final List<String> AT_START = List.of("methods", "utils", "grDevices", "graphics", "stats");
     private static final Pattern ATTACH = Pattern.compile(
             "(?m)(?:^|; *)(?:suppress\\w+\\()*library\\([\"']?([A-Za-z][\\w.]*)[\"']?(?![^)]*(?:character\\.only|lib\\.loc))[,)]");
     private static final Pattern IMPORT =
@@ -86,7 +90,11 @@ record RLibrary(Interpreter r, Sysroot sysroot) implements Language.Importer {
         Set<String> met = new HashSet<>(
                 program.imports().opened().stream().map(Imports.Opened::name).toList());
         switch (step.cause()) {
-            case IMPORT -> load(step.name(), Optional.empty(), true, met, program);
+            case IMPORT ->
+                (step.name().equals(BASE)
+                                ? AT_START.stream().filter(name -> find(name).isPresent())
+                                : Stream.of(step.name()))
+                        .forEach(name -> load(name, Optional.empty(), true, met, program));
             case SCRIPT -> {
                 Optional<String> code = Shell.text(step.name(), sysroot);
                 if (code.isEmpty()) {
