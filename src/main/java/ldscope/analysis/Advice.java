@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Diagnosis;
 import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
@@ -27,6 +28,11 @@ final class Advice {
             checker = new FixChecker(world.source(), world.scenario(), survey, facts, all, progress);
         }
         if (!all.isEmpty()) {
+            for (Change change : world.scenario().changes()) {
+                if (change instanceof Change.RemovePackage removed) {
+                    retellings.add(new RemovalAdvice(removed));
+                }
+            }
             world.containers()
                     .first()
                     .ifPresent(container -> retellings.add(new RuntimeAdvice(world, facts, container)));

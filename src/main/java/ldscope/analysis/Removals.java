@@ -30,9 +30,15 @@ public final class Removals {
                 .map(asIs.owners()::of)
                 .distinct()
                 .toList();
-        return names.stream()
-                .<Change>map(name -> of(name, named(name, used), asIs))
-                .toList();
+        List<Change.RemovePackage> removals =
+                names.stream().map(name -> of(name, named(name, used), asIs)).toList();
+        if (asIs.programs().stream()
+                .allMatch(program ->
+                        removals.stream().anyMatch(gone -> gone.files().contains(program.path())))) {
+            throw new Refusal(
+                    "--without " + String.join(" ", names) + " takes away all that is examined; name what uses it");
+        }
+        return List.copyOf(removals);
     }
 
     private static List<InstalledPackage> named(String name, List<InstalledPackage> used) {
@@ -62,9 +68,10 @@ public final class Removals {
                 .flatMap(node -> node.file().stream())
                 .filter(file -> packages.contains(analysis.owners().of(file)))
                 .map(RootFile::path);
-        // A package's link may end in another's file, which stays.
+        // A package's link may end in another's file, which stays. So do folders, which packages share.
         Stream<String> listed = packages.stream()
                 .flatMap(owner -> analysis.owners().filesOf(owner).stream())
+                .filter(path -> root.folder(path).isEmpty())
                 .flatMap(path -> root
                         .folder(PosixPath.parent(path))
                         .map(folder -> PosixPath.join(folder.path(), PosixPath.name(path)))

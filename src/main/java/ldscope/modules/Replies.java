@@ -77,7 +77,7 @@ final class Replies {
     /** The first paragraph of the error. What follows it is advice, and the stack of modules. */
     private static String cause(String messages) {
         String cause = messages.replaceFirst("(?s)^.*?(?:detected the following error|ERROR):\\s*", "")
-                .split("\\n\\s*\\n|\\n\\s*(?:ERROR|HINT):|While processing|\\n\\s*while executing", 2)[0]
+                .split("\\n\\s*\\n|\\n\\s*(?:ERROR|HINT):|While processing|Please check|\\n\\s*while executing", 2)[0]
                 .replaceAll("\\s+", " ")
                 .strip();
         return cause.isEmpty()

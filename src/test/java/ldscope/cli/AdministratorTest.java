@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Severity;
 import ldscope.testing.Elf;
+import ldscope.testing.Managers;
 import ldscope.testing.Root;
 import ldscope.testing.Run;
 import ldscope.testing.Samples;
@@ -117,6 +118,22 @@ class AdministratorTest {
         assertThat(Invocation.of("check", "--root", SITE, "--module", "weather", "--without", "hdf", "forecast")
                         .err())
                 .containsIgnoringCase("there is hdf5");
+    }
+
+    @Test
+    void aPackageTakesItsFilesAwayAndNotTheFoldersThatItLists() throws IOException {
+        root.library("/usr/lib/libtls.so.3");
+        root.put("/usr/bin/fetch", Elf.program().needs("libtls.so.3"));
+        root.put("/usr/bin/other", Elf.program());
+        Managers.dpkg(root, "libtls3", "3.0", "Architecture: amd64", "/.", "/usr", "/usr/lib", "/usr/lib/libtls.so.3");
+        Managers.dpkg(root, "fetch", "1.0", "Architecture: amd64", "/.", "/usr", "/usr/bin", "/usr/bin/fetch");
+
+        assertThat(check("--without", "libtls3").out())
+                .contains(
+                        "1 of 2 programs will not start", "Without libtls3, libtls.so.3 is not found", "Keep libtls3");
+        Invocation itself = check("--without", "fetch", "/usr/bin/fetch");
+        assertThat(itself.status()).isEqualTo(2);
+        assertThat(itself.err()).contains("takes away all that is examined");
     }
 
     @Test
