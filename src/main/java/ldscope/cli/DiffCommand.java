@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  ldscope diff /opt/openmpi-4.1 /opt/openmpi-5.0",
             "  ldscope diff login.ldsnap compute.ldsnap -o both.png",
-            "  ldscope diff /opt/openmpi --right-without-gpu",
+            "  ldscope diff el8.ldsnap el9.ldsnap --bind /apps",
+            "  ldscope diff /apps --without openssl-libs",
             "  ldscope diff nodes/ -o nodes.png"
         })
 final class DiffCommand extends Subcommand {
@@ -102,7 +103,11 @@ final class DiffCommand extends Subcommand {
                     asked.equals(View.OPENING) ? Optional.empty() : Optional.of(pictures.pairPoster(asked));
             page.write(new Story(pictures, Optional.empty(), chosen), path, view.theme(), redact, console);
         } else {
-            PictureFormat.of(path).save(pictures.pairPoster(asked), view.theme().orElse(Theme.LIGHT), path);
+            PictureFormat.of(path)
+                    .save(
+                            asked.equals(View.OPENING) ? Story.of(pictures).poster() : pictures.pairPoster(asked),
+                            view.theme().orElse(Theme.LIGHT),
+                            path);
         }
     }
 

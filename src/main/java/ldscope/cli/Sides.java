@@ -7,12 +7,16 @@ import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.compare.Comparison;
+import ldscope.diagnosis.Change;
 import ldscope.source.Source;
 import ldscope.sysroot.Refusal;
 import picocli.CommandLine.Option;
 
 /** The options that set the two sides of a comparison apart. */
 final class Sides {
+    private static final String NOT_TWO =
+            "name two things to compare, or one with --without, or with a --left- or --right- option";
+
     @Option(names = "--left-env", order = 22, paramLabel = "NAME=VALUE", description = "Like --env, for A alone.")
     private List<String> leftVariables = new ArrayList<>();
 
@@ -28,17 +32,20 @@ final class Sides {
     @Option(names = "--right-without-gpu", order = 26, description = "Like --without-gpu, for B alone.")
     private boolean rightWithoutGpu;
 
+    private boolean isOne;
+
     boolean areSet() {
         return rightWithoutGpu
                 || Stream.of(leftVariables, rightVariables, leftFiles, rightFiles)
                         .anyMatch(given -> !given.isEmpty());
     }
 
-    /** Where an option sets the sides apart, one path, or the root alone, stands for both. */
+    /** Where an option sets the sides apart, one path, or the root alone, stands for both. {@code --without} is then for the right alone. */
     List<Source> open(List<String> paths, Examined examined, Console console) {
-        if (paths.size() > 2 || (paths.size() < 2 && !areSet())) {
-            throw new Refusal("name two things to compare, or one with a --left- or --right- option");
+        if (paths.size() > 2 || (paths.isEmpty() && examined.root == null && !areSet())) {
+            throw new Refusal(NOT_TWO);
         }
+        isOne = paths.size() < 2;
         Source left = examined.open(paths.stream().limit(1).toList(), console);
         boolean same = paths.stream().distinct().count() < 2;
         return List.of(left, same ? left : examined.open(paths.subList(1, 2), console));
@@ -47,13 +54,23 @@ final class Sides {
     Comparison compare(List<Source> sources, Examined examined, boolean checkingFixes, Console console) {
         Source left = sources.get(0);
         Source right = sources.get(1);
-        Scenario before = examined.scenario(left).plus(Examined.changes(leftFiles, leftVariables, left));
-        Scenario after = examined.scenario(right).plus(Examined.changes(rightFiles, rightVariables, right));
-        return Comparison.of(
+        Scenario asked = examined.scenario(right);
+        Scenario asItIs = isOne
+                ? asked.withChanges(asked.changes().stream()
+                        .filter(change -> !(change instanceof Change.RemovePackage))
+                        .toList())
+                : examined.scenario(left);
+        if (isOne && !areSet() && asItIs.equals(asked)) {
+            throw new Refusal(NOT_TWO);
+        }
+        Scenario before = asItIs.plus(Examined.changes(leftFiles, leftVariables, left));
+        Scenario after = asked.plus(Examined.changes(rightFiles, rightVariables, right));
+        return Comparison.withModules(
                 Analysis.run(left, before.checkingFixes(checkingFixes), console.progress()),
                 Analysis.run(
                         right,
                         after.withoutGpu(after.withoutGpu() || rightWithoutGpu).checkingFixes(checkingFixes),
-                        console.progress()));
+                        console.progress()),
+                console.progress());
     }
 }

@@ -26,10 +26,12 @@ import ldscope.graph.Node;
 import ldscope.plugin.Program;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
 
 /** How the right of two analyses differs from the left. It alone decides what is paired and what has changed; all else only shows that. */
 public final class Comparison {
     private static final int MOST_DEPENDENCY_LINES = 2;
+    private static final int MOST_FAULTS = 3;
 
     /** They differ between any two logins, and what they do to loading shows as its own difference. */
     public static final Set<String> PERSONAL = Set.of("HOME", "USER", "PATH");
@@ -38,13 +40,15 @@ public final class Comparison {
     private final Analysis right;
     private final Matching matching;
     private final List<PackagePair> packages;
+    private final List<ModulePair> modules;
     private final List<Program> stopped;
     private final String headline;
     private final Set<Node> changed = new HashSet<>();
     private final Map<Node, PackagePair> packageOf = new HashMap<>();
     private final List<Difference> differences = new ArrayList<>();
 
-    private Comparison(Analysis left, Analysis right) {
+    private Comparison(Analysis left, Analysis right, List<ModulePair> modules) {
+        this.modules = modules;
         this.left = left;
         this.right = right;
         this.matching = new Matching(new Side(left), new Side(right));
@@ -74,10 +78,16 @@ public final class Comparison {
                         kernelDriver(causes),
                         variables())
                 .forEach(differences::addAll);
+        differences.addAll(ModulePair.lines(modules, differences));
         differences.sort(Difference.ORDER);
         requests.forEach(this::mark);
         this.stopped = consequences.stopped();
-        this.headline = Headline.of(consequences.largestFate(), differences, packages, changes);
+        this.headline = Headline.of(
+                Stream.concat(ModulePair.headline(modules).stream(), consequences.largestFate().stream())
+                        .reduce((ofModules, ofPrograms) -> ofModules + "; " + ofPrograms),
+                differences,
+                packages,
+                changes);
     }
 
     /** A dependency gained or lost changes the file that asks, and any other request the file that answers. */
@@ -91,7 +101,31 @@ public final class Comparison {
     }
 
     public static Comparison of(Analysis left, Analysis right) {
-        return new Comparison(left, right);
+        return new Comparison(left, right, List.of());
+    }
+
+    /** Of a site before and after, it also checks each module on both sides. */
+    @Internal
+    public static Comparison withModules(Analysis left, Analysis right, Progress progress) {
+        return new Comparison(left, right, ModulePair.of(left, right, progress));
+    }
+
+    /** Those that differ, by name. */
+    @Internal
+    public List<ModulePair> modules() {
+        return modules;
+    }
+
+    /** The first few causes with which an error comes or goes, or else a warning. They are what a picture is of. */
+    @Internal
+    public List<Difference> faults() {
+        List<Difference> serious = differences.stream()
+                .filter(it -> it.topic() != Topic.MODULE && (it.harm().isPresent() || it.cures()))
+                .toList();
+        return serious.stream()
+                .filter(it -> it.severity().equals(serious.get(0).severity()))
+                .limit(MOST_FAULTS)
+                .toList();
     }
 
     public Analysis left() {
@@ -124,9 +158,14 @@ public final class Comparison {
         Optional<Node> other = matching.counterpart(node);
         if (other.isEmpty()) {
             boolean ofLeft = left.graph().node(node.id()).orElse(null) == node;
-            return (ofLeft ? matching.left() : matching.right()).isGuessed(node)
-                    ? Optional.empty()
-                    : Optional.of(ofLeft ? Direction.REMOVED : Direction.ADDED);
+            if ((ofLeft ? matching.left() : matching.right()).isGuessed(node)) {
+                return Optional.empty();
+            }
+            // A name that one side finds and the other does not is neither new nor gone.
+            return Optional.of(
+                    node.file().isEmpty() && changed.contains(node)
+                            ? Direction.CHANGED
+                            : ofLeft ? Direction.REMOVED : Direction.ADDED);
         }
         boolean differs = matching.isOtherFile(node)
                 || node.file().isPresent() != other.get().file().isPresent()
@@ -184,13 +223,18 @@ public final class Comparison {
     private String whatIf(Analysis side) {
         Analysis other = side == left ? right : left;
         List<String> apart = new ArrayList<>();
+        List<String> without = new ArrayList<>(side.scenario().withoutGpu() ? List.of("a GPU") : List.of());
         for (Change change : side.scenario().changes()) {
             if (!other.scenario().changes().contains(change)) {
-                apart.add(words(change));
+                if (change instanceof Change.RemovePackage removed) {
+                    without.add(removed.name());
+                } else {
+                    apart.add(words(change));
+                }
             }
         }
-        String gpu = side.scenario().withoutGpu() ? " without a GPU" : "";
-        return gpu + (apart.isEmpty() ? "" : " with " + Words.list(apart));
+        return (without.isEmpty() ? "" : " without " + Words.list(without))
+                + (apart.isEmpty() ? "" : " with " + Words.list(apart));
     }
 
     private static String words(Change change) {

@@ -29,6 +29,7 @@ public record Difference(
 
     /** Most consequential first. */
     public enum Topic {
+        MODULE("Modules"),
         LOADING("What loads"),
         FINDING("Findings"),
         VERSION("Packages and versions"),

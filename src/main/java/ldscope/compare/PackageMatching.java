@@ -96,8 +96,14 @@ final class PackageMatching {
         for (Member member : left) {
             Map<Member, Integer> shared = new HashMap<>();
             member.files().stream()
-                    .flatMap(file ->
-                            matching.counterpart(file).filter(other -> matching.samePlace(file, other)).stream())
+                    .flatMap(file -> matching
+                            .counterpart(file)
+                            .filter(other -> !member.isInferred()
+                                            && Optional.ofNullable(owners.get(other))
+                                                    .filter(its -> !its.isInferred())
+                                                    .isPresent()
+                                    || matching.samePlace(file, other))
+                            .stream())
                     .flatMap(file -> Optional.ofNullable(owners.get(file)).stream())
                     .filter(other -> isOther(member) || isOther(other))
                     .forEach(other -> shared.merge(other, 1, Integer::sum));

@@ -54,7 +54,11 @@ public record Row(Kind kind, String name, String left, String right, Optional<Di
     }
 
     private static Stream<Row> packages(Comparison comparison) {
+        // A package that only seems to be on one side, by a guess or a change of owner, would read as a change that is
+        // none.
         return comparison.packages().stream()
+                .filter(pair -> pair.isChanged()
+                        || !(pair.before().isEmpty() || pair.after().isEmpty()))
                 .map(pair -> new Row(
                         Kind.PACKAGE,
                         pair.title(),

@@ -38,17 +38,8 @@ final class Side {
 
     Side(Analysis analysis) {
         this.analysis = analysis;
-        Sysroot sysroot = analysis.source().sysroot();
         // The programs of two runs do not stand for each other by their place in the list.
-        List<String> paths = analysis.source().run().isPresent()
-                ? List.of("/")
-                : analysis.source().paths();
-        this.examined = paths.stream()
-                .map(path -> sysroot.folder(path)
-                        .map(Folder::path)
-                        .or(() -> sysroot.file(path).map(RootFile::path))
-                        .orElse(path))
-                .toList();
+        this.examined = analysis.source().run().isPresent() ? List.of("/") : realPaths(analysis);
         for (Edge edge : analysis.graph().edges()) {
             boolean opened = edge.kind() != Edge.Kind.PLUGIN
                     || edge.uses().stream()
@@ -76,6 +67,16 @@ final class Side {
         return stem.indexOf('-') < 0 && stem.indexOf('.') < 0
                 ? stem
                 : VERSION.matcher(stem).replaceFirst("");
+    }
+
+    static List<String> realPaths(Analysis analysis) {
+        Sysroot sysroot = analysis.source().sysroot();
+        return analysis.source().paths().stream()
+                .map(path -> sysroot.folder(path)
+                        .map(Folder::path)
+                        .or(() -> sysroot.file(path).map(RootFile::path))
+                        .orElse(path))
+                .toList();
     }
 
     static String role(Plugin plugin) {

@@ -16,6 +16,7 @@ import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
+import ldscope.diagram.selection.DifferenceWays;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
@@ -64,16 +65,15 @@ public final class TrackerPicture {
         return png(pictures.pairPoster(ofFault(pictures).orElse(View.OPENING)), theme);
     }
 
-    /** The ways to the first difference of a comparison, if an error or a warning comes or goes with it. */
+    /** The ways to a comparison's faults, if it has any that can be drawn. */
     @Internal
     public static Optional<View> ofFault(Pictures pictures) {
-        return pictures.comparison().orElseThrow().differences().stream()
-                .limit(1)
-                .filter(first -> first.harm().isPresent() || first.cures())
-                .map(pictures::shownOf)
-                .filter(nodes -> !nodes.chain().isEmpty())
-                .findFirst()
-                .map(View::of);
+        Scope.Nodes ways = DifferenceWays.of(
+                pictures.comparison().orElseThrow().faults(),
+                pictures.comparison().orElseThrow(),
+                pictures.ids(),
+                pictures.atlas());
+        return ways.chain().isEmpty() ? Optional.empty() : Optional.of(View.of(ways));
     }
 
     private static double excess(Poster poster) {

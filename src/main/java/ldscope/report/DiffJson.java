@@ -7,6 +7,7 @@ import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
 import ldscope.compare.PackagePair;
+import ldscope.diagnosis.Finding;
 import ldscope.plugin.Program;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,16 @@ public final class DiffJson {
                     json,
                     "stopped",
                     comparison.stopped().stream().map(Program::path).toList());
+            Json.objects(json, "modules", comparison.modules(), (pair, unused) -> {
+                json.writeStringField("name", pair.module().name());
+                Json.strings(json, "parents", pair.module().parents());
+                json.writeStringField(
+                        "left", pair.left().map(row -> row.health().id()).orElse(null));
+                json.writeStringField(
+                        "right", pair.right().map(row -> row.health().id()).orElse(null));
+                json.writeStringField(
+                        "message", pair.fault().map(Finding::message).orElse(null));
+            });
             Json.objects(json, "changes", comparison.differences(), DiffJson::change);
             json.writeArrayFieldStart("packages");
             for (PackagePair pair : comparison.packages()) {

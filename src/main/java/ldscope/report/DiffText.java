@@ -7,6 +7,7 @@ import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
+import ldscope.compare.ModulePair;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
@@ -24,17 +25,22 @@ public final class DiffText {
         side("left  ", comparison, comparison.left(), out);
         side("right ", comparison, comparison.right(), out);
         if (!comparison.differences().isEmpty()) {
+            List<String> broken = comparison.modules().stream()
+                    .filter(ModulePair::breaks)
+                    .map(pair -> pair.module().name())
+                    .toList();
             out.line()
                     .line(
-                            comparison.stopped().isEmpty() ? Style.STRONG : Style.of(Severity.ERROR),
+                            comparison.stopped().isEmpty() && broken.isEmpty()
+                                    ? Style.STRONG
+                                    : Style.of(Severity.ERROR),
                             comparison.headline());
-            stopped(
-                    comparison.stopped().stream()
-                            .map(program -> PosixPath.name(program.path()))
-                            .distinct()
-                            .toList(),
-                    verbose,
-                    out);
+            stopped("Modules: ", broken, broken.size() > 1, verbose, out);
+            List<String> programs = comparison.stopped().stream()
+                    .map(program -> PosixPath.name(program.path()))
+                    .distinct()
+                    .toList();
+            stopped(broken.isEmpty() ? "" : "Programs: ", programs, programs.size() > 2, verbose, out);
         }
         String heading = "";
         for (Difference difference : comparison.differences()) {
@@ -84,14 +90,15 @@ public final class DiffText {
         }
     }
 
-    /** The headline names one or two itself. */
-    private static void stopped(List<String> names, boolean verbose, Terminal out) {
-        if (names.size() > 2) {
+    /** The headline names a very few itself. */
+    private static void stopped(String label, List<String> names, boolean unnamed, boolean verbose, Terminal out) {
+        if (unnamed) {
             List<String> shown =
                     new ArrayList<>(names.subList(0, verbose ? names.size() : Math.min(names.size(), MOST_STOPPED)));
             if (shown.size() < names.size()) {
                 shown.add("and " + (names.size() - shown.size()) + " more");
             }
+            shown.set(0, label + shown.get(0));
             TextTable.wrapped(shown, 100).forEach(line -> out.line("  " + line));
         }
     }

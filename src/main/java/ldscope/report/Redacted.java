@@ -29,7 +29,8 @@ public final class Redacted {
 
     @Internal
     public static Comparison of(Comparison comparison, List<String> words, Progress progress) {
-        return Comparison.of(of(comparison.left(), words, progress), of(comparison.right(), words, progress));
+        return Comparison.withModules(
+                of(comparison.left(), words, progress), of(comparison.right(), words, progress), progress);
     }
 
     public static Analysis of(Analysis analysis, Progress progress) {

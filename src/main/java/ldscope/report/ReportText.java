@@ -254,6 +254,7 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
         return comparison.differences().stream()
                 .flatMap(difference -> side.apply(difference).findings().stream())
                 .filter(ReportText::isSerious)
+                .distinct()
                 .toList();
     }
 

@@ -43,7 +43,7 @@ public record Story(Pictures pictures, Optional<Finding> chosen, Optional<Poster
         return new Story(
                 left.map(one -> pictures.isWhatIf()
                                 ? Pictures.of(one).changedTo(right)
-                                : Pictures.of(Comparison.of(one, right)))
+                                : Pictures.of(Comparison.withModules(one, right, progress)))
                         .orElseGet(() -> Pictures.of(right)),
                 chosen.filter(finding -> before.size() == right.findings().size() && before.contains(finding))
                         .map(finding -> right.findings().get(before.indexOf(finding))),

@@ -38,7 +38,8 @@ record PackageSides(Comparison comparison, PackagePair pair, Navigator navigator
                 .list(
                         "Differences",
                         comparison.differences().stream()
-                                .filter(it -> it.topic().compareTo(Difference.Topic.FINDING) <= 0
+                                .filter(it -> it.topic() == Difference.Topic.LOADING
+                                        || (it.topic() == Difference.Topic.FINDING && it.isEffect())
                                         || (pair.fate() == PackagePair.Fate.OTHER_BUILD
                                                 && it.subject().equals(pair.title())))
                                 .filter(it -> Stream.of(it.left(), it.right())

@@ -3,14 +3,15 @@ package ldscope.desktop.panes;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Optional;
+import javafx.geometry.Insets;
 import javafx.geometry.Pos;
 import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.CheckMenuItem;
 import javafx.scene.control.Label;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
-import javafx.scene.control.ToggleButton;
 import javafx.scene.layout.HBox;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.commands.GraphCommands;
@@ -30,7 +31,7 @@ public final class GraphBar extends HBox {
     private final MenuButton scope = new MenuButton();
     private final MenuButton filter = new MenuButton();
     private final Label depthText = new Label();
-    private final ToggleButton changed = new ToggleButton("Only what changed");
+    private final CheckBox changed = new CheckBox("Only what changed");
     private final HBox depth;
 
     public GraphBar(Navigator navigator, GraphCommands commands, DiagramPane canvas) {
@@ -59,7 +60,7 @@ public final class GraphBar extends HBox {
         sides.textProperty().bind(navigator.sideBySide().map(apart -> apart ? "Overlay" : "Side by side"));
         sides.visibleProperty().bind(commands.sides.enabled());
         sides.managedProperty().bind(sides.visibleProperty());
-        changed.getStyleClass().add(Styles.SMALL);
+        setMargin(changed, new Insets(0, 6, 0, 0));
         changed.setMinWidth(USE_PREF_SIZE);
         changed.setOnAction(event -> apply(navigator.view().filter().changedOnly(changed.isSelected())));
         Button fit = Command.of("Fit the graph to the window (F)", canvas::fit).button("Fit", Styles.SMALL);

@@ -37,7 +37,8 @@ public record Examination(Function<Progress, Analysis> run, Function<Pictures, V
     }
 
     public Pictures pictures(Progress progress) {
-        return left.map(other -> Pictures.of(Comparison.of(other.run.apply(progress), run.apply(progress))))
+        return left.map(other ->
+                        Pictures.of(Comparison.withModules(other.run.apply(progress), run.apply(progress), progress)))
                 .orElseGet(() -> Pictures.of(run.apply(progress)));
     }
 

@@ -82,9 +82,10 @@ final class WhatIfSteps {
             return before;
         }
         Analysis right = under(step.right, before.analysis(), progress);
-        return step.left.equals(Assumptions.NONE)
-                ? before.changedTo(right)
-                : Pictures.of(Comparison.of(under(step.left, side(before, true), progress), right));
+        return before.comparison()
+                .map(both ->
+                        Pictures.of(Comparison.withModules(under(step.left, both.left(), progress), right, progress)))
+                .orElseGet(() -> before.changedTo(right));
     }
 
     /** Only what may bring in other files is scanned again. */

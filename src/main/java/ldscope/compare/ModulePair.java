@@ -1,0 +1,202 @@
+package ldscope.compare;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import ldscope.Internal;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.Loads;
+import ldscope.analysis.SiteCheck;
+import ldscope.analysis.SiteCheck.Health;
+import ldscope.analysis.SiteCheck.Row;
+import ldscope.analysis.Workload;
+import ldscope.compare.Difference.End;
+import ldscope.compare.Difference.Topic;
+import ldscope.diagnosis.Change;
+import ldscope.diagnosis.Finding;
+import ldscope.diagnosis.Words;
+import ldscope.modules.Modulefile;
+import ldscope.source.Source;
+import ldscope.sysroot.Folder;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+
+/** A module that fares differently on the two sides of a site, or that only one of them has. */
+@Internal
+public record ModulePair(Optional<Row> left, Optional<Row> right) {
+    /** A program that is examined alone has no use for all of a site's modules, so only those of the examined folders count. */
+    static List<ModulePair> of(Analysis left, Analysis right, Progress progress) {
+        if (!isOfSite(left) || !isOfSite(right) || haveSameFiles(left, right)) {
+            return List.of();
+        }
+        List<Modulefile> before = SiteCheck.modules(left.source(), List.of(), progress);
+        List<Modulefile> after = SiteCheck.modules(right.source(), List.of(), progress);
+        Set<String> examined =
+                Stream.concat(served(before, left), served(after, right)).collect(Collectors.toSet());
+        if (examined.isEmpty()) {
+            return List.of();
+        }
+        // One that does not load tells no folders, and may be anywhere.
+        Predicate<Modulefile> counts =
+                module -> examined.contains(module.label()) || module.folders().isEmpty();
+        Map<String, Row> old = rows(before.stream().filter(counts).toList(), left, progress);
+        Map<String, Row> now = rows(after.stream().filter(counts).toList(), right, progress);
+        return Stream.concat(old.keySet().stream(), now.keySet().stream())
+                .distinct()
+                .sorted(String.CASE_INSENSITIVE_ORDER)
+                .map(label -> new ModulePair(Optional.ofNullable(old.get(label)), Optional.ofNullable(now.get(label))))
+                .filter(pair -> !pair.left.map(Row::health).equals(pair.right.map(Row::health)))
+                .toList();
+    }
+
+    private static boolean isOfSite(Analysis side) {
+        return side.source().run().isEmpty()
+                && side.scenario().workload().equals(Workload.NONE)
+                && Loads.in(side.scenario()).isEmpty()
+                && SiteCheck.isSite(side.source());
+    }
+
+    /** Two installs on one machine share its modules, and each module is loaded in a shell of its own. */
+    private static boolean haveSameFiles(Analysis left, Analysis right) {
+        Function<Analysis, List<Change>> edits = side -> side.scenario().changes().stream()
+                .filter(change -> !(change instanceof Change.SetVariable))
+                .toList();
+        return (left.source().sysroot().equals(right.source().sysroot())
+                        || Stream.of(left, right).allMatch(side -> side.source().kind() == Source.Kind.THIS_MACHINE))
+                && left.scenario().withoutGpu() == right.scenario().withoutGpu()
+                && edits.apply(left).equals(edits.apply(right));
+    }
+
+    private static Stream<String> served(List<Modulefile> modules, Analysis side) {
+        List<String> paths = Side.realPaths(side);
+        return modules.stream()
+                .filter(module -> paths.contains("/")
+                        || module.folders().stream()
+                                .map(folder -> side.source()
+                                        .sysroot()
+                                        .folder(folder)
+                                        .map(Folder::path)
+                                        .orElse(folder))
+                                .anyMatch(folder -> paths.stream().anyMatch(path -> PosixPath.isWithin(folder, path))))
+                .map(Modulefile::label);
+    }
+
+    private static Map<String, Row> rows(List<Modulefile> modules, Analysis side, Progress progress) {
+        return SiteCheck.of(side.source(), side.scenario().checkingFixes(false), modules, progress).rows().stream()
+                .collect(Collectors.toMap(row -> row.module().label(), row -> row, (one, other) -> one));
+    }
+
+    public Modulefile module() {
+        return right.or(() -> left).orElseThrow().module();
+    }
+
+    public boolean breaks() {
+        return left.isPresent() && is(right, Health.BROKEN);
+    }
+
+    private boolean isMended() {
+        return is(left, Health.BROKEN) && is(right, Health.OK);
+    }
+
+    private static boolean is(Optional<Row> side, Health health) {
+        return side.filter(row -> row.health() == health).isPresent();
+    }
+
+    /** Why it is broken or unknown, on the right if it is so there. */
+    public Optional<Finding> fault() {
+        return Stream.concat(right.stream(), left.stream())
+                .filter(row -> row.health() != Health.OK)
+                .flatMap(row -> row.findings().stream())
+                .findFirst();
+    }
+
+    /** Such as "3 modules break", of those that do, or else of those that work again. */
+    static Optional<String> headline(List<ModulePair> all) {
+        return Stream.<Predicate<ModulePair>>of(ModulePair::breaks, ModulePair::isMended)
+                .map(test -> all.stream().filter(test).toList())
+                .filter(alike -> !alike.isEmpty())
+                .findFirst()
+                .map(alike -> alike.size() == 1
+                        ? named(alike)
+                        : alike.size() + " modules " + alike.get(0).fate(false));
+    }
+
+    /** A line for each fate and fault, those that break first. It is drawn as the cause among {@code causes} that has that fault. */
+    static List<Difference> lines(List<ModulePair> all, List<Difference> causes) {
+        return all.stream()
+                .sorted(Comparator.comparing(pair -> !pair.breaks()))
+                .collect(Collectors.groupingBy(
+                        pair -> List.of(pair.fate(true), pair.fault().map(Finding::key)),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(alike -> line(alike, causes))
+                .toList();
+    }
+
+    private static Difference line(List<ModulePair> alike, List<Difference> causes) {
+        ModulePair first = alike.get(0);
+        Optional<Finding> fault =
+                first.fault().filter(finding -> first.right.isPresent() && !is(first.right, Health.OK));
+        Optional<Difference> cause = causes.stream()
+                .filter(it -> Stream.of(it.left(), it.right())
+                        .flatMap(end -> end.findings().stream())
+                        .anyMatch(finding -> first.fault().map(Finding::key).equals(Optional.of(finding.key()))))
+                .findFirst();
+        return Difference.of(
+                        Topic.MODULE,
+                        Words.list(
+                                alike.stream().map(pair -> pair.module().name()).toList()),
+                        named(alike)
+                                + fault.map(finding -> ": " + finding.message()).orElse(""),
+                        end(first.left, cause.map(Difference::left)),
+                        end(first.right, cause.map(Difference::right)))
+                .detailed(
+                        alike.size() == 1
+                                ? List.of()
+                                : alike.stream()
+                                        .map(pair -> pair.module().label()
+                                                + pair.fault()
+                                                        .map(finding -> ": " + finding.message())
+                                                        .orElse(""))
+                                        .toList());
+    }
+
+    private static End end(Optional<Row> side, Optional<End> drawn) {
+        String health = side.map(row -> row.health().id()).orElse("");
+        return drawn.map(end -> new End(health, end.nodes(), end.edges(), end.findings()))
+                .orElseGet(() -> new End(
+                        health,
+                        List.of(),
+                        List.of(),
+                        side.stream()
+                                .filter(row -> row.health() == Health.BROKEN)
+                                .flatMap(row -> row.findings().stream().limit(1))
+                                .toList()));
+    }
+
+    private static String named(List<ModulePair> alike) {
+        return Words.list(alike.stream().map(pair -> pair.module().name()).toList()) + " "
+                + alike.get(0).fate(alike.size() == 1);
+    }
+
+    private String fate(boolean ofOne) {
+        String is = ofOne ? "is" : "are";
+        if (left.isEmpty() || right.isEmpty()) {
+            return is + (right.isEmpty() ? " gone" : is(right, Health.BROKEN) ? " new, and broken" : " new");
+        }
+        return switch (right.get().health()) {
+            case BROKEN -> ofOne ? "breaks" : "break";
+            case UNKNOWN -> "can no longer be judged";
+            case OK -> isMended() ? (ofOne ? "works again" : "work again") : is + " now sound";
+        };
+    }
+}
