@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Stack;
@@ -56,7 +57,10 @@ final class Builds {
                 if (!rebuilt.isEmpty() || !revision.isEmpty()) {
                     add(
                             pair.title(),
-                            pair.title() + " " + pair.versions(),
+                            (rebuilt.size() == 1 && files.size() > 1 && revision.isEmpty()
+                                            ? rebuilt.get(0).right().label() + " of "
+                                            : "")
+                                    + pair.title() + " " + pair.versions(),
                             rebuilt.isEmpty() ? files : rebuilt,
                             revision);
                 }
@@ -145,7 +149,12 @@ final class Builds {
                                 message,
                                 end(values.get(0), before, used, matching.left()),
                                 end(values.get(1), after, used, matching.right()))
-                        .detailed(Stream.concat(listed("Lost", lost), listed("Gained", gained))
+                        .detailed(Stream.of(
+                                        listed("Lost", lost),
+                                        listed("The lost ones are used by", users(usingLost)),
+                                        listed("Gained", gained),
+                                        listed("The gained ones are used by", users(usingGained)))
+                                .flatMap(lines -> lines)
                                 .toList()));
     }
 
@@ -179,15 +188,18 @@ final class Builds {
                 .stream()
                 .map(name -> name.split("[(<]", 2)[0])
                 .toList();
-        List<String> who = users.stream()
-                .map(edge -> Languages.shortName(edge.from().label()))
-                .sorted()
-                .toList();
+        Set<String> who = users(users);
         return preposition
                 + (symbols.size() <= 2
                         ? Words.list(first)
                         : symbols.size() + " symbols (" + String.join(", ", first) + ", …)")
-                + (who.isEmpty() ? "" : " used by " + Words.list(who));
+                + (who.isEmpty() ? "" : " used by " + (who.size() <= 2 ? Words.list(who) : who.size() + " files"));
+    }
+
+    private static Set<String> users(List<Edge> requests) {
+        return requests.stream()
+                .map(edge -> Languages.shortName(edge.from().label()))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static Stream<String> listed(String label, Set<String> symbols) {

@@ -23,6 +23,7 @@ import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
@@ -79,15 +80,15 @@ public final class Comparison {
                         variables())
                 .forEach(differences::addAll);
         differences.addAll(ModulePair.lines(modules, differences));
-        differences.sort(Difference.ORDER);
+        Optional<PackagePair> largest = Headline.largest(packages, left, right);
+        differences.sort(Difference.ORDER
+                .thenComparing(it -> !changes.replacements().contains(it))
+                .thenComparing(it -> !largest.map(PackagePair::title).equals(Optional.of(it.subject()))));
         requests.forEach(this::mark);
         this.stopped = consequences.stopped();
-        this.headline = Headline.of(
-                Stream.concat(ModulePair.headline(modules).stream(), consequences.largestFate().stream())
-                        .reduce((ofModules, ofPrograms) -> ofModules + "; " + ofPrograms),
-                differences,
-                packages,
-                changes);
+        this.headline = Stream.concat(ModulePair.headline(modules).stream(), consequences.largestFate().stream())
+                .reduce((ofModules, ofPrograms) -> ofModules + "; " + ofPrograms)
+                .orElseGet(() -> Headline.of(differences, changes.replacements(), largest, this));
     }
 
     /** A dependency gained or lost changes the file that asks, and any other request the file that answers. */
@@ -184,6 +185,13 @@ public final class Comparison {
     @Internal
     public List<Program> stopped() {
         return stopped;
+    }
+
+    /** An extension module is known by the name that imports it. */
+    @Internal
+    public static String nameOf(Program program) {
+        return (program.isScannedModule() ? Languages.importedAs(program.path()) : Optional.<String>empty())
+                .orElse(PosixPath.name(program.path()));
     }
 
     /** The largest change, such as "Open MPI 4.1.6 → 5.0.11" or "3 programs no longer start". */

@@ -47,6 +47,24 @@ final class Consequences {
         }
     }
 
+    /** What stands for a process, the most telling first. */
+    private enum Noun {
+        PROGRAM("program", "start"),
+        MODULE("extension module", "import"),
+        LIBRARY("library", "load");
+        final String word;
+        final String verb;
+
+        Noun(String word, String verb) {
+            this.word = word;
+            this.verb = verb;
+        }
+
+        static Noun of(Program program) {
+            return program.isScannedModule() ? MODULE : program.image().isExecutable() ? PROGRAM : LIBRARY;
+        }
+    }
+
     private final Matching matching;
     private final List<Finding> gone;
     private final List<Finding> appeared;
@@ -73,9 +91,7 @@ final class Consequences {
         return allFates.stream()
                 .filter(Fate::stops)
                 .map(Fate::right)
-                .sorted(Comparator.comparing(
-                                (Program program) -> !program.image().isExecutable())
-                        .thenComparing(program -> PosixPath.name(program.path())))
+                .sorted(Comparator.comparing(Noun::of).thenComparing(program -> PosixPath.name(program.path())))
                 .toList();
     }
 
@@ -83,7 +99,7 @@ final class Consequences {
     Optional<String> largestFate() {
         return grouped(allFates).stream()
                 .min(Comparator.comparing((List<Fate> alike) -> !alike.get(0).stops())
-                        .thenComparing(alike -> !alike.get(0).right.image().isExecutable())
+                        .thenComparing(alike -> Noun.of(alike.get(0).right))
                         .thenComparing(alike -> -alike.size()))
                 .map(Consequences::programs);
     }
@@ -196,14 +212,30 @@ final class Consequences {
             effects.add(FindingChanges.summary(
                     cause.left().findings(), cause.right().findings()));
         }
+        End left = its.stream().allMatch(Fate::stops) ? cause.left() : withErrors(cause.left(), matching.left());
+        End right = its.stream().anyMatch(Fate::stops) ? withErrors(cause.right(), matching.right()) : cause.right();
         return new Difference(
                 loading ? Topic.LOADING : serious ? Topic.FINDING : cause.topic(),
                 cause.direction(),
                 cause.subject(),
                 effects.isEmpty() ? cause.message() : cause.message() + ": " + String.join("; ", effects),
                 details,
-                cause.left(),
-                cause.right());
+                left,
+                right);
+    }
+
+    /** An error that both sides have is this end's too, where it stops more programs here. */
+    private static End withErrors(End end, Side side) {
+        return !end.findings().isEmpty()
+                ? end
+                : end.plus(new End(
+                        "",
+                        List.of(),
+                        List.of(),
+                        side.analysis().findings().stream()
+                                .filter(finding -> finding.severity() == Severity.ERROR
+                                        && finding.edges().stream().anyMatch(end.edges()::contains))
+                                .toList()));
     }
 
     private static boolean affects(Difference cause, Fate fate) {
@@ -250,31 +282,32 @@ final class Consequences {
     /** By what becomes of them, programs before libraries. */
     private static Collection<List<Fate>> grouped(List<Fate> fates) {
         return fates.stream()
-                .sorted(Comparator.comparing(fate -> !fate.right.image().isExecutable()))
-                .collect(groupingBy(fate -> effect(fate, 1), LinkedHashMap::new, toList()))
+                .sorted(Comparator.comparing(fate -> Noun.of(fate.right)))
+                .collect(groupingBy(fate -> Noun.of(fate.right) + effect(fate, 1), LinkedHashMap::new, toList()))
                 .values();
     }
 
     private static String programs(List<Fate> alike) {
         List<String> names = alike.stream()
-                .map(fate -> PosixPath.name(fate.right.path()))
+                .map(fate -> Comparison.nameOf(fate.right))
                 .distinct()
                 .toList();
-        String noun = alike.get(0).right.image().isExecutable() ? "program" : "library";
+        String noun = Noun.of(alike.get(0).right).word;
         return (names.size() <= 2 ? Words.list(names) : Words.count(alike.size(), noun)) + " "
                 + effect(alike.get(0), names.size());
     }
 
     private static String effect(Fate fate, int count) {
         String s = count == 1 ? "s" : "";
-        String verb = (fate.right.image().isExecutable() ? "start" : "load") + s;
+        String verb = Noun.of(fate.right).verb + s;
         return switch (fate.right.status()) {
             case OK ->
                 fate.left.status() == Status.FAILS ? "now " + verb : (count == 1 ? "is" : "are") + " now loadable";
             case FAILS ->
-                fate.right.image().startup().status() == Status.FAILS
+                fate.right.image().startup().status() == Status.FAILS || fate.right.isScannedModule()
                         ? "no longer " + verb
-                        : "now fail" + s + " in dlopen";
+                        : "now fail" + s
+                                + (fate.right.statusButForImports() == Status.FAILS ? " in dlopen" : " at an import");
             case FAILS_LATER -> "now fail" + s + " at the first call of a missing function";
             case UNKNOWN -> "can no longer be judged";
         };

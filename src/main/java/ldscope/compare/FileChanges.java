@@ -42,7 +42,7 @@ final class FileChanges {
     }
 
     private List<Difference> unmatched(Holding role, boolean added) {
-        String noun = role.name().toLowerCase(Locale.ROOT);
+        String noun = role == Holding.MODULE ? "extension module" : role.name().toLowerCase(Locale.ROOT);
         String fate = added ? " added: " : " removed: ";
 
         Side side = added ? matching.right() : matching.left();

@@ -3,51 +3,85 @@ package ldscope.compare;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import ldscope.analysis.Analysis;
+import ldscope.analysis.PackageTree;
 import ldscope.analysis.Stack;
 import ldscope.compare.Difference.Topic;
 import ldscope.compare.PackagePair.Fate;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
+import ldscope.diagnosis.Words;
 import ldscope.packages.Project;
 import ldscope.sysroot.PosixPath;
 
 /** The largest change in a few plain words. */
 final class Headline {
-    /** An MPI is what its install is about; otherwise the package that is the install's own and has most files. */
-    private static final Comparator<PackagePair> LARGEST = Comparator.comparing(
-                    (PackagePair pair) -> pair.role() != Project.Role.MPI)
-            .thenComparing(pair -> !pair.isNotable())
-            .thenComparing(pair -> pair.members().allMatch(Stack.Member::isOutside))
-            .thenComparing(pair -> -pair.files().size());
+    private static final int MOST_LETTERS = 80;
 
     private Headline() {}
 
-    /** What stops or starts, else an error, else a main package, else what a warning or a plugin is about, else the first difference. */
+    /** The main package whose change is the largest: another version before another build. */
+    static Optional<PackagePair> largest(List<PackagePair> packages, Analysis left, Analysis right) {
+        // An MPI is what its install is about. Of several subjects, it is the one that the others stand on, such as
+        // Python.
+        ToLongFunction<PackagePair> users = pair -> users(pair.left(), left) + users(pair.right(), right);
+        return packages.stream()
+                .filter(pair ->
+                        pair.isNotable() && (pair.fate() == Fate.OTHER_VERSION || pair.fate() == Fate.OTHER_BUILD))
+                .min(Comparator.comparing(PackagePair::fate)
+                        .thenComparing(pair -> pair.role() != Project.Role.MPI)
+                        .thenComparing(pair -> pair.members().allMatch(Stack.Member::isOutside))
+                        .thenComparing(pair -> pair.members().noneMatch(Stack.Member::isSubject))
+                        .thenComparing(pair -> -users.applyAsLong(pair))
+                        .thenComparing(pair -> -pair.files().size()));
+    }
+
+    private static long users(Optional<Stack.Member> member, Analysis side) {
+        PackageTree tree = Stack.of(side).tree();
+        return member.filter(Stack.Member::isSubject).stream()
+                .flatMap(subject -> tree.users(subject.project()).stream())
+                .filter(tree.subjects()::contains)
+                .count();
+    }
+
+    /** Where nothing stops or starts: an error, else a main package, else the first difference. */
     static String of(
-            Optional<String> fate, List<Difference> differences, List<PackagePair> packages, PackageChanges changes) {
-        if (fate.isPresent() || differences.isEmpty()) {
-            return fate.orElse("No difference: both resolve alike");
+            List<Difference> differences,
+            List<Difference> replacements,
+            Optional<PackagePair> largest,
+            Comparison comparison) {
+        if (differences.isEmpty()) {
+            return "No difference: both resolve alike";
         }
-        Optional<Difference> error = differences.stream()
+        return differences.stream()
                 .filter(difference -> difference.severity().equals(Optional.of(Severity.ERROR)))
-                .findFirst();
-        return error.map(Headline::brief)
-                .or(() -> changes.replacements().stream().findFirst().map(Difference::message))
-                .or(() -> largest(packages, Fate.OTHER_VERSION)
+                .findFirst()
+                .map(Headline::brief)
+                .or(() -> replacements.stream().findFirst().map(Difference::message))
+                .or(() -> largest.filter(pair -> pair.fate() == Fate.OTHER_VERSION)
                         .map(pair -> PackageChanges.line(pair).message()))
-                .or(() -> largest(packages, Fate.OTHER_BUILD)
-                        .filter(pair -> differences.stream()
+                .or(() -> largest.filter(pair -> differences.stream()
                                 .anyMatch(it -> it.topic() == Topic.VERSION
                                         && it.subject().equals(pair.title())))
-                        .map(pair -> pair.title() + " " + pair.versions() + " is another build"))
+                        .map(pair -> pair.title() + " " + pair.versions() + " is another build"
+                                + needs(", with ", pair.right(), comparison.right(), Fate.ADDED, comparison)
+                                + needs(", without ", pair.left(), comparison.left(), Fate.REMOVED, comparison)))
                 .orElseGet(() -> brief(differences.get(0)));
     }
 
-    private static Optional<PackagePair> largest(List<PackagePair> packages, Fate fate) {
-        return packages.stream()
-                .filter(pair -> pair.fate() == fate && pair.isNotable())
-                .min(LARGEST);
+    /** The main packages that one side's build needs and the other side lacks, such as an MPI. */
+    private static String needs(
+            String preposition, Optional<Stack.Member> build, Analysis side, Fate fate, Comparison comparison) {
+        List<Project> needs = Stack.of(side).tree().needs(build.orElseThrow().project());
+        List<String> titles = comparison.packages().stream()
+                .filter(pair -> pair.fate() == fate
+                        && pair.isNotable()
+                        && pair.members().anyMatch(member -> needs.contains(member.project())))
+                .map(PackagePair::title)
+                .toList();
+        return titles.isEmpty() ? "" : preposition + Words.list(titles);
     }
 
     /** A message gives the cause first, and after a colon what follows from it or what it sums up. */
@@ -60,6 +94,10 @@ final class Headline {
                 && difference.message().contains(findings.get(0).message());
         if (!findingAlone) {
             return difference.message().split(": |, with(out)? ", 2)[0];
+        }
+        String message = findings.get(0).message();
+        if (!difference.right().findings().isEmpty() && message.length() <= MOST_LETTERS) {
+            return message;
         }
         String about = findings.get(0).severity().id() + " about " + PosixPath.name(difference.subject());
         return difference.right().findings().isEmpty() ? "The " + about + " is gone" : "A new " + about;

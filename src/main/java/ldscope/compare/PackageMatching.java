@@ -98,13 +98,10 @@ final class PackageMatching {
             member.files().stream()
                     .flatMap(file -> matching
                             .counterpart(file)
-                            .filter(other -> !member.isInferred()
-                                            && Optional.ofNullable(owners.get(other))
-                                                    .filter(its -> !its.isInferred())
-                                                    .isPresent()
-                                    || matching.samePlace(file, other))
+                            .flatMap(twin -> Optional.ofNullable(owners.get(twin))
+                                    .filter(other -> matching.samePlace(file, twin)
+                                            || !(member.isInferred() || other.isInferred())))
                             .stream())
-                    .flatMap(file -> Optional.ofNullable(owners.get(file)).stream())
                     .filter(other -> isOther(member) || isOther(other))
                     .forEach(other -> shared.merge(other, 1, Integer::sum));
             shared.forEach((other, files) -> kin.add(new Kin(member, other, files)));

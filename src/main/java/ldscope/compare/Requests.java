@@ -16,6 +16,7 @@ import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.loader.Outcome;
 import ldscope.loader.Rule;
+import ldscope.plugin.Languages;
 import ldscope.sysroot.PosixPath;
 
 /** Holds what each file asks for, and gets, against its counterpart's. These are the causes that consequences have. */
@@ -109,8 +110,10 @@ final class Requests {
                 alike.stream().flatMap(request -> request.right.stream()).toList();
         Edge edge = (right.isEmpty() ? left : right).get(0);
         String name = PosixPath.name(edge.name());
-        List<String> askers =
-                alike.stream().map(request -> request.by.label()).distinct().toList();
+        List<String> askers = alike.stream()
+                .map(request -> Languages.shortName(request.by.label()))
+                .distinct()
+                .toList();
         String who = edge.kind() == Edge.Kind.PRELOAD
                 ? "the environment"
                 : askers.size() <= 2 ? Words.list(askers) : askers.size() + " files";

@@ -53,7 +53,9 @@ final class Side {
             }
         }
         for (Program program : analysis.programs()) {
-            programs.put(program.path(), program);
+            // Of one program's several processes, the one that fares worst.
+            programs.merge(
+                    program.path(), program, (one, other) -> one.status().compareTo(other.status()) > 0 ? one : other);
             program.plugins().forEach(plugin -> plugins.merge(role(plugin), plugin, Side::moreTelling));
         }
     }

@@ -27,23 +27,23 @@ final class PairPoster {
         List<String> lines = new ArrayList<>(summary(comparison));
         lines.add("From " + comparison.reading(comparison.left()) + " to " + comparison.reading(comparison.right())
                 + ".");
-        return Poster.of(title(comparison), lines, diagram);
+        return Poster.of(comparison.headline(), lines, diagram);
     }
 
     /** Stacked, the left is above the right. */
     static Poster apart(Comparison comparison, DiagramPair pair, boolean stacked) {
         boolean whatIf = comparison.isWhatIf();
         Box both = pair.left().drawing().bounds().union(pair.right().drawing().bounds());
-        Drawing left = headed(
-                comparison,
-                whatIf ? "Before" : "Left",
-                comparison.left(),
-                new Drawing(pair.left().drawing().figures(), both));
-        Drawing right = headed(
-                comparison,
-                whatIf ? "After" : "Right",
-                comparison.right(),
-                new Drawing(pair.right().drawing().figures(), both));
+        double width = Math.max(340, both.width());
+        List<Drawing> headings = List.of(
+                heading(comparison, whatIf ? "Before" : "Left", comparison.left(), width),
+                heading(comparison, whatIf ? "After" : "Right", comparison.right(), width));
+        Box head = headings.get(0).bounds().union(headings.get(1).bounds());
+        Box graph = Box.centredOn(both.centre(), width, both.height());
+        Drawing left = new Drawing(headings.get(0).figures(), head)
+                .above(new Drawing(pair.left().drawing().figures(), graph), 6);
+        Drawing right = new Drawing(headings.get(1).figures(), head)
+                .above(new Drawing(pair.right().drawing().figures(), graph), 6);
         Box area = left.bounds();
         Point end = stacked ? new Point(area.width(), 0) : new Point(0, area.height());
         Drawing rule = Drawing.of(List.of(Figure.decoration(
@@ -53,48 +53,30 @@ final class PairPoster {
                 : left.leftOf(rule, 14).leftOf(right, 18);
 
         return new Poster(
-                title(comparison),
+                comparison.headline(),
                 summary(comparison),
                 body,
                 List.of(pair.left().sketch(), pair.right().sketch()));
     }
 
-    private static Drawing headed(Comparison comparison, String side, Analysis analysis, Drawing graph) {
-        double width = Math.max(340, graph.bounds().width());
+    private static Drawing heading(Comparison comparison, String side, Analysis analysis, double width) {
         String host = analysis.source().kind() == Source.Kind.SNAPSHOT
                 ? analysis.source().machine().host()
                 : "";
-        int characters = (int) (width / 8.5);
-        Drawing name = Poster.text(
-                List.of(Legible.shortened(
-                        side + ": " + comparison.name(analysis) + (host.isEmpty() ? "" : " (" + host + ")"),
-                        characters)),
-                Face.STRONG,
-                Ink.TEXT,
-                width);
-        Drawing verdict = Poster.text(
-                List.of(Legible.shortened(Verdict.of(analysis).headline(), characters)),
-                Face.BODY,
-                analysis.reaches(Severity.ERROR) ? Ink.NOT_FOUND : Ink.MUTED,
-                width);
-        return name.above(verdict, 0)
+        String name = side + ": " + comparison.name(analysis) + (host.isEmpty() ? "" : " (" + host + ")");
+        return Poster.text(List.of(Legible.shortened(name, (int) (width / 8.5))), Face.STRONG, Ink.TEXT, width)
                 .above(
-                        new Drawing(
-                                graph.figures(),
-                                Box.centredOn(
-                                        graph.bounds().centre(),
-                                        width,
-                                        graph.bounds().height())),
-                        6);
-    }
-
-    private static String title(Comparison comparison) {
-        return comparison.headline();
+                        Poster.text(
+                                List.of(Verdict.of(analysis).headline()),
+                                Face.BODY,
+                                analysis.reaches(Severity.ERROR) ? Ink.NOT_FOUND : Ink.MUTED,
+                                width),
+                        0);
     }
 
     private static List<String> summary(Comparison comparison) {
         return comparison.differences().stream()
-                .filter(difference -> !difference.message().equals(comparison.headline()))
+                .filter(difference -> !difference.message().endsWith(comparison.headline()))
                 .limit(DIFFERENCES)
                 .map(difference -> difference.direction().glyph() + " " + Legible.shortened(difference.message(), 260))
                 .toList();

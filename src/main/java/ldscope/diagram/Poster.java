@@ -40,7 +40,11 @@ public record Poster(String title, List<String> summary, Drawing body, List<Sket
     public Drawing drawing() {
         double width = Math.max(MIN_WIDTH, body.bounds().width());
         double textWidth = Math.min(width, MAX_TEXT_WIDTH);
-        List<String> omitted = sketches.stream().map(Sketch::omitted).distinct().toList();
+        // Two sides leave out much the same.
+        List<String> omitted = sketches.stream()
+                .map(Sketch::omitted)
+                .skip(Math.max(0, sketches.size() - 1))
+                .toList();
         Shape rule = Shape.Curve.straight(Point.ORIGIN, new Point(width, 0), Pen.solid(Ink.BORDER, 0.5));
         Drawing page = text(List.of(title), Face.TITLE, Ink.TEXT, textWidth)
                 .above(text(summary, Face.BODY, Ink.TEXT, textWidth), 2)

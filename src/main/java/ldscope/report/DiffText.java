@@ -11,7 +11,6 @@ import ldscope.compare.ModulePair;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.report.Terminal.Style;
-import ldscope.sysroot.PosixPath;
 
 /** {@code diff} as text: a line for each cause, most consequential first. */
 public final class DiffText {
@@ -37,10 +36,15 @@ public final class DiffText {
                             comparison.headline());
             stopped("Modules: ", broken, broken.size() > 1, verbose, out);
             List<String> programs = comparison.stopped().stream()
-                    .map(program -> PosixPath.name(program.path()))
+                    .map(Comparison::nameOf)
                     .distinct()
                     .toList();
-            stopped(broken.isEmpty() ? "" : "Programs: ", programs, programs.size() > 2, verbose, out);
+            stopped(
+                    broken.isEmpty() ? "" : "Programs: ",
+                    programs,
+                    !programs.stream().allMatch(comparison.headline()::contains),
+                    verbose,
+                    out);
         }
         String heading = "";
         for (Difference difference : comparison.differences()) {
@@ -90,7 +94,7 @@ public final class DiffText {
         }
     }
 
-    /** The headline names a very few itself. */
+    /** Unless the headline has named them all. */
     private static void stopped(String label, List<String> names, boolean unnamed, boolean verbose, Terminal out) {
         if (unnamed) {
             List<String> shown =

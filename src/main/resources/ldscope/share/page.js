@@ -7,6 +7,7 @@ const nav = document.createElement("nav");
 const facts = Object.assign(document.createElement("section"), { id: "facts", hidden: true });
 const views = new Map();
 let shown;
+let chosen;
 
 function button(text, action, parent) {
   const made = Object.assign(document.createElement("button"), { textContent: text, onclick: action });
@@ -92,7 +93,12 @@ for (const figure of figures) {
 
 for (const finding of all(".finding")) {
   const has = node => node.dataset.findings.split(" ").includes(finding.dataset.finding);
-  finding.querySelector("summary").onclick = () => {
+  finding.querySelector("summary").onclick = event => {
+    // The first click shows where it is, and only a second one folds it.
+    if (finding.open && chosen !== finding) {
+      event.preventDefault();
+    }
+    chosen = finding;
     show(figures.find(has) || figures.find(figure => all("[data-facts]", figure).some(has)) || shown);
     light(has);
   };

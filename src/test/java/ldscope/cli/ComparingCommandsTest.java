@@ -209,4 +209,22 @@ class ComparingCommandsTest {
         assertThat(picture).content().doesNotContain("beta");
         assertThat(Invocation.of("diff", nodes, "-o", "grid.dot").err()).contains(".png");
     }
+
+    @Test
+    void aSiteWithoutAPackageLeadsWithTheModulesAndProgramsThatStop() throws IOException {
+        Invocation run = Invocation.of("diff", "sample-sysroots/site", "--without", "hdf5");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out())
+                .containsSubsequence(
+                        "without hdf5",
+                        "2 modules break; ncdump and forecast no longer start",
+                        "Modules: netcdf/4.9, weather/4.5",
+                        "break: libhdf5.so.310 is not found")
+                .doesNotContain("archive/4.2");
+        assertThat(json(Invocation.of("diff", "sample-sysroots/site", "--without", "hdf5", "--format", "json"))
+                        .get("modules"))
+                .extracting(it -> it.get("name").asText() + " " + it.get("left").asText() + " "
+                        + it.get("right").asText())
+                .containsExactly("netcdf/4.9 ok broken", "weather/4.5 ok broken");
+    }
 }

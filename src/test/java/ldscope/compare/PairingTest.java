@@ -1,12 +1,16 @@
 package ldscope.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import ldscope.diagnosis.Severity;
 import ldscope.plugin.Program;
+import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Managers;
 import ldscope.testing.Root;
@@ -102,5 +106,42 @@ class PairingTest {
         assertThat(Comparison.of(Samples.analyse("mpirun-loses-cuda"), Samples.analyse(fixed))
                         .headline())
                 .matches("The warning about \\S+ is gone");
+    }
+
+    @Test
+    void anErrorThatBothSidesHaveIsAFaultWhereItStopsMoreAndItsModulesAreListed(@TempDir Path scratch)
+            throws IOException {
+        Path after = Samples.copy("site", scratch);
+        Files.delete(after.resolve("opt/apps/netcdf/4.9/lib/libnetcdf.so.19"));
+        Comparison there = Comparison.withModules(Samples.analyse("site"), Samples.analyse(after), Progress.NONE);
+        assertThat(there.faults())
+                .extracting(Difference::subject, Difference::harm)
+                .containsExactly(tuple("libnetcdf.so.19", Optional.of(Severity.ERROR)));
+        assertThat(there.modules())
+                .allMatch(ModulePair::breaks)
+                .extracting(pair -> pair.module().name())
+                .containsExactly("netcdf/4.9", "weather/4.5");
+        assertThat(Comparison.withModules(there.right(), there.left(), Progress.NONE)
+                        .headline())
+                .isEqualTo("2 modules work again; ncdump and forecast now start");
+    }
+
+    @Test
+    void ofSeveralUpgradesTheHeadlineIsOfThatWhichTheOthersStandOn() {
+        for (String side : List.of("/a 1", "/b 2")) {
+            String prefix = side.split(" ")[0];
+            String version = side.split(" ")[1] + ".0";
+            root.library(prefix + "/lib/libbase.so.1");
+            root.put(prefix + "/bin/base", Elf.program());
+            for (String tool : List.of("one", "two", "three")) {
+                root.put(
+                        prefix + "/bin/" + tool,
+                        Elf.program().needs("libbase.so.1").runpath("$ORIGIN/../lib"));
+            }
+            Managers.conda(root, prefix, "base-" + version, List.of(), "lib/libbase.so.1", "bin/base");
+            Managers.conda(root, prefix, "tools-" + version, List.of("base"), "bin/one", "bin/two", "bin/three");
+            root.text(prefix + "/conda-meta/history", "# update specs: ['base', 'tools']");
+        }
+        assertThat(compare().headline()).isEqualTo("base 1.0 → 2.0");
     }
 }

@@ -13,6 +13,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import ldscope.analysis.Analysis;
 import ldscope.compare.Difference;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Halves;
@@ -172,6 +173,11 @@ public final class PairInspector extends ScrollPane implements Copyable {
         pages = List.of(top, left, right);
         pages.forEach(page -> page.getStyleClass().add("page"));
         top.setManaged(!top.getChildren().isEmpty());
+        // Apart, each side's heading is above its graph.
+        if (!navigator.sideBySide().getValue()) {
+            left.getChildren().add(0, Controls.text("Left", "remark"));
+            right.getChildren().add(0, Controls.text("Right", "remark"));
+        }
         setContent(new VBox(top, new HBox(Halves.half(left), Halves.half(right))));
         setVvalue(0);
     }

@@ -157,7 +157,10 @@ public final class GraphPane extends BorderPane {
     }
 
     private static String remark(Shown shown) {
-        Sketch sketch = shown.diagram().sketch();
+        Sketch sketch = shown.left()
+                .map(Diagram::sketch)
+                .filter(left -> shown.diagram().sketch().cards().isEmpty())
+                .orElse(shown.diagram().sketch());
         if (shown.pictures().atlas().cards().isEmpty()) {
             return "There is no dynamically linked program or library here.";
         } else if (sketch.cards().isEmpty() && shown.view().filter().equals(View.Filter.NONE)) {

@@ -18,6 +18,8 @@ import ldscope.sysroot.PosixPath;
 
 /** The nodes that show some differences, each with a way to it from a program. */
 public final class DifferenceWays {
+    private static final int MOST_FAILED = 3;
+
     private DifferenceWays() {}
 
     public static Scope.Nodes of(List<Difference> differences, Comparison comparison, SharedIds ids, Atlas union) {
@@ -37,7 +39,13 @@ public final class DifferenceWays {
                                         step.kind() == Edge.Kind.PRELOAD ? AtlasReader.PRELOAD : ids.of(step.from()),
                                         ids.of(step.to())))));
 
-                end.edges().forEach(edge -> others.add(ids.of(edge.from())));
+                // Of all that ask for a file, those that it fails are the ones to draw.
+                Optional<List<Edge>> failed = worst(difference).map(Finding::edges);
+                end.edges().stream()
+                        .filter(edge ->
+                                failed.map(edges -> edges.contains(edge)).orElse(true))
+                        .limit(failed.isPresent() ? MOST_FAILED : Long.MAX_VALUE)
+                        .forEach(edge -> others.add(ids.of(edge.from())));
                 end.nodes().forEach(node -> subjects.add(ids.of(node)));
                 end.findings().stream()
                         .filter(finding -> finding.edges().isEmpty())

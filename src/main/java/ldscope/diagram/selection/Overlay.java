@@ -49,10 +49,8 @@ public final class Overlay {
                 old.ifPresent(own -> boxes.put(own, shared));
             });
         }
-        Atlas one = renamed(
-                before, comparison.left(), ids::ofLeft, boxes, card -> after.has(card) ? Delta.SAME : Delta.REMOVED);
-        Atlas other = renamed(
-                after, comparison.right(), id -> id, Map.of(), card -> before.has(card) ? Delta.SAME : Delta.ADDED);
+        Atlas one = renamed(before, comparison.left(), ids::ofLeft, boxes, card -> alone(card, after, Delta.REMOVED));
+        Atlas other = renamed(after, comparison.right(), id -> id, Map.of(), card -> alone(card, before, Delta.ADDED));
         left = withArrowsMarked(one, other, Delta.REMOVED);
         right = withArrowsMarked(other, one, Delta.ADDED);
         Map<String, Card> cards = new LinkedHashMap<>();
@@ -64,6 +62,13 @@ public final class Overlay {
             side.graph().edgeSet().forEach(link -> links.putIfAbsent(link.id(), link));
         }
         union = new Atlas(cards.values(), links.values(), List.of(), traits);
+    }
+
+    /** Of a card that is no node. A file is one only because it is damaged or deleted, which is no gain or loss of it. */
+    private static Delta alone(Card card, Atlas other, Delta ofSetting) {
+        return other.has(card.id()) && other.card(card.id()).caption().equals(card.caption())
+                ? Delta.SAME
+                : card.form() == Card.Form.SETTING && !other.has(card.id()) ? ofSetting : Delta.CHANGED;
     }
 
     private static Optional<String> box(Optional<Stack.Member> side, Atlas atlas) {
@@ -116,6 +121,15 @@ public final class Overlay {
         return Optional.ofNullable(packages.get(box));
     }
 
+    /** Whether the sides have this card from different installs, apart from each one's own. */
+    boolean isElsewhere(String card) {
+        return left.has(card)
+                && right.has(card)
+                && !left.card(card).prefix().equals(right.card(card).prefix())
+                && !(left.card(card).prefix().equals(left.home())
+                        && right.card(card).prefix().equals(right.home()));
+    }
+
     Delta change(String box) {
         return Delta.of(packageOf(box).flatMap(PackagePair::change));
     }
@@ -162,7 +176,7 @@ public final class Overlay {
             Analysis side,
             UnaryOperator<String> id,
             Map<String, String> boxes,
-            Function<String, Delta> ofNoNode) {
+            Function<Card, Delta> ofNoNode) {
         Predicate<Card> harmless = card -> card.status() == Status.DUPLICATED && card.alarm() == Alarm.NONE;
         List<Card> cards = new ArrayList<>();
         Map<String, Atlas.Traits> traits = new HashMap<>();
@@ -174,7 +188,7 @@ public final class Overlay {
             cards.add(renamed.withDelta(side.graph()
                     .node(card.id())
                     .map(node -> Delta.of(comparison.change(node)))
-                    .orElseGet(() -> ofNoNode.apply(card.id()))));
+                    .orElseGet(() -> ofNoNode.apply(card))));
             Atlas.Traits own = atlas.traits(card.id());
             traits.put(shared, own.in(boxes.getOrDefault(own.box(), own.box())));
         }
@@ -201,6 +215,8 @@ public final class Overlay {
                 .map(link -> {
                     boolean told = !other.has(link.from())
                             || other.card(link.from()).form() == Card.Form.MISSING
+                            || (other.card(link.from()).alarm() == Alarm.ERROR
+                                    && other.graph().outDegreeOf(link.from()) == 0)
                             || own.card(link.to()).delta() != Delta.SAME;
                     return told || other.graph().containsEdge(link.from(), link.to()) ? link : link.withDelta(alone);
                 })

@@ -106,6 +106,11 @@ public record SketchPair(Sketch left, Sketch right) {
                 return card.withDelta(Delta.SAME);
             } else if (card.form() == Card.Form.MISSING && card.folded()) {
                 return card.withDelta(Delta.SAME);
+            } else if (card.delta() == Delta.CHANGED
+                    && card.caption().isEmpty()
+                    && card.frame().isEmpty()
+                    && overlay.isElsewhere(card.id())) {
+                return card.withCaption(SketchBuilder.place(card.prefix()));
             }
             return overlay.packageOf(card.id())
                     .filter(PackagePair::isChanged)
