@@ -223,6 +223,12 @@ public final class Comparison {
         return side.source().name() + whatIf(side);
     }
 
+    /** What stands above a side. The two of a what-if have one source, and need not name it. */
+    @Internal
+    public String heading(Analysis side) {
+        return isWhatIf() ? (side == left ? "Before" : "After" + whatIf(side).replaceFirst("^ ", ", ")) : name(side);
+    }
+
     /** The same, saying how the source was read. */
     public String reading(Analysis side) {
         return side.source().reading() + whatIf(side);

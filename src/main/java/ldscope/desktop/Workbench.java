@@ -126,9 +126,7 @@ final class Workbench extends StackPane {
                 inspectorTab.fire();
             }
         });
-        if (comparing) {
-            columns.right.toggle.action().run();
-        }
+        session.followSides(() -> columns.right.giveWay(session.bothSides().isPresent()));
         canvas.addEventHandler(MouseEvent.MOUSE_CLICKED, event -> {
             if (event.isStillSincePress() && !navigator.selection().equals(new Selection.Nothing())) {
                 inspectorTab.fire();

@@ -5,6 +5,7 @@ import java.util.List;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
+import ldscope.compare.Difference;
 import ldscope.diagnosis.Severity;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
@@ -32,12 +33,12 @@ final class PairPoster {
 
     /** Stacked, the left is above the right. */
     static Poster apart(Comparison comparison, DiagramPair pair, boolean stacked) {
-        boolean whatIf = comparison.isWhatIf();
+
         Box both = pair.left().drawing().bounds().union(pair.right().drawing().bounds());
         double width = Math.max(340, both.width());
         List<Drawing> headings = List.of(
-                heading(comparison, whatIf ? "Before" : "Left", comparison.left(), width),
-                heading(comparison, whatIf ? "After" : "Right", comparison.right(), width));
+                heading(comparison, "Left: ", comparison.left(), width),
+                heading(comparison, "Right: ", comparison.right(), width));
         Box head = headings.get(0).bounds().union(headings.get(1).bounds());
         Box graph = Box.centredOn(both.centre(), width, both.height());
         Drawing left = new Drawing(headings.get(0).figures(), head)
@@ -63,7 +64,9 @@ final class PairPoster {
         String host = analysis.source().kind() == Source.Kind.SNAPSHOT
                 ? analysis.source().machine().host()
                 : "";
-        String name = side + ": " + comparison.name(analysis) + (host.isEmpty() ? "" : " (" + host + ")");
+        String name = comparison.isWhatIf()
+                ? comparison.heading(analysis)
+                : side + comparison.name(analysis) + (host.isEmpty() ? "" : " (" + host + ")");
         return Poster.text(List.of(Legible.shortened(name, (int) (width / 8.5))), Face.STRONG, Ink.TEXT, width)
                 .above(
                         Poster.text(
@@ -76,7 +79,9 @@ final class PairPoster {
 
     private static List<String> summary(Comparison comparison) {
         return comparison.differences().stream()
-                .filter(difference -> !difference.message().endsWith(comparison.headline()))
+                .filter(difference -> !(difference.message().equals(comparison.headline())
+                        || (difference.topic() == Difference.Topic.FINDING
+                                && difference.message().endsWith(comparison.headline()))))
                 .limit(DIFFERENCES)
                 .map(difference -> difference.direction().glyph() + " " + Legible.shortened(difference.message(), 260))
                 .toList();

@@ -20,6 +20,7 @@ import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.PackagePair;
 import ldscope.compare.Releases;
+import ldscope.compare.Row;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Severity;
@@ -128,14 +129,25 @@ final class ReportSections {
                 100);
     }
 
-    static List<List<String>> table(Stream<PackagePair> pairs) {
+    /** The main packages and the variables, or else the other packages. */
+    static List<List<String>> table(Comparison comparison, boolean main) {
+        Set<String> notable = comparison.packages().stream()
+                .filter(PackagePair::isNotable)
+                .map(PackagePair::title)
+                .collect(Collectors.toSet());
         return Stream.concat(
-                        Stream.of(List.of("", "Package", "Left", "Right")),
-                        pairs.map(pair -> List.of(
-                                pair.change().map(Difference.Direction::glyph).orElse(""),
-                                pair.title(),
-                                pair.before(),
-                                pair.after() + (pair.fate() == PackagePair.Fate.OTHER_BUILD ? ", another build" : ""))))
+                        Stream.of(List.of("", "Name", "Left", "Right")),
+                        comparison.rows().stream()
+                                .filter(row -> row.kind() == Row.Kind.PACKAGE
+                                        ? notable.contains(row.name()) == main
+                                        : main && row.kind() == Row.Kind.VARIABLE && Variables.isRelevant(row.name()))
+                                .map(row -> List.of(
+                                        row.change()
+                                                .map(Difference.Direction::glyph)
+                                                .orElse(""),
+                                        row.name(),
+                                        row.left(),
+                                        row.right())))
                 .toList();
     }
 

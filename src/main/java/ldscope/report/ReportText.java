@@ -1,7 +1,6 @@
 package ldscope.report;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +19,6 @@ import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.Fleet;
-import ldscope.compare.PackagePair;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -98,52 +96,33 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
     }
 
     public static ReportText of(Comparison comparison) {
+        Analysis left = comparison.left();
+        Analysis right = comparison.right();
         List<Finding> ofRight = serious(comparison, Difference::right);
         List<Finding> ofLeft = serious(comparison, Difference::left);
+        List<Difference> all = comparison.differences();
+        int faults = before(Difference.Topic.VERSION, all);
+        int unfolded = Math.min(all.size(), Math.max(before(Difference.Topic.PROVIDER, all), DIFFERENCES_UNFOLDED));
         return new ReportText(
                 comparison.headline(),
                 Stream.concat(ofRight.stream(), ofLeft.stream()).toList(),
                 page -> {
-                    List<Difference> differences = comparison.differences();
-                    long leading = differences.stream()
-                            .takeWhile(difference -> difference.topic().compareTo(Difference.Topic.VERSION) <= 0
-                                    && difference
-                                            .heading()
-                                            .equals(difference.topic().heading()))
-                            .count();
-                    int unfolded = (int) Math.min(differences.size(), Math.max(leading, DIFFERENCES_UNFOLDED));
                     page.heading(2, comparison.headline())
-                            .labelled(
-                                    "Left:",
-                                    comparison.reading(comparison.left()) + ": " + Verdict.of(comparison.left()) + ".")
-                            .labelled(
-                                    "Right:",
-                                    comparison.reading(comparison.right()) + ": " + Verdict.of(comparison.right())
-                                            + ".")
+                            .labelled("Left:", comparison.reading(left) + ": " + Verdict.of(left) + ".")
+                            .labelled("Right:", comparison.reading(right) + ": " + Verdict.of(right) + ".")
                             .picture("Both dependency graphs");
-                    differences.stream()
-                            .limit(unfolded)
-                            .collect(
-                                    Collectors.groupingBy(Difference::heading, LinkedHashMap::new, Collectors.toList()))
-                            .forEach(
-                                    (heading, under) -> page.heading(3, heading).list(lines(under)));
-                    page.list(comparison.matching().ambiguities());
+                    underHeadings(all.subList(0, faults), page);
                     ofRight.stream()
                             .limit(page.room())
-                            .forEach(finding ->
-                                    ReportSections.finding(comparison.right(), finding, " on the right", page));
+                            .forEach(finding -> ReportSections.finding(right, finding, " on the right", page));
                     ofLeft.stream()
                             .limit(page.room())
-                            .forEach(finding ->
-                                    ReportSections.finding(comparison.left(), finding, " on the left", page));
-                    page.heading(3, "Versions and variables")
-                            .table(ReportSections.table(
-                                    comparison.packages().stream().filter(PackagePair::isNotable)));
-                    ReportSections.variables(
-                            comparison.left(), page.labelled("Left:", comparison.name(comparison.left())));
-                    ReportSections.variables(
-                            comparison.right(), page.labelled("Right:", comparison.name(comparison.right())));
-                    List<Edge> firstCause = differences.stream()
+                            .forEach(finding -> ReportSections.finding(left, finding, " on the left", page));
+                    underHeadings(all.subList(faults, unfolded), page);
+                    page.list(comparison.matching().ambiguities())
+                            .heading(3, "Versions and variables")
+                            .table(ReportSections.table(comparison, true));
+                    List<Edge> firstCause = all.stream()
                             .limit(1)
                             .flatMap(first -> Stream.of(first.left(), first.right()))
                             .flatMap(end -> end.edges().stream().limit(1))
@@ -151,29 +130,35 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
                     page.folded(
                                     "Where the loader looked, left and then right",
                                     part -> ReportSections.searches(firstCause, part))
-                            .folded(
-                                    "Other differences",
-                                    part -> part.list(lines(differences.subList(unfolded, differences.size()))))
+                            .folded("Other differences", part -> part.list(lines(all.subList(unfolded, all.size()))))
                             .folded(
                                     "The left side's stack",
-                                    part -> part.list(
-                                            ReportSections.card(comparison.left(), Stack.of(comparison.left()))))
+                                    part -> part.list(ReportSections.card(left, Stack.of(left))))
                             .folded(
                                     "The right side's stack",
-                                    part -> part.list(
-                                            ReportSections.card(comparison.right(), Stack.of(comparison.right()))))
-                            .folded(
-                                    "Other packages",
-                                    part -> part.table(ReportSections.table(comparison.packages().stream()
-                                            .filter(pair -> !pair.isNotable())
-                                            .sorted(Comparator.comparing(pair -> !pair.isChanged())))))
+                                    part -> part.list(ReportSections.card(right, Stack.of(right))))
+                            .folded("Other packages", part -> part.table(ReportSections.table(comparison, false)))
                             .folded(
                                     "What the lines sum up",
-                                    part -> part.list(differences.stream()
+                                    part -> part.list(all.stream()
                                             .flatMap(difference -> difference.details().stream())
                                             .toList()));
                 },
-                signature(comparison.right()));
+                signature(right));
+    }
+
+    /** How many differences stand before this topic. Notes come last, whatever their topic. */
+    private static int before(Difference.Topic topic, List<Difference> all) {
+        return (int) all.stream()
+                .takeWhile(it -> it.topic().compareTo(topic) < 0
+                        && it.heading().equals(it.topic().heading()))
+                .count();
+    }
+
+    private static void underHeadings(List<Difference> differences, ReportWriter page) {
+        differences.stream()
+                .collect(Collectors.groupingBy(Difference::heading, LinkedHashMap::new, Collectors.toList()))
+                .forEach((heading, under) -> page.heading(3, heading).list(lines(under)));
     }
 
     public static ReportText of(Fleet fleet) {

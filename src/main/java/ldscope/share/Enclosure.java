@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
+import ldscope.analysis.SnapshotGuide;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Words;
 import ldscope.loader.DlopenFlags;
@@ -22,10 +24,8 @@ import ldscope.shell.Quoting;
 import ldscope.source.ReportPage;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
-import ldscope.source.Variables;
 import ldscope.source.snapshot.StoredTree;
 import ldscope.sysroot.Entry;
-import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 
@@ -34,26 +34,14 @@ import ldscope.sysroot.Progress;
  *
  * @param stored as the page's reader will have it
  * @param options what the analysis was asked that a snapshot does not store
+ * @param scripts those whose text it holds
  */
-record Enclosure(String base64, Source stored, List<String> options) {
+record Enclosure(String base64, Source stored, List<String> options, List<String> scripts) {
 
     /** It has the variables and the folder that the analysis had, so that it opens on the same verdict. */
     static Enclosure of(Analysis analysis, Progress progress) {
-        Source source = analysis.source();
-        Machine real = source.machine();
+        Source source = SnapshotGuide.settled(analysis.source(), analysis.scenario());
         Scenario scenario = analysis.scenario();
-        if (source.run().isEmpty()) {
-            String cwd = scenario.cwd()
-                    .map(folder -> PosixPath.absolute(folder, real.cwd()))
-                    .orElse(real.cwd());
-            source = source.withMachine(new Machine(
-                    real.host(),
-                    Variables.relevant(analysis.environment()),
-                    cwd,
-                    real.cpu(),
-                    real.gpuDriver(),
-                    real.kernelModules()));
-        }
         ByteArrayOutputStream zip = new ByteArrayOutputStream();
         try {
             Snapshots.of(source, scenario.coverage(), Optional.empty(), progress)
@@ -64,7 +52,12 @@ record Enclosure(String base64, Source stored, List<String> options) {
         return new Enclosure(
                 Base64.getEncoder().encodeToString(zip.toByteArray()),
                 ReportPage.snapshot(source.name(), zip.toByteArray()),
-                options(scenario));
+                options(scenario),
+                analysis.jobs().stream()
+                        .flatMap(job -> job.files().stream())
+                        .map(PosixPath::name)
+                        .distinct()
+                        .toList());
     }
 
     private static List<String> options(Scenario scenario) {
@@ -103,6 +96,10 @@ record Enclosure(String base64, Source stored, List<String> options) {
                 + ", the link tables of programs and libraries but no machine code, "
                 + "and the loader's and plugins' configuration"
                 + (stored.run().isPresent() ? "; the record of a run" : "")
+                + (scripts.isEmpty()
+                        ? ""
+                        : "; the text of " + String.join(", ", scripts) + ", without what looks like a secret")
+                + (SiteCheck.isSite(stored) ? "; what the site's modules do" : "")
                 + (host.isEmpty() ? "" : "; the host name " + host)
                 + (variables.isEmpty() ? "" : "; the values of " + String.join(", ", variables));
     }

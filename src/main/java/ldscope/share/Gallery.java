@@ -21,6 +21,7 @@ import ldscope.drawing.Svg;
 import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.plugin.Languages;
 
 /** The pictures of a page, and the facts that a click on one of their boxes shows. */
 final class Gallery {
@@ -100,7 +101,7 @@ final class Gallery {
                     .toList();
             concerning.addAll(its);
             if (sides.size() > 1) {
-                page.heading(5, side == 0 ? "Left" : "Right");
+                page.markup("<div class=\"side\">").heading(5, side == 0 ? "Left" : "Right");
             }
             if (nodes.isEmpty()) {
                 page.paragraph(
@@ -113,6 +114,9 @@ final class Gallery {
                     .limit(5)
                     .map(finding -> finding.severity().id() + ": " + finding.message())
                     .toList());
+            if (sides.size() > 1) {
+                page.markup("</div>");
+            }
         }
         html.append(page.markup("</template>"));
         return Map.of("data-facts", id, "data-findings", numbers(concerning.stream()), "tabindex", "0");
@@ -148,7 +152,7 @@ final class Gallery {
             page.labelled(
                     "Asked for by",
                     Words.list(requests.stream()
-                            .map(edge -> edge.from().label())
+                            .map(edge -> Languages.shortName(edge.from().label()))
                             .sorted()
                             .toList()));
             List<String> ways =

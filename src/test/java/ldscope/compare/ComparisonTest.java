@@ -78,7 +78,7 @@ class ComparisonTest {
         assertThat(messages(Comparison.of(before, after)))
                 .containsExactly(
                         "libmpi.so.40 no longer needs libcudart.so.12, which was not found: ompi_info and solver now start",
-                        "Open MPI 5.0.6 is another build, without mca_io_romio341_component",
+                        "libmpi.so.40 of Open MPI 5.0.6 is another build, without mca_io_romio341_component",
                         "Open MPI has the plugin io/romio341 loadable from a file instead of built in");
         assertThat(Comparison.of(after, before).differences().get(0).direction())
                 .isEqualTo(Direction.ADDED);

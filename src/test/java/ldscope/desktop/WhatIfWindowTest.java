@@ -44,7 +44,12 @@ class WhatIfWindowTest extends WindowRobot {
         click("Try this fix");
         assertThat(shownText()).doesNotContain("Differences");
         click("Side by side");
-        assertThat(shownText()).contains("Differences", "Before: ", "After: ", "libucm.so.0 comes from /opt/hpcx/ucx");
+        assertThat(shownText())
+                .contains(
+                        "Differences",
+                        "Before",
+                        "After, with LD_LIBRARY_PATH set",
+                        "libucm.so.0 comes from /opt/hpcx/ucx");
         click("Changes");
         keys(CONTROL, KeyCode.Z);
         assertThat(shownText()).contains("Packages").doesNotContain("Differences");

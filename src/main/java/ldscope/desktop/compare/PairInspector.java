@@ -175,8 +175,8 @@ public final class PairInspector extends ScrollPane implements Copyable {
         top.setManaged(!top.getChildren().isEmpty());
         // Apart, each side's heading is above its graph.
         if (!navigator.sideBySide().getValue()) {
-            left.getChildren().add(0, Controls.text("Left", "remark"));
-            right.getChildren().add(0, Controls.text("Right", "remark"));
+            left.getChildren().add(0, Controls.text(sides.get(0).side().name(), "remark"));
+            right.getChildren().add(0, Controls.text(sides.get(1).side().name(), "remark"));
         }
         setContent(new VBox(top, new HBox(Halves.half(left), Halves.half(right))));
         setVvalue(0);

@@ -55,6 +55,7 @@ public final class Columns extends SplitPane {
         private final Region pane;
         private final String side;
         private double width;
+        private boolean gaveWay;
 
         private Panel(Region pane, String side, Command toggle, double width) {
             this.pane = pane;
@@ -68,6 +69,14 @@ public final class Columns extends SplitPane {
 
         public void show() {
             shown.set(true);
+        }
+
+        /** Puts it away while the middle needs the room, and brings it back afterwards if that is why it went. */
+        public void giveWay(boolean needed) {
+            if (needed != gaveWay && (needed == shown.get())) {
+                shown.set(!needed);
+            }
+            gaveWay = needed;
         }
 
         /** A little window whose side is filled while the panel is shown. */

@@ -54,7 +54,13 @@ public final class Deck extends BorderPane {
     }
 
     private void placeTools() {
-        boolean beside = getWidth() == 0 || getWidth() - tabs.prefWidth(-1) >= MIN_TOOLS_WIDTH;
+        boolean beside = getWidth() == 0
+                || getWidth() - tabs.prefWidth(-1)
+                        >= Math.max(
+                                MIN_TOOLS_WIDTH,
+                                tools.getChildren().stream()
+                                        .mapToDouble(tool -> tool.minWidth(-1))
+                                        .sum());
         if ((beside ? header.getCenter() : header.getBottom()) == null) {
             header.getChildren().remove(tools);
             (beside ? header.centerProperty() : header.bottomProperty()).set(tools);

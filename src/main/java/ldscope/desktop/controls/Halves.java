@@ -28,9 +28,8 @@ public final class Halves {
     }
 
     public static VBox heading(Comparison comparison, Analysis side) {
-        Label name = new Label((comparison.isWhatIf() ? (side.equals(comparison.left()) ? "Before: " : "After: ") : "")
-                + comparison.name(side));
-        name.setTextOverrun(OverrunStyle.LEADING_ELLIPSIS);
+        Label name = new Label(comparison.heading(side));
+        name.setTextOverrun(comparison.isWhatIf() ? OverrunStyle.ELLIPSIS : OverrunStyle.LEADING_ELLIPSIS);
         name.getStyleClass().add("strong");
         Label verdict = new Label(Verdict.of(side).headline());
         verdict.getStyleClass()

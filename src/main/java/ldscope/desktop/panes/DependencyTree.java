@@ -22,6 +22,7 @@ import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import ldscope.compare.Comparison;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
@@ -274,7 +275,11 @@ public final class DependencyTree extends BorderPane implements Copyable, Deck.T
                 return new HBox();
             }
             LineCell.Line look = lines.look(line.get());
-            HBox box = LineCell.box(both.isPresent() ? new LineCell.Line(look.dot(), look.spans(), "") : look);
+            HBox box = LineCell.box(both.isPresent() ? halved(look, line.get(), delta) : look);
+            if (both.isPresent()) {
+                // In half the width, all but the dot and the name give way.
+                box.getChildren().stream().skip(2).forEach(words -> ((Region) words).setMinWidth(0));
+            }
             if (navigator.pictures().getValue().comparison().isPresent()) {
                 Label sign = new Label(delta.glyph());
                 sign.getStyleClass().addAll("strong", delta.words());
@@ -282,6 +287,19 @@ public final class DependencyTree extends BorderPane implements Copyable, Deck.T
                 box.getChildren().add(0, sign);
             }
             return box;
+        }
+
+        /** Without its finding and its package, and in colour only where it differs or fails. */
+        private LineCell.Line halved(LineCell.Line look, Line line, Delta delta) {
+            return new LineCell.Line(
+                    look.dot(),
+                    look.spans().stream()
+                            .limit(line.edge().isPresent() ? 2 : 3)
+                            .map(span -> span.style().equals("target") && delta == Delta.SAME
+                                    ? new Span(span.text(), "remark")
+                                    : span)
+                            .toList(),
+                    "");
         }
 
         @Override

@@ -37,12 +37,16 @@ final class FindingList {
     FindingList(Session session) {
 
         navigator = session.navigator();
-        Stream.concat(session.left().stream(), Stream.of(session.side()))
-                .forEach(side -> sides.put(side, new FindingRows()));
+        Side left = session.other().side();
+        Map<Side, FindingRows> both = Map.of(left, new FindingRows(), session.side(), new FindingRows());
         rows = new Rows<>("Findings", "", this::row, this::choose, item -> !item.entry.isGroup());
-        navigator.pictures().addListener((property, before, after) -> fill());
+        session.followSides(() -> {
+            sides.clear();
+            Stream.concat(session.bothSides().map(unused -> left).stream(), Stream.of(session.side()))
+                    .forEach(side -> sides.put(side, both.get(side)));
+            fill();
+        });
         navigator.selected().addListener((property, before, after) -> follow());
-        fill();
         follow();
     }
 
@@ -99,7 +103,7 @@ final class FindingList {
     private Row row(Item item) {
         Entry entry = item.entry;
         FindingRows entries = entries(item.side);
-        String side = sides.size() == 1 ? "" : item.side.isLeft() ? "Left · " : "Right · ";
+        String side = sides.size() == 1 ? "" : item.side.name() + " · ";
         int count = entry.findings().size();
         if (entry.group().equals(FindingRows.ROUTINE)) {
             return Row.group(

@@ -71,6 +71,8 @@ public final class GraphPane extends BorderPane {
             pane.setOnOpen(id -> navigator.selectedNode().ifPresentOrElse(navigator::focus, navigator::expand));
             pane.addEventHandler(KeyEvent.KEY_PRESSED, this::pressed);
         }
+        // The panels make room for two sides.
+        navigator.sideBySide().addListener((property, before, after) -> window = Box.EMPTY);
         resting.setOnFinished(event -> navigator.fitInto(room.width(), room.height()));
         sides.layoutBoundsProperty().addListener((bounds, before, after) -> resized());
         navigator.shown().addListener((property, before, after) -> show(before, after));

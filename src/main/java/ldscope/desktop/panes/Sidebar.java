@@ -72,7 +72,8 @@ public final class Sidebar extends BorderPane {
     private void fill() {
 
         // Notes are not counted, and do not bring the findings to the front.
-        List<Severity> problems = Stream.concat(session.left().stream(), Stream.of(session.side()))
+        List<Severity> problems = Stream.concat(
+                        session.bothSides().map(both -> session.other().side()).stream(), Stream.of(session.side()))
                 .flatMap(side -> side.analysis().findings().stream())
                 .map(Finding::severity)
                 .filter(severity -> severity != Severity.NOTE)

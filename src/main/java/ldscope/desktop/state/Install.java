@@ -36,7 +36,7 @@ public record Install(String root, String name) {
                 source.kind() == Source.Kind.THIS_MACHINE && !source.paths().isEmpty()
                         ? source.paths().get(0)
                         : source.name()));
-        return name.isEmpty() ? "root" : name.replaceFirst("(\\.(ldsnap|tar|tgz|gz|xz|zst|zip))+$", "");
+        return name.isEmpty() ? "root" : name.replaceFirst("(\\.(ldsnap|html|tar|tgz|gz|xz|zst|zip))+$", "");
     }
 
     /** These words about a source, with a long list of its paths cut short. */

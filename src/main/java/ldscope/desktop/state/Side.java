@@ -31,6 +31,11 @@ public final class Side {
         return new Side(navigator, !isLeft);
     }
 
+    /** Such as "Left" or "After". */
+    public String name() {
+        return pictures().isWhatIf() ? (isLeft ? "Before" : "After") : isLeft ? "Left" : "Right";
+    }
+
     public boolean has(Finding finding) {
         return analysis().findings().stream().anyMatch(own -> own.equals(finding));
     }

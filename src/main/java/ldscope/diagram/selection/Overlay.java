@@ -49,8 +49,18 @@ public final class Overlay {
                 old.ifPresent(own -> boxes.put(own, shared));
             });
         }
-        Atlas one = renamed(before, comparison.left(), ids::ofLeft, boxes, card -> alone(card, after, Delta.REMOVED));
-        Atlas other = renamed(after, comparison.right(), id -> id, Map.of(), card -> alone(card, before, Delta.ADDED));
+        Atlas one = renamed(
+                before,
+                comparison.left(),
+                ids::ofLeft,
+                boxes,
+                card -> alone(card, after, comparison.right(), Delta.REMOVED));
+        Atlas other = renamed(
+                after,
+                comparison.right(),
+                id -> id,
+                Map.of(),
+                card -> alone(card, before, comparison.left(), Delta.ADDED));
         left = withArrowsMarked(one, other, Delta.REMOVED);
         right = withArrowsMarked(other, one, Delta.ADDED);
         Map<String, Card> cards = new LinkedHashMap<>();
@@ -64,11 +74,12 @@ public final class Overlay {
         union = new Atlas(cards.values(), links.values(), List.of(), traits);
     }
 
-    /** Of a card that is no node. A file is one only because it is damaged or deleted, which is no gain or loss of it. */
-    private static Delta alone(Card card, Atlas other, Delta ofSetting) {
-        return other.has(card.id()) && other.card(card.id()).caption().equals(card.caption())
-                ? Delta.SAME
-                : card.form() == Card.Form.SETTING && !other.has(card.id()) ? ofSetting : Delta.CHANGED;
+    /** Of a card that is no node, such as that of a file which is damaged or deleted here and whole on the other side. */
+    private static Delta alone(Card card, Atlas other, Analysis otherSide, Delta ofOneSide) {
+        if (other.has(card.id())) {
+            return Delta.SAME;
+        }
+        return card.id().startsWith("/") && otherSide.sysroot().file(card.id()).isPresent() ? Delta.CHANGED : ofOneSide;
     }
 
     private static Optional<String> box(Optional<Stack.Member> side, Atlas atlas) {
