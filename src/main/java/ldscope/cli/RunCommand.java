@@ -174,6 +174,9 @@ final class RunCommand extends Subcommand {
             throw unsaved;
         } else if (saved) {
             console.err().println(Terminal.escape("Wrote " + file + ": " + source.reading()));
+            console.err()
+                    .println(
+                            "For a tracker that does not take it, add .zip to its name; or send the page that 'ldscope report' makes of it.");
         }
         return failOn.status(analysis);
     }

@@ -52,7 +52,8 @@ public final class Comparison {
         this.modules = modules;
         this.left = left;
         this.right = right;
-        this.matching = new Matching(new Side(left), new Side(right));
+        boolean relocated = Collections.disjoint(Side.realPaths(left), Side.realPaths(right));
+        this.matching = new Matching(new Side(left, relocated), new Side(right, relocated));
         this.packages = PackageMatching.of(matching);
         packages.forEach(pair -> pair.files().forEach(file -> packageOf.put(file, pair)));
         Builds builds = new Builds(matching, packages);

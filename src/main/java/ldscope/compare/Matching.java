@@ -129,7 +129,7 @@ public final class Matching {
     /** Whether the file on the right is the one on the left, perhaps upgraded or moved along with its install. */
     boolean samePlace(Node before, Node after) {
         Optional<String> within = left.withinExamined(PosixPath.parent(before.id()));
-        if (within.isPresent() && !left.examined().equals(right.examined())) {
+        if (within.isPresent() && left.isRelocated()) {
             return right.withinExamined(after.id()).isPresent()
                     || (before.id().equals(after.id())
                             && right.withinExamined(before.id()).isPresent());
@@ -140,8 +140,7 @@ public final class Matching {
             return true;
         }
         // With both files at hand, the loader chose. Otherwise only a folder's name may have changed.
-        boolean chosen =
-                left.examined().equals(right.examined()) && (right.hasFile(before.id()) || left.hasFile(after.id()));
+        boolean chosen = !left.isRelocated() && (right.hasFile(before.id()) || left.hasFile(after.id()));
         return !chosen && unversioned(before.install()).equals(unversioned(after.install()));
     }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
@@ -117,6 +118,12 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                 .findFirst();
     }
 
+    private String why() {
+        return fault().map(finding -> ": "
+                        + finding.message().replaceFirst("^" + Pattern.quote(module().name()) + " (?=does not)", "it "))
+                .orElse("");
+    }
+
     /** Such as "3 modules break", of those that do, or else of those that work again. */
     static Optional<String> headline(List<ModulePair> all) {
         return Stream.<Predicate<ModulePair>>of(ModulePair::breaks, ModulePair::isMended)
@@ -144,8 +151,7 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
 
     private static Difference line(List<ModulePair> alike, List<Difference> causes) {
         ModulePair first = alike.get(0);
-        Optional<Finding> fault =
-                first.fault().filter(finding -> first.right.isPresent() && !is(first.right, Health.OK));
+        boolean isFaulty = first.right.isPresent() && !is(first.right, Health.OK);
         Optional<Difference> cause = causes.stream()
                 .filter(it -> Stream.of(it.left(), it.right())
                         .flatMap(end -> end.findings().stream())
@@ -155,18 +161,14 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                         Topic.MODULE,
                         Words.list(
                                 alike.stream().map(pair -> pair.module().name()).toList()),
-                        named(alike)
-                                + fault.map(finding -> ": " + finding.message()).orElse(""),
+                        named(alike) + (isFaulty ? first.why() : ""),
                         end(first.left, cause.map(Difference::left)),
                         end(first.right, cause.map(Difference::right)))
                 .detailed(
                         alike.size() == 1
                                 ? List.of()
                                 : alike.stream()
-                                        .map(pair -> pair.module().label()
-                                                + pair.fault()
-                                                        .map(finding -> ": " + finding.message())
-                                                        .orElse(""))
+                                        .map(pair -> pair.module().label() + pair.why())
                                         .toList());
     }
 

@@ -32,14 +32,16 @@ final class Side {
 
     private final Analysis analysis;
     private final List<String> examined;
+    private final boolean isRelocated;
     private final Map<Node, Map<String, List<Edge>>> requests = new HashMap<>();
     private final Map<String, Program> programs = new LinkedHashMap<>();
     private final Map<String, Plugin> plugins = new TreeMap<>();
 
-    Side(Analysis analysis) {
+    /** @param isRelocated whether the other side examines other paths, which stand for these in their order */
+    Side(Analysis analysis, boolean isRelocated) {
+        this.isRelocated = isRelocated;
         this.analysis = analysis;
-        // The programs of two runs do not stand for each other by their place in the list.
-        this.examined = analysis.source().run().isPresent() ? List.of("/") : realPaths(analysis);
+        this.examined = realPaths(analysis);
         for (Edge edge : analysis.graph().edges()) {
             boolean opened = edge.kind() != Edge.Kind.PLUGIN
                     || edge.uses().stream()
@@ -71,7 +73,11 @@ final class Side {
                 : VERSION.matcher(stem).replaceFirst("");
     }
 
+    /** Those that were examined. The programs of two runs do not stand for each other by their place in the list. */
     static List<String> realPaths(Analysis analysis) {
+        if (analysis.source().run().isPresent()) {
+            return List.of("/");
+        }
         Sysroot sysroot = analysis.source().sysroot();
         return analysis.source().paths().stream()
                 .map(path -> sysroot.folder(path)
@@ -122,17 +128,17 @@ final class Side {
                 .toList();
     }
 
-    /** The real paths that were examined. */
-    List<String> examined() {
-        return examined;
+    boolean isRelocated() {
+        return isRelocated;
     }
 
-    /** Which examined path this one lies under, and where below it. */
+    /** If it lies under an examined path, what it has in common with its counterpart: which of those, and where below it. */
     Optional<String> withinExamined(String path) {
         return IntStream.range(0, examined.size())
                 .filter(i -> PosixPath.isWithin(path, examined.get(i)))
-                .mapToObj(
-                        i -> i + "/" + path.substring(examined.get(i).length()).replaceFirst("^/", ""))
+                .mapToObj(i -> isRelocated
+                        ? i + "/" + path.substring(examined.get(i).length()).replaceFirst("^/", "")
+                        : path)
                 .findFirst();
     }
 

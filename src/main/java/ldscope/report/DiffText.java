@@ -39,6 +39,11 @@ public final class DiffText {
                     .map(Comparison::nameOf)
                     .distinct()
                     .toList();
+            if (broken.isEmpty()
+                    && programs.isEmpty()
+                    && (comparison.isWhatIf() || comparison.right().container().isPresent())) {
+                out.line(Style.GOOD, "No program that both sides have stops.");
+            }
             stopped(
                     broken.isEmpty() ? "" : "Programs: ",
                     programs,

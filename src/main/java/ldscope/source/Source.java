@@ -71,7 +71,13 @@ public record Source(
             return run.get().recording().origin().subject(kind == Kind.THIS_MACHINE) + name + " " + kind.reading;
         }
         boolean whole = kind == Kind.THIS_MACHINE || paths.equals(List.of("/"));
-        return (whole ? name : String.join(", ", paths) + " in " + name) + " " + kind.reading;
+        return (whole
+                        ? name
+                        : (paths.size() > 3
+                                        ? paths.get(0) + " and " + (paths.size() - 1) + " more"
+                                        : String.join(", ", paths))
+                                + " in " + name)
+                + " " + kind.reading;
     }
 
     public Source withPaths(List<String> examined) {

@@ -144,4 +144,14 @@ class PairingTest {
         }
         assertThat(compare().headline()).isEqualTo("base 1.0 → 2.0");
     }
+
+    @Test
+    void foldersThatBothSidesExamineAreNotPairedByTheirPlaceInTheList() {
+        hdf5("/a", "H5open");
+        hdf5("/b", "H5open", "H5more");
+        hdf5("/c", "H5open", "H5other");
+        Comparison comparison = Comparison.of(root.analyse("/a", "/b", "/c"), root.analyse("/b", "/c"));
+        assertThat(comparison.right().graph().nodes())
+                .allMatch(node -> comparison.change(node).isEmpty());
+    }
 }

@@ -110,7 +110,7 @@ public record SketchPair(Sketch left, Sketch right) {
                     && card.caption().isEmpty()
                     && card.frame().isEmpty()
                     && overlay.isElsewhere(card.id())) {
-                return card.withCaption(SketchBuilder.place(card.prefix()));
+                return card.withCaption(overlay.union().place(card.prefix()));
             }
             return overlay.packageOf(card.id())
                     .filter(PackagePair::isChanged)
