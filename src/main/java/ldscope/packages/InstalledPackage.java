@@ -25,8 +25,12 @@ public record InstalledPackage(
     }
     /** Such as "libhwloc15 2.9.0-1", or "hdf5 1.14.3 /xkkzc3z +mpi". */
     public String label() {
-        return version.map(known -> name + " " + known).orElse(name)
-                + (manager == Manager.SPACK && !build.isEmpty() ? " /" + build : "")
+        return version.map(known -> name + " " + known).orElse(name) + afterVersion();
+    }
+
+    /** What tells it from other builds of its version, such as " /xkkzc3z +mpi"; mostly empty. */
+    public String afterVersion() {
+        return (manager == Manager.SPACK && !build.isEmpty() ? " /" + build : "")
                 + (variants.isEmpty() ? "" : " " + variants);
     }
 }

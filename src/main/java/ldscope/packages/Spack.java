@@ -106,13 +106,19 @@ final class Spack implements PackageManager {
         return new SpackSpec(folder.name(), folder.version(), hash.reset().find() ? hash.group(1) : "", Map.of());
     }
 
-    /** A store that was copied without its index still has the other builds next door. */
+    /** A store that was copied without its index still has the other builds next door, and in the folders of other compilers. */
     private static List<SpackSpec> beside(Records records, String prefix, SpackSpec spec) {
         String folder = PosixPath.parent(prefix);
-        return records.names(folder).stream()
-                .filter(name -> name.startsWith(spec.name() + "-" + spec.version() + "-"))
-                .flatMap(name ->
-                        nodes(records, PosixPath.join(folder, name)).stream().limit(1))
+        String above = PosixPath.parent(folder);
+        Stream<String> folders = spec.settings().containsKey("%")
+                        && PosixPath.name(folder)
+                                .equals(spec.settings().get("%").substring(1).replace('@', '-'))
+                ? records.names(above).stream().map(name -> PosixPath.join(above, name))
+                : Stream.of(folder);
+        return folders.flatMap(one -> records.names(one).stream()
+                        .filter(name -> name.startsWith(spec.name() + "-" + spec.version() + "-"))
+                        .flatMap(name -> nodes(records, PosixPath.join(one, name)).stream()
+                                .limit(1)))
                 .toList();
     }
 

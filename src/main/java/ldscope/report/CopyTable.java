@@ -141,6 +141,7 @@ final class CopyTable {
                             Style.PLAIN,
                             owner(node)
                                     .map(owner -> owner.name()
+                                            + owner.afterVersion()
                                             + (owner.manager() == Manager.INFERRED
                                                     ? ""
                                                     : " (" + owner.manager().id() + ")"))

@@ -20,6 +20,7 @@ import ldscope.packages.Manager;
 import ldscope.packages.Project;
 import ldscope.report.Terminal.Style;
 import ldscope.report.TextTable.Cell;
+import ldscope.sysroot.Mount;
 
 /** {@code packages}: the install's card, what it is made of, and what it takes from outside. */
 @Internal
@@ -71,12 +72,16 @@ public final class Packages {
                         owner.manager() != Manager.INFERRED || owner.version().isPresent())
                 .map(owner -> owner.manager().isOfSystem()
                         ? owner.label() + " (" + owner.manager().id() + ")"
-                        : said.contains(owner.prefix()) ? owner.label() : owner.label() + " (" + owner.prefix() + ")")
+                        : said.contains(prefix(owner)) ? owner.label() : owner.label() + " (" + prefix(owner) + ")")
                 .distinct()
                 .toList();
         return labels.isEmpty()
                 ? Optional.empty()
                 : Optional.of((labels.size() == 1 ? "Package: " : "Packages: ") + Words.list(labels) + ".");
+    }
+
+    private static String prefix(InstalledPackage owner) {
+        return owner.prefix().replace(Mount.HOST + "/", "/");
     }
 
     private static void card(Stack stack, Terminal out) {
@@ -123,11 +128,11 @@ public final class Packages {
                     new Cell(Style.PLAIN, project.title()),
                     new Cell(
                             Style.COMMAND,
-                            (project.version() + " "
+                            (project.version()
                                             + member.packages()
                                                     .get(0)
                                                     .installed()
-                                                    .variants())
+                                                    .afterVersion())
                                     .strip()),
                     new Cell(
                             Style.PLAIN,

@@ -99,8 +99,7 @@ public final class SnapshotReader {
         Header header = JSON.readerFor(Header.class)
                 .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
                 .readValue(json);
-        require(header.machine().cwd().startsWith("/")
-                && (!header.paths().isEmpty() || zip.getEntry(SnapshotFormat.RUN) != null));
+        require(header.machine().cwd().startsWith("/"));
         require(header.paths().stream().allMatch(path -> path.startsWith("/")));
         return header;
     }

@@ -57,7 +57,7 @@ public final class RunGaps {
                             .detail("Its paths mean other files there than here.")
                             .fix(
                                     Fix.advice(
-                                            "Record it inside, as with ldscope run --via 'apptainer exec IMAGE' -- COMMAND, or ask ldscope check --job"))
+                                            "Give its line to ldscope check --job; or, if the image has Python, record it inside: ldscope run --via 'apptainer exec IMAGE' -- COMMAND"))
                             .build()));
         }
         // Under a what-if, the failure is of a run that was different.

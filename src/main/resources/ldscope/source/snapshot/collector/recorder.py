@@ -177,7 +177,7 @@ class Recorder:
         return run
 
     def last_program(self, seen: List[Dict[str, Any]]) -> List[Dict[str, Any]]:
-        """A start that fails is over before /proc can be read, but the process keeps its name until it is waited for."""
+        """A start that fails is over before /proc can be read, but a process keeps its name until it is waited for."""
         name, path = self.command.last_name, os.fsdecode(self.env.get(b"PATH", b""))
         here = [os.getcwd()] if os.path.isfile(name) else likely_folders({"./" + name}, self.words, [])
         found = [join(folder, name) for folder in here] or list(filter(None, [shutil.which(name, path=path)]))
