@@ -19,6 +19,10 @@ import javafx.scene.text.Text;
 /** A label that wraps by {@link LineBreaks}, is never cut short, and can show a part of itself as selected. */
 final class Prose extends Label {
     private static final Map<Font, Map<Integer, Double>> ADVANCES = new HashMap<>();
+
+    private record Setting(String text, Font font, double width) {}
+
+    private final Map<Setting, List<String>> wrappings = new HashMap<>();
     private final Text shown = new Text();
     private final Path highlight = new Path();
     private List<String> lines = List.of();
@@ -83,8 +87,11 @@ final class Prose extends Label {
         return line.endsWith("\n") ? line.substring(0, line.length() - 1) : line;
     }
 
+    /** A layout pass asks many times, for few widths. */
     private List<String> wrapped(double width) {
-        return LineBreaks.of(Objects.requireNonNullElse(getText(), ""), width, this::advance);
+        return wrappings.computeIfAbsent(
+                new Setting(Objects.requireNonNullElse(getText(), ""), getFont(), width),
+                setting -> LineBreaks.of(setting.text(), width, this::advance));
     }
 
     private double advance(int character) {
@@ -163,6 +170,10 @@ final class Prose extends Label {
         @Override
         protected void layoutChildren(double x, double y, double width, double height) {
             lines = wrapped(width);
+            wrappings
+                    .keySet()
+                    .removeIf(setting ->
+                            setting.width() != width || !setting.text().equals(getText()));
             shown.setText(lines.stream().map(Prose::bare).collect(joining("\n")));
             for (Node part : getChildren()) {
                 part.setLayoutX(x);
