@@ -2,6 +2,7 @@ package ldscope.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.Starters;
@@ -18,6 +19,7 @@ import ldscope.source.Variables;
 import ldscope.source.snapshot.Capture;
 import ldscope.source.snapshot.Coverage;
 import ldscope.sysroot.Machine;
+import ldscope.sysroot.Mount;
 
 /** Leads a snapshot to all that a scenario's job, the scripts that are examined and the site's modules come to. */
 @Internal
@@ -49,7 +51,13 @@ public record SnapshotGuide(Scenario scenario) implements Coverage.Guide {
                 TypedJob.in(scenario).map(TypedJob::text).orElse(""),
                 helpers,
                 scenario.has(Scenario.Extra.RUN_SETUP));
-        return new Coverage(scenario.knowledge(), scenario.workload().opened(), job, job.loads(), this);
+        return new Coverage(
+                scenario.knowledge(),
+                scenario.workload().opened(),
+                job,
+                job.loads(),
+                scenario.has(Scenario.Extra.VERIFY),
+                this);
     }
 
     @Override
@@ -76,6 +84,12 @@ public record SnapshotGuide(Scenario scenario) implements Coverage.Guide {
                             launch.path(),
                             launch.steps().stream().map(Dlopen::name).toList(),
                             machine(source, launch.environment()));
+                } else {
+                    // Of a container, only what it takes from the host.
+                    capture.setUp(Variables.relevant(launch.environment().variables()));
+                    launch.environment().root().mounts().stream()
+                            .filter(mount -> mount.reason() == Mount.Reason.BIND)
+                            .forEach(mount -> capture.setUp(Map.of("PREFIX", mount.source())));
                 }
             }
         }

@@ -184,7 +184,10 @@ final class Examined {
     /** As far as it is known before the source is open. */
     private Scenario typed() {
         return Loads.with(
-                base().but().with(Scenario.Extra.RUN_SETUP, runSetup).build(),
+                base().but()
+                        .with(Scenario.Extra.RUN_SETUP, runSetup)
+                        .with(Scenario.Extra.VERIFY, verify)
+                        .build(),
                 modules.stream()
                         .flatMap(names -> Tokens.words(names, ", ").stream())
                         .toList());
@@ -197,7 +200,6 @@ final class Examined {
                 .platform(Optional.ofNullable(platform))
                 .withoutGpu(withoutGpu)
                 .linkTime(linkTime)
-                .with(Scenario.Extra.VERIFY, verify)
                 .ignored(ignore.patterns())
                 .build();
     }

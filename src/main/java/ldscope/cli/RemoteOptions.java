@@ -62,7 +62,7 @@ final class RemoteOptions {
                     .orElseGet(() -> Sources.forJob(root, paths, progress));
         }
         return remote().map(far -> far.open(root, paths, coverage, progress))
-                .orElseGet(() -> Sources.open(root, paths, progress));
+                .orElseGet(() -> Sources.open(root, paths, coverage.digests(), progress));
     }
 
     /** None for this machine. */

@@ -27,7 +27,14 @@ public final class Sources {
      * @param paths files and folders inside the root
      */
     public static Source open(Optional<String> root, List<String> paths, Progress progress) {
-        Optional<Source> lone = root.isEmpty() && paths.size() == 1 ? asRoot(paths.get(0), progress) : Optional.empty();
+        return open(root, paths, false, progress);
+    }
+
+    /** With {@code digests}, so that its files can be verified. */
+    @Internal
+    public static Source open(Optional<String> root, List<String> paths, boolean digests, Progress progress) {
+        Optional<Source> lone =
+                root.isEmpty() && paths.size() == 1 ? asRoot(paths.get(0), digests, progress) : Optional.empty();
         if (lone.isPresent()) {
             return lone.get();
         }
@@ -38,7 +45,7 @@ public final class Sources {
             Source here = LocalMachine.open(paths.isEmpty() ? List.of("/") : paths);
             return paths.isEmpty() ? here : at(here, paths, here.machine().env());
         }
-        Source source = openRoot(root.get(), progress);
+        Source source = openRoot(root.get(), digests, progress);
         return paths.isEmpty()
                 ? source
                 : at(source.with(Optional.empty()), paths, source.machine().env());
@@ -82,23 +89,23 @@ public final class Sources {
         }
     }
 
-    private static Optional<Source> asRoot(String name, Progress progress) {
+    private static Optional<Source> asRoot(String name, boolean digests, Progress progress) {
         Path path = hostPath(name);
         if (PackedRoots.isPacked(path)) {
-            return Optional.of(openRoot(name, progress));
+            return Optional.of(openRoot(name, digests, progress));
         }
         return Files.isDirectory(path) && !isThisMachine(path)
                 ? FolderRoot.ifItHoldsLoader(name, path).map(Sources::started)
                 : Optional.empty();
     }
 
-    private static Source openRoot(String name, Progress progress) {
+    private static Source openRoot(String name, boolean digests, Progress progress) {
         Path path = hostPath(name);
         progress.report("Opening " + name, 0, 0);
         return started(
                 Files.isDirectory(path) && !PackedRoots.isPacked(path)
                         ? FolderRoot.open(name, path)
-                        : PackedRoots.open(name, path, progress));
+                        : PackedRoots.open(name, path, digests, progress));
     }
 
     /** The images of Apptainer and Enroot, packed or not, keep their variables in their own files. */

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import ldscope.Internal;
 import ldscope.elf.Content;
 
@@ -12,15 +15,32 @@ import ldscope.elf.Content;
  * Tells two files of one size apart, at a cost that does not grow with them. The collector takes the same one.
  *
  * @param sampled whether the hash is of samples, and not of the whole file
+ * @param digests of the whole file, by algorithm; taken only to verify it
  */
 @Internal
-public record Fingerprint(String sha256, boolean sampled) {
+public record Fingerprint(String sha256, boolean sampled, Map<String, String> digests) {
+    /** Those that package managers record. */
+    private static final List<String> ALGORITHMS = List.of("MD5", "SHA-1", "SHA-256");
+
     private static final int LARGEST_WHOLE = 1 << 20;
     /** Where linkers put the headers, the build id and the section table. */
     private static final int END = 64 << 10;
 
     private static final int SAMPLE = 4 << 10;
     private static final int SAMPLES = 32;
+
+    public Fingerprint(String sha256, boolean sampled) {
+        this(sha256, sampled, Map.of());
+    }
+
+    public static Fingerprint withDigests(Content content) throws IOException {
+        Map<String, String> digests = new TreeMap<>();
+        for (String algorithm : ALGORITHMS) {
+            digests.put(algorithm, digest(content, algorithm));
+        }
+        Fingerprint plain = of(content);
+        return new Fingerprint(plain.sha256, plain.sampled, digests);
+    }
 
     public static Fingerprint of(Content content) throws IOException {
         MessageDigest digest = newSha256();
@@ -49,7 +69,9 @@ public record Fingerprint(String sha256, boolean sampled) {
 
     /** The digest of the whole file, if this holds it. */
     Optional<String> ofWhole(String algorithm) {
-        return !sampled && algorithm.equals("SHA-256") ? Optional.of(sha256) : Optional.empty();
+        return !sampled && algorithm.equals("SHA-256")
+                ? Optional.of(sha256)
+                : Optional.ofNullable(digests.get(algorithm));
     }
 
     static MessageDigest newSha256() {

@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
@@ -177,6 +179,33 @@ class OwnersContractTest {
         assertThat(expected).anyMatch(owner -> owner.contains("name=openssl-libs") && owner.contains("requested=true"));
         for (Path snapshot : snapshots("/")) {
             assertThat(owners(Fixtures.open(snapshot))).as(snapshot.toString()).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aChangedFileIsFoundInAnArchiveAndInASnapshotThatIsTakenToVerify() throws Exception {
+        root = new Root(folder.resolve("system"))
+                .library("/usr/lib/libssl.so.3")
+                .text("/var/lib/dpkg/status", "Package: libssl3", "Status: install ok installed", "Version: 3.0")
+                .text("/var/lib/dpkg/info/libssl3.list", "/usr/lib/libssl.so.3")
+                .text("/var/lib/dpkg/info/libssl3.md5sums", "0".repeat(32) + "  usr/lib/libssl.so.3");
+        Scenario verifying =
+                Scenario.AS_IS.but().with(Scenario.Extra.VERIFY, true).build();
+        Path tar = Files.write(
+                folder.resolve("root.tar"), new Tar().tree("", root.folder).bytes());
+        Source archive = Sources.open(Optional.of(tar.toString()), List.of(), true, Progress.NONE);
+        List<Source> forms = new ArrayList<>(List.of(
+                archive,
+                Fixtures.open(Fixtures.collect(
+                        folder.resolve("python.ldsnap"), Map.of(), "--verify", "--root", root.folder))));
+        for (Source source : List.of(root.open("/"), archive)) {
+            Snapshots.save(source, verifying.coverage(), folder.resolve("java.ldsnap"), false, Progress.NONE);
+            forms.add(Fixtures.open(folder.resolve("java.ldsnap")));
+        }
+        for (Source form : forms) {
+            assertThat(Analysis.run(form, verifying, Progress.NONE).findings())
+                    .extracting(Finding::key)
+                    .contains("changed-file:libssl3");
         }
     }
 }

@@ -102,8 +102,9 @@ public final class Verification {
             finding.detail("No package's size or checksum is at hand for " + Words.list(without) + ".");
         }
         if (bySize > 0) {
-            finding.detail("Compared by size alone: " + Words.count(bySize, "file")
-                    + " that conda writes its prefix into, or whose checksum a snapshot lacks.");
+            finding.detail(
+                    "Compared by size alone: " + Words.count(bySize, "file")
+                            + " that conda writes its prefix into, or whose checksum a snapshot lacks, since it was taken without --verify.");
         }
         return Optional.of(finding.build());
     }

@@ -39,9 +39,9 @@ final class Archive {
 
     private Archive() {}
 
-    static Source open(String name, Path file, Progress progress) {
+    static Source open(String name, Path file, boolean digests, Progress progress) {
         try (InputStream in = Files.newInputStream(file)) {
-            List<Member> members = new TarReader(name, progress).readArchive(in);
+            List<Member> members = new TarReader(name, digests, progress).readArchive(in);
             Layers layers = new Layers();
             layers.add(members);
             StoredTree tree = withoutTopFolder(name, layers.tree());

@@ -56,8 +56,8 @@ final class Image {
                                 .anyMatch(name -> name.matches("blobs|(sha256:)?\\p{XDigit}{64}.*")));
     }
 
-    static Source openFolder(String name, Path folder, Progress progress) {
-        TarReader tar = new TarReader(name, progress);
+    static Source openFolder(String name, Path folder, boolean digests, Progress progress) {
+        TarReader tar = new TarReader(name, digests, progress);
         try {
             return open(name, new Sysroot(new FolderTree(folder)), blob -> {
                 try (InputStream in =

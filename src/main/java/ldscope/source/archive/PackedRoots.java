@@ -30,12 +30,13 @@ public final class PackedRoots {
                         || ReportPage.is(path));
     }
 
-    public static Source open(String name, Path path, Progress progress) {
+    /** A tar file is read only once, so it must be told to keep the digests that verify its files. */
+    public static Source open(String name, Path path, boolean digests, Progress progress) {
         Signature signature = Signature.of(path);
         if (ReportPage.is(path)) {
             return ReportPage.open(name, path);
         } else if (Files.isDirectory(path)) {
-            return Image.openFolder(name, path, progress);
+            return Image.openFolder(name, path, digests, progress);
         } else if (!Files.isRegularFile(path)) {
             throw new Refusal(name + (Files.exists(path) ? ": not a regular file" : ": no such file or folder"));
         } else if (!Files.isReadable(path)) {
@@ -47,7 +48,7 @@ public final class PackedRoots {
         } else if (!signature.isTarball() && !isNamedLikeArchive(path)) {
             throw new Refusal(name + ": not a folder, a snapshot, a tar archive or an image");
         }
-        return Archive.open(name, path, progress);
+        return Archive.open(name, path, digests, progress);
     }
 
     private static Source openImage(String name, Path path) {

@@ -71,11 +71,13 @@ final class TarReader {
             @Nullable List<Member> layer) {}
 
     private final Budget budget = new Budget();
+    private final boolean digests;
     private final Progress progress;
     private final String stage;
     private long members;
 
-    TarReader(String name, Progress progress) {
+    TarReader(String name, boolean digests, Progress progress) {
+        this.digests = digests;
         this.progress = progress;
         this.stage = "Reading " + name;
     }
@@ -161,7 +163,9 @@ final class TarReader {
             file = withLinkTables(file, in, size, PosixPath.name(path));
         } else if (imagePart && signature.isTarball()) {
             return new Member(path, file, null, readLayer(in));
-        } else if (size <= RootFile.WHOLE_FILE_LIMIT && PackageRecords.isRecord(path)) {
+        } else if (size <= RootFile.WHOLE_FILE_LIMIT
+                && PackageRecords.isRecord(path)
+                && (digests || !path.contains("/info/") || !PackageRecords.holdsDigests(path))) {
             file = PackageRecords.reduced(file, path, in.readNBytes((int) size), listed -> true);
         } else if (RpmFiles.isOne(path)
                 ? size <= LARGEST_DATABASE
@@ -183,7 +187,7 @@ final class TarReader {
     }
 
     /** Tables lie anywhere in a file, so a large one passes through a temporary file. */
-    private static Stored withLinkTables(Stored file, InputStream member, long size, String name) throws IOException {
+    private Stored withLinkTables(Stored file, InputStream member, long size, String name) throws IOException {
         if (size <= IN_MEMORY) {
             byte[] bytes = new byte[(int) size];
             member.readNBytes(bytes, 0, bytes.length);
@@ -195,8 +199,9 @@ final class TarReader {
         }
     }
 
-    private static Stored withLinkTables(Stored file, Content content, String name) throws IOException {
-        return file.withContent(ElfExcerpt.of(content, name).content()).withFingerprint(Fingerprint.of(content));
+    private Stored withLinkTables(Stored file, Content content, String name) throws IOException {
+        return file.withContent(ElfExcerpt.of(content, name).content())
+                .withFingerprint(digests ? Fingerprint.withDigests(content) : Fingerprint.of(content));
     }
 
     /** Reports progress, and stops a header that would fill the memory: the library reads long names whole. */

@@ -28,6 +28,7 @@ import ldscope.elf.ElfFile;
 import ldscope.elf.Tokens;
 import ldscope.shell.Shell;
 import ldscope.source.Source;
+import ldscope.sysroot.Fingerprint;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.Lookup;
@@ -92,7 +93,16 @@ public final class Capture {
         }
         capture.searchSiblings(source.machine().env().getOrDefault("HOME", "/"));
         capture.addFingerprints();
-        RecordCapture.take(capture.tree, capture.root, capture.excerpts.keySet(), capture.wanted, source.paths());
+        if (coverage.digests()) {
+            capture.excerpts.keySet().forEach(capture::addDigests);
+        }
+        RecordCapture.take(
+                capture.tree,
+                capture.root,
+                capture.excerpts.keySet(),
+                capture.wanted,
+                source.paths(),
+                coverage.digests());
         return capture.tree.recorded();
     }
 
@@ -336,5 +346,19 @@ public final class Capture {
                 .distinct()
                 .forEach(path -> tree.fingerprint(path)
                         .ifPresent(taken -> tree.update(path, stored -> stored.withFingerprint(taken))));
+    }
+
+    /** An archive has taken them already. */
+    private void addDigests(RootFile file) {
+        try (Content content = tree.open(file.path())) {
+            Fingerprint taken = content instanceof Excerpt
+                    ? tree.fingerprint(file.path()).orElse(null)
+                    : Fingerprint.withDigests(content);
+            if (taken != null) {
+                tree.update(file.path(), stored -> stored.withFingerprint(taken));
+            }
+        } catch (IOException e) {
+            // It will be reported as not verified.
+        }
     }
 }

@@ -39,6 +39,7 @@ public final class Collector {
         rules.put("job-loads", coverage.job().loads());
         rules.put("job-helpers", coverage.job().helpers());
         rules.put("run-setup", coverage.job().runsSetup() ? List.of("yes") : List.of());
+        rules.put("digests", coverage.digests() ? List.of("yes") : List.of());
         rules.put("whole-modules", coverage.modules());
         StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
         rules.forEach((key, words) -> entries.append("    " + literal(key) + ": ["

@@ -17,8 +17,10 @@ import ldscope.source.Source;
  * @param opened the names and paths that the programs will be said to open
  * @param job for the collector, which cannot be guided
  * @param modules names and globs of the modules that are taken with all their folders
+ * @param digests whether each file is read whole, so that it can be verified
  */
-public record Coverage(Knowledge catalogue, List<String> opened, Job job, List<String> modules, Guide guide) {
+public record Coverage(
+        Knowledge catalogue, List<String> opened, Job job, List<String> modules, boolean digests, Guide guide) {
     public static final Coverage USUAL = new Coverage(Knowledge.BUILT_IN, List.of());
 
     /**
@@ -37,11 +39,17 @@ public record Coverage(Knowledge catalogue, List<String> opened, Job job, List<S
     }
 
     public Coverage(Knowledge catalogue, List<String> opened) {
-        this(catalogue, opened, new Job(List.of(), "", List.of(), false), List.of(), (source, modules, capture) -> {});
+        this(
+                catalogue,
+                opened,
+                new Job(List.of(), "", List.of(), false),
+                List.of(),
+                false,
+                (source, modules, capture) -> {});
     }
 
     public Coverage withModules(List<String> names) {
-        return new Coverage(catalogue, opened, job, names, guide);
+        return new Coverage(catalogue, opened, job, names, digests, guide);
     }
 
     public boolean hasJob() {

@@ -46,8 +46,15 @@ public final class PackageRecords {
     }
 
     /** The patterns of the records that may lie under a folder above a program or library. */
-    static List<String> places() {
-        return PLACES;
+    static List<String> places(boolean withDigests) {
+        return PLACES.stream()
+                .filter(place -> withDigests || !holdsDigests(place))
+                .toList();
+    }
+
+    /** Such a record is of use only to verify files. */
+    public static boolean holdsDigests(String path) {
+        return path.endsWith(".md5sums");
     }
 
     public static boolean isRecord(String path) {

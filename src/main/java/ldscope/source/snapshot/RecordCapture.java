@@ -30,7 +30,12 @@ final class RecordCapture {
 
     /** @param wanted the names that the files ask for, which a package may list although they are gone */
     static void take(
-            RecordingTree tree, Sysroot root, Collection<RootFile> files, Set<String> wanted, List<String> examined) {
+            RecordingTree tree,
+            Sysroot root,
+            Collection<RootFile> files,
+            Set<String> wanted,
+            List<String> examined,
+            boolean digests) {
         List<String> folders = examined.stream()
                 .flatMap(path -> root.folder(path).stream())
                 .map(Folder::path)
@@ -49,7 +54,7 @@ final class RecordCapture {
         }
         RecordCapture capture = new RecordCapture(tree, names, folders);
         above.stream()
-                .flatMap(folder -> PackageRecords.places().stream().map(place -> PosixPath.join(folder, place)))
+                .flatMap(folder -> PackageRecords.places(digests).stream().map(place -> PosixPath.join(folder, place)))
                 .flatMap(pattern -> root.glob(pattern, Sysroot.PASSING_OVER).stream())
                 .flatMap(path -> root.file(path).stream())
                 .distinct()

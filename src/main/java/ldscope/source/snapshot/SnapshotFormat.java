@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -98,13 +99,18 @@ public final class SnapshotFormat {
             @Nullable String hardLink,
             @Nullable String sha256,
             @Nullable String samples,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            Map<String, String> digests,
+
             @Nullable List<Long> ranges,
             @Nullable String rangesOf,
             @Nullable String reason) {
         public @Nullable Fingerprint toFingerprint() {
-            return sha256 != null
-                    ? new Fingerprint(sha256, false)
-                    : samples != null ? new Fingerprint(samples, true) : null;
+            String hash = sha256 == null ? samples : sha256;
+            return hash == null
+                    ? null
+                    : new Fingerprint(hash, sha256 == null, Objects.requireNonNullElse(digests, Map.of()));
         }
     }
 

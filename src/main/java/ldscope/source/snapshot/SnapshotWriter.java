@@ -71,7 +71,7 @@ public final class SnapshotWriter {
         if (!(entry instanceof Entry.File file)) {
             String target = entry instanceof Entry.Link link ? link.target() : null;
             String reason = entry instanceof Entry.Unknown unknown ? unknown.reason() : null;
-            return new Item(type, stored.listed(), target, 0, 0, null, null, null, null, null, reason);
+            return new Item(type, stored.listed(), target, 0, 0, null, null, null, null, null, null, reason);
         }
         Excerpt content = stored.content();
         List<Long> ranges = null;
@@ -99,6 +99,7 @@ public final class SnapshotWriter {
                 hardLink,
                 print != null && !print.sampled() ? print.sha256() : null,
                 print != null && print.sampled() ? print.sha256() : null,
+                print == null ? null : print.digests(),
                 ranges,
                 rangesOf,
                 stored.whyUnread());

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from fnmatch import translate
 from posixpath import basename, dirname, join
-from typing import Dict, List, Optional, Pattern, Set, Tuple
+from typing import BinaryIO, Dict, List, Optional, Pattern, Set, Tuple
 
 from .elf import Elf
 from .rules import (
@@ -25,6 +25,19 @@ from .rules import (
 )
 from .texts import cut, script_lines
 from .tree import Tree
+
+
+def digests(file: BinaryIO) -> Dict[str, str]:
+    """Those that package managers record. A system in FIPS mode has no MD5."""
+    taken = {}
+    for name in "MD5", "SHA-1", "SHA-256":
+        with contextlib.suppress(ValueError):
+            taken[name] = hashlib.new(name.replace("-", "").lower())
+    file.seek(0)
+    for part in iter(lambda: file.read(1 << 20), b""):
+        for digest in taken.values():
+            digest.update(part)
+    return {name: digest.hexdigest() for name, digest in taken.items()}
 
 
 class Capture:
@@ -263,16 +276,18 @@ class Capture:
                 self.queue += [join(base, name) for name in RULES["programs"] if WITH_PROGRAMS.fullmatch(elf.soname)]
 
     def add_fingerprints(self) -> None:
-        """Only where two files could be taken for each other. A large file is only sampled."""
+        """Unless for verifying, only where two files could be taken for each other. A large file is sampled."""
         alike: Dict[Tuple[int, str], Set[str]] = defaultdict(set)
         for real, elf in self.elves.items():
             for name in {basename(real), elf.soname} - {""}:
                 alike[elf.size, name].add(real)
         rivals = [group for group in alike.values() if len({self.tree.inodes[real] for real in group}) > 1]
-        for real in {real for group in rivals for real in group}:
+        for real in self.elves if RULES["digests"] else {real for group in rivals for real in group}:
             size, end = self.elves[real].size, 64 << 10
             samples = [(0, end), *((size // 33 * n, 4 << 10) for n in range(1, 33)), (size - end, end)]
             key, spans = ("sha256", [(0, size)]) if size <= 1 << 20 else ("samples", samples)
             with contextlib.suppress(OSError), self.tree.open(real) as file:
                 read = b"".join(os.pread(file.fileno(), length, at) for at, length in spans)
                 self.tree.entries[real][key] = hashlib.sha256(read).hexdigest()
+                if RULES["digests"]:
+                    self.tree.entries[real]["digests"] = digests(file)

@@ -161,6 +161,10 @@ class Job:
             return self.assign(previous, [word])
         if re.search(r"\b(activate|(conda|mamba|pixi|uv) run)\b", " ".join(before + [word])):
             self.environment(word if before[1:] and word != "activate" else "base")
+        if previous in ("-B", "--bind"):
+            self.assign("PREFIX", [bind.split(":")[0] for bind in word.split(",")])
+        if basename(word) in ("apptainer", "singularity"):  # An image's library path often has an empty entry.
+            self.capture.search(self.cwds[0])
         if previous == "-m" and re.fullmatch(r"[\w.]+", word):
             self.python(self.programs[-MOST_VALUES:], [word])
         if CHANGES_FOLDER.fullmatch(previous):

@@ -197,6 +197,7 @@ def main() -> None:
     parser.add_argument(
         "--run-setup", action="store_true", help="let it evaluate others' modulefiles that a script brings"
     )
+    parser.add_argument("--verify", action="store_true", help="also take checksums, for ldscope check --verify")
     parser.add_argument("--pipe", action="store_true", help="print it as text, for ldscope --ssh and --via")
     parser.add_argument("--run", nargs="+", metavar="WORD", help="run all that follows, and record what it loads")
     parser.add_argument("--loader-log", action="store_true", help=LOADER_LOG)
@@ -213,6 +214,7 @@ def main() -> None:
     RULES["job-line"] = [options.job or RULES["job-line"][0]]
     RULES["job-loads"] += options.module
     RULES["whole-modules"] += options.module + ["*"] * options.modules
+    RULES["digests"] += ["yes"] * options.verify
     RULES["run-setup"] += ["yes"] * options.run_setup
     capture = Capture(Tree(root, machine["cwd"], options.pipe), machine["env"])
     save(capture, machine, take(capture, options), None, options)

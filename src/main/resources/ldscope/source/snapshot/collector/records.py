@@ -102,7 +102,8 @@ def take_records(capture: Capture, paths: List[str]) -> None:
         while folder not in above:
             above.add(folder)
             folder = dirname(folder)
-    found = (path for folder in above for place in RULES["records"] for path in capture.tree.glob(join(folder, place)))
+    places = [place for place in RULES["records"] if RULES["digests"] or not place.endswith(".md5sums")]
+    found = (path for folder in above for place in places for path in capture.tree.glob(join(folder, place)))
     for real in filter(None, {capture.tree.find(path, "file") for path in found}):
         entry = capture.tree.entries[real]
         with contextlib.suppress(OSError), capture.tree.open(real) as file:
