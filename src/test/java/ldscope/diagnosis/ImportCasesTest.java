@@ -89,6 +89,19 @@ class ImportCasesTest {
     }
 
     @Test
+    void aSubmoduleLeadsToWhatItImportsOfItsOwnPackageUnderATest() {
+        root.text(SITE + "geo/__init__.py")
+                .text(
+                        SITE + "geo/raster.py",
+                        "if __package__:",
+                        "    from . import _raster",
+                        "else:",
+                        "    import _raster")
+                .put(SITE + "geo/_raster" + TAG, module("libcblas.so.3").calls("cblas_newer"));
+        assertThat(alarms(run("import geo.raster"))).containsExactly("error undefined-symbol");
+    }
+
+    @Test
     void aPackageMayKeepItsModuleInAFolderThatNoImportCanName() {
         root.text(SITE + "cv/__init__.py").put(SITE + "cv/python-3.12/cv" + TAG, module("libsz.so.2"));
         assertThat(onlyAlarm(run("import cv"), "error not-found").subject()).isEqualTo("libsz.so.2");

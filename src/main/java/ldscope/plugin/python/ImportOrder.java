@@ -42,7 +42,7 @@ final class ImportOrder {
         return order.stream().skip(before).toList();
     }
 
-    /** The standard library's modules that sources can do without. */
+    /** The modules that sources can do without. */
     Set<Extension> tried() {
         return tried;
     }
@@ -80,7 +80,7 @@ final class ImportOrder {
         }
     }
 
-    /** An import that may not run is followed only into the standard library, where a test is mostly of the platform. */
+    /** An import of another package that may not run is followed only into the standard library, where a test is mostly of the platform. */
     private void doubt(ImportStatement statement, When when) {
         if (finder.find(Imports.topPackage(statement.module()))
                 .filter(finder::isStandard)
@@ -117,10 +117,10 @@ final class ImportOrder {
                         || (when == When.PERHAPS && finder.isStandard(found) && finder.isStandardName(top))) {
                     unfound.putIfAbsent(top, found.source().orElseThrow());
                 }
-            } else if (when != When.ALWAYS) {
-                doubt(statement, when);
             } else if (top.equals(Imports.topPackage(name))) {
                 visit(statement, when);
+            } else if (when != When.ALWAYS) {
+                doubt(statement, when);
             } else {
                 take(statement);
             }
