@@ -3,9 +3,7 @@ package ldscope.analysis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Change;
 import ldscope.modules.SiteCapture;
 import ldscope.modules.Sites;
@@ -43,13 +41,10 @@ public record SnapshotGuide(Scenario scenario) implements Coverage.Guide {
     }
 
     Coverage coverage() {
-        List<String> helpers = Starters.LAUNCHERS.stream()
-                .flatMap(launcher -> Stream.concat(launcher.helpers().stream(), launcher.behindScript().stream()))
-                .toList();
+
         Coverage.Job job = new Coverage.Job(
                 Loads.in(scenario),
                 TypedJob.in(scenario).map(TypedJob::text).orElse(""),
-                helpers,
                 scenario.has(Scenario.Extra.RUN_SETUP));
         return new Coverage(
                 scenario.knowledge(),

@@ -14,7 +14,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.catalogue.CaptureRules;
+import ldscope.catalogue.Starters;
 
 /** The Python script that takes a snapshot: its parts joined, with the rules of what to take written into it. */
 public final class Collector {
@@ -37,7 +39,13 @@ public final class Collector {
         rules.put("opened", coverage.opened());
         rules.put("job-line", List.of(coverage.job().line()));
         rules.put("job-loads", coverage.job().loads());
-        rules.put("job-helpers", coverage.job().helpers());
+        // What a launcher may start or open, from its own folder.
+        rules.put(
+                "job-helpers",
+                Starters.LAUNCHERS.stream()
+                        .flatMap(launcher ->
+                                Stream.concat(launcher.helpers().stream(), launcher.behindScript().stream()))
+                        .toList());
         rules.put("run-setup", coverage.job().runsSetup() ? List.of("yes") : List.of());
         rules.put("digests", coverage.digests() ? List.of("yes") : List.of());
         rules.put("whole-modules", coverage.modules());

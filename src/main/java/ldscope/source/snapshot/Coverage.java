@@ -28,10 +28,9 @@ public record Coverage(
      *
      * @param loads the modules that it loads first
      * @param line empty if there is none
-     * @param helpers patterns of what a launcher may start or open, from its own folder
      * @param runsSetup whether modulefiles of others may be evaluated
      */
-    public record Job(List<String> loads, String line, List<String> helpers, boolean runsSetup) {}
+    public record Job(List<String> loads, String line, boolean runsSetup) {}
 
     /** Leads a capture where only following a script, or asking the module tool, shows the way. */
     public interface Guide {
@@ -39,13 +38,7 @@ public record Coverage(
     }
 
     public Coverage(Knowledge catalogue, List<String> opened) {
-        this(
-                catalogue,
-                opened,
-                new Job(List.of(), "", List.of(), false),
-                List.of(),
-                false,
-                (source, modules, capture) -> {});
+        this(catalogue, opened, new Job(List.of(), "", false), List.of(), false, (source, modules, capture) -> {});
     }
 
     public Coverage withModules(List<String> names) {
