@@ -227,7 +227,7 @@ final class PackageNeeds {
     /** Those that its manager installs for it, also by way of packages that have no program or library. */
     List<Project> requires(Project project) {
         Set<Project> seen = new HashSet<>(Set.of(project));
-        Deque<Project> pending = new ArrayDeque<>(seen);
+        Deque<Project> pending = new ArrayDeque<>(runtimes.contains(project) ? Set.of() : seen);
         while (!pending.isEmpty()) {
             dependencies.apply(pending.remove()).stream()
                     .filter(other -> seen.add(other) && !sizes.containsKey(other))

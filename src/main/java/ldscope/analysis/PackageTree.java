@@ -147,10 +147,6 @@ public final class PackageTree {
         return leading;
     }
 
-    public List<Project> packages() {
-        return sorted(rounds.keySet());
-    }
-
     /** The bytes of its ELF files. */
     public long size(Project project) {
         return graph.size(project);

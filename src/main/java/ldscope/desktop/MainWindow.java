@@ -39,7 +39,6 @@ import ldscope.desktop.controls.ProgressCard;
 import ldscope.desktop.dialogs.HelpDialog;
 import ldscope.desktop.panes.StartPage;
 import ldscope.desktop.state.Examination;
-import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.ModuleSite;
 import ldscope.desktop.state.Session;
@@ -289,7 +288,7 @@ final class MainWindow {
         Opened now = new Opened(examination, bench);
         String title = pictures.comparison()
                 .map(both -> both.name(both.left()) + " ↔ " + both.name(both.right()))
-                .orElse(Install.inOneLine(analysis.source().name(), analysis.source()));
+                .orElse(analysis.source().shortName());
         present(within == null ? title : within.title(), bench, now, within);
         showMenus(onSource(
                 within == null ? () -> reload(now) : within.reload,

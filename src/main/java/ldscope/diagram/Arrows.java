@@ -101,18 +101,27 @@ final class Arrows {
                 sketch.links().size() > CROWD);
     }
 
-    /** All but its ends, and what those hold. Of a frame that an end lies in, only the heading is in the way. */
+    /** All but its ends and what those hold; their ghosts too. Of a frame that an end lies in, only the heading is in the way. */
     private List<Box> others(Link link) {
         Set<String> entered = sketch.cards().stream()
                 .filter(card -> link.touches(card.id()))
                 .map(Card::frame)
                 .collect(Collectors.toSet());
         return sketch.boxes()
-                .filter(card -> !link.touches(card.id()) && (card.frame().isEmpty() || entered.contains(card.frame())))
-                .map(card -> entered.contains(card.id()) || !card.ghosts().isEmpty()
-                        ? Objects.requireNonNull(covered.get(card.id()))
-                        : placement.box(card.id()))
+                .filter(card -> (!link.touches(card.id()) || !card.ghosts().isEmpty())
+                        && (card.frame().isEmpty() || entered.contains(card.frame())))
+                .map(card -> link.touches(card.id())
+                        ? ghostsOf(card.id())
+                        : entered.contains(card.id()) || !card.ghosts().isEmpty()
+                                ? Objects.requireNonNull(covered.get(card.id()))
+                                : placement.box(card.id()))
                 .toList();
+    }
+
+    private Box ghostsOf(String card) {
+        Box own = placement.flow().turn(placement.box(card));
+        Box all = placement.flow().turn(Objects.requireNonNull(covered.get(card)));
+        return placement.flow().turn(new Box(own.x(), own.bottom() + 8, own.width(), all.bottom() - own.bottom() - 8));
     }
 
     private static boolean crosses(Figure line, List<Box> boxes, double margin) {

@@ -149,24 +149,6 @@ public record Link(
                 observed || other.observed);
     }
 
-    /** As one of the links that an arrow between these cards stands for. */
-    @Internal
-    public Link within(String from, String to) {
-        return new Link(
-                from,
-                to,
-                kind,
-                status,
-                marks,
-                onChain,
-                delta,
-                hint,
-                processes,
-                parts.isEmpty() ? List.of(this) : parts,
-                note,
-                observed);
-    }
-
     @Internal
     public Link with(ProcessSet processes, String note) {
         return new Link(from, to, kind, status, marks, onChain, delta, hint, processes, parts, note, observed);

@@ -70,14 +70,19 @@ public record Source(
         if (run.isPresent()) {
             return run.get().recording().origin().subject(kind == Kind.THIS_MACHINE) + name + " " + kind.reading;
         }
-        boolean whole = kind == Kind.THIS_MACHINE || paths.equals(List.of("/"));
-        return (whole
-                        ? name
-                        : (paths.size() > 3
-                                        ? paths.get(0) + " and " + (paths.size() - 1) + " more"
-                                        : String.join(", ", paths))
-                                + " in " + name)
-                + " " + kind.reading;
+        boolean whole = kind == Kind.THIS_MACHINE || paths.isEmpty() || paths.equals(List.of("/"));
+        return (whole ? shortName() : inOneLine(paths) + " in " + name) + " " + kind.reading;
+    }
+
+    /** This machine is named by the examined paths, which may be hundreds. */
+    @Internal
+    public String shortName() {
+        return name.equals(String.join(", ", paths)) ? inOneLine(paths) : name;
+    }
+
+    @Internal
+    public static String inOneLine(List<String> paths) {
+        return paths.size() > 3 ? paths.get(0) + " and " + (paths.size() - 1) + " more" : String.join(", ", paths);
     }
 
     public Source withPaths(List<String> examined) {

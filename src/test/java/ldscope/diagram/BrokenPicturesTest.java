@@ -3,7 +3,6 @@ package ldscope.diagram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -145,19 +144,25 @@ class BrokenPicturesTest {
                 .map(Program::path)
                 .toList();
         // A module that is only scanned is as grave as its finding.
-        Set<String> warned = analysis.programs().stream()
-                .filter(Program::isScannedModule)
-                .map(Program::path)
-                .collect(Collectors.toCollection(HashSet::new));
-        analysis.findings().stream()
-                .filter(finding -> finding.severity() == Severity.ERROR)
-                .forEach(finding -> warned.removeAll(finding.programs()));
-        assertThat(failing)
-                .allMatch(program -> map.cardOf(program)
-                                .orElseThrow()
-                                .concern()
-                                .compareTo(warned.contains(program) ? Alarm.WARNING : Alarm.ERROR)
-                        >= 0);
+        for (String path : failing) {
+            Severity severity =
+                    analysis.programs().stream().anyMatch(one -> one.path().equals(path) && !one.isScannedModule())
+                            ? Severity.ERROR
+                            : analysis.findings().stream()
+                                    .filter(finding -> finding.programs().contains(path))
+                                    .map(Finding::severity)
+                                    .findFirst()
+                                    .orElse(Severity.NOTE);
+            assertThat(map.cardOf(path).orElseThrow().concern())
+                    .as(path)
+                    .isGreaterThanOrEqualTo(
+                            severity == Severity.ERROR
+                                    ? Alarm.ERROR
+                                    : severity == Severity.WARNING ? Alarm.WARNING : Alarm.NONE);
+        }
+        if (!analysis.reaches(Severity.WARNING)) {
+            assertThat(map.boxes()).allMatch(box -> box.concern() == Alarm.NONE);
+        }
         map.boxes().filter(box -> box.project().isPresent()).forEach(box -> {
             long own = failing.stream()
                     .filter(path -> analysis.graph().node(path).orElseThrow().role() == Node.Role.PROGRAM)

@@ -1,7 +1,5 @@
 package ldscope.desktop.commands;
 
-import static java.util.Comparator.comparing;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -10,15 +8,13 @@ import java.util.stream.Stream;
 import ldscope.analysis.Stack;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.state.Navigator;
-import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Change;
+import ldscope.diagram.Atlas;
 import ldscope.diagram.Scope;
 import ldscope.diagram.View;
-import ldscope.graph.LinkGraph;
 import ldscope.graph.Node;
-import ldscope.graph.Use;
 
 /** What the selected package or file can be asked: from its box, its row, its page or the keyboard. */
 public final class Questions {
@@ -67,32 +63,19 @@ public final class Questions {
 
     /** The shortest way by which a program loads it: one of the subject's, if any does. */
     private void showWayTo(String file) {
-        Overview overview = session.overview();
-        LinkGraph graph = navigator.analysis().graph();
-        Predicate<Use> ofSubject = use -> overview.ownerOf(use.program().path())
-                .filter(overview::isSubject)
-                .isPresent();
-        Optional<Use> best = graph.node(file).stream()
-                .flatMap(node -> graph.whole().incomingEdgesOf(node).stream())
-                .flatMap(edge -> edge.uses().stream())
-                .min(comparing((Use use) -> use.program().isStray())
-                        .thenComparing(use -> !ofSubject.test(use))
-                        .thenComparing(use -> use.request().chain().size()));
-        if (best.isEmpty()) {
-            overview.ownerOf(file)
-                    .ifPresent(owner -> navigator.show(new Scope.OfPackage(owner.project(), Scope.Question.WHY)));
-            return;
-        }
-        List<String> way = Stream.concat(
-                        Stream.of(best.get().program().path()),
-                        best.get().request().chain().stream()
-                                .flatMap(request -> graph.edgeOf(request).stream())
-                                .map(edge -> edge.to().id()))
-                .distinct()
-                .toList();
-        String name = graph.node(file).orElseThrow().label();
-        navigator.change(view ->
-                view.filtered(View.Filter.NONE).showing(new Scope.Nodes("Why " + name + " is here", way, List.of())));
+        Atlas atlas = navigator.pictures().getValue().atlas();
+        Predicate<String> ofSubject = node -> atlas.isProgram(node)
+                && atlas.traits(node)
+                        .tree()
+                        .subjects()
+                        .contains(atlas.traits(node).project());
+        Scope scope = Stream.of(ofSubject, atlas::isProgram)
+                .map(start -> atlas.wayTo(file, start))
+                .filter(way -> way.size() > 1)
+                .findFirst()
+                .<Scope>map(way -> new Scope.Nodes("Why " + atlas.card(file).label() + " is here", way, List.of()))
+                .orElse(new Scope.OfPackage(atlas.traits(file).project(), Scope.Question.WHY));
+        navigator.change(view -> view.filtered(View.Filter.NONE).showing(scope));
     }
 
     private boolean removable() {

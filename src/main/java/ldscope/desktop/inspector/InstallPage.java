@@ -11,7 +11,6 @@ import ldscope.analysis.Stack;
 import ldscope.analysis.Stack.Member;
 import ldscope.analysis.Verdict;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.state.Install;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
@@ -37,8 +36,8 @@ final class InstallPage {
         Stack stack = overview.stack();
         Page page = new Page()
                 .text(stack.subject().isEmpty() ? overview.install().name() : stack.subject(), "title")
-                .text(Install.inOneLine(source.reading(), source), "aside");
-        if (source.paths().size() > 2 && source.run().isEmpty()) {
+                .text(source.reading(), "aside");
+        if (source.paths().size() > 3 && source.run().isEmpty()) {
             page.onRequest(
                     "All " + source.paths().size() + " paths…",
                     rest -> source.paths().forEach(path -> rest.text(path, "mono")));

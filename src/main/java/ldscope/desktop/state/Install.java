@@ -39,15 +39,6 @@ public record Install(String root, String name) {
         return name.isEmpty() ? "root" : name.replaceFirst("(\\.(ldsnap|html|tar|tgz|gz|xz|zst|zip))+$", "");
     }
 
-    /** These words about a source, with a long list of its paths cut short. */
-    public static String inOneLine(String words, Source source) {
-        return words.replace(String.join(", ", source.paths()), some(source.paths()));
-    }
-
-    static String some(List<String> paths) {
-        return paths.size() > 2 ? paths.get(0) + " and " + (paths.size() - 1) + " more" : String.join(", ", paths);
-    }
-
     /** A path outside the install stays absolute. */
     public String relative(String path) {
         return root.equals("/") || !path.startsWith(root + "/") ? path : path.substring(root.length() + 1);

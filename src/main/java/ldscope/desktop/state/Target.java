@@ -198,7 +198,7 @@ public record Target(
     }
 
     public String title() {
-        String inside = asked.job.isEmpty() ? Install.some(paths) : "the job " + asked.job;
+        String inside = asked.job.isEmpty() ? Source.inOneLine(paths) : "the job " + asked.job;
         return left().map(left -> left.title() + " ↔ ").orElse("")
                 + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
                 + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root)

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.IntStream;
 import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
@@ -32,6 +32,9 @@ public final class Arrangement {
     private static final double COST_OF_A_LANE = 0.02;
     private static final int MOST_TRIED = 3;
 
+    /** How often all lines together may run the breadth of the room. */
+    private static final double MOST_HAUL = 3.8;
+
     /**
      * Where things lie.
      *
@@ -40,6 +43,16 @@ public final class Arrangement {
     public record Placed(Placement placement, double scale) {}
 
     private record Candidate(Flow flow, List<Slot> turned, Layering layering, double scale) {}
+
+    private record Tried(Placement placement, Flow flow, double scale) {
+        double merit() {
+            return Arrangement.merit(flow, scale);
+        }
+
+        Tried unlessBeatenBy(Tried other) {
+            return other.merit() > merit() + WORTH_A_CHANGE ? other : this;
+        }
+    }
 
     private final List<Sketch> sketches;
     private final Nesting nesting;
@@ -89,39 +102,38 @@ public final class Arrangement {
                     nesting.filled(outer.boxes(), nesting.hasFrames() ? Map.of() : outer.routes(), open, outer.flow()),
                     0);
         }
-        Candidate best = null;
-        Placement placement = null;
-        double scale = 0;
-        for (Candidate candidate : candidates().stream().limit(MOST_TRIED).toList()) {
-            if (placement != null
-                    && merit(candidate.flow(), candidate.scale())
-                            <= merit(Objects.requireNonNull(best).flow(), scale)
-                                    + (scale >= 1 ? AMPLE - 1 : WORTH_A_CHANGE)) {
-                break;
-            }
-            for (boolean compact : List.of(false, true)) {
-                Placement tried = ElkLayout.place(
-                        candidate.turned(),
-                        nesting.wires(candidate.flow()),
-                        candidate.layering(),
-                        gap(candidate),
-                        compact);
-                double fits = scale(candidate.flow(), ElkLayout.extent(tried, candidate.turned()));
-                if (best == null || merit(candidate.flow(), fits) > merit(best.flow(), scale) + WORTH_A_CHANGE) {
-                    best = candidate;
-                    placement = tried;
-                    scale = fits;
-                }
-                if (fits >= 1) {
-                    break;
-                }
+        List<Candidate> candidates = candidates();
+        Tried best = tried(candidates.get(0));
+        for (Candidate candidate : candidates.subList(1, Math.min(MOST_TRIED, candidates.size()))) {
+            if (merit(candidate.flow(), candidate.scale())
+                    > best.merit() + (best.scale() >= 1 ? AMPLE - 1 : WORTH_A_CHANGE)) {
+                best = best.unlessBeatenBy(tried(candidate));
             }
         }
-        return new Placed(
-                nesting.opened(
-                        Objects.requireNonNull(placement),
-                        Objects.requireNonNull(best).flow()),
-                scale);
+        return new Placed(nesting.opened(best.placement(), best.flow()), best.scale());
+    }
+
+    /** With straight links if they fit, and else in closed ranks. */
+    private Tried tried(Candidate candidate) {
+        Tried straight = tried(candidate, false);
+        return straight.scale() >= 1 ? straight : straight.unlessBeatenBy(tried(candidate, true));
+    }
+
+    private Tried tried(Candidate candidate, boolean compact) {
+        Placement placement = ElkLayout.place(
+                candidate.turned(), nesting.wires(candidate.flow()), candidate.layering(), gap(candidate), compact);
+        // Lines that snake across the picture are as hard to follow as small labels are to read.
+        double haul = placement.routes().values().stream()
+                .flatMap(route -> IntStream.range(1, route.size()).mapToObj(i -> route.subList(i - 1, i + 1)))
+                .distinct()
+                .mapToDouble(piece -> Math.abs(piece.get(0).y() - piece.get(1).y()))
+                .sum();
+        return new Tried(
+                placement,
+                candidate.flow(),
+                Math.min(
+                        scale(candidate.flow(), ElkLayout.extent(placement, candidate.turned())),
+                        Math.sqrt(MOST_HAUL * Math.sqrt(room.width() * room.height()) / (1 + haul))));
     }
 
     /** Frames in rows, users first, for more files than layers could hold. Links pass behind the cards. */

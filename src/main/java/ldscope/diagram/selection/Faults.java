@@ -175,12 +175,11 @@ final class Faults {
                 .collect(Collectors.toSet());
         analysis.programs().stream()
                 .filter(one -> !one.isStray()
+                        && !one.isScannedModule()
                         && !foreign.contains(one.path())
                         && fails(one.status())
                         && program.map(one::answersTo).orElse(true))
-                .forEach(one -> stopped.put(
-                        one.path(),
-                        one.isScannedModule() ? stopped.getOrDefault(one.path(), Alarm.WARNING) : Alarm.ERROR));
+                .forEach(one -> stopped.put(one.path(), Alarm.ERROR));
         return stopped;
     }
 

@@ -156,6 +156,11 @@ final class PackageLinks {
                 .map(this::fromSubject)
                 .sorted(Comparator.comparingLong(link -> -strength(link)))
                 .toList());
+        // Every module needs its interpreter, so the subjects' arrows to that are enough.
+        Set<String> ofSubject =
+                arrows.stream().filter(this::leavesSubject).map(Link::to).collect(Collectors.toSet());
+        arrows.removeIf(link ->
+                !link.remarkable() && !leavesSubject(link) && ofSubject.contains(link.to()) && isToInterpreter(link));
         Set<String> entered = Stream.concat(ways.stream(), arrows.stream())
                 .map(link -> outer(link.to()))
                 .collect(Collectors.toCollection(HashSet::new));
@@ -177,10 +182,20 @@ final class PackageLinks {
         Map<String, Link> outer = new LinkedHashMap<>(joined);
         arrows.forEach(link ->
                 outer.putIfAbsent(Link.id(link.from(), outer(link.to())), link.between(link.from(), outer(link.to()))));
-        Set<String> needed =
-                ImpliedLinks.reduce(new TreeSet<>(boxOf.values()), List.copyOf(outer.values()), link -> false).stream()
-                        .map(Link::id)
-                        .collect(Collectors.toSet());
+        Set<String> ends = new TreeSet<>(boxOf.values());
+        // What a subject links with is never implied by what merely comes with it.
+        Set<Link> ofSubjects = ImpliedLinks.reduce(
+                        ends,
+                        outer.values().stream()
+                                .filter(link -> link.kind() != Link.Kind.REQUIRED)
+                                .toList(),
+                        link -> false)
+                .stream()
+                .filter(this::leavesSubject)
+                .collect(Collectors.toSet());
+        Set<String> needed = ImpliedLinks.reduce(ends, List.copyOf(outer.values()), ofSubjects::contains).stream()
+                .map(Link::id)
+                .collect(Collectors.toSet());
         Set<String> marked = new HashSet<>();
         return Stream.concat(
                         ways.stream(),
@@ -193,6 +208,17 @@ final class PackageLinks {
                                                         .parts()
                                                         .equals(link.parts()))))
                 .toList();
+    }
+
+    private boolean leavesSubject(Link arrow) {
+        return graph.files().containsKey(arrow.from()) && graph.isSubject(arrow.from());
+    }
+
+    private boolean isToInterpreter(Link arrow) {
+        Link back = graph.arrows().getEdge(arrow.to(), arrow.from());
+        return back != null
+                && back.kind() == Link.Kind.PLUGIN
+                && atlas.card(back.parts().get(0).to()).form() == Card.Form.MODULE;
     }
 
     /** All need the C runtime, which has a box only where it is at fault, differs or is asked about. */

@@ -184,8 +184,12 @@ final class Ranking {
                 + PER_PACKAGE
                         * (1 + tree.brings(project).size())
                         / graph.files().size();
+        // What only comes along, as a compiler does with R, tells less than what is linked.
+        int unlinked = (int) tree.wayTo(project).stream()
+                .filter(step -> !tree.requirers(step).isEmpty())
+                .count();
         int depth = steps.isEmpty()
-                ? graph.above(box).size()
+                ? graph.above(box).size() + 2 * Math.max(0, unlinked - 1)
                 : steps.getOrDefault(box, graph.files().size());
         double part = !hpc || !isInStack(box)
                 ? 0
