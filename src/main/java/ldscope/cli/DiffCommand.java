@@ -92,7 +92,9 @@ final class DiffCommand extends Subcommand {
         } else {
             DiffText.print(comparison, output.verbose, console.terminal());
         }
-        return comparison.differences().isEmpty() ? Cli.CLEAN : Cli.FOUND;
+        return !comparison.differences().isEmpty()
+                ? Cli.FOUND
+                : comparison.isIncomplete() ? Cli.COULD_NOT_RUN : Cli.CLEAN;
     }
 
     private void draw(Comparison comparison, Path path, Console console) {

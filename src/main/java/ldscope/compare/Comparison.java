@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Verdict;
 import ldscope.compare.Difference.Direction;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
@@ -212,6 +213,12 @@ public final class Comparison {
         return left.source().equals(right.source())
                 && !left.scenario().equals(right.scenario())
                 && left.scenario().changes().stream().allMatch(right.scenario().changes()::contains);
+    }
+
+    /** Whether a side could not be followed to its verdict, so that the two may differ unseen. */
+    @Internal
+    public boolean isIncomplete() {
+        return Verdict.isWithheld(left) || Verdict.isWithheld(right);
     }
 
     /** Such as "3 differences". */

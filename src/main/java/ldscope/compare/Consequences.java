@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -97,11 +98,16 @@ final class Consequences {
 
     /** What becomes of most of those that stop, or else of those that start, such as "3 programs no longer start". */
     Optional<String> largestFate() {
-        return grouped(allFates).stream()
-                .min(Comparator.comparing((List<Fate> alike) -> !alike.get(0).stops())
-                        .thenComparing(alike -> Noun.of(alike.get(0).right))
-                        .thenComparing(alike -> -alike.size()))
-                .map(Consequences::programs);
+        boolean anyStops = allFates.stream().anyMatch(Fate::stops);
+        Map<Noun, List<Fate>> largest = new EnumMap<>(Noun.class);
+        for (List<Fate> alike : grouped(
+                allFates.stream().filter(fate -> fate.stops() == anyStops).toList())) {
+            largest.merge(Noun.of(alike.get(0).right), alike, (one, other) -> one.size() < other.size() ? other : one);
+        }
+        if (largest.size() > 1) {
+            largest.remove(Noun.LIBRARY);
+        }
+        return largest.values().stream().map(Consequences::programs).reduce((one, other) -> one + "; " + other);
     }
 
     /** A library that nothing examined loads may get its symbols from its host, so only its requests count. */

@@ -53,7 +53,9 @@ final class Headline {
             Optional<PackagePair> largest,
             Comparison comparison) {
         if (differences.isEmpty()) {
-            return "No difference: both resolve alike";
+            return comparison.isIncomplete()
+                    ? "No difference in what could be followed"
+                    : "No difference: both resolve alike";
         }
         return differences.stream()
                 .filter(difference -> difference.severity().equals(Optional.of(Severity.ERROR)))

@@ -41,6 +41,7 @@ public final class DiffText {
                     .toList();
             if (broken.isEmpty()
                     && programs.isEmpty()
+                    && !comparison.isIncomplete()
                     && (comparison.isWhatIf() || comparison.right().container().isPresent())) {
                 out.line(Style.GOOD, "No program that both sides have stops.");
             }
@@ -65,7 +66,7 @@ public final class DiffText {
         out.line();
         comparison.matching().ambiguities().forEach(sentence -> out.line(Style.FAINT, sentence + "."));
         if (comparison.differences().isEmpty()) {
-            out.line(Style.GOOD, "No difference: both resolve alike.");
+            out.line(comparison.isIncomplete() ? Style.WARNING : Style.GOOD, comparison.headline() + ".");
         } else {
             boolean more = !verbose
                     && comparison.differences().stream()

@@ -219,12 +219,24 @@ class ComparingCommandsTest {
                         "without hdf5",
                         "2 modules break; ncdump and forecast no longer start",
                         "Modules: netcdf/4.9, weather/4.5",
-                        "break: libhdf5.so.310 is not found")
+                        "weather/4.5 break: ",
+                        "libhdf5.so.310 is not found")
                 .doesNotContain("archive/4.2");
         assertThat(json(Invocation.of("diff", "sample-sysroots/site", "--without", "hdf5", "--format", "json"))
                         .get("modules"))
                 .extracting(it -> it.get("name").asText() + " " + it.get("left").asText() + " "
                         + it.get("right").asText())
                 .containsExactly("netcdf/4.9 ok broken", "weather/4.5 ok broken");
+    }
+
+    @Test
+    void twoSidesThatCannotBeFollowedAreNotCalledAlike() throws IOException {
+        Path root = Samples.copy("site", scratch);
+        Files.delete(root.resolve(".ldscope/modules.json"));
+        Invocation run = Invocation.of("diff", root, root);
+        assertThat(run.out())
+                .contains("No difference in what could be followed")
+                .doesNotContain("alike");
+        assertThat(run.status()).isEqualTo(2);
     }
 }

@@ -60,7 +60,7 @@ public final class VerdictBar extends HBox {
         Optional<Severity> harm = comparison.differences().stream()
                 .flatMap(one -> one.harm().stream())
                 .min(Comparator.naturalOrder());
-        boolean alike = comparison.differences().isEmpty();
+        boolean alike = comparison.differences().isEmpty() && !comparison.isIncomplete();
         headline.setText(alike ? "✓ Both sides resolve alike" : comparison.headline());
         headline.setTooltip(new Tooltip(headline.getText()));
         headline.getStyleClass()

@@ -131,10 +131,7 @@ public final class PackageArt {
                     Face.SMALL,
                     i == 0 ? card.standing().stopped().ink() : Ink.MUTED));
         }
-        // The version in its colour says what changed.
-        if (card.delta() != Delta.CHANGED) {
-            shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 2, box.y())));
-        }
+        shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 2, box.y())));
         return shapes;
     }
 
