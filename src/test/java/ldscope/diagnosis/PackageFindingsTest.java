@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Stack;
 import ldscope.packages.InstalledPackage;
@@ -135,6 +136,25 @@ class PackageFindingsTest {
                         .filter(finding -> finding.kind() == Kind.BORROWED)
                         .map(Finding::message))
                 .containsExactly("libz.so.1 comes from the system, although /env has the package libzlib 1.3");
+    }
+
+    @Test
+    void twoLibrariesOfOnePackageMayShareCode() {
+        String[] shared =
+                IntStream.range(0, 20).mapToObj(number -> "aec_" + number).toArray(String[]::new);
+        root.put(
+                        "/env/bin/tool",
+                        Elf.program().needs("libsz.so.2", "libcodes.so").rpath("/env/lib"))
+                .put("/env/lib/libsz.so.2", Elf.library("libsz.so.2").defines(shared))
+                .put(
+                        "/env/lib/libaec.so.0",
+                        Elf.library("libaec.so.0").defines(shared).defines("aec_own"))
+                .put(
+                        "/env/lib/libcodes.so",
+                        Elf.library("libcodes.so").needs("libaec.so.0").calls("aec_1"));
+        assertThat(Findings.alarms(root.analyse("/env/bin/tool"))).containsExactly("warning co-loaded");
+        conda(root, "/env", "libaec-1.1", List.of(), "lib/libsz.so.2", "lib/libaec.so.0");
+        assertThat(Findings.alarms(root.analyse("/env/bin/tool"))).isEmpty();
     }
 
     @Test

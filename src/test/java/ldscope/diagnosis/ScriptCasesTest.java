@@ -119,6 +119,9 @@ class ScriptCasesTest {
         root.put("/usr/bin/tar", program());
         assertThat(alarms(script("tar xf app.tar", "./app"))).containsExactly("warning unknown");
         assertThat(alarms(script("tar xf app.tar -C /scratch", "./app"))).containsExactly("error not-found");
+        assertThat(onlyAlarm(script("cp broken /scratch/app", "/scratch/app"), "error not-found")
+                        .subject())
+                .isEqualTo("libgone.so");
         assertThat(onlyAlarm(script("perl none.pl"), "error not-found").subject())
                 .isEqualTo("/home/none.pl");
     }

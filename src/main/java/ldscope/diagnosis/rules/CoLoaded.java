@@ -21,6 +21,8 @@ import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Manager;
 import ldscope.packages.SitePackages;
 import ldscope.sysroot.RootFile;
 
@@ -59,8 +61,11 @@ public final class CoLoaded implements DiagnosticRule {
         LoadedObject asker = later.firstRequest().orElseThrow().by();
         boolean linksBoth =
                 asker.requests().stream().anyMatch(request -> request.provider().orElse(null) == earlier);
-        // Two libraries that share code, and were linked together by the install that ships them.
-        boolean packaged = linksBoth
+        InstalledPackage owner = evidence.facts.owners().of(later.file());
+        boolean ofOnePackage = owner.manager() != Manager.INFERRED
+                && owner.equals(evidence.facts.owners().of(earlier.file()));
+        // Two libraries that share code, and were packaged or linked together by the install that ships them.
+        boolean packaged = (linksBoth || ofOnePackage)
                 && pairs.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)
                 && Stream.of(asker, earlier, later)
                                 .map(object -> evidence.installOf(object.file()))

@@ -35,7 +35,6 @@ import ldscope.sysroot.Glob;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
-import ldscope.sysroot.RootFile;
 
 /** Follows a job from the shell to its programs, through scripts, wrappers, launchers and containers. */
 public final class Planner {
@@ -44,6 +43,7 @@ public final class Planner {
 
     final Transcript transcript = new Transcript();
     final ShellContext context;
+    private final FileEffects effects = new FileEffects(transcript.made);
     private final List<Dlopen> steps;
     private final List<Launch> launches = new ArrayList<>();
     private final List<Job.Fault> faults = new ArrayList<>();
@@ -240,8 +240,7 @@ public final class Planner {
                 transcript.notChecked.add(call.name() + ", which is not here");
             }
             if (Glob.matchesAny(Starters.COMMANDS.writers(), call.name())) {
-                mention(call);
-                noteCopies(call);
+                effects.ofWriter(call);
             }
             return Glob.matchesAny(Starters.COMMANDS.tests(), call.name()) ? ExitStatus.UNKNOWN : ExitStatus.PRESUMED;
         }
@@ -272,23 +271,7 @@ public final class Planner {
         Launch launch = starts.get().launch();
         if (builds) {
             add(launch.as(transcript.lines().isEmpty() ? call.role() : Launch.UTILITY, List.of()));
-            call.words().stream()
-                    .dropWhile(word -> !word.equals("-o"))
-                    .skip(1)
-                    .limit(1)
-                    .forEach(made -> transcript.made.write(call.environment().absolute(made), Optional.empty()));
-            if (!call.words().contains("-o")) {
-                transcript.made.fill(
-                        call.words().contains("install")
-                                ? "/"
-                                : call.environment()
-                                        .absolute(call.words().stream()
-                                                .dropWhile(word -> !word.equals("-C"))
-                                                .skip(1)
-                                                .findFirst()
-                                                .orElse(".")));
-                mention(call);
-            }
+            effects.ofBuilder(call);
             if (call.name().matches("g?make|ninja")) {
                 String what = "what " + call.name() + " starts";
                 if (transcript.lines().isEmpty()) {
@@ -301,7 +284,7 @@ public final class Planner {
             return new ShellScripts(this).run(starts.get(), call);
         }
         ExitStatus status = examine(launch, call);
-        mention(call);
+        effects.ofAny(call);
         return status;
     }
 
@@ -347,37 +330,6 @@ public final class Planner {
                 && !variable.matches("PATH|MODULEPATH|CONDA_.*|MAMBA_.*")
                 && JobLine.namesFiles(variable)
                 && Glob.matchesAny(CaptureRules.words("variables"), variable);
-    }
-
-    /** A copy loads as its original does, unless that finds its libraries from its own folder. A link always does. */
-    private void noteCopies(Call call) {
-        List<String> paths = call.words().stream()
-                .skip(1)
-                .filter(word -> !word.startsWith("-"))
-                .map(call.environment()::absolute)
-                .toList();
-        for (String path : call.name().matches("cp|mv|ln|rsync|sbcast") && paths.size() > 1
-                ? paths.subList(0, paths.size() - 1)
-                : List.<String>of()) {
-            if (call.name().equals("ln")
-                    || call.environment()
-                            .root()
-                            .file(path)
-                            .flatMap(RootFile::elf)
-                            .filter(elf -> !(elf.runpath() + " " + elf.rpath()).contains("ORIGIN"))
-                            .isPresent()) {
-                transcript.made.copy(path, paths.get(paths.size() - 1));
-            }
-        }
-    }
-
-    private void mention(Call call) {
-        call.words().stream()
-                .skip(1)
-                .filter(word -> !word.startsWith("-") && !word.matches("[./]*"))
-                .map(call.environment()::absolute)
-                .filter(path -> call.environment().root().folder(path).isEmpty())
-                .forEach(transcript.made::mention);
     }
 
     /** Empty once it has noted why the command gets to no program. */
