@@ -6,7 +6,7 @@
 
   <groupId>ldscope</groupId>
   <artifactId>ldscope</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <name>ldscope</name>
   <description>Shows why an installed program loads the wrong shared library, or none.</description>
 

@@ -5,7 +5,6 @@ import java.util.List;
 import ldscope.Internal;
 import ldscope.diagnosis.Change;
 import ldscope.modules.History;
-import ldscope.modules.Site;
 
 /** The modules that a scenario loads and unloads, as {@code --module} and a what-if name them. */
 @Internal
@@ -20,11 +19,6 @@ public final class Loads {
     /** With these loaded after what the source's shell has, in place of the scenario's own. */
     public static Scenario with(Scenario scenario, List<String> names) {
         return running(scenario, History.NONE.loadingEach(names));
-    }
-
-    /** With these loaded, and nothing that the source's shell has. */
-    public static Scenario only(Scenario scenario, Site site, List<String> names) {
-        return running(scenario, site.bare().loadingEach(names));
     }
 
     static Scenario running(Scenario scenario, History history) {

@@ -32,11 +32,6 @@ public record TypedJob(JobLine line) {
         return line.text();
     }
 
-    /** The scenario's job, and each script among the source's paths. */
-    public static List<Job> jobs(Source source, Scenario scenario) {
-        return Jobs.of(World.of(source, scenario), source.paths());
-    }
-
     /** A source with no paths of its own comes to examine the programs of the scenario's job. */
     public static Source aim(Source source, Scenario scenario) {
         if (in(scenario).isEmpty()) {

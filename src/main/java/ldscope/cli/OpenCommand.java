@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         },
         commandListHeading = "%nCommands (each has its own --help):%n",
         footer = {
-            "Exit status: 0 nothing at or above --fail-on, 1 there is, 2 could not run.",
+            "Exit status: 0 nothing at or above --fail-on, 1 there is, 2 could not run or could not follow.",
             "",
             "Examples:",
             "  ldscope /opt/openmpi",

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,18 +21,24 @@ class DocumentedExamplesTest {
     private static final Pattern EXAMPLE =
             Pattern.compile("^\\$ \\./ldscope (.*sample-sysroots.*)\\n((?:(?!\\$ |```).*\\n)*)", Pattern.MULTILINE);
 
-    static Stream<Object[]> examples() throws IOException {
-        List<Object[]> examples = new ArrayList<>();
+    private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
+
+    static List<Path> pages() throws IOException {
         try (Stream<Path> pages = Files.list(Path.of("docs"))) {
-            for (Path page : Stream.concat(
+            return Stream.concat(
                             Stream.of(Path.of("README.md")),
                             pages.filter(file -> file.toString().endsWith(".md"))
                                     .sorted())
-                    .toList()) {
-                EXAMPLE.matcher(Files.readString(page))
-                        .results()
-                        .forEach(match -> examples.add(new Object[] {page, match.group(1), match.group(2)}));
-            }
+                    .toList();
+        }
+    }
+
+    static Stream<Object[]> examples() throws IOException {
+        List<Object[]> examples = new ArrayList<>();
+        for (Path page : pages()) {
+            EXAMPLE.matcher(Files.readString(page))
+                    .results()
+                    .forEach(match -> examples.add(new Object[] {page, match.group(1), match.group(2)}));
         }
         return examples.stream();
     }
@@ -45,5 +53,24 @@ class DocumentedExamplesTest {
         assertThat(Invocation.of((Object[]) arguments.split(" +")).out())
                 .as(page.toString())
                 .matches(pattern);
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkLeadsToAFileAndItsHeading(Path page) throws IOException {
+        for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).as(link.group()).exists();
+            if (link.group(2) != null) {
+                assertThat(Files.readAllLines(target).stream()
+                                .filter(line -> line.startsWith("#"))
+                                .map(line -> line.toLowerCase(Locale.ROOT)
+                                        .replaceAll("[^\\w -]", "")
+                                        .strip()
+                                        .replace(' ', '-')))
+                        .as(link.group())
+                        .contains(link.group(2));
+            }
+        }
     }
 }
