@@ -29,6 +29,7 @@ public record Difference(
 
     /** Most consequential first. */
     public enum Topic {
+        @Internal
         MODULE("Modules"),
         LOADING("What loads"),
         FINDING("Findings"),

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import ldscope.Internal;
 import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
@@ -129,7 +130,30 @@ public final class Diagnosis {
     /** All the findings, apart from what these patterns set aside. */
     @Internal
     public static Result ignoring(Facts facts, List<String> patterns) {
-        return new Diagnosis(new Evidence(facts, true), patterns).run(Severity.NOTE, RULES);
+        Result result = new Diagnosis(new Evidence(facts, true), patterns).run(Severity.NOTE, RULES);
+        List<Finding> changed = result.shown().stream()
+                .filter(finding -> finding.cause() == Cause.OVERWRITTEN_FILE)
+                .toList();
+        if (!patterns.isEmpty() && !changed.isEmpty()) {
+            // A changed file is known by its harm, so a pattern that sets all of that aside takes the file too.
+            Result harm = new Diagnosis(new Evidence(facts, false), patterns)
+                    .run(
+                            Severity.WARNING,
+                            RULES.stream()
+                                    .<DiagnosticRule>map(rule -> evidence -> rule.claims(evidence).stream()
+                                            .filter(claim -> claim.cause() != Cause.OVERWRITTEN_FILE)
+                                            .toList())
+                                    .toList());
+            for (Finding file : changed) {
+                Predicate<Finding> itsHarm = finding -> !Collections.disjoint(finding.edges(), file.edges());
+                if (harm.ignored().stream().anyMatch(itsHarm)
+                        && harm.shown().stream().noneMatch(itsHarm)) {
+                    result.shown().remove(file);
+                    result.ignored().add(file);
+                }
+            }
+        }
+        return result;
     }
 
     /** The errors and warnings, for a caller that reads neither their details nor their fixes. */

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
@@ -70,6 +71,20 @@ class DamagedPackagesTest {
         assertThat(finding.message())
                 .isEqualTo("libcore.so.1 is not the file that the package core installed, so fresh is undefined");
         assertThat(commands(finding)).containsExactly(REINSTALL);
+    }
+
+    @Test
+    void aPatternThatSetsAsideItsHarmTakesTheChangedFileToo() {
+        root.put("/env/lib/libcore.so.1", library("libcore.so.1").defines("stale"));
+        Function<String, List<Finding>> ignoring = pattern -> Analysis.run(
+                        root.open("/env"),
+                        Scenario.AS_IS.but().ignored(List.of(pattern)).build(),
+                        Progress.NONE)
+                .ignored();
+        assertThat(ignoring.apply("undefined-symbol:fresh"))
+                .extracting(Finding::kind)
+                .containsExactly(Kind.CHANGED_FILE);
+        assertThat(ignoring.apply("undefined-symbol:other")).isEmpty();
     }
 
     @Test

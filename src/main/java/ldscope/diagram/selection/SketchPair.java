@@ -122,7 +122,9 @@ public record SketchPair(Sketch left, Sketch right) {
 
     /** Where the other side has no box to hold it against, or one that reads the same, it says what has changed. */
     private static String version(Card card, PackagePair pair, boolean isRight) {
-        if (pair.fate() == PackagePair.Fate.OTHER_BUILD && isRight) {
+        if (pair.fate() == PackagePair.Fate.OTHER_BUILD
+                && isRight
+                && pair.before().equals(pair.after())) {
             return (card.version() + " rebuilt").strip();
         }
         return pair.fate() == PackagePair.Fate.OTHER_VERSION && pair.members().count() < 2
