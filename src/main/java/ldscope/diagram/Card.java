@@ -97,13 +97,22 @@ public record Card(
      * @param stopped how grave the fault is that keeps it, or some of its files, from loading
      * @param brought the packages that are counted in it, such as "+4: hwloc, tbb…"; or nothing
      * @param opened whether it is a frame that the user opened
+     * @param rank from 0 for the box of a map that matters most
      */
     @Internal
-    public record Standing(boolean subject, Alarm stopped, String brought, boolean opened) {
+    public record Standing(boolean subject, Alarm stopped, String brought, boolean opened, int rank) {
         public static final Standing PLAIN = stoppedBy(Alarm.NONE);
 
         public static Standing stoppedBy(Alarm fault) {
-            return new Standing(false, fault, "", false);
+            return new Standing(false, fault, "", false, 0);
+        }
+
+        public Standing naming(String brought) {
+            return new Standing(subject, stopped, brought, opened, rank);
+        }
+
+        public Standing at(int rank) {
+            return new Standing(subject, stopped, brought, opened, rank);
         }
     }
 

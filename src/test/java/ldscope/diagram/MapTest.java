@@ -53,6 +53,17 @@ class MapTest {
                 .toList();
     }
 
+    private static List<String> inReadingOrder(Diagram diagram) {
+        return diagram.sketch()
+                .boxes()
+                .filter(card -> card.frame().isEmpty())
+                .sorted(Comparator.comparing(
+                        card -> diagram.box(card.id()).orElseThrow(),
+                        Comparator.comparingDouble(Box::y).thenComparingDouble(Box::x)))
+                .map(Card::label)
+                .toList();
+    }
+
     /** Open MPI on UCX through a library that nobody knows, with a dozen lesser libraries. */
     private Root stack() {
         Root root = new Root(folder);
@@ -99,6 +110,12 @@ class MapTest {
                         .orElseThrow()
                         .contains(open.box("/opt/mpi/lib/libucs.so.0").orElseThrow()))
                 .isTrue();
+        for (Card one : closed.sketch().cards()) {
+            Diagram opened = pictures.diagram(View.OPENING.unfolding(one.id(), true), LAPTOP);
+            if (one.form() == Card.Form.PACKAGE) {
+                assertThat(inReadingOrder(opened)).as(one.label()).isEqualTo(inReadingOrder(closed));
+            }
+        }
         String above = box(closed.sketch(), "Open MPI").id();
         assertThat(open.box(above).orElseThrow().y())
                 .isEqualTo(closed.box(above).orElseThrow().y());

@@ -73,7 +73,9 @@ final class Nesting {
             }
         }
         held = cards.values().stream()
-                .sorted(Comparator.comparing(card -> card.frame().isEmpty() ? Card.Form.PROGRAM : card.form()))
+                .sorted(Comparator.comparingInt(card -> card.frame().isEmpty()
+                        ? card.standing().rank()
+                        : card.form().ordinal()))
                 .collect(Collectors.groupingBy(Card::frame));
     }
 

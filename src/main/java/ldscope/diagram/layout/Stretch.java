@@ -1,10 +1,13 @@
 package ldscope.diagram.layout;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import ldscope.diagram.Placement;
 import ldscope.diagram.Slot;
 import ldscope.drawing.Box;
@@ -16,15 +19,35 @@ final class Stretch {
     private final Box old;
     private final Box grown;
     private final double end;
+    private final double up;
+    private final double down;
 
     private Stretch(Placement placement, Slot size) {
         old = placement.box(size.id());
         grown = new Box(old.x(), old.centre().y() - size.height() / 2, size.width(), size.height());
-        end = placement.boxes().values().stream()
+        List<Box> layer = placement.boxes().values().stream()
                 .filter(box -> box.x() < old.right() && old.x() < box.right())
-                .mapToDouble(Box::right)
-                .max()
-                .orElseThrow();
+                .toList();
+        end = layer.stream().mapToDouble(Box::right).max().orElseThrow();
+        Stream<Double> lanes = placement.routes().values().stream()
+                .filter(route -> route.stream().anyMatch(point -> point.x() < old.x())
+                        && route.stream().anyMatch(point -> point.x() > end))
+                .map(route -> Collections.min(
+                                route,
+                                Comparator.comparingDouble(point ->
+                                        Math.abs(point.x() - old.centre().x())))
+                        .y());
+        List<Double> edges = Stream.concat(layer.stream().flatMap(box -> Stream.of(box.y(), box.bottom())), lanes)
+                .toList();
+        // Only as far as the room that is free beside it does not reach.
+        up = edges.stream()
+                .filter(y -> y < old.y())
+                .mapToDouble(y -> grown.y() - Layering.SPACING - y)
+                .reduce(0, Math::min);
+        down = edges.stream()
+                .filter(y -> y > old.bottom())
+                .mapToDouble(y -> grown.bottom() + Layering.SPACING - y)
+                .reduce(0, Math::max);
     }
 
     static Placement of(Placement placement, Slot size, List<ElkLayout.Wire> wires) {
@@ -58,7 +81,7 @@ final class Stretch {
     }
 
     private double aside(double y) {
-        return y < old.y() ? grown.y() - old.y() : y > old.bottom() ? grown.bottom() - old.bottom() : 0;
+        return y < old.y() ? up : y > old.bottom() ? down : 0;
     }
 
     /** The end of a route stays on its side of its box. */

@@ -249,11 +249,9 @@ final class Cut {
                         files,
                         Stack.size(projects.stream().mapToLong(tree::size).sum()) + " · "
                                 + Words.count(projects.size(), "package")));
-        return card.with(new Card.Standing(
-                false,
-                card.standing().stopped(),
-                FoldedCards.examples(projects.stream().map(Project::title).toList()),
-                false));
+        return card.with(card.standing()
+                .naming(FoldedCards.examples(
+                        projects.stream().map(Project::title).toList())));
     }
 
     private Card more(Fold.More more, List<Branch> others) {

@@ -37,7 +37,7 @@ final class FoldedCards {
                 .sorted(Comparator.comparingInt(String::length))
                 .toList();
         return of(id, Card.Form.MISSING, names, "GPU libraries", "not found, optional")
-                .with(new Card.Standing(false, Alarm.NONE, examples(stems), false));
+                .with(Card.Standing.PLAIN.naming(examples(stems)));
     }
 
     /** A whole package, or as much of one as is given. */

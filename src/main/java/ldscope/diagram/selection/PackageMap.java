@@ -43,6 +43,8 @@ final class PackageMap {
     /** For each box, the packages that are counted in it. Those of the line for the rest are under the empty id. */
     private final Map<String, List<String>> counted = new HashMap<>();
 
+    private int ranked;
+
     private PackageMap(Atlas atlas, MapPlan plan, Set<String> open) {
         this.atlas = atlas;
         this.graph = atlas.packages();
@@ -103,7 +105,7 @@ final class PackageMap {
                     .toList();
             if (!held.isEmpty() && !atlas.packages().isMissing(box)) {
                 Card frame = FoldedCards.ofPackage(box, atlas.packages().project(box), held, "", true);
-                frames.add(frame.with(new Card.Standing(false, frame.standing().stopped(), "", true)));
+                frames.add(frame.with(new Card.Standing(false, frame.standing().stopped(), "", true, 0)));
             }
             held.forEach(file -> cards.add(file.withGhosts(List.of()).in(file.form() == Card.Form.MISSING ? "" : box)));
         });
@@ -154,7 +156,7 @@ final class PackageMap {
     }
 
     private void addBox(Card card, List<Card> own, List<Card> list) {
-        list.add(card);
+        list.add(card.with(card.standing().at(ranked++)));
         own.forEach(file -> boxOf.put(file.id(), card.id()));
     }
 
@@ -183,7 +185,8 @@ final class PackageMap {
                         FoldedCards.worst(
                                 graph.files(box), file -> file.standing().stopped()),
                         names.isEmpty() ? "" : "+" + names.size() + ": " + FoldedCards.examples(names),
-                        open.contains(box)))
+                        open.contains(box),
+                        0))
                 .withAlarm(card.concern());
     }
 
@@ -256,13 +259,7 @@ final class PackageMap {
                 graph.files(box).stream()
                         .flatMap(file -> atlas.graph().outgoingEdgesOf(file.id()).stream())
                         .toList());
-        // A host lies above its plugins, though they need it.
-        inner.addAll(ImpliedLinks.reduce(
-                all.stream().map(Card::id).toList(),
-                links.stream()
-                        .sorted(Comparator.comparing(link -> link.kind() != Link.Kind.PLUGIN))
-                        .toList(),
-                link -> link.status() == Status.NOT_FOUND));
+        inner.addAll(ImpliedLinks.thin(all.stream().map(Card::id).toList(), links, link -> false));
     }
 
     /** What each card in a frame needs, and what needs it. */
