@@ -9,8 +9,12 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Removals;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
 import ldscope.diagnosis.Change;
 import ldscope.elf.Tokens;
+import ldscope.modules.History;
+import ldscope.modules.Modulefile;
+import ldscope.modules.Sites;
 import ldscope.source.EnvFile;
 import ldscope.source.Source;
 import ldscope.source.Sources;
@@ -126,6 +130,13 @@ final class Examined {
 
     Source open(List<String> paths, Console console) {
         List<String> typed = orPython(paths);
+        if (typed.isEmpty()
+                && root == null
+                && !modules.isEmpty()
+                && !record.areSet()
+                && !coverage().hasJob()) {
+            return openModules(console);
+        }
         Source source = container.over(
                 record.open(Optional.ofNullable(root), typed, remote, coverage(), console.progress()),
                 console.progress());
@@ -138,6 +149,16 @@ final class Examined {
                         Variables.relevant(
                                 Analysis.shell(source, inShell(source)).variables()))
                 : source;
+    }
+
+    /** With nothing else to examine, the modules' own folders are meant. */
+    private Source openModules(Console console) {
+        Source site = openSite(Optional.empty(), console);
+        List<String> names = Loads.in(typed());
+        List<Modulefile> named = Sites.require(site).loaded(History.of(Analysis.shell(site, inShell(site)))).stream()
+                .filter(module -> names.stream().anyMatch(name -> Modulefile.means(name, module.name())))
+                .toList();
+        return SiteCheck.aimedAt(named, site);
     }
 
     /** A whole machine, for its modules. */

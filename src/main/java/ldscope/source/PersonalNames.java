@@ -15,7 +15,8 @@ final class PersonalNames {
     /** These identify nobody, and the rules of the analysis go by them. */
     static final Set<String> ORDINARY = Set.of(("root localhost usr local lib lib64 bin sbin etc opt home share"
                     + " tmp var ld so conf cache include driver mca params mpi ompi openmpi mpich pmix prte ucx ucc hwloc"
-                    + " cuda rocm nvidia stubs compat linux gnu .. .local conda spack python python3 envs info libexec")
+                    + " cuda rocm nvidia stubs compat linux gnu .. .local conda spack python python3 envs info libexec"
+                    + " module load export source set test exec env echo cd do done if then else fi for in bash sh srun mpirun")
             .split(" "));
 
     private static final String NAME = "[^/:;,\"'\\x00-\\x20]+";

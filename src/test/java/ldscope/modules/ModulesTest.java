@@ -299,7 +299,7 @@ class ModulesTest {
                 "#SBATCH --mail-user=hunter2@example.org",
                 "cd " + top + "/work",
                 ". ./set-up.sh",
-                "module load regrid",
+                "for name in grid regrid; do module load $name; done",
                 "$REGRID_HOME/bin/regrid --password hunter2");
         Source here = open("/work/job.sbatch");
         List<String> expected = Analysis.run(here, Scenario.AS_IS, Progress.NONE).findings().stream()

@@ -17,6 +17,7 @@ WITHHELD = named("withheld-after", r"""(?im)(%s)(?![$`]|"[$`])(?:"[^"\n]*"|'[^'\
 EXPANSION = re.compile(r"(\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`|\${(?:[^{}]|{[^{}]*})*}|\$\w+|(?<![^:=])~(?![^/:]))")
 SHELL = r"(ba|da|k|z|t?c)?sh"
 RUNS_SCRIPTS = re.compile(r"source|\.|sbatch|qsub|" + SHELL)
+SEEKS_FILES = re.compile(r"\[+|test|source|\.|.*(mpi|run|sh).*")
 # ldscope knows what these do, and the commands in their functions are not the script's.
 KNOWN_SET_UP = re.compile(
     r"/etc/(profile|bashrc|bash\.bashrc|csh\.\w+)|.*(/init/\w+|modules|lmod|conda|mamba|setup-env)(\.c?sh)?"
@@ -39,6 +40,7 @@ class Job:
         self.programs: List[str] = []
         self.missed: Set[str] = set()
         self.asked: Set[str] = set()
+        self.loops: Set[str] = set()
         self.uses_modules = False
         self.wrappers = 0  # how deep it is in scripts that were found on PATH
 
@@ -56,7 +58,7 @@ class Job:
     def expand(self, word: str, script: str) -> List[str]:
         parts = EXPANSION.split(unquoted(word))
         choices = [self.value_of(part, script) if at % 2 else [part] for at, part in enumerate(parts)]
-        return ["".join(choice) for choice in islice(product(*choices), MOST_VALUES)]
+        return ["".join(choice) for choice in islice(product(*choices), 4 * MOST_VALUES)]
 
     def value_of(self, expansion: str, script: str) -> List[str]:
         """A variable that is not known stays, as $ORIGIN must."""
@@ -119,11 +121,12 @@ class Job:
             words = [self.expand(word, script) for word in raw]
             first = [values[0] for values in words]
             if first[:1] in (["module"], ["ml"]):
-                self.module(first)
+                self.modules(words, any(name in self.loops for word in raw for name in re.findall(r"\${?(\w+)", word)))
             elif first[:1] == ["for"] and words[3:]:
-                self.assign(
-                    first[1], [path for values in words[3:] for value in values for path in self.matches(value)]
-                )
+                self.loops.add(first[1])
+                self.values[first[1]] = [
+                    path for values in words[3:] for word in values[0].split() for path in self.matches(word)
+                ]
             else:
                 self.command(words, script)
 
@@ -171,9 +174,10 @@ class Job:
             self.enter(word, previous.endswith(("path", "prefix")))
         if not word or word.startswith("-") or "$" in word or "\n" in word:
             return None
-        # A word of a typed line may be a secret, and would stay as the name of a file that is absent.
+        # What is looked for stays in the snapshot as a name. In a typed line, it may be a secret.
         paths = [join(cwd, word) for cwd in self.cwds]
-        if not (script or not before or re.match(r"\.{0,2}/", word) or word.endswith((".py", ".sh"))):
+        is_sought = "/" in word and (script or not before) or script and SEEKS_FILES.fullmatch("".join(before[:1]))
+        if not (is_sought or re.match(r"\.{0,2}/", word) or word.endswith((".py", ".sh"))):
             paths = [path for path in paths if os.path.lexists(self.tree.on_disk["/"] + path)]
         is_command = "/" not in word and not STARTS_NOTHING.intersection(before[:1])
         found = [self.tree.which(word, {"PATH": path}) for path in self.values["PATH"] if is_command]
@@ -262,6 +266,13 @@ class Job:
                     self.assign(variable, [value])
                 for hook in self.tree.glob(prefix + "/etc/conda/*activate.d/*.sh"):
                     self.follow("\n".join(re.findall(r".*PATH=.*", self.keep(hook))), hook)
+
+    def modules(self, words: List[List[str]], is_repeated: bool) -> None:
+        """A loop takes its values in turn. Of other values the newest is taken, and the rest are loaded alone."""
+        for line in islice(product(*words), None if is_repeated else 1):
+            self.module(" ".join(line).split())
+        if self.site:
+            self.site.typed.update(name for values in words[1:] for value in values for name in value.split())
 
     def module(self, line: List[str]) -> None:
         words = [word for word in line[1:] if not word.startswith("-") or word in MODULE_OPTIONS]

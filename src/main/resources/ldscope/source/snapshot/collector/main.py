@@ -96,7 +96,7 @@ def take(capture: Capture, options: Any) -> List[str]:
     # A thousand tasks must not each read the tree of modulefiles.
     is_task = not options.pipe and os.environ.keys() & {"SLURM_PROCID", "PMI_RANK", "PMIX_RANK"}
     if site and (job.uses_modules or RULES["whole-modules"] or (site.met or folders) and not is_task):
-        started += site.store(folders, job.missed | capture.missed())
+        started += site.store(folders, job.missed)
         capture.drain()
     return paths or started
 

@@ -214,11 +214,8 @@ class Site:
         examined = [join(os.path.realpath(folder), "") for folder in folders]
         for module in modules:
             name, own = module.lineage[-1], [join(os.path.realpath(prefix), "") for prefix in prefixes_of(module)]
-            whole = any(means(typed, name) for typed in RULES["whole-modules"])
-            for folder in folders_of(module) if whole else []:
-                self.capture.walk(folder)
             if (
-                whole
+                any(means(typed, name) for typed in RULES["whole-modules"])
                 or self.met.issuperset(module.lineage[:-1])
                 and (name in self.met or any(means(typed.split("/")[0], name) for typed in self.typed))
                 or any(one.startswith(other) or other.startswith(one) for one in own for other in examined)
@@ -229,9 +226,15 @@ class Site:
                     self.capture.tree.list(prefix)
         return found
 
-    def store(self, folders: List[str], missed: Set[str]) -> List[str]:
+    def store(self, folders: List[str], commands_missed: Set[str]) -> List[str]:
         """Returns the folders of the modules that are taken whole."""
         modules, answers = self.listed(), []
+        whole = [one for one in modules if any(means(typed, one.lineage[-1]) for typed in RULES["whole-modules"])]
+        taken = sorted({path for one in whole for path in folders_of(one) if self.capture.tree.find(path, "folder")})
+        for folder in taken:
+            self.capture.walk(folder)
+        self.capture.drain()
+        missed = commands_missed | self.capture.missed()
         wanted = self.wanted(modules, folders, missed)
         each(self.alone, sorted(wanted))
         for lineage, file, shown in modules:
@@ -250,8 +253,7 @@ class Site:
             ]
         contents = {"modules": 1, "bare": self.kept(self.alone(()), False), "answers": answers, "steps": self.steps}
         self.capture.put("/.ldscope/modules.json", json.dumps(contents, ensure_ascii=False).encode("utf-8", "replace"))
-        whole = (one for one in modules if any(means(typed, one.lineage[-1]) for typed in RULES["whole-modules"]))
-        return sorted({path for one in whole for path in folders_of(one) if self.capture.tree.find(path, "folder")})
+        return taken
 
 
 def relevant(variables: Dict[str, str]) -> Dict[str, str]:
