@@ -48,6 +48,22 @@ record Builtins(Shell shell) {
                                 each(
                                         first.matches("-?") ? List.of() : List.of("what its trap runs"),
                                         shell.transcript.notChecked::add);
+                            case "enable",
+                                    "compgen",
+                                    "compopt",
+                                    "caller",
+                                    "bind",
+                                    "dirs",
+                                    "history",
+                                    "fc",
+                                    "fg",
+                                    "bg",
+                                    "help" -> {
+                                shell.print(shell.transcript.unknown(""));
+                                yield ExitStatus.UNKNOWN;
+                            }
+                            case "export", "declare", "typeset", "local", "readonly" ->
+                                declare(words.stream().map(Builtins::expanded).toList());
                             case "false" -> ExitStatus.FALSE;
                             case "test", "[" ->
                                 new Conditions(shell, false)
@@ -90,7 +106,7 @@ record Builtins(Shell shell) {
                             case "break" -> leave(ShellState.Flow.BREAK, "0");
                             case "continue" -> leave(ShellState.Flow.CONTINUE, "0");
                             case "return" -> leave(ShellState.Flow.RETURN, first);
-                            case "exit" ->
+                            case "exit", "logout" ->
                                 first.matches("[1-9]\\d*")
                                         ? shell.giveUp("the script gives up here")
                                         : leave(ShellState.Flow.EXIT, first);
@@ -169,7 +185,7 @@ record Builtins(Shell shell) {
             List<Word> expanded = Shell.assigns(typed)
                     ? List.of(typed)
                     : shell.expansion.fields(List.of(typed)).stream()
-                            .map(field -> new Word(List.of(new Word.Text(field, false)), 0, 0, ""))
+                            .map(Builtins::expanded)
                             .toList();
             for (Word word : expanded) {
                 String name = word.text().split("[\\[+=]", 2)[0];
@@ -202,6 +218,10 @@ record Builtins(Shell shell) {
             }
         }
         return ExitStatus.TRUE;
+    }
+
+    private static Word expanded(String field) {
+        return new Word(List.of(new Word.Text(field, false)), 0, 0, "");
     }
 
     private ExitStatus cd(String folder, boolean remembers) {

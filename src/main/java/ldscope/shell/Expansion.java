@@ -170,7 +170,10 @@ final class Expansion {
                         true);
             } else if (source.matches("(?s)`.*`|\\$\\((?!\\().*\\)")) {
                 String code = source.substring(source.startsWith("`") ? 1 : 2, source.length() - 1);
-                fields.values(List.of(shell.output(code, source)), quoted);
+                fields.values(
+                        List.of(shell.output(
+                                source.startsWith("`") ? code.replaceAll("\\\\([\\\\$`])", "$1") : code, source)),
+                        quoted);
             } else if (source.startsWith("$((")) {
                 OptionalLong value = Arithmetic.of(source.substring(1), this);
                 fields.literal(

@@ -117,10 +117,11 @@ public final class Parser {
         if (compound.isEmpty()) {
             return simple();
         }
-        while (next() instanceof ShellReader.Redirection) {
-            at++;
+        List<ShellReader.Redirection> redirections = new ArrayList<>();
+        for (; next() instanceof ShellReader.Redirection redirection; at++) {
+            redirections.add(redirection);
         }
-        return shell -> compound.get().run(shell.on(line));
+        return shell -> shell.redirected(redirections, () -> compound.get().run(shell.on(line)));
     }
 
     private Optional<Command> compound(int line) {
@@ -128,7 +129,7 @@ public final class Parser {
         Matcher function = Pattern.compile("([\\w:.+-]+)\\(\\)(\\{?)").matcher(first);
         if (function.matches() || (peek(1).equals("(") && peek(2).equals(")")) || take("function")) {
             String name = word().text();
-            if (take("(")) {
+            if (peek(1).equals(")") && take("(")) {
                 expect(")");
             }
             skipBlankLines();
@@ -142,7 +143,7 @@ public final class Parser {
             Command holds =
                     first.equals("while") ? test : shell -> test.run(shell).not();
             return Optional.of(shell -> shell.branches.loop(holds, body, line));
-        } else if (take("for")) {
+        } else if (take("for") || take("select")) {
             return Optional.of(forEach(line));
         } else if (take("case")) {
             return Optional.of(choice(line));

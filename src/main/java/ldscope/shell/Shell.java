@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -58,7 +59,7 @@ public final class Shell {
         this.context = context;
         this.programs = programs;
         this.isOutermost = transcript.lines().isEmpty();
-        Map.of("OSTYPE", "linux-gnu", "BASH_VERSION", "5", "-", "hB", "0", "bash")
+        Map.of("OSTYPE", "linux-gnu", "BASH_VERSION", "5", "-", "hB", "0", "bash", "IFS", " \t\n")
                 .forEach(this::set);
     }
 
@@ -259,7 +260,9 @@ public final class Shell {
             assign(assignment);
         }
         int before = printed.length();
-        ExitStatus status = state.flow == ShellState.Flow.ON ? call(words, command.text(), input) : ExitStatus.FALSE;
+        ExitStatus status = state.flow == ShellState.Flow.ON
+                ? redirected(command.redirections(), () -> call(words, command.text(), input))
+                : ExitStatus.FALSE;
         outer.forEach((name, values) -> state.set(name, values, transcript));
         if (command.redirections().stream()
                 .anyMatch(redirection -> redirection.operator().matches("[1&]?>.?"))) {
@@ -268,6 +271,18 @@ public final class Shell {
         if (status == ExitStatus.FALSE && endsOnFailure() && state.flow == ShellState.Flow.ON) {
             return giveUp("set -e ends the script here");
         }
+        return status;
+    }
+
+    /** A command that is tested, with its errors thrown away, is how a script asks whether there is such a command. */
+    ExitStatus redirected(List<ShellReader.Redirection> redirections, Supplier<ExitStatus> running) {
+        String typed = redirections.stream()
+                .map(one -> " " + one.operator() + one.target().text())
+                .collect(Collectors.joining());
+        boolean outer = transcript.isProbing;
+        transcript.isProbing |= branches.isTested() && typed.matches(".*( [2&]>>?/dev/null| 1?>/dev/null 2>&1).*");
+        ExitStatus status = running.get();
+        transcript.isProbing = outer;
         return status;
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** What came of following some shell code, and of all that it started. */
 public final class Transcript {
     /** Far above any real script, with its loops unrolled. */
-    private static final int MOST_COMMANDS = 50_000;
+    private static final int MOST_COMMANDS = 20_000;
 
     /** Scripts and functions inside each other. */
     private static final int MOST_NESTED = 60;
@@ -71,6 +71,9 @@ public final class Transcript {
     public final Set<String> notChecked = new LinkedHashSet<>();
     public final Set<String> files = new LinkedHashSet<>();
     public final MadeFiles made = new MadeFiles();
+
+    /** Whether the script is ready for the present command not to be there. */
+    public boolean isProbing;
 
     /** Outermost first. Code that stands in no file, as after {@code bash -c}, has an empty script. */
     private final List<ScriptLine> frames = new ArrayList<>(List.of(new ScriptLine("", 1)));
@@ -189,7 +192,8 @@ public final class Transcript {
                 .forEach(line -> mark(line, ScriptListing.Fate.NOT_FOLLOWED));
         if (gaps.stream()
                 .noneMatch(known -> known.subject().equals(gap.subject())
-                        && ScriptLine.lineOf(known.lines()).equals(ScriptLine.lineOf(gap.lines())))) {
+                        && (gap.subject().equals("limit")
+                                || ScriptLine.lineOf(known.lines()).equals(ScriptLine.lineOf(gap.lines()))))) {
             gaps.add(gap);
         }
         return ExitStatus.UNKNOWN;

@@ -105,7 +105,19 @@ class ScriptCasesTest {
         assertThat(alarms(script("out=$(solver --name)", "solver -o $out"))).isEmpty();
         Analysis analysis = script("solver", "export LD_LIBRARY_PATH=$(solver --libs)", "./broken");
         assertThat(onlyAlarm(analysis, "warning unknown").setup().line()).hasValue(3);
+        assertThat(analysis.findings().get(0).key()).isEqualTo("unknown:job.sh");
         assertThat(Verdict.isWithheld(analysis)).isTrue();
+    }
+
+    @Test
+    void aCommandThatIsOnlyProbedForMayBeAbsent() {
+        assertThat(alarms(script(
+                        "if (tool --version) >/dev/null 2>&1; then ./broken; fi",
+                        "tool 2>/dev/null && ./broken",
+                        "solver")))
+                .isEmpty();
+        assertThat(alarms(script("tool >log 2>&1 && solver"))).containsExactly("error not-found");
+        assertThat(alarms(script("tool 2>/dev/null"))).containsExactly("error not-found");
     }
 
     @Test

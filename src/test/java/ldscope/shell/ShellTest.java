@@ -59,6 +59,7 @@ class ShellTest {
                 ": <<EOF\np no\nEOF\n: <<-'E' ; p 1\n\tp no\n\tE\np 2 \\\n 3 # 4",
                 "if [ -d sub -a ! -f sub ]; then cd sub; elif true; then p no; else p no; fi; p $(basename \"$PWD\") *.sh; cd - >/dev/null; p s*/*",
                 ". sub/set.sh given; p $S; eval \"export LD_RUN_PATH=$S\"; p $(cd sub && basename $(pwd))",
+                "f() (p `echo \\\\$1 \\$1`); f a; O=$IFS; IFS=,; IFS=$O; W='export LD_RUN_PATH=/a'; $W; p 1; enable -n help; for x do p no; done",
                 "IFS=:; P=a:b; p $P; false && p no; ! false && p yes; exit; p no"
             })
     void asBashRunsIt(String code) throws IOException, InterruptedException {

@@ -180,7 +180,12 @@ public final class Scripts implements DiagnosticRule {
         List<ScriptLine> lines = gap.lines();
         String scope = lines.isEmpty() ? "" : gap.onward() ? " from " + lines.get(0) + " on" : " on " + lines.get(0);
         Finding.Builder finding = Finding.of(
-                        Kind.UNKNOWN, Severity.WARNING, gap.subject(), "No verdict" + scope + ": " + gap.why())
+                        Kind.UNKNOWN,
+                        Severity.WARNING,
+                        lines.isEmpty()
+                                ? gap.subject()
+                                : PosixPath.name(lines.get(0).script()),
+                        "No verdict" + scope + ": " + gap.why())
                 .cause(Cause.NOT_FOLLOWED)
                 .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(lines)));
         if (lines.size() > 1) {

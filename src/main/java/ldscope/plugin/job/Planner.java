@@ -259,6 +259,7 @@ public final class Planner {
                     call.environment()));
         }
         int before = faults.size();
+        int gaps = transcript.gaps.size();
         Optional<Exec.Starts> starts = resolve(
                 call.input().isPresent()
                                 && Languages.ALL.stream().anyMatch(language -> language.readsInput(call.words()))
@@ -266,7 +267,9 @@ public final class Planner {
                                 List.of(call.words().get(0), "-c", call.input().get()), call.environment())
                         : call);
         if (starts.isEmpty()) {
-            return faults.size() > before ? ExitStatus.FALSE : ExitStatus.UNKNOWN;
+            return faults.size() > before || (transcript.isProbing && transcript.gaps.size() == gaps)
+                    ? ExitStatus.FALSE
+                    : ExitStatus.UNKNOWN;
         }
         Launch launch = starts.get().launch();
         if (builds) {
@@ -366,6 +369,9 @@ public final class Planner {
                             + (transcript.lines().isEmpty() ? "; a snapshot must be taken with the same --job" : ""),
                     "",
                     transcript.lines().isEmpty());
+        } else if (transcript.isProbing && !transcript.lines().isEmpty() && !name.startsWith(".")) {
+            transcript.notChecked.add(name + ", which is not here");
+            return ExitStatus.FALSE;
         } else if (mayBeMade) {
             return transcript.gap(
                     name,

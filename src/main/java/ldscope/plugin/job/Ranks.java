@@ -64,6 +64,8 @@ final class Ranks {
     }
 
     ExitStatus launch() {
+        // Ranks are the job itself, however their errors are treated.
+        planner.transcript.isProbing = false;
         List<Part> parts = parts();
         List<Option> all =
                 parts.stream().flatMap(part -> part.options().stream()).toList();
