@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
@@ -144,8 +146,12 @@ public final class Diagnosis {
                                             .filter(claim -> claim.cause() != Cause.OVERWRITTEN_FILE)
                                             .toList())
                                     .toList());
+            Set<String> told = Stream.concat(result.shown().stream(), result.ignored().stream())
+                    .map(Finding::key)
+                    .collect(Collectors.toSet());
             for (Finding file : changed) {
-                Predicate<Finding> itsHarm = finding -> !Collections.disjoint(finding.edges(), file.edges());
+                Predicate<Finding> itsHarm = finding ->
+                        !told.contains(finding.key()) && !Collections.disjoint(finding.programs(), file.programs());
                 if (harm.ignored().stream().anyMatch(itsHarm)
                         && harm.shown().stream().noneMatch(itsHarm)) {
                     result.shown().remove(file);

@@ -81,9 +81,7 @@ class DamagedPackagesTest {
                         Scenario.AS_IS.but().ignored(List.of(pattern)).build(),
                         Progress.NONE)
                 .ignored();
-        assertThat(ignoring.apply("undefined-symbol:fresh"))
-                .extracting(Finding::kind)
-                .containsExactly(Kind.CHANGED_FILE);
+        assertThat(ignoring.apply("undefined-symbol")).extracting(Finding::kind).containsExactly(Kind.CHANGED_FILE);
         assertThat(ignoring.apply("undefined-symbol:other")).isEmpty();
     }
 

@@ -23,7 +23,6 @@ import ldscope.diagnosis.Severity;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.shell.RuntimeOption;
-import ldscope.sysroot.PosixPath;
 
 /** What came of a what-if. The programs and modules that stop lead, and all the rest can wait below the controls. */
 final class Consequences {
@@ -77,7 +76,7 @@ final class Consequences {
             first.links(
                     "What stops",
                     stopped,
-                    program -> PosixPath.name(program.path()),
+                    Comparison::nameOf,
                     program -> "error",
                     program -> session.side().reveal(new Selection.OfNode(program.path())));
             rest.list(

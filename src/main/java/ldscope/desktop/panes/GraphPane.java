@@ -71,8 +71,7 @@ public final class GraphPane extends BorderPane {
             pane.setOnOpen(id -> navigator.selectedNode().ifPresentOrElse(navigator::focus, navigator::expand));
             pane.addEventHandler(KeyEvent.KEY_PRESSED, this::pressed);
         }
-        // The panels make room for two sides.
-        navigator.sideBySide().addListener((property, before, after) -> window = Box.EMPTY);
+
         resting.setOnFinished(event -> navigator.fitInto(room.width(), room.height()));
         sides.layoutBoundsProperty().addListener((bounds, before, after) -> resized());
         navigator.shown().addListener((property, before, after) -> show(before, after));
@@ -100,11 +99,17 @@ public final class GraphPane extends BorderPane {
         return resting.getStatus() != Animation.Status.RUNNING;
     }
 
-    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom. */
+    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom, unless two sides must share the width. */
     private void resized() {
         // Until there is a picture there is no legend either, and it will take a row or two.
         boolean first = sketch().cards().isEmpty();
-        Box now = new Box(0, 0, getScene().getWidth(), getScene().getHeight());
+        Box now = new Box(
+                0,
+                0,
+                navigator.sideBySide().getValue()
+                        ? sides.getWidth()
+                        : getScene().getWidth(),
+                getScene().getHeight());
         if (first || !now.equals(window) || !settled()) {
             window = now;
             room = new Box(0, 0, sides.getWidth(), sides.getHeight() - (first ? 24 : 0));

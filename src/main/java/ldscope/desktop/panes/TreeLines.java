@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import ldscope.compare.Comparison;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.panes.LineCell.Span;
 import ldscope.desktop.state.Health;
@@ -134,7 +135,8 @@ record TreeLines(Side side) {
                     };
             return List.of(
                     new Span(
-                            PosixPath.name(line.node().id())
+                            program.map(Comparison::nameOf)
+                                            .orElse(PosixPath.name(line.node().id()))
                                     + program.map(Program::roleSuffix).orElse(""),
                             program.isPresent() ? "strong" : "plain"),
                     new Span(fate, "error"),
