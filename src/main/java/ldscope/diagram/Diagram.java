@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.diagram.layout.Arrangement;
-import ldscope.diagram.layout.FigureIndex;
+import ldscope.diagram.layout.Occupancy;
 import ldscope.diagram.paint.CardArt;
 import ldscope.diagram.paint.PackageArt;
 import ldscope.drawing.Box;
@@ -36,7 +36,7 @@ public final class Diagram {
     private final Arrows arrows;
     private final Map<String, Figure> latent = new ConcurrentHashMap<>();
     private final Drawing drawing;
-    private @Nullable FigureIndex index;
+    private @Nullable Occupancy index;
 
     /** The placement may hold more than the sketch, as when two pictures share it; both then cover the same area. */
     public Diagram(Sketch sketch, Placement placement) {
@@ -102,7 +102,8 @@ public final class Diagram {
     public Optional<Figure> pick(Point point, double reach) {
         Figure nearest = null;
         double distance = reach;
-        for (Figure figure : index().near(Box.centredOn(point, 2 * reach, 2 * reach))) {
+        for (int near : index().meeting(Box.centredOn(point, 2 * reach, 2 * reach))) {
+            Figure figure = drawing.figures().get(near);
             boolean frame = sketch.frames().stream().anyMatch(one -> one.id().equals(figure.id()));
             double away = figure.shapes().get(0) instanceof Shape.Curve line
                     ? line.distanceTo(point)
@@ -117,9 +118,10 @@ public final class Diagram {
 
     /** Made when it is first needed, which can be ahead of time and on any thread. */
     @Internal
-    public synchronized FigureIndex index() {
+    public synchronized Occupancy index() {
         if (index == null) {
-            index = new FigureIndex(drawing.figures());
+            index = new Occupancy();
+            drawing.figures().stream().map(Figure::bounds).forEach(index::take);
         }
         return index;
     }

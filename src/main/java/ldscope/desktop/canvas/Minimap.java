@@ -48,10 +48,10 @@ final class Minimap extends Pane {
         CanvasPainter painter = new CanvasPainter(canvas, theme, map);
         for (boolean problems : List.of(false, true)) {
             for (Card card : diagram.sketch().cards()) {
-                if (problems == (card.alarm() != Alarm.NONE)) {
+                if (problems == (card.concern() != Alarm.NONE)) {
                     Box box = diagram.box(card.id()).orElseThrow().grown(problems ? 1 / map.scale() : 0);
                     painter.plate(
-                            new Shape.Plate(box, 0, problems ? card.alarm().ink() : Ink.BORDER, null));
+                            new Shape.Plate(box, 0, problems ? card.concern().ink() : Ink.BORDER, null));
                 }
             }
         }

@@ -24,7 +24,6 @@ import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.SettingsFile;
 import ldscope.desktop.state.Target;
 import ldscope.diagnosis.Severity;
-import ldscope.diagram.View;
 import ldscope.sysroot.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +75,7 @@ public final class FileCommands {
     public Command compareWith(Navigator navigator) {
         return Command.of("Compare…", () -> {
                     Analysis shown = navigator.analysis();
-                    Examination same = new Examination(progress -> shown, pictures -> View.OPENING);
+                    Examination same = Examination.of(shown);
                     compare(
                             Optional.of(new CompareDialog.Ready(
                                     shown.source().name(), same, shown.reaches(Severity.ERROR))),

@@ -17,6 +17,7 @@ import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.Segments;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Navigator;
+import ldscope.desktop.state.PluginRows;
 import ldscope.desktop.state.Selection;
 import ldscope.diagram.Poster;
 import ldscope.diagram.matrix.Fate;
@@ -52,7 +53,7 @@ public final class PluginsPane extends StackPane implements Deck.Tooled, Picture
 
     public PluginsPane(Navigator navigator, ObservableValue<Theme> theme, Runnable open) {
         this.navigator = navigator;
-        table = PluginTable.of(navigator, open);
+        table = table(navigator, open);
         sheet = new Sheet(theme, this::pick, open);
         sheet.setAccessibleText("Plugin matrix");
         table.visibleProperty().bind(mode.value().isEqualTo(Mode.TABLE));
@@ -176,5 +177,20 @@ public final class PluginsPane extends StackPane implements Deck.Tooled, Picture
                 .flatMap(both -> both.left().graph().node(chip.node()))
                 .map(node -> navigator.pictures().getValue().ids().of(node))
                 .orElse(chip.node());
+    }
+
+    private static Table<Plugin> table(Navigator navigator, Runnable open) {
+        return new Table<>("Plugins", navigator, pictures -> PluginRows.of(pictures.analysis()), PluginRows::path, open)
+                .column("Host", 95, plugin -> plugin.component().system())
+                .column("Framework", 115, plugin -> plugin.component().framework())
+                .column("Component", 140, plugin -> plugin.component().name())
+                .column("Form", 75, plugin -> plugin.state() == Plugin.State.BUILT_IN ? "built in" : "file")
+                .column(
+                        "State",
+                        100,
+                        plugin -> (plugin.state() == Plugin.State.BUILT_IN ? Plugin.State.LOADABLE : plugin.state())
+                                .label())
+                .column("Why not", 520, Plugin::reason)
+                .column("In", 560, PluginRows::path);
     }
 }

@@ -46,7 +46,7 @@ public final class Side {
 
     public Overview overview() {
         if (overview == null || overview.analysis() != analysis()) {
-            overview = new Overview(analysis());
+            overview = isLeft ? new Overview(analysis()) : new Overview(analysis(), pictures()::atlas);
         }
         return overview;
     }

@@ -184,7 +184,13 @@ public final class SketchBuilder {
     /** A card's install where that is worth telling, or its folder where even that does not tell it from another. */
     private static String caption(Atlas atlas, Card card, boolean unusualInstall, boolean hasNamesake) {
         if (!card.caption().isEmpty()) {
-            return card.caption();
+            // Of a file that lacks a symbol, whose copy it is matters as much.
+            return unusualInstall
+                            && !card.folded()
+                            && card.alarm() != Alarm.NONE
+                            && !card.prefix().isEmpty()
+                    ? atlas.place(card.prefix()) + ": " + card.caption()
+                    : card.caption();
         } else if (hasNamesake) {
             return Legible.shortened(PosixPath.parent(card.id()), CAPTION_LENGTH + 10);
         }
