@@ -119,7 +119,7 @@ class ComparisonWindowTest extends WindowRobot {
         compare("romio-cuda/gpu-node", "romio-cuda/cpu-node");
         clickOn(at(sides.left, "libmpi.so.40"));
         assertThat(Fx.get(sides.right::selectedCard)).hasValue("/opt/openmpi/lib/libmpi.so.40.40.6");
-        assertThat(bothSides()).containsSubsequence("RUNPATH of ompi_info", "RUNPATH of ompi_info");
+        assertThat(bothSides()).containsSubsequence("libcuda.so.550.54.15", "libcuda.so.1", "not found");
         Point2D before = at(sides.right, "libmpi.so.40");
         drag(at(sides.left, "libmpi.so.40"), MouseButton.PRIMARY).dropBy(0, 60);
         assertThat(at(sides.right, "libmpi.so.40").getY()).isGreaterThan(before.getY() + 30);

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Page;
-import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
+import ldscope.desktop.state.Side;
 import ldscope.diagnosis.Words;
 import ldscope.elf.Reference;
 import ldscope.graph.Edge;
@@ -20,12 +20,9 @@ final class EdgePage {
     private EdgePage() {}
 
     static Page of(Edge edge, Session session) {
-        Navigator navigator = session.navigator();
-        Optional<String> program = navigator
-                .view()
-                .filter()
-                .program()
-                .or(() -> navigator.analysis().findings(edge).stream()
+        Side side = session.side();
+        Optional<String> program = side.program()
+                .or(() -> side.analysis().findings(edge).stream()
                         .flatMap(finding -> finding.chain().stream().limit(1))
                         .map(first -> first.from().id())
                         .findFirst());
@@ -39,12 +36,12 @@ final class EdgePage {
         page.buttons(
                 Controls.button(
                         "Requester",
-                        () -> navigator.reveal(new Selection.OfNode(edge.from().id()))),
+                        () -> side.reveal(new Selection.OfNode(edge.from().id()))),
                 Controls.button(
                         "Provider",
-                        () -> navigator.reveal(new Selection.OfNode(edge.to().id()))));
-        Pages.problems(page, navigator.analysis().findings(edge), session);
-        Pages.notes(page, navigator.analysis().findings(edge), session);
+                        () -> side.reveal(new Selection.OfNode(edge.to().id()))));
+        Pages.problems(page, side.analysis().findings(edge), session);
+        Pages.notes(page, side.analysis().findings(edge), session);
 
         page.heading("The search, in " + PosixPath.name(use.program().path()))
                 .add(TraceView.of(request, Pages.blank(session)));

@@ -38,7 +38,7 @@ public final class FindingPage {
                 finding.programs(),
                 PosixPath::name,
                 program -> "plain",
-                program -> session.navigator().reveal(new Selection.OfNode(program)));
+                program -> session.side().reveal(new Selection.OfNode(program)));
         return page.heading("To set it aside").code("--ignore " + Quoting.quote(finding.key()));
     }
 
@@ -46,7 +46,7 @@ public final class FindingPage {
         page.link(
                 edge.from().label() + " → " + edge.to().label(),
                 "",
-                () -> session.navigator().reveal(Selection.of(edge)));
+                () -> session.side().reveal(Selection.of(edge)));
     }
 
     private static Page fix(Fix fix, Session session) {

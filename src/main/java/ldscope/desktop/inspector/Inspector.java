@@ -67,7 +67,7 @@ public final class Inspector extends ScrollPane implements Copyable {
         if (selection instanceof Selection.OfFinding finding) {
             return FindingPage.of(finding.finding(), session.having(finding.finding()));
         } else if (selection instanceof Selection.OfNode node) {
-            return onEitherSide(this::node).orElseGet(() -> outsider(node.id()));
+            return onEitherSide(side -> ofFiles(side, questions)).orElseGet(() -> outsider(node.id()));
         } else if (selection instanceof Selection.OfPackage selected) {
             return onEitherSide(side -> side.overview()
                             .member(selected.project())
@@ -75,8 +75,8 @@ public final class Inspector extends ScrollPane implements Copyable {
                     .orElseGet(this::gone);
         } else if (selection instanceof Selection.OfFold fold) {
             return fold(fold.card());
-        } else if (selection instanceof Selection.OfEdges edges) {
-            return edges(edges);
+        } else if (selection instanceof Selection.OfEdges) {
+            return onEitherSide(side -> ofFiles(side, questions)).orElseGet(this::gone);
         }
         return session.ofLeft().map(left -> InstallPage.of(left, session)).orElseGet(() -> InstallPage.of(session));
     }
@@ -96,12 +96,12 @@ public final class Inspector extends ScrollPane implements Copyable {
                                         .add(page))));
     }
 
-    private Optional<Page> node(Session of) {
-        return of.side()
-                .analysis()
-                .graph()
-                .node(of.side().selection().anchor())
-                .map(node -> NodePage.of(node, of, questions));
+    /** Of the selected file or arrow, if this side has it. */
+    public static Optional<Page> ofFiles(Session of, List<Command> questions) {
+        Selection own = of.side().selection();
+        return own instanceof Selection.OfEdges edges
+                ? edges(edges, of)
+                : of.side().analysis().graph().node(own.anchor()).map(node -> NodePage.of(node, of, questions));
     }
 
     /** A card that is no node is there for a finding's sake, or is left over from before a what-if. */
@@ -149,20 +149,20 @@ public final class Inspector extends ScrollPane implements Copyable {
                 (list, member) -> list.link(member.label(), member.trouble(), () -> navigator.focus(member.id())));
     }
 
-    private Page edges(Selection.OfEdges selection) {
+    private static Optional<Page> edges(Selection.OfEdges selection, Session session) {
         Set<String> from = new HashSet<>(selection.from());
         Set<String> to = new HashSet<>(selection.to());
-        List<Edge> edges = navigator.analysis().graph().edges().stream()
+        List<Edge> edges = session.side().analysis().graph().edges().stream()
                 .filter(edge -> from.contains(edge.from().id())
                         && to.contains(edge.to().id())
                         && session.side().holds(edge))
                 .toList();
         if (edges.isEmpty()) {
-            return gone();
+            return Optional.empty();
         } else if (edges.size() == 1 || from.size() + to.size() == 2) {
             Page page = new Page();
             edges.forEach(edge -> page.add(EdgePage.of(edge, session)));
-            return page;
+            return Optional.of(page);
         }
         List<Edge> worstFirst = edges.stream()
                 .sorted(comparing((Edge edge) -> session.overview().health(edge))
@@ -170,25 +170,25 @@ public final class Inspector extends ScrollPane implements Copyable {
                 .toList();
         Page page = new Page()
                 .text("an arrow for several edges", "aside")
-                .text(side(edges, Edge::from) + " → " + side(edges, Edge::to), "headline");
+                .text(ends(edges, Edge::from, session) + " → " + ends(edges, Edge::to, session), "headline");
         Pages.problems(
                 page,
                 edges.stream()
-                        .flatMap(edge -> navigator.analysis().findings(edge).stream())
+                        .flatMap(edge -> session.side().analysis().findings(edge).stream())
                         .distinct()
                         .toList(),
                 session);
-        return page.list(
+        return Optional.of(page.list(
                 "Edges",
                 worstFirst,
                 (list, edge) -> list.link(
                         edge.from().label() + " → " + edge.to().label(),
                         edge.to().file().isPresent() ? "" : edge.describeAnswer(),
-                        () -> navigator.select(Selection.of(edge))));
+                        () -> session.side().select(Selection.of(edge)))));
     }
 
     /** The packages at one end of these edges, or the names that are in none. */
-    private String side(List<Edge> edges, Function<Edge, Node> end) {
+    private static String ends(List<Edge> edges, Function<Edge, Node> end, Session session) {
         return Words.list(edges.stream()
                 .map(end)
                 .map(node -> session.overview()

@@ -82,10 +82,7 @@ final class Pages {
     }
 
     private static void link(Page page, Finding finding, Session session) {
-        if (session.side().isLeft()) { // A finding's page tries its fixes, and a what-if is about the right.
-            page.text(finding.message()).text(FindingCard.heading(finding), "aside");
-            return;
-        }
+
         page.link(
                 finding.message(),
                 FindingCard.heading(finding),

@@ -99,17 +99,16 @@ public final class GraphPane extends BorderPane {
         return resting.getStatus() != Animation.Status.RUNNING;
     }
 
-    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom, unless two sides must share the width. */
+    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom, unless two sides must share the room. */
     private void resized() {
         // Until there is a picture there is no legend either, and it will take a row or two.
         boolean first = sketch().cards().isEmpty();
+        boolean apart = navigator.sideBySide().getValue();
         Box now = new Box(
                 0,
                 0,
-                navigator.sideBySide().getValue()
-                        ? sides.getWidth()
-                        : getScene().getWidth(),
-                getScene().getHeight());
+                apart ? sides.getWidth() : getScene().getWidth(),
+                apart && !navigator.view().isMap() ? getHeight() : getScene().getHeight());
         if (first || !now.equals(window) || !settled()) {
             window = now;
             room = new Box(0, 0, sides.getWidth(), sides.getHeight() - (first ? 24 : 0));

@@ -29,6 +29,8 @@ public final class Navigator {
     /** Pixels above each side of a comparison, for its name and verdict. */
     public static final double SIDE_HEADING = 44;
 
+    private static final int FEW_PACKAGES = 8;
+
     /** One step of the history. */
     public record Place(View view, Selection selection) {}
 
@@ -52,6 +54,16 @@ public final class Navigator {
         this.sideBySide = new SimpleBooleanProperty(first.comparison().isPresent());
         this.layout = new Latest("layout", ui);
         this.onFailure = onFailure;
+        if (view.equals(View.OPENING)
+                && first.comparison()
+                        .filter(both -> both.packages().size() > FEW_PACKAGES)
+                        .isPresent()
+                && selection() instanceof Selection.OfDifference fault
+                && !fault.nodes().chain().isEmpty()) {
+            // Two whole maps leave a fault little room. They are one step back.
+            history.set(History.of(new Place(view, new Selection.Nothing()))
+                    .then(new Place(view.showing(fault.nodes()), fault)));
+        }
         layOut(first);
     }
 
@@ -60,9 +72,7 @@ public final class Navigator {
             return new Selection.OfNode(around.node());
         }
         if (pictures.comparison().isPresent()) {
-            return pictures.comparison().get().differences().stream()
-                    .limit(1)
-                    .filter(first -> first.harm().isPresent() || first.cures())
+            return pictures.comparison().get().faults().stream()
                     .findFirst()
                     .<Selection>map(first -> new Selection.OfDifference(first, pictures.shownOf(first)))
                     .orElse(new Selection.Nothing());

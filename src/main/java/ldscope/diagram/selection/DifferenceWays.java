@@ -60,7 +60,7 @@ public final class DifferenceWays {
         }
         others.addAll(subjects);
         return new Scope.Nodes(
-                differences.size() == 1 ? PosixPath.name(differences.get(0).subject()) : "",
+                differences.size() == 1 ? differences.get(0).subject().replaceFirst("^/.*/", "") : "",
                 List.copyOf(ways),
                 List.copyOf(others),
                 List.copyOf(subjects));
