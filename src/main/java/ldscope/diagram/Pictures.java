@@ -298,6 +298,8 @@ public final class Pictures {
 
     /** Whether the filter lets this node through. */
     public boolean passes(String node, View.Filter filter) {
-        return atlas(filter.program()).narrowed(filter).has(node);
+        return atlas(filter.program()).narrowed(filter).has(node)
+                && (baseline.isEmpty()
+                        || overlay(filter.program()).sides(filter).stream().anyMatch(side -> side.has(node)));
     }
 }

@@ -32,6 +32,7 @@ import ldscope.desktop.state.Selection;
 import ldscope.diagnosis.Severity;
 import ldscope.diagram.Delta;
 import ldscope.diagram.PictureFormat;
+import ldscope.diagram.Scope;
 import ldscope.drawing.Theme;
 import ldscope.source.Snapshots;
 import ldscope.sysroot.Progress;
@@ -250,5 +251,22 @@ class ComparisonWindowTest extends WindowRobot {
         Fx.await(() -> Window.getWindows().stream()
                 .anyMatch(shown ->
                         shown instanceof Stage stage && stage.getTitle().matches(".*a.ldsnap ↔ .*odd.ldsnap.*")));
+    }
+
+    @Test
+    void onlyWhatChangedFiltersTheGraphUntilSomethingElseIsAskedFor() {
+        compare("romio-cuda/gpu-node", "romio-cuda/cpu-node");
+        Fx.run(() -> navigator().show(Scope.EVERYTHING));
+        click("Only what changed");
+        assertThat(labels(sides.left)).contains("≠libcuda.so.1").doesNotContain("libpmix.so.2");
+        Fx.run(() -> navigator()
+                .focus(navigator()
+                        .analysis()
+                        .graph()
+                        .named("libpmix.so.2")
+                        .get(0)
+                        .id()));
+        settle();
+        assertThat(labels(sides.left)).contains("libpmix.so.2");
     }
 }

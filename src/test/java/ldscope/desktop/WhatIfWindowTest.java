@@ -21,7 +21,7 @@ class WhatIfWindowTest extends WindowRobot {
     void aFixIsTriedShownCopiedAndUndone() {
         open("mixed-ucx");
         click("Try this fix");
-        assertThat(shownText()).contains("are loadable", "Changes (");
+        assertThat(shownText()).contains("are loadable", "ucc_info and ucx_info now start");
         assertThat(sketch().cardOf("/opt/hpcx/ucx/lib/libucm.so.0.0.0")
                         .orElseThrow()
                         .delta())

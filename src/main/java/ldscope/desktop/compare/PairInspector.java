@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
@@ -23,6 +24,7 @@ import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagram.selection.DifferenceWays;
 import ldscope.graph.Edge;
+import ldscope.graph.Node;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
@@ -117,7 +119,13 @@ public final class PairInspector extends ScrollPane implements Copyable {
     }
 
     private static Page side(Difference difference, Difference.End end, Session side) {
-        Page page = DifferenceWays.drawnUse(difference, end)
+        // Where the file itself has changed, both searches are the same.
+        boolean samePlace = Stream.of(difference.left(), difference.right())
+                        .map(own -> own.nodes().stream().map(Node::id).toList())
+                        .distinct()
+                        .count()
+                == 1;
+        Page page = (samePlace ? Optional.<Use>empty() : DifferenceWays.drawnUse(difference, end))
                 .flatMap(use -> end.edges().stream()
                         .filter(edge -> edge.uses().contains(use))
                         .findFirst()

@@ -55,7 +55,7 @@ public final class GraphPane extends BorderPane {
         canvas = sides.right;
         legend = new LegendStrip(theme);
         StackPane.setAlignment(remark, Pos.TOP_CENTER);
-        StackPane.setMargin(remark, new Insets(40));
+        StackPane.setMargin(remark, new Insets(Navigator.SIDE_HEADING + 16));
         Button key = Command.of("Legend", () -> legendShown.set(!legendShown.get()))
                 .button("", Styles.FLAT, Styles.SMALL, "legend-key");
         key.textProperty().bind(legendShown.map(shown -> shown ? "Legend ▾" : "Legend ▴"));

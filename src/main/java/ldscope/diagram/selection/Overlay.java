@@ -92,7 +92,7 @@ public final class Overlay {
     }
 
     /** The left and the right. */
-    List<Atlas> sides(View.Filter filter) {
+    public List<Atlas> sides(View.Filter filter) {
         if (!filter.changedOnly()) {
             return List.of(left, right);
         }
