@@ -1,7 +1,9 @@
 package ldscope.desktop.state;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.compare.Difference;
@@ -112,13 +114,29 @@ public sealed interface Selection {
                 && sketch.cardOf(fold.card().id()).isPresent()) {
             return List.of(fold.card().id());
         } else if (this instanceof OfFinding finding) {
-            Stream<String> chain =
-                    finding.finding().chain().stream().flatMap(edge -> of(edge).figuresIn(sketch).stream());
-            Stream<String> culprits =
-                    Pictures.culprits(finding.finding()).stream().map(node -> cardOf(node, sketch));
-            return Stream.concat(culprits, chain).distinct().toList();
+            List<String> culprits = Pictures.culprits(finding.finding()).stream()
+                    .map(node -> cardOf(node, sketch))
+                    .toList();
+            // The map has a way of its own, from the subject, and a second one would only puzzle.
+            List<String> way = wayTo(culprits, sketch);
+            Stream<String> chain = way.isEmpty()
+                    ? finding.finding().chain().stream().flatMap(edge -> of(edge).figuresIn(sketch).stream())
+                    : way.stream();
+            return Stream.concat(culprits.stream(), chain).distinct().toList();
         }
         return sketch.cardOf(anchor()).map(Card::id).stream().toList();
+    }
+
+    /** The links that are drawn as leading to these cards. */
+    private static List<String> wayTo(List<String> cards, Sketch sketch) {
+        List<Link> ways = sketch.links().stream().filter(Link::onChain).toList();
+        Set<String> reached = new HashSet<>(cards);
+        ways.forEach(step ->
+                ways.stream().filter(link -> reached.contains(link.to())).forEach(link -> reached.add(link.from())));
+        return ways.stream()
+                .filter(link -> reached.contains(link.to()))
+                .map(Link::id)
+                .toList();
     }
 
     private static String cardOf(String node, Sketch sketch) {

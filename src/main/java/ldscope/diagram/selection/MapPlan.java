@@ -154,7 +154,14 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                 .distinct()
                 .toList();
         if (all.size() <= Math.min(FEW_FILES, most + 2)) {
-            files.addAll(all);
+            // Beside a fault, a library that nothing loads would stand apart and be taken for part of it.
+            all.stream()
+                    .filter(node -> troubles.isEmpty()
+                            || sides.stream()
+                                    .anyMatch(side -> side.has(node)
+                                            && (side.isProgram(node)
+                                                    || !side.users(node).isEmpty())))
+                    .forEach(files::add);
         }
         return files;
     }
