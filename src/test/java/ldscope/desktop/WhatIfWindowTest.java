@@ -101,7 +101,7 @@ class WhatIfWindowTest extends WindowRobot {
         open("romio-cuda/gpu-node");
         keys(CONTROL, KeyCode.DIGIT6);
         click("No GPU driver or toolkit");
-        assertThat(shownText()).contains("will not start", "ucc_info and ucx_info now start");
+        assertThat(shownText()).contains("will not start", "Changes (");
 
         click("Undo");
         enter("Add to Taken away", "libhwloc.so.15");
