@@ -201,6 +201,6 @@ public record SiteCheck(List<Row> rows) {
         }
         return unknown > 0
                 ? unknown + " of " + rows.size() + " modules could not be judged"
-                : (rows.size() == 2 ? "Both" : "All " + rows.size()) + " modules are sound";
+                : Words.all(rows.size(), "module") + " are sound";
     }
 }

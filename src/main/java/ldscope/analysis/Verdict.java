@@ -202,7 +202,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
             return (crashed.size() == 1 ? name(crashed) : crashed.size() + " of " + Words.count(judged.size(), noun))
                     + " will crash";
         }
-        String subject = judged.size() == 1 ? name(judged) : "All " + Words.count(judged.size(), noun);
+        String subject = judged.size() == 1 ? name(judged) : Words.all(judged.size(), noun);
         return imports.or(() -> unfinished)
                 .or(() -> orphan)
                 .orElse(subject

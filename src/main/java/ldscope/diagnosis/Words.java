@@ -15,6 +15,12 @@ public final class Words {
                 + (number == 1 ? noun : noun.endsWith("y") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s");
     }
 
+    /** "Both nodes", "All 3 nodes". */
+    @Internal
+    public static String all(long number, String noun) {
+        return number == 2 ? count(number, noun).replaceFirst("2", "Both") : "All " + count(number, noun);
+    }
+
     /** "a", "a and b", "a, b, c and 4 more": each item once. */
     public static String list(Collection<String> items) {
         return Prose.list(items);

@@ -53,10 +53,10 @@ public record Source(
     /** Which reading of the arguments was taken. */
     public enum Kind {
         THIS_MACHINE("on this machine"),
-        FOLDER("as a root file system"),
-        ARCHIVE("as an archived root file system"),
-        IMAGE("as a container image"),
-        SNAPSHOT("as a snapshot");
+        FOLDER("(a root file system)"),
+        ARCHIVE("(an archive)"),
+        IMAGE("(a container image)"),
+        SNAPSHOT("(a snapshot)");
 
         private final String reading;
 
@@ -65,7 +65,7 @@ public record Source(
         }
     }
 
-    /** Such as "/opt/ompi on this machine" or "/usr/bin in node7.ldsnap as a snapshot". */
+    /** Such as "/opt/ompi on this machine" or "/usr/bin in node7.ldsnap (a snapshot)". */
     public String reading() {
         if (run.isPresent()) {
             return run.get().recording().origin().subject(kind == Kind.THIS_MACHINE) + name + " " + kind.reading;

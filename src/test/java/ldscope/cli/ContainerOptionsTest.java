@@ -92,7 +92,7 @@ class ContainerOptionsTest {
                         started, Scenario.AS_IS.plus(List.of(new Change.ToRuntime(option))), Progress.NONE))
                 .headline();
 
-        assertThat(with.apply(new LeaveOut("libGLX.so"))).isEqualTo("All 2 programs are loadable");
+        assertThat(with.apply(new LeaveOut("libGLX.so"))).isEqualTo("Both programs are loadable");
         assertThat(with.apply(new Gpu(Gpu.Vendor.NV, false))).isEqualTo("2 of 2 programs will not start");
     }
 
