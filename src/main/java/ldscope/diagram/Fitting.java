@@ -48,8 +48,11 @@ final class Fitting {
             T sketched = sketching.apply(closed, BOXES.get(i));
             boolean same = last.equals(sketches.apply(sketched));
             last = sketches.apply(sketched);
+            if (same) {
+                continue;
+            }
             Arrangement arrangement = arranging.apply(sketched);
-            double scale = same ? 0 : arrangement.estimate();
+            double scale = arrangement.estimate();
             Placement placement = null;
             if (scale >= 1) {
                 Arrangement.Placed placed = arrangement.place(view.layout());

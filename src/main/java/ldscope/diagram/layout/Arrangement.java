@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
@@ -57,6 +58,7 @@ public final class Arrangement {
     private final List<Sketch> sketches;
     private final Nesting nesting;
     private final Box room;
+    private final List<Candidate> candidates = new ArrayList<>();
 
     /** Several sketches share one placement. */
     public Arrangement(List<Sketch> sketches, Box room) {
@@ -73,7 +75,7 @@ public final class Arrangement {
                 : ElkLayout.place(
                         slots,
                         links.stream().map(ElkLayout.Wire::of).toList(),
-                        Layering.of(slots, links, Double.MAX_VALUE, Layering.GAP),
+                        Layering.of(slots, links, Layering.GAP).apply(Double.MAX_VALUE),
                         Layering.GAP,
                         false);
     }
@@ -102,9 +104,9 @@ public final class Arrangement {
                     nesting.filled(outer.boxes(), nesting.hasFrames() ? Map.of() : outer.routes(), open, outer.flow()),
                     0);
         }
-        List<Candidate> candidates = candidates();
-        Tried best = tried(candidates.get(0));
-        for (Candidate candidate : candidates.subList(1, Math.min(MOST_TRIED, candidates.size()))) {
+        Tried best = tried(candidates().get(0));
+        for (Candidate candidate :
+                candidates().stream().limit(MOST_TRIED).skip(1).toList()) {
             if (merit(candidate.flow(), candidate.scale())
                     > best.merit() + (best.scale() >= 1 ? AMPLE - 1 : WORTH_A_CHANGE)) {
                 best = best.unlessBeatenBy(tried(candidate));
@@ -155,15 +157,18 @@ public final class Arrangement {
         return nesting.bulk() > ELK_MAX_LINKS;
     }
 
+    /** The most promising first. */
     private List<Candidate> candidates() {
-        List<Candidate> candidates = new ArrayList<>();
+        if (!candidates.isEmpty()) {
+            return candidates;
+        }
         for (Flow flow : List.of(Flow.DOWN, Flow.RIGHT)) {
             List<Slot> turned = nesting.outer().stream()
                     .map(id -> Nesting.turned(nesting.size(id, nesting.interiors(flow, false)), flow))
                     .toList();
+            DoubleFunction<Layering> layerings = Layering.of(turned, nesting.betweenOuter(), leastGap(flow));
             for (double share : List.of(Double.MAX_VALUE, 1.6, 1.25, 1.0, 0.87, 0.75, 0.62)) {
-                Layering layering = Layering.of(
-                        turned, nesting.betweenOuter(), share * flow.turn(room).height(), leastGap(flow));
+                Layering layering = layerings.apply(share * flow.turn(room).height());
                 if (candidates.stream()
                         .noneMatch(known -> known.flow() == flow
                                 && known.layering().layers().equals(layering.layers()))) {

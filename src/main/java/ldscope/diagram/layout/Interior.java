@@ -104,7 +104,7 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
                 .filter(link -> ids.contains(link.from()) && ids.contains(link.to()))
                 .toList();
         double gap = flow == Flow.DOWN && inner.stream().noneMatch(Link::remarkable) ? 22 : 44;
-        Layering layering = Layering.of(cards, inner, breadth, gap);
+        Layering layering = Layering.of(cards, inner, gap).apply(breadth);
         int last = Collections.max(layering.layers().values());
         Map<String, Integer> layers = new HashMap<>(layering.layers());
         List<Slot> slots = new ArrayList<>(cards);

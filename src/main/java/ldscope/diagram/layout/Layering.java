@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import ldscope.diagram.Link;
 import ldscope.diagram.Slot;
 import ldscope.drawing.Box;
@@ -27,48 +29,59 @@ public record Layering(Map<String, Integer> layers, Box size, int lanes) {
     static final double SPACING = 16;
     private static final double LANE = 12;
 
-    /** As few layers as there can be, but none broader than this: a box with no room moves on to the next. The first slots matter most. */
-    static Layering of(List<Slot> slots, List<Link> links, double breadth, double gap) {
+    /** For a breadth, as few layers as there can be, and none broader: a box with no room moves on to the next. The first slots matter most. */
+    static DoubleFunction<Layering> of(List<Slot> slots, List<Link> links, double gap) {
         Graph<String, Link> graph = CardGraph.of(slots.stream().map(Slot::id).toList(), links);
         Map<String, Integer> least = CardGraph.layers(graph);
         Map<String, Integer> below = CardGraph.layers(new EdgeReversedGraph<>(graph));
-        Predicate<Slot> onChain = slot -> graph.edgesOf(slot.id()).stream().anyMatch(Link::onChain);
+        Map<String, List<String>> above = new HashMap<>();
+        least.forEach((box, own) -> above.put(
+                box,
+                Graphs.predecessorListOf(graph, box).stream()
+                        .filter(user -> least.getOrDefault(user, 0) < own)
+                        .toList()));
+        Set<String> onChain = links.stream()
+                .filter(Link::onChain)
+                .flatMap(link -> Stream.of(link.from(), link.to()))
+                .collect(Collectors.toSet());
         // A box stays near its user, and it is the leaves of a wide fan that move on.
-        List<Slot> waiting = new ArrayList<>(slots);
-        waiting.sort(Comparator.comparing((Slot one) -> graph.degreeOf(one.id()) == 0)
-                .thenComparing(one -> !onChain.test(one))
+        List<Slot> ordered = new ArrayList<>(slots);
+        ordered.sort(Comparator.comparing((Slot one) -> graph.degreeOf(one.id()) == 0)
+                .thenComparing(one -> !onChain.contains(one.id()))
                 .thenComparingInt(one -> -least.getOrDefault(one.id(), 0) - below.getOrDefault(one.id(), 0))
                 .thenComparingInt(one -> -least.getOrDefault(one.id(), 0)));
-        Map<String, Integer> layers = new HashMap<>();
-        Box size = new Box(0, 0, -gap, 1);
-        int lanes = 0;
-        for (int layer = 0; !waiting.isEmpty(); layer++) {
-            Set<String> earlier = Set.copyOf(layers.keySet());
-            double used = -SPACING;
-            double depth = 0;
-            for (Slot slot : List.copyOf(waiting)) {
-                int own = least.getOrDefault(slot.id(), 0);
-                boolean ready = own <= layer
-                        && Graphs.predecessorListOf(graph, slot.id()).stream()
-                                .allMatch(user -> earlier.contains(user) || least.getOrDefault(user, 0) >= own);
-                if (ready
-                        && (depth == 0
-                                || used + SPACING + slot.fullHeight() <= (onChain.test(slot) ? 1.15 : 1) * breadth)) {
-                    waiting.remove(slot);
-                    layers.put(slot.id(), layer);
-                    used += SPACING + slot.fullHeight();
-                    depth = Math.max(depth, slot.width() + gap);
+        return breadth -> {
+            List<Slot> waiting = new ArrayList<>(ordered);
+            Map<String, Integer> layers = new HashMap<>();
+            Box size = new Box(0, 0, -gap, 1);
+            int lanes = 0;
+            for (int layer = 0; !waiting.isEmpty(); layer++) {
+                Set<String> earlier = Set.copyOf(layers.keySet());
+                double used = -SPACING;
+                double depth = 0;
+                for (Slot slot : List.copyOf(waiting)) {
+                    boolean ready = least.getOrDefault(slot.id(), 0) <= layer
+                            && earlier.containsAll(above.getOrDefault(slot.id(), List.of()));
+                    if (ready
+                            && (depth == 0
+                                    || used + SPACING + slot.fullHeight()
+                                            <= (onChain.contains(slot.id()) ? 1.15 : 1) * breadth)) {
+                        waiting.remove(slot);
+                        layers.put(slot.id(), layer);
+                        used += SPACING + slot.fullHeight();
+                        depth = Math.max(depth, slot.width() + gap);
+                    }
                 }
+                int passing = (int) links.stream()
+                        .filter(link -> earlier.contains(link.from()) && !layers.containsKey(link.to()))
+                        .map(link -> link.remarkable() ? link.id() : link.from())
+                        .distinct()
+                        .count();
+                lanes += passing;
+                size = new Box(0, 0, size.width() + depth, Math.max(size.height(), used + passing * LANE));
             }
-            int passing = (int) links.stream()
-                    .filter(link -> earlier.contains(link.from()) && !layers.containsKey(link.to()))
-                    .map(link -> link.remarkable() ? link.id() : link.from())
-                    .distinct()
-                    .count();
-            lanes += passing;
-            size = new Box(0, 0, size.width() + depth, Math.max(size.height(), used + passing * LANE));
-        }
-        return new Layering(layers, size, lanes);
+            return new Layering(layers, size, lanes);
+        };
     }
 
     int of(String box) {
