@@ -62,28 +62,18 @@ public record RunFolder(Path path) {
                 .map(found -> Integer.valueOf(found.group(1)))
                 .toList();
         try {
-            Files.writeString(path.resolve("collector.py"), Collector.script(Coverage.USUAL));
+            Files.writeString(path.resolve("recorder.py"), Collector.recorder());
             Files.write(path.resolve("environ"), environ);
-            Files.write(
-                    path.resolve("wishes.json"),
-                    SnapshotFormat.JSON.writeValueAsBytes(Map.of(
-                            "loader_log",
-                            wishes.loaderLog(),
-                            "output_aside",
-                            wishes.outputAside(),
-                            "then",
-                            wishes.then(),
-                            "own_descriptors",
-                            descriptors,
-                            "ignored_signals",
-                            ignored)));
+// By hand, since a mapper would take longer to start than all the rest.
+Files.writeString(path.resolve("wishes.json"), "{\"loader_log\": %s, \"output_aside\": %s, \"then\": %s, \"own_descriptors\": %s, \"ignored_signals\": %s}"
+  .formatted(wishes.loaderLog(), wishes.outputAside(), wishes.then().stream().map(Collector::literal).toList(), descriptors, ignored));
         } catch (IOException e) {
             remove();
             throw unusable(Objects.requireNonNull(path.getParent()), e);
         }
         String folder = RemoteScript.quote(path.toString());
         return RemoteScript.withPython(
-                        "exec \"$python\" -I -S -B %s/collector.py --folder %s --run \"$@\"".formatted(folder, folder))
+                        "exec \"$python\" -I -S -B %s/recorder.py %s \"$@\"".formatted(folder, folder))
                 + "rm -r " + folder + "\necho 'ldscope: " + NO_PYTHON + "' >&2\nexit 2\n";
     }
 

@@ -49,20 +49,29 @@ public final class Collector {
         rules.put("run-setup", coverage.job().runsSetup() ? List.of("yes") : List.of());
         rules.put("digests", coverage.digests() ? List.of("yes") : List.of());
         rules.put("whole-modules", coverage.modules());
-        StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
+        return script("main", rules);
+}
+
+/** Only the part that records, which starts sooner. */
+public static String recorder() {
+    return script("launched", CaptureRules.ALL);
+}
+
+private static String script(String entry, Map<String, List<String>> rules) {
+StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
         rules.forEach((key, words) -> entries.append("    " + literal(key) + ": ["
                 + String.join(", ", words.stream().map(Collector::literal).toList()) + "],\n"));
-        return joined().replace(PLACE_OF_RULES, entries);
+        return joined(entry).replace(PLACE_OF_RULES, entries);
     }
 
-    /** The docstring of main, the imports of the standard library, then each part after those that it imports. */
-    private static String joined() {
+    /** The docstring of the entry, the imports of the standard library, then each part after those that it imports. */
+    private static String joined(String entry) {
         Set<String> imports = new TreeSet<>();
         StringBuilder code = new StringBuilder();
-        append("main", new HashSet<>(), imports, code);
+        append(entry, new HashSet<>(), imports, code);
         return "#!/usr/bin/env python3\n"
                 + DOCSTRING
-                        .matcher(part("main"))
+                        .matcher(part(entry))
                         .results()
                         .findFirst()
                         .orElseThrow()
@@ -94,7 +103,7 @@ public final class Collector {
         }
     }
     /** A JSON string is a Python string too. */
-    private static String literal(String text) {
+    public static String literal(String text) {
         return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

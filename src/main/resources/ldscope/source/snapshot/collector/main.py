@@ -15,26 +15,23 @@ and GPU driver version.
 import argparse
 import base64
 import contextlib
-import json
 import os
 import shutil
-import signal
 import socket
 import sys
-import tempfile
 from posixpath import dirname, join
 from typing import Any, Dict, List, Optional
 
 from .capture import Capture
-from .command import PASSED_ON
 from .job import WITHHELD, Job
 from .machine import describe_machine
 from .modules import Site, module_tool
 from .output import pack, require_replaceable, write_whole
 from .python import PythonLeads
-from .recorder import Recorder, Refusal, leads_of_run
+from .recorder import Recorder, Refusal
 from .records import take_records
 from .rules import RULES, from_os
+from .run import leads_of_run
 from .tree import Tree
 from .watch import of_process, variables
 
@@ -153,35 +150,6 @@ def record(command: List[str], options: Any) -> int:
     return int(run["status"])
 
 
-def record_for_ldscope(command: List[str], options: Any) -> None:
-    """`ldscope run` leaves its wishes in a folder, and reads the record there."""
-    with open(join(options.folder, "wishes.json"), encoding="utf-8") as file, open(
-        join(options.folder, "environ"), "rb"
-    ) as environ:
-        vars(options).update(json.load(file))
-        env = variables(environ.read())
-    for name in os.listdir(options.folder):
-        os.remove(join(options.folder, name))
-    recorder = Recorder(command, env, options)
-    try:
-        run = recorder.record()
-    except Refusal as refusal:
-        run = {"refused": str(refusal)}
-    try:
-        recorder.write(run)
-    except OSError:  # The temporary folder is full.
-        shutil.rmtree(recorder.folder, ignore_errors=True)
-        recorder.folder = tempfile.mkdtemp(prefix="ldscope-run-", dir="/dev/shm")
-        recorder.write(run)
-    if options.then:
-        # What was meant for the job must not cost its record.
-        for number in PASSED_ON - {signal.SIGCHLD}:
-            signal.signal(number, signal.SIG_IGN)
-        signal.pthread_sigmask(signal.SIG_SETMASK, [])
-        words = [word.replace(options.folder, recorder.folder).encode() for word in options.then]
-        os.execve(words[0], words, env)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
@@ -201,12 +169,9 @@ def main() -> None:
     parser.add_argument("--pipe", action="store_true", help="print it as text, for ldscope --ssh and --via")
     parser.add_argument("--run", nargs="+", metavar="WORD", help="run all that follows, and record what it loads")
     parser.add_argument("--loader-log", action="store_true", help=LOADER_LOG)
-    parser.add_argument("--folder", default="", help=argparse.SUPPRESS)
-    parser.set_defaults(output_aside=False, own_descriptors=[], ignored_signals=[])
+    parser.set_defaults(folder="", output_aside=False, own_descriptors=[], ignored_signals=[])
     own = (sys.argv + ["--run"]).index("--run")
     options, command = parser.parse_args(sys.argv[1:own]), sys.argv[own + 1 :]
-    if options.folder:
-        return record_for_ldscope(command, options)
     if own < len(sys.argv):
         sys.exit(record(command[1:] if command[:1] == ["--"] else command, options))
     root = os.path.realpath(options.root or "/")
