@@ -6,13 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import ldscope.source.remote.RemoteScript;
 import ldscope.source.snapshot.Collector;
-import ldscope.source.snapshot.Coverage;
 import ldscope.source.snapshot.SnapshotFormat;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
@@ -64,16 +62,24 @@ public record RunFolder(Path path) {
         try {
             Files.writeString(path.resolve("recorder.py"), Collector.recorder());
             Files.write(path.resolve("environ"), environ);
-// By hand, since a mapper would take longer to start than all the rest.
-Files.writeString(path.resolve("wishes.json"), "{\"loader_log\": %s, \"output_aside\": %s, \"then\": %s, \"own_descriptors\": %s, \"ignored_signals\": %s}"
-  .formatted(wishes.loaderLog(), wishes.outputAside(), wishes.then().stream().map(Collector::literal).toList(), descriptors, ignored));
+            // By hand, since a mapper would take longer to start than all the rest.
+            Files.writeString(
+                    path.resolve("wishes.json"),
+                    "{\"loader_log\": %s, \"output_aside\": %s, \"then\": %s, \"own_descriptors\": %s, \"ignored_signals\": %s}"
+                            .formatted(
+                                    wishes.loaderLog(),
+                                    wishes.outputAside(),
+                                    wishes.then().stream()
+                                            .map(Collector::literal)
+                                            .toList(),
+                                    descriptors,
+                                    ignored));
         } catch (IOException e) {
             remove();
             throw unusable(Objects.requireNonNull(path.getParent()), e);
         }
         String folder = RemoteScript.quote(path.toString());
-        return RemoteScript.withPython(
-                        "exec \"$python\" -I -S -B %s/recorder.py %s \"$@\"".formatted(folder, folder))
+        return RemoteScript.withPython("exec \"$python\" -I -S -B %s/recorder.py %s \"$@\"".formatted(folder, folder))
                 + "rm -r " + folder + "\necho 'ldscope: " + NO_PYTHON + "' >&2\nexit 2\n";
     }
 

@@ -50,15 +50,15 @@ public final class Collector {
         rules.put("digests", coverage.digests() ? List.of("yes") : List.of());
         rules.put("whole-modules", coverage.modules());
         return script("main", rules);
-}
+    }
 
-/** Only the part that records, which starts sooner. */
-public static String recorder() {
-    return script("launched", CaptureRules.ALL);
-}
+    /** Only the part that records, which starts sooner. */
+    public static String recorder() {
+        return script("launched", CaptureRules.ALL);
+    }
 
-private static String script(String entry, Map<String, List<String>> rules) {
-StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
+    private static String script(String entry, Map<String, List<String>> rules) {
+        StringBuilder entries = new StringBuilder(PLACE_OF_RULES + "\n");
         rules.forEach((key, words) -> entries.append("    " + literal(key) + ": ["
                 + String.join(", ", words.stream().map(Collector::literal).toList()) + "],\n"));
         return joined(entry).replace(PLACE_OF_RULES, entries);
