@@ -132,9 +132,14 @@ final class InstallPage {
         Page optional = new Page();
         for (Stack.Part part : row.parts()) {
             Runnable show = () -> show(part, session);
+            // Parts of one origin have it said once, after the last.
+            boolean last = row.parts().stream()
+                    .skip(row.parts().indexOf(part) + 1L)
+                    .limit(1)
+                    .noneMatch(next -> next.remark().equals(part.remark()));
             switch (part.presence()) {
                 case INSIDE -> parts.inline(part.label(), "strong", "", show);
-                case OUTSIDE -> parts.inline(part.label(), "strong", part.remark(), show);
+                case OUTSIDE -> parts.inline(part.label(), "strong", last ? part.remark() : "", show);
                 case ABSENT_NEEDED -> parts.inline("✕ " + part.label(), "error", part.remark(), show);
                 case ABSENT_OPTIONAL ->
                     optional.inline(
