@@ -100,6 +100,7 @@ final class Hosting {
                 .toList();
         for (String name : imports(workload.steps())) {
             if (pythons.isEmpty()
+                    && facts.jobs().stream().allMatch(job -> job.faults().isEmpty())
                     && programs.stream().allMatch(program -> program.launch().isEmpty())) {
                 throw new Refusal("--import " + name
                         + ": no Python or R is examined. Name an interpreter, its environment or a script");

@@ -150,6 +150,7 @@ class ImportsAndScriptsTest {
                 .extracting(Invocation::out)
                 .asString()
                 .contains("pip's interpreter /old/bin/python is not found");
+        assertThat(check("pip", "--import", "num").status()).isOne();
     }
 
     @Test
