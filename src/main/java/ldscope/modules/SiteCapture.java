@@ -76,7 +76,7 @@ public final class SiteCapture {
         List<StoredSite.Answer> answers = Workers.map(
                 all,
                 module -> wanted.contains(module.lineage())
-                        ? answer(module)
+                        ? answer(module, met.contains(module.name()))
                         : new StoredSite.Answer(
                                 module.name(), module.parents(), module.file(), Map.of(), "", NOT_ASKED, List.of()));
         List<StoredSite.Step> steps =
@@ -102,11 +102,11 @@ public final class SiteCapture {
                         .anyMatch(folder -> PosixPath.isWithin(prefix, folder) || PosixPath.isWithin(folder, prefix)));
     }
 
-    private StoredSite.Answer answer(Modulefile module) {
+    private StoredSite.Answer answer(Modulefile module, boolean withPlaces) {
         Site.State state = site.after(site.alone(module));
-        Map<String, String> changed = kept(state, false);
+        Map<String, String> changed = kept(state, withPlaces);
         changed.entrySet()
-                .removeAll(kept(site.after(site.bare().loading(module.parents())), false)
+                .removeAll(kept(site.after(site.bare().loading(module.parents())), withPlaces)
                         .entrySet());
         return new StoredSite.Answer(
                 module.name(),

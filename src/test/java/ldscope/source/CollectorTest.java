@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 import ldscope.elf.Reading;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+import ldscope.testing.Elf;
 import ldscope.testing.Needs;
+import ldscope.testing.Root;
 import ldscope.testing.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -242,5 +245,26 @@ class CollectorTest {
         collect(Fixtures.snapshot(open(MIXED_UCX), own), Map.of(), "--root", MIXED_UCX);
         assertThat(Files.getPosixFilePermissions(Fixtures.snapshot(open(MIXED_UCX), own)))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @Test
+    void aScriptOfOddShapesIsKeptWithTheProgramThatItStarts() throws Exception {
+        Root root = new Root(folder.resolve("odd"))
+                .put("/opt/app/bin/app", Elf.program())
+                .text(
+                        "/work/job.sh",
+                        "#!/bin/sh",
+                        "for word in ''; do :; done",
+                        "cat <<END",
+                        "it's $(",
+                        "END",
+                        "top=${TOP:-/opt/app}",
+                        "$top/bin/app");
+        Source stored = Fixtures.open(
+                Fixtures.collect(folder.resolve("odd.ldsnap"), Map.of(), "--root", root.folder, "/work/job.sh"));
+
+        assertThat(stored.sysroot().file("/opt/app/bin/app").flatMap(RootFile::elf))
+                .isPresent();
+        assertThat(stored.sysroot().lines("/work/job.sh", Sysroot.PASSING_OVER)).contains("$top/bin/app");
     }
 }

@@ -126,7 +126,7 @@ class Job:
                 self.loops.add(first[1])
                 self.values[first[1]] = [
                     path for values in words[3:] for word in values[0].split() for path in self.matches(word)
-                ]
+                ] or [""]
             else:
                 self.command(words, script)
 
@@ -178,7 +178,7 @@ class Job:
         paths = [join(cwd, word) for cwd in self.cwds]
         is_sought = "/" in word and (script or not before) or script and SEEKS_FILES.fullmatch("".join(before[:1]))
         if not (is_sought or re.match(r"\.{0,2}/", word) or word.endswith((".py", ".sh"))):
-            paths = [path for path in paths if os.path.lexists(self.tree.on_disk["/"] + path)]
+            paths = [path for path in paths if os.path.lexists(os.fsencode(self.tree.on_disk["/"]) + path.encode())]
         is_command = "/" not in word and not STARTS_NOTHING.intersection(before[:1])
         found = [self.tree.which(word, {"PATH": path}) for path in self.values["PATH"] if is_command]
         if found and not any(found) and not before:

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from posixpath import join
@@ -72,7 +73,10 @@ class Site:
     def __init__(self, capture: Capture, tool: List[str]) -> None:
         self.capture, self.tool = capture, tool
         self.shell = {name: value for name, value in os.environ.items() if value}
-        self.seconds = int(os.environ.get("LDSCOPE_MODULE_TIMEOUT") or 20)
+        seconds = os.environ.get("LDSCOPE_MODULE_TIMEOUT") or "20"
+        if not re.fullmatch(r"[1-9]\d{0,5}", seconds):
+            sys.exit("ldscope collector: LDSCOPE_MODULE_TIMEOUT must be a number of seconds, and is %a" % seconds)
+        self.seconds = int(seconds)
         self.now: Optional[Dict[str, str]] = self.shell  # unknown after a command with no answer
         self.steps: List[Dict[str, Any]] = []
         self.met = set(loaded(self.shell))
@@ -86,7 +90,12 @@ class Site:
             name: value for name, value in {**shell, **PLAIN_OUTPUT}.items() if name not in ("LD_PRELOAD", "LD_AUDIT")
         }
         pipes: Dict[str, Any] = dict(stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        with subprocess.Popen([*self.tool, "sh", *words], env=env, start_new_session=True, **pipes) as tool:
+        with subprocess.Popen(
+            [*self.tool, "sh", *(os.fsdecode(word.encode()) for word in words)],
+            env=env,
+            start_new_session=True,
+            **pipes
+        ) as tool:
             try:
                 code, messages = tool.communicate(timeout=self.seconds)
                 return tool.returncode, os.fsdecode(code), text(messages)
@@ -239,7 +248,10 @@ class Site:
         each(self.alone, sorted(wanted))
         for lineage, file, shown in modules:
             state = self.alone(lineage) if lineage in wanted else State({}, "", NOT_ASKED)
-            changed = dict(sorted(self.kept(state, False).items() - self.kept(self.alone(lineage[:-1]), False).items()))
+            is_met = lineage[-1] in self.met
+            changed = dict(
+                sorted(self.kept(state, is_met).items() - self.kept(self.alone(lineage[:-1]), is_met).items())
+            )
             answers.append(dict(state._asdict(), name=lineage[-1], parents=lineage[:-1], file=file, variables=changed))
             if state.refused:
                 answers[-1]["needs"] = re.findall(
@@ -262,6 +274,6 @@ def relevant(variables: Dict[str, str]) -> Dict[str, str]:
 
 def names_in(folder: str) -> List[str]:
     """Without a trace in the snapshot."""
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, ValueError):
         return os.listdir(folder)
     return []
