@@ -20,6 +20,7 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Link;
 import ldscope.diagram.Scope;
 import ldscope.diagram.Sketch;
+import ldscope.diagram.Status;
 import ldscope.diagram.View;
 import ldscope.packages.Project;
 
@@ -34,7 +35,7 @@ public record SketchPair(Sketch left, Sketch right) {
                 ? SketchBuilder.maps(sides, view, boxes, overlay.changedBoxes(boxes / 2))
                 : sides.stream().map(side -> alone(side, overlay, view, boxes)).toList();
         List<Sketch> marked = IntStream.of(0, 1)
-                .mapToObj(i -> marked(withoutIdle(both.get(i), both.get(1 - i)), overlay, i == 1)
+                .mapToObj(i -> marked(heldAgainst(both.get(i), both.get(1 - i)), overlay, i == 1)
                         .tinted(overlay.tints(sides.get(i))))
                 .toList();
         return new SketchPair(marked.get(0), marked.get(1));
@@ -77,8 +78,8 @@ public record SketchPair(Sketch left, Sketch right) {
         return sketch.boxes().collect(Collectors.toMap(Card::id, card -> card, (one, other) -> one));
     }
 
-    /** Without the files that only the other side loads here, though they lie on both. */
-    private static Sketch withoutIdle(Sketch own, Sketch other) {
+    /** Without the files that only the other side loads here, though they lie on both; and with each arrow that fails there, though others imply it here. */
+    private static Sketch heldAgainst(Sketch own, Sketch other) {
         Set<String> idle = own.cards().stream()
                 .filter(card -> !card.folded()
                         && card.alarm() == Alarm.NONE
@@ -87,14 +88,19 @@ public record SketchPair(Sketch left, Sketch right) {
                         && own.links().stream().noneMatch(link -> link.touches(card.id())))
                 .map(Card::id)
                 .collect(Collectors.toSet());
+        Predicate<Link> failsThere = link -> other.link(link.id())
+                .filter(theirs -> theirs.status() == Status.NOT_FOUND)
+                .isPresent();
         return new Sketch(
                 own.cards().stream().filter(card -> !idle.contains(card.id())).toList(),
-                own.links(),
+                Stream.concat(own.links().stream(), own.latent().stream().filter(failsThere))
+                        .toList(),
                 own.prefixes(),
                 own.omitted(),
                 own.frames(),
                 own.latent().stream()
-                        .filter(link -> !idle.contains(link.from()) && !idle.contains(link.to()))
+                        .filter(link ->
+                                !idle.contains(link.from()) && !idle.contains(link.to()) && !failsThere.test(link))
                         .toList());
     }
 
