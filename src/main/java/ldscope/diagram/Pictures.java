@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
@@ -40,33 +41,38 @@ public final class Pictures {
     /** What these pictures are held against. */
     private record Baseline(Pictures pictures, Comparison comparison, SharedIds ids, boolean pretended) {}
 
-    private Pictures(Analysis analysis, Optional<Baseline> baseline) {
+    private Pictures(Analysis analysis, Atlas own, Optional<Baseline> baseline) {
         this.analysis = analysis;
         this.baseline = baseline;
+        atlases.put(Optional.empty(), own);
         atlas();
     }
 
     public static Pictures of(Analysis analysis) {
-        return new Pictures(analysis, Optional.empty());
+        return new Pictures(analysis, AtlasReader.read(analysis, Optional.empty()), Optional.empty());
     }
 
     /** The pictures of the right side, laid over those of the left. */
     @Internal
     public static Pictures of(Comparison comparison) {
-        return of(comparison.left()).before(comparison, false);
+        return of(comparison.left()).before(comparison, of(comparison.right()), false);
     }
 
     /** The pictures of a what-if, which badge what differs from these, or from what these are held against. */
     public Pictures changedTo(Analysis other) {
         Pictures first = baseline.map(Baseline::pictures).orElse(this);
+        CompletableFuture<Pictures> alone = CompletableFuture.supplyAsync(() -> of(other));
         return first.before(
                 Comparison.of(first.analysis, other),
+                alone.join(),
                 baseline.map(Baseline::pretended).orElse(true));
     }
 
-    private Pictures before(Comparison comparison, boolean pretended) {
+    private Pictures before(Comparison comparison, Pictures right, boolean pretended) {
         return new Pictures(
-                comparison.right(), Optional.of(new Baseline(this, comparison, new SharedIds(comparison), pretended)));
+                comparison.right(),
+                right.atlas(),
+                Optional.of(new Baseline(this, comparison, new SharedIds(comparison), pretended)));
     }
 
     public Analysis analysis() {

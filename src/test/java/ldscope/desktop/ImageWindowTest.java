@@ -26,6 +26,10 @@ class ImageWindowTest extends WindowRobot {
 
         enter("Add to Bound from the host", "/usr/lib/x86_64-linux-gnu/libcuda.so.1:/.singularity.d/libs/libcuda.so.1");
         assertThat(shownText()).doesNotContain("What stops (");
+        enter("Add to LD_LIBRARY_PATH", "/bound");
+        Fx.await(() -> isShowing("No such file or folder"));
+        enter("Add to Bound from the host", "/usr/lib:/bound");
+        Fx.await(() -> !isShowing("No such file or folder"));
 
         keys(KeyCode.CONTROL, KeyCode.W);
         click(Path.of("sample-sysroots/old-image/viewer.sif").toAbsolutePath() + " --nv");
@@ -55,5 +59,9 @@ class ImageWindowTest extends WindowRobot {
 
         click("Undo");
         assertThat(navigator().analysis().reaches(Severity.ERROR)).isFalse();
+    }
+
+    private boolean isShowing(String text) {
+        return lookup(text).tryQuery().isPresent();
     }
 }

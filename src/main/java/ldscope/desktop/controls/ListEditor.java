@@ -92,6 +92,10 @@ public final class ListEditor extends VBox {
             for (int i = 0; i < lines.size(); i++) {
                 rows.getChildren().add(row(i));
             }
+        } else {
+            rows.lookupAll(".text-field").stream()
+                    .filter(PathField.class::isInstance)
+                    .forEach(field -> ((PathField) field).lookAgain());
         }
     }
 

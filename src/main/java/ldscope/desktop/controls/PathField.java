@@ -72,6 +72,10 @@ public final class PathField extends TextField {
         return flag;
     }
 
+    void lookAgain() {
+        look(typing);
+    }
+
     private void look(boolean stillTyping) {
         typing = stillTyping;
         completions = List.of();

@@ -73,7 +73,7 @@ public final class GraphBar extends HBox {
                         Controls.spring(),
                         Controls.shownWhile(commands.sides.enabled(), changed),
                         sides,
-                        zoom,
+                        Controls.shownWhile(commands.sides.enabled().map(comparing -> !comparing), zoom),
                         fit,
                         filter);
 

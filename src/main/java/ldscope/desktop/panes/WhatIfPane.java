@@ -56,9 +56,13 @@ public final class WhatIfPane extends ScrollPane {
         this.session = session;
         this.whatIf = session.whatIf();
         KnownPaths paths = KnownPaths.in(whatIf.baseline().source());
+        // A bind or another root changes what there is.
+        KnownPaths pretended = KnownPaths.in(
+                () -> session.side().analysis().sysroot(),
+                whatIf.baseline().source().machine().cwd());
         searchPath = new ListEditor(
-                LIBRARY_PATH, "Folder to search first", true, paths, folders -> setList(LIBRARY_PATH, folders));
-        preloads = new ListEditor(PRELOAD, "Library to preload", true, paths, files -> setList(PRELOAD, files));
+                LIBRARY_PATH, "Folder to search first", true, pretended, folders -> setList(LIBRARY_PATH, folders));
+        preloads = new ListEditor(PRELOAD, "Library to preload", true, pretended, files -> setList(PRELOAD, files));
         variables = new ListEditor("MCA and other variables", "NAME=VALUE", false, this::setVariables);
         hidden = new ListEditor("Taken away", "Package, library or folder", false, paths, this::setHidden);
         Source source = whatIf.baseline().source();

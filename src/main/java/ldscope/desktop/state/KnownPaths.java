@@ -66,24 +66,24 @@ public interface KnownPaths {
     }
 
     static KnownPaths in(Source source) {
-        return in(source.sysroot(), source.machine().cwd());
+        return in(source::sysroot, source.machine().cwd());
     }
 
-    static KnownPaths in(Sysroot sysroot, String cwd) {
+    static KnownPaths in(Supplier<Sysroot> sysroot, String cwd) {
         return new KnownPaths() {
             @Override
             public List<String> names(String folder) {
-                return sysroot.names(PosixPath.absolute(folder, cwd), Sysroot.PASSING_OVER);
+                return sysroot.get().names(PosixPath.absolute(folder, cwd), Sysroot.PASSING_OVER);
             }
 
             @Override
             public boolean isFolder(String path) {
-                return sysroot.folder(PosixPath.absolute(path, cwd)).isPresent();
+                return sysroot.get().folder(PosixPath.absolute(path, cwd)).isPresent();
             }
 
             @Override
             public boolean lacks(String path) {
-                return sysroot.lacks(PosixPath.absolute(path, cwd));
+                return sysroot.get().lacks(PosixPath.absolute(path, cwd));
             }
         };
     }

@@ -17,6 +17,7 @@ import ldscope.diagram.Delta;
 import ldscope.diagram.Scope;
 import ldscope.diagram.View;
 import ldscope.packages.Project;
+import org.jgrapht.Graphs;
 
 /**
  * Where a map cuts the tree. One plan serves both sides of a comparison, so that they show the same.
@@ -154,13 +155,13 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                 .distinct()
                 .toList();
         if (all.size() <= Math.min(FEW_FILES, most + 2)) {
-            // Beside a fault, a library that nothing loads would stand apart and be taken for part of it.
+            // Beside a fault, a file with no arrow would only be in the way.
             all.stream()
                     .filter(node -> troubles.isEmpty()
                             || sides.stream()
                                     .anyMatch(side -> side.has(node)
-                                            && (side.isProgram(node)
-                                                    || !side.users(node).isEmpty())))
+                                            && Graphs.neighborListOf(side.graph(), node).stream()
+                                                    .anyMatch(other -> !side.isHub(other))))
                     .forEach(files::add);
         }
         return files;
