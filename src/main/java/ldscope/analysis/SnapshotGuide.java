@@ -62,9 +62,14 @@ public record SnapshotGuide(Scenario scenario) implements Coverage.Guide {
         Sites.share(source, watched);
         World world = World.of(
                 watched,
-                scenario.withChanges(scenario.changes().stream()
-                        .filter(Change.RunModules.class::isInstance)
-                        .toList()));
+                scenario.but()
+                        .changes(scenario.changes().stream()
+                                .filter(change ->
+                                        change instanceof Change.RunModules || change instanceof Change.SetVariable)
+                                .toList())
+                        // A settled source is there already.
+                        .cwd(scenario.cwd().map(folder -> folder.startsWith("/") ? folder : "."))
+                        .build());
         List<Job> jobs = Jobs.of(world, source.paths());
         List<String> code = new ArrayList<>(capture.keepScripts(
                 jobs.stream().flatMap(job -> job.files().stream()).toList()));

@@ -73,11 +73,13 @@ final class SnapshotCommand extends Subcommand {
             List<Modulefile> modules = SiteCheck.modules(source, List.of(), console.progress());
             source = paths.isEmpty() ? SiteCheck.aimedAt(modules, source) : source;
         } else if (source.kind() == Source.Kind.THIS_MACHINE && SiteCheck.isSite(source)) {
-            // It shows which modules the fixes load.
-            Analysis.run(source, scenario, console.progress());
+            askForFixes(source, scenario, console);
         }
         WholeFile.Body snapshot = Snapshots.of(
-                SnapshotGuide.settled(source, scenario), examined.coverage(), redacted, console.progress());
+                SnapshotGuide.settled(source, scenario),
+                wholeSite ? scenario.coverage().withModules(List.of("*")) : scenario.coverage(),
+                redacted,
+                console.progress());
         if (piped) {
             console.pipe(snapshot);
         } else {
@@ -87,5 +89,14 @@ final class SnapshotCommand extends Subcommand {
                             + (wholeSite && paths.isEmpty() ? "all modules" : source.reading())));
         }
         return Cli.CLEAN;
+    }
+
+    /** The module tool's answers for the fixes are then stored too. */
+    private static void askForFixes(Source source, Scenario scenario, Console console) {
+        try {
+            Analysis.run(source, scenario, console.progress());
+        } catch (Refusal e) {
+            // What cannot be judged may be just what the snapshot is for.
+        }
     }
 }

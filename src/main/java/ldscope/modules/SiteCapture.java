@@ -20,6 +20,8 @@ import ldscope.source.snapshot.SnapshotFormat;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
 
 /** Stores a module tool's answers in a snapshot, with the files that they lead to. The collector's {@code modules.py} does the same. */
@@ -57,7 +59,7 @@ public final class SiteCapture {
         if (typed.isEmpty() && met.isEmpty() && whole.isEmpty() && folders.isEmpty()) {
             return;
         }
-        List<Modulefile> all = site.all(capture.progress());
+        List<Modulefile> all = listed(capture.progress());
         Set<List<String>> wanted = new HashSet<>();
         for (Modulefile module : all) {
             boolean isWhole = whole.stream()
@@ -90,6 +92,15 @@ public final class SiteCapture {
                             new StoredSite.Contents(1, kept(site.after(site.bare()), false), answers, steps)));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A tool that does not answer costs the modules, and not the snapshot. */
+    private List<Modulefile> listed(Progress progress) {
+        try {
+            return site.all(progress);
+        } catch (Refusal e) {
+            return List.of();
         }
     }
 

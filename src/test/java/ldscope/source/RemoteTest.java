@@ -261,4 +261,24 @@ class RemoteTest {
     void aCommandThatLingersAfterAWholeSnapshotIsNotWaitedFor() {
         assertHoldsTheSample(sample(via("f() { \"$@\"; sleep 600; }; f")));
     }
+
+    @Test
+    void aBatchScriptIsTakenInALoginShellAndAProgramIsNot() throws IOException {
+        Files.writeString(folder.resolve(".bash_profile"), "export MODULEPATH=/site/modules");
+        Path script = Files.writeString(folder.resolve("job.sbatch"), "#!/bin/sh\nmodule load app\n");
+        Remote remote = new Remote(
+                new Remote.Via("env -i PATH=/usr/bin:/bin HOME=" + folder),
+                Optional.empty(),
+                Remote.DEFAULT_TIMEOUT,
+                false);
+
+        assertThat(remote.open(Optional.empty(), List.of(script.toString()), Progress.NONE)
+                        .machine()
+                        .env())
+                .containsEntry("MODULEPATH", "/site/modules");
+        assertThat(remote.open(Optional.empty(), List.of("/bin/true"), Progress.NONE)
+                        .machine()
+                        .env())
+                .doesNotContainKey("MODULEPATH");
+    }
 }
