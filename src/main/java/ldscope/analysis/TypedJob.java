@@ -68,6 +68,7 @@ public record TypedJob(JobLine line) {
             if (fault.lines().isEmpty()
                     && fault.what() instanceof Launch.CannotStart cannot
                     && cannot.failure().reason() != Exec.Reason.BYTE_ORDER_MARK
+                    && cannot.failure().reason() != Exec.Reason.NOT_EXECUTABLE
                     && cannot.failure().script().isEmpty()) {
                 throw new Refusal("in the job's line, " + cannot.failure().message());
             }

@@ -38,6 +38,7 @@ public sealed interface Exec {
                         case BYTE_ORDER_MARK ->
                             " has a byte-order mark before its #!, so the kernel does not see that line";
                         case NO_PROGRAM -> " is neither an ELF program nor a script";
+                        case NOT_EXECUTABLE -> " is not executable";
                         case UNSEEN -> " cannot be read";
                     };
         }
@@ -48,6 +49,7 @@ public sealed interface Exec {
         CARRIAGE_RETURN,
         BYTE_ORDER_MARK,
         NO_PROGRAM,
+        NOT_EXECUTABLE,
         UNSEEN
     }
 

@@ -151,4 +151,15 @@ class ScriptCasesTest {
         assertThat(Verdict.of(root.analyse("/usr/bin/solver")).notChecked())
                 .containsExactly("the GPU's kernel driver", "what else solver opens with dlopen");
     }
+
+    @Test
+    void aProgramWithoutItsExecuteBitDoesNotStartUnlessTheScriptGivesItOne() {
+        root.put("/home/plain", program());
+        assertThat(root.at("/home/plain").toFile().setExecutable(false, false)).isTrue();
+
+        Finding denied = onlyAlarm(script("srun ./plain"), "error not-found");
+        assertThat(denied.message()).isEqualTo("./plain is not executable");
+        assertThat(denied.fixes().get(0).command()).isEqualTo("chmod +x /home/plain");
+        assertThat(alarms(script("chmod -R +x .", "srun ./plain"))).isEmpty();
+    }
 }

@@ -8,6 +8,7 @@ import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
+import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
@@ -130,25 +131,30 @@ public final class Scripts implements DiagnosticRule {
                         Fix.advice("Give it Unix line ends: sed -i 's/\\r$//' " + Quoting.quote(fails.script()));
                     case BYTE_ORDER_MARK ->
                         Fix.advice("Take the mark off: sed -i '1s/^\\xef\\xbb\\xbf//' " + Quoting.quote(name));
-                    default ->
-                        Fix.advice(
-                                fails.script().isEmpty()
-                                        ? name.contains("/")
-                                                ? "Correct its path, or put it back"
-                                                : inCwd
-                                                        ? "Write ./" + name
-                                                        : "Activate the environment, or load the module, that has "
-                                                                + name
-                                        : name.contains(" ")
-                                                ? "Write env -S, which splits the words after it"
-                                                : name.startsWith("./")
-                                                        ? "Write #!/usr/bin/env " + name.substring(2)
-                                                                + ": the kernel does not search PATH"
-                                                        : name.contains("/")
-                                                                ? "If its environment was moved, move it back or install it again. Else name an interpreter that exists"
-                                                                : "Activate the environment, or load the module, that has "
-                                                                        + name);
+                    case NOT_EXECUTABLE ->
+                        Fix.running(
+                                "Make it executable",
+                                "chmod +x "
+                                        + Quoting.quote(PosixPath.normalize(
+                                                fault.environment().absolute(name))),
+                                Harm.UNDO);
+                    default -> Fix.advice(wayToFind(name, !fails.script().isEmpty(), inCwd));
                 });
+    }
+
+    private static String wayToFind(String name, boolean isInterpreter, boolean inCwd) {
+        if (isInterpreter && name.contains(" ")) {
+            return "Write env -S, which splits the words after it";
+        } else if (isInterpreter && name.startsWith("./")) {
+            return "Write #!/usr/bin/env " + name.substring(2) + ": the kernel does not search PATH";
+        } else if (name.contains("/")) {
+            return isInterpreter
+                    ? "If its environment was moved, move it back or install it again. Else name an interpreter that exists"
+                    : "Correct its path, or put it back";
+        }
+        return !isInterpreter && inCwd
+                ? "Write ./" + name
+                : "Activate the environment, or load the module, that has " + name;
     }
 
     /** The script goes on in the wrong folder, or without the file, and what comes of that is a finding of its own. */

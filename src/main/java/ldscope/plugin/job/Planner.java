@@ -47,6 +47,7 @@ public final class Planner {
     private final List<Dlopen> steps;
     private final List<Launch> launches = new ArrayList<>();
     private final List<Job.Fault> faults = new ArrayList<>();
+    private boolean modesMayChange;
 
     /**
      * A command on its way to its program.
@@ -239,6 +240,7 @@ public final class Planner {
             if (!aside(call, Launch.UTILITY) && transcript.lines().isEmpty() && launches.isEmpty()) {
                 transcript.notChecked.add(call.name() + ", which is not here");
             }
+            modesMayChange |= call.name().equals("chmod");
             if (Glob.matchesAny(Starters.COMMANDS.writers(), call.name())) {
                 effects.ofWriter(call);
             }
@@ -346,11 +348,25 @@ public final class Planner {
         }
         Exec exec = environment.find(name).filter(transcript.made::isWritten).isPresent()
                 ? new Exec.Fails(Exec.Reason.NOT_FOUND, name, "")
-                : Exec.of(call.words(), environment);
+                : lacksPermission(name, environment)
+                        ? new Exec.Fails(Exec.Reason.NOT_EXECUTABLE, name, "")
+                        : Exec.of(call.words(), environment);
         if (exec instanceof Exec.Fails failure) {
             absent(failure, environment);
         }
         return exec instanceof Exec.Starts starts ? Optional.of(starts) : Optional.empty();
+    }
+
+    private boolean lacksPermission(String name, Environment environment) {
+        String path = environment.absolute(name);
+        return name.contains("/")
+                && !modesMayChange
+                && !transcript.made.mayHold(path)
+                && environment
+                        .root()
+                        .file(path)
+                        .filter(file -> file.elf().isPresent() && !file.isExecutable())
+                        .isPresent();
     }
 
     ExitStatus absent(Exec.Fails failure, Environment environment) {
