@@ -84,7 +84,14 @@ final class InstallPage {
                 .sorted(comparing(overview::size).reversed())
                 .limit(LARGEST)
                 .forEach(member -> largest.inline(
-                        member.project().title(),
+                        own.stream()
+                                                .filter(other -> other.project()
+                                                        .title()
+                                                        .equals(member.project().title()))
+                                                .count()
+                                        > 1
+                                ? member.project().label()
+                                : member.project().title(),
                         "strong",
                         Stack.size(overview.size(member)),
                         () -> session.navigator().showPackage(member.project())));
@@ -138,7 +145,18 @@ final class InstallPage {
                     .limit(1)
                     .noneMatch(next -> next.remark().equals(part.remark()));
             switch (part.presence()) {
-                case INSIDE -> parts.inline(part.label(), "strong", "", show);
+                case INSIDE ->
+                    parts.inline(
+                            part.label(),
+                            "strong",
+                            row.parts().stream()
+                                                    .filter(other ->
+                                                            other.label().startsWith(part.label()))
+                                                    .count()
+                                            > 1
+                                    ? part.remark()
+                                    : "",
+                            show);
                 case OUTSIDE -> parts.inline(part.label(), "strong", last ? part.remark() : "", show);
                 case ABSENT_NEEDED -> parts.inline("✕ " + part.label(), "error", part.remark(), show);
                 case ABSENT_OPTIONAL ->

@@ -183,17 +183,14 @@ final class PackageLinks {
         arrows.forEach(link ->
                 outer.putIfAbsent(Link.id(link.from(), outer(link.to())), link.between(link.from(), outer(link.to()))));
         Set<String> ends = new TreeSet<>(boxOf.values());
-        // What a subject links with is never implied by what merely comes with it.
-        Set<Link> ofSubjects = ImpliedLinks.reduce(
-                        ends,
-                        outer.values().stream()
-                                .filter(link -> link.kind() != Link.Kind.REQUIRED)
-                                .toList(),
-                        link -> false)
-                .stream()
-                .filter(this::leavesSubject)
-                .collect(Collectors.toSet());
-        Set<String> needed = ImpliedLinks.reduce(ends, List.copyOf(outer.values()), ofSubjects::contains).stream()
+        // A link is never implied by what merely comes with a package.
+        Set<Link> linked = Set.copyOf(ImpliedLinks.reduce(
+                ends,
+                outer.values().stream()
+                        .filter(link -> link.kind() != Link.Kind.REQUIRED)
+                        .toList(),
+                link -> false));
+        Set<String> needed = ImpliedLinks.reduce(ends, List.copyOf(outer.values()), linked::contains).stream()
                 .map(Link::id)
                 .collect(Collectors.toSet());
         Set<String> marked = new HashSet<>();
