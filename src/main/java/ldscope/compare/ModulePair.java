@@ -85,7 +85,8 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                                         .folder(folder)
                                         .map(Folder::path)
                                         .orElse(folder))
-                                .anyMatch(folder -> paths.stream().anyMatch(path -> PosixPath.isWithin(folder, path))))
+                                .anyMatch(
+                                        own -> paths.stream().anyMatch(examined -> PosixPath.isWithin(own, examined))))
                 .map(Modulefile::label);
     }
 
