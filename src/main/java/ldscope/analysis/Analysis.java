@@ -223,4 +223,12 @@ public final class Analysis {
     public boolean reaches(Severity severity) {
         return !findings.isEmpty() && findings.get(0).severity().isAtLeast(severity);
     }
+
+    /** What was examined, and how its source was read. */
+    @Internal
+    public String reading() {
+        return SiteCheck.isWhole(source())
+                ? "every module in " + source().withPaths(List.of()).reading()
+                : source().reading();
+    }
 }

@@ -22,8 +22,9 @@ record RuntimeWords(Container container) {
 
     Fix fix(String text, Harm harm, List<? extends RuntimeOption> options) {
         Change change = change(options);
-        // A long list is given once, in the command.
-        String spelled = options.size() > 2 && !change.shell().isEmpty() ? "" : spelled(options);
+        // A long list or a variable's value is given once, in the command.
+        boolean isLong = options.size() > 2 || options.stream().anyMatch(Env.class::isInstance);
+        String spelled = isLong && !change.shell().isEmpty() ? "" : spelled(options);
         return Fix.of(spelled.isEmpty() ? text : text + ", with " + spelled, change)
                 .ranked(harm);
     }
@@ -76,11 +77,13 @@ record RuntimeWords(Container container) {
     }
 
     private static String exported(List<? extends RuntimeOption> options) {
-        List<String> binds = new ArrayList<>();
         List<String> lines = new ArrayList<>();
         for (RuntimeOption option : options) {
             if (option instanceof Bind bind) {
-                binds.add(bind.spec());
+                // Each goes before those that are there, so the last is written first.
+                lines.add(
+                        0,
+                        "export APPTAINER_BIND=" + Quoting.quote(bind.spec()) + "${APPTAINER_BIND:+,$APPTAINER_BIND}");
             } else if (option instanceof Env env) {
                 lines.add("export " + Quoting.quote("APPTAINERENV_" + env.name()) + "=" + Quoting.quote(env.value()));
             } else {
@@ -88,12 +91,7 @@ record RuntimeWords(Container container) {
                         + option.typed().substring(2).replace('-', '_').toUpperCase(Locale.ROOT) + "=1");
             }
         }
-        if (!binds.isEmpty()) {
-            lines.add(
-                    0,
-                    "export APPTAINER_BIND=" + Quoting.quote(String.join(",", binds))
-                            + "${APPTAINER_BIND:+,$APPTAINER_BIND}");
-        }
+
         return String.join("\n", lines);
     }
 

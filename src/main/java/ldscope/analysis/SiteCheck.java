@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
@@ -54,6 +55,16 @@ public record SiteCheck(List<Row> rows) {
     /** Whether the source has a module tool, or its answers. It calls nothing. */
     public static boolean isSite(Source source) {
         return Sites.of(source).isPresent();
+    }
+
+    /** Whether it is a snapshot of all of a site's modules, aimed at their folders and no others. */
+    public static boolean isWhole(Source source) {
+        return source.kind() == Source.Kind.SNAPSHOT
+                && Sites.of(source)
+                        .filter(Site::knowsAll)
+                        .map(site -> aimedAt(site.all(Progress.NONE), source).paths())
+                        .filter(folders -> Set.copyOf(folders).equals(Set.copyOf(source.paths())))
+                        .isPresent();
     }
 
     /** Every module that can be loaded, or those that these names or globs mean. A name that means none is refused. */

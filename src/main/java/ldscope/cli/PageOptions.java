@@ -26,7 +26,10 @@ final class PageOptions {
     void write(Story story, Path file, Optional<Theme> theme, RedactOptions redact, Console console) {
         WebPage page = WebPage.of(story, theme, !noSnapshot, console.progress());
         page.save(file);
-        List<String> lines = new ArrayList<>(page.shared());
+        List<String> lines = new ArrayList<>();
+        page.shared()
+                .forEach(sentence ->
+                        lines.addAll(List.of(sentence.replace("; ", ";\n  ").split("\n", -1))));
         lines.add(0, "Wrote " + file + " (" + Stack.size(file.toFile().length()) + "). Read it before you send it.");
         if (redact.words().isEmpty()) {
             lines.add("--redact replaces user, host and home-folder names"

@@ -25,6 +25,7 @@ import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.plugin.Languages;
+import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.source.Source;
 import ldscope.sysroot.PosixPath;
@@ -177,6 +178,14 @@ public final class Comparison {
         return differs ? Optional.of(Direction.CHANGED) : Optional.empty();
     }
 
+    /** What becomes of a plugin that either side may lack; empty if it is the same on both. */
+    @Internal
+    public static Optional<Direction> change(Optional<Plugin> left, Optional<Plugin> right) {
+        String before = PluginChanges.state(left);
+        String after = PluginChanges.state(right);
+        return before.equals(after) ? Optional.empty() : Optional.of(Direction.between(before, after));
+    }
+
     /** Packages, programs, libraries, plugins and variables, changed or not. */
     @Internal
     public List<Row> rows() {
@@ -239,7 +248,7 @@ public final class Comparison {
 
     /** The same, saying how the source was read. */
     public String reading(Analysis side) {
-        return side.source().reading() + whatIf(side);
+        return side.reading() + whatIf(side);
     }
 
     private String whatIf(Analysis side) {

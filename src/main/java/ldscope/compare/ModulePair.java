@@ -32,6 +32,8 @@ import ldscope.sysroot.Progress;
 /** A module that fares differently on the two sides of a site, or that only one of them has. */
 @Internal
 public record ModulePair(Optional<Row> left, Optional<Row> right) {
+    private static final int MOST_NAMED = 2;
+
     /** A program that is examined alone has no use for all of a site's modules, so only those of the examined folders count. */
     static List<ModulePair> of(Analysis left, Analysis right, Progress progress) {
         if (!isOfSite(left) || !isOfSite(right) || haveSameFiles(left, right)) {
@@ -131,7 +133,7 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                 .map(test -> all.stream().filter(test).toList())
                 .filter(alike -> !alike.isEmpty())
                 .findFirst()
-                .map(alike -> alike.size() == 1
+                .map(alike -> alike.size() <= MOST_NAMED
                         ? named(alike)
                         : alike.size() + " modules " + alike.get(0).fate(false));
     }

@@ -119,7 +119,7 @@ public record Row(Kind kind, String name, String left, String right, Optional<Di
                             role,
                             before,
                             after,
-                            before.equals(after) ? Optional.empty() : Optional.of(Direction.between(before, after)),
+                            Comparison.change(left, right),
                             (right.isPresent() ? matching.right() : matching.left())
                                     .analysis()
                                     .graph()

@@ -165,7 +165,7 @@ public final class Pictures {
         String host = analysis.source().machine().host();
         summary.add(title(view) + " of "
                 + (view.scope() instanceof Scope.Packages ? Stack.of(analysis).subject() + ", in " : "")
-                + analysis.source().reading() + (host.isEmpty() ? "" : ", " + host) + "; " + verdict.tally()
+                + analysis.reading() + (host.isEmpty() ? "" : ", " + host) + "; " + verdict.tally()
                 + ".");
         List<String> pretended = new ArrayList<>(
                 analysis.scenario().changes().stream().map(Change::shell).toList());

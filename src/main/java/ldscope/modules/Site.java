@@ -17,6 +17,11 @@ public interface Site {
     /** Every module that can be loaded, at each level of a hierarchy. */
     List<Modulefile> all(Progress progress);
 
+    /** False of a snapshot that only names some of its modules. */
+    default boolean knowsAll() {
+        return true;
+    }
+
     /** Those that are loaded after these commands, in order. */
     List<Modulefile> loaded(History history);
 

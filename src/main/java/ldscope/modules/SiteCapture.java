@@ -26,7 +26,7 @@ import ldscope.sysroot.Sysroot;
 
 /** Stores a module tool's answers in a snapshot, with the files that they lead to. The collector's {@code modules.py} does the same. */
 public final class SiteCapture {
-    private static final String NOT_ASKED = "the snapshot was taken without it; take one with --modules";
+    static final String NOT_ASKED = "the snapshot was taken without it; take one with --modules";
 
     private final LiveSite site;
     private final Map<String, String> shell;

@@ -164,6 +164,11 @@ public final class StoredSite implements Site {
     }
 
     @Override
+    public boolean knowsAll() {
+        return answers.values().stream().noneMatch(answer -> answer.unanswered().equals(SiteCapture.NOT_ASKED));
+    }
+
+    @Override
     public boolean trusts(String path) {
         return true;
     }

@@ -92,11 +92,13 @@ public final class CheckText {
 
     /** The first line of every text output. */
     static void reading(Analysis analysis, Terminal out) {
+        out.line(Style.FAINT, examined(analysis) + ".");
+    }
+
+    static String examined(Analysis analysis) {
         Scenario scenario = analysis.scenario();
-        out.line(
-                Style.FAINT,
-                "Examined " + analysis.source().reading() + (scenario.linkTime() ? ", at link time" : "")
-                        + (scenario.withoutGpu() ? ", without a GPU" : "") + pretended(scenario) + ".");
+        return "Examined " + analysis.reading() + (scenario.linkTime() ? ", at link time" : "")
+                + (scenario.withoutGpu() ? ", without a GPU" : "") + pretended(scenario);
     }
 
     private static String pretended(Scenario scenario) {
@@ -214,15 +216,16 @@ public final class CheckText {
     }
 
     private static void headline(Finding finding, Terminal out) {
-        OptionalInt line = finding.setup().line();
         out.text(Style.of(finding.severity()), finding.severity().id())
                 .text(Style.FAINT, " [" + finding.kind().id() + "] ")
-                .line(
-                        Style.STRONG,
-                        (line.isPresent() && finding.cause() != Cause.NOT_FOLLOWED
-                                        ? "Line " + line.getAsInt() + ": "
-                                        : "")
-                                + finding.message());
+                .line(Style.STRONG, message(finding));
+    }
+
+    /** Led by the line of the script that causes it. */
+    static String message(Finding finding) {
+        OptionalInt line = finding.setup().line();
+        return (line.isPresent() && finding.cause() != Cause.NOT_FOLLOWED ? "Line " + line.getAsInt() + ": " : "")
+                + finding.message();
     }
 
     private static void finding(Finding finding, List<InstalledPackage> owners, Terminal out) {

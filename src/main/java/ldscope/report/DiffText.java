@@ -10,7 +10,9 @@ import ldscope.compare.Fleet;
 import ldscope.compare.ModulePair;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.plugin.Program;
 import ldscope.report.Terminal.Style;
+import ldscope.source.Source;
 
 /** {@code diff} as text: a line for each cause, most consequential first. */
 public final class DiffText {
@@ -34,7 +36,7 @@ public final class DiffText {
                                     ? Style.STRONG
                                     : Style.of(Severity.ERROR),
                             comparison.headline());
-            stopped("Modules: ", broken, broken.size() > 1, verbose, out);
+            stopped("Modules: ", broken, !broken.stream().allMatch(comparison.headline()::contains), verbose, out);
             List<String> programs = comparison.stopped().stream()
                     .map(Comparison::nameOf)
                     .distinct()
@@ -64,6 +66,9 @@ public final class DiffText {
             }
         }
         out.line();
+        if (isBare(comparison.left()) && isBare(comparison.right())) {
+            out.line("Neither root has a program. To see which of yours would stop, add --bind FOLDER.");
+        }
         comparison.matching().ambiguities().forEach(sentence -> out.line(Style.FAINT, sentence + "."));
         if (comparison.differences().isEmpty()) {
             out.line(comparison.isIncomplete() ? Style.WARNING : Style.GOOD, comparison.headline() + ".");
@@ -136,5 +141,11 @@ public final class DiffText {
                         && (difference.harm().isPresent() || difference.cures()))) {
             difference.details().forEach(detail -> out.line(Style.FAINT, "      " + detail));
         }
+    }
+
+    private static boolean isBare(Analysis side) {
+        return side.source().kind() != Source.Kind.THIS_MACHINE
+                && side.source().paths().equals(List.of("/"))
+                && side.programs().stream().allMatch(Program::isStray);
     }
 }

@@ -27,6 +27,9 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
     /** So few modules have room for their findings in full. */
     private static final int FEW = 5;
 
+    /** More sound modules than this would push the broken ones off the screen. */
+    private static final int MOST_SOUND = 15;
+
     /** With {@code verbose}, each finding is printed in full. */
     public void text(boolean verbose, boolean brief, Terminal out) {
         out.line(style(check.rows().get(0).health()), check.headline() + ".");
@@ -41,9 +44,13 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                             : "New since the baseline: " + String.join(", ", worse) + ".");
         }
         boolean inFull = verbose || (!brief && check.rows().size() <= FEW);
+        long sound =
+                check.rows().stream().filter(row -> row.findings().isEmpty()).count();
+        boolean counted =
+                !brief && !verbose && sound > MOST_SOUND && sound < check.rows().size();
         TextTable table = new TextTable();
         for (Row row : check.rows()) {
-            if (!brief || !row.findings().isEmpty()) {
+            if (!(brief || counted) || !row.findings().isEmpty()) {
                 table.add(
                         new Cell(style(row.health()), row.health().id()),
                         new Cell(
@@ -52,9 +59,13 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                         new Cell(row.findings().isEmpty() ? Style.FAINT : Style.PLAIN, cause(row)));
             }
         }
-        if (brief
-                ? check.rows().stream().anyMatch(row -> !row.findings().isEmpty())
-                : check.rows().size() > 1) {
+        if (counted) {
+            table.add(
+                    new Cell(Style.GOOD, Health.OK.id()),
+                    new Cell(Style.PLAIN, sound + " more"),
+                    new Cell(Style.FAINT, "(--verbose lists them)"));
+        }
+        if (brief ? sound < check.rows().size() : check.rows().size() > 1) {
             table.print("", out.line());
         }
         for (Row row : check.rows()) {

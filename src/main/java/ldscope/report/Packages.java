@@ -67,9 +67,14 @@ public final class Packages {
     /** Names the owners of a finding's files, but none that is only a guess from a file's name, and no prefix a second time. */
     static Optional<String> sentence(List<InstalledPackage> owners, Finding finding) {
         String said = finding.message() + finding.details();
-        List<String> labels = owners.stream()
+        // Beside a guess that is left out, another copy's release would read as the culprit's.
+        List<String> guesses = owners.stream()
                 .filter(owner ->
-                        owner.manager() != Manager.INFERRED || owner.version().isPresent())
+                        owner.manager() == Manager.INFERRED && owner.version().isEmpty())
+                .map(InstalledPackage::name)
+                .toList();
+        List<String> labels = owners.stream()
+                .filter(owner -> !guesses.contains(owner.name()))
                 .map(owner -> owner.manager().isOfSystem()
                         ? owner.label() + " (" + owner.manager().id() + ")"
                         : said.contains(prefix(owner)) ? owner.label() : owner.label() + " (" + prefix(owner) + ")")

@@ -41,7 +41,7 @@ final class ReportSections {
     static void finding(Analysis analysis, Finding finding, String where, ReportWriter out) {
         String severity = finding.severity().id();
         String heading = severity.substring(0, 1).toUpperCase(Locale.ROOT) + severity.substring(1) + where + ": "
-                + finding.message();
+                + CheckText.message(finding);
         out.finding(finding, heading, page -> {
             if (!finding.chain().isEmpty()) {
                 page.code("text", List.of(String.join(" → ", finding.chainLabels())));

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Scenario;
+import ldscope.analysis.Loads;
 import ldscope.analysis.Stack;
 import ldscope.analysis.Verdict;
 import ldscope.compare.Comparison;
@@ -191,15 +191,14 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
 
     private static ReportWriter head(Analysis analysis, ReportWriter page) {
         Verdict verdict = Verdict.of(analysis);
-        Scenario scenario = analysis.scenario();
+        boolean loads = !Loads.in(analysis.scenario()).isEmpty();
+        boolean allTold = analysis.scenario().changes().stream()
+                .allMatch(change -> change instanceof Change.SetVariable
+                        || change instanceof Change.RemovePackage
+                        || (loads && change instanceof Change.RunModules));
         return page.heading(2, verdict.headline())
-                .paragraph("Examined " + analysis.source().reading()
-                        + (scenario.linkTime() ? ", at link time" : "")
-                        + (scenario.withoutGpu() ? ", without a GPU" : "")
-                        + (scenario.changes().stream().allMatch(Change.SetVariable.class::isInstance)
-                                ? ""
-                                : ", under a what-if")
-                        + ": " + verdict.tally() + ".");
+                .paragraph(CheckText.examined(analysis) + (allTold ? "" : ", under a what-if") + ": " + verdict.tally()
+                        + ".");
     }
 
     /** The {@code sequel} follows the leading finding. */

@@ -71,7 +71,8 @@ public record Source(
             return run.get().recording().origin().subject(kind == Kind.THIS_MACHINE) + name + " " + kind.reading;
         }
         boolean whole = kind == Kind.THIS_MACHINE || paths.isEmpty() || paths.equals(List.of("/"));
-        return (whole ? shortName() : inOneLine(paths) + " in " + name) + " " + kind.reading;
+        return (whole ? shortName() : inOneLine(paths) + " in " + name) + " " + kind.reading
+                + container.map(Container::reading).orElse("");
     }
 
     /** This machine is named by the examined paths, which may be hundreds. */

@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Severity;
+import ldscope.modules.StoredSite;
 import ldscope.testing.Elf;
 import ldscope.testing.Managers;
 import ldscope.testing.Root;
@@ -201,5 +203,47 @@ class AdministratorTest {
                         "unsafe-search-path /scratch/build/lib");
         assertThat(root.analyse("/opt/a/bin/a", "/opt/b/bin/b").reaches(Severity.WARNING))
                 .isFalse();
+    }
+
+    @Test
+    void aSnapshotOfEveryModuleIsCalledSo() {
+        Path snapshot = folder.resolve("site.ldsnap");
+        Invocation.of("snapshot", "--root", SITE, "--modules", "-o", snapshot);
+
+        assertThat(Invocation.of("check", snapshot).out()).startsWith("Examined every module in " + snapshot);
+        assertThat(Invocation.of("diff", snapshot, snapshot).out()).startsWith("left  every module in " + snapshot);
+    }
+
+    @Test
+    void aPageSaysWhichModulesWereLoaded() {
+        Path page = folder.resolve("answer.html");
+        Invocation.of("report", "--root", SITE, "--module", "regrid", "--no-snapshot", "-o", page);
+
+        assertThat(page).content().contains("module load regrid").doesNotContain("under a what-if");
+    }
+
+    @Test
+    void aPageNamesTheLineOfAScriptAndNoReleaseOfTheCopyThatIsHidden() {
+        Path page = folder.resolve("answer.html");
+        Invocation.of("report", "--root", SITE, "/opt/work/forecast.sbatch", "--no-snapshot", "-o", page);
+
+        assertThat(page).content().containsPattern("Error: Line \\d+: ");
+        assertThat(Invocation.of("check", "--root", SITE, "/opt/work/forecast.sbatch")
+                        .out())
+                .contains("hides netcdf/4.9")
+                .doesNotContain("NetCDF 4.9");
+    }
+
+    @Test
+    void manySoundModulesAreCountedSoThatTheBrokenStayOnTheScreen() {
+        String answers = IntStream.range(0, 20)
+                .mapToObj(n -> "{\"name\": \"tool%d/1\", \"refused\": \"%s\"}".formatted(n, n == 0 ? "no licence" : ""))
+                .collect(Collectors.joining(", "));
+        root.text(StoredSite.FILE, "{\"modules\": 1, \"answers\": [" + answers + "]}");
+
+        assertThat(Invocation.of("modules", "--root", root.folder).out())
+                .contains("tool0/1", "19 more")
+                .doesNotContain("tool7/1");
+        assertThat(Invocation.of("modules", "--root", root.folder, "-v").out()).contains("tool7/1");
     }
 }

@@ -217,11 +217,10 @@ class ComparingCommandsTest {
         assertThat(run.out())
                 .containsSubsequence(
                         "without hdf5",
-                        "2 modules break; ncdump and forecast no longer start",
-                        "Modules: netcdf/4.9, weather/4.5",
+                        "netcdf/4.9 and weather/4.5 break; ncdump and forecast no longer start",
                         "weather/4.5 break: ",
                         "libhdf5.so.310 is not found")
-                .doesNotContain("archive/4.2");
+                .doesNotContain("archive/4.2", "Modules: ");
         assertThat(json(Invocation.of("diff", "sample-sysroots/site", "--without", "hdf5", "--format", "json"))
                         .get("modules"))
                 .extracting(it -> it.get("name").asText() + " " + it.get("left").asText() + " "

@@ -40,7 +40,11 @@ class ContainerOptionsTest {
         Invocation diff = Invocation.of("diff", old.folder, next.folder, "--bind", apps.at("/apps") + ":/apps");
 
         assertThat(diff.status()).isEqualTo(1);
-        assertThat(diff.out()).contains("iget no longer starts").doesNotContain("plot");
+        assertThat(diff.out())
+                .contains("iget no longer starts", "with /apps from this machine")
+                .doesNotContain("plot", "--bind");
+        assertThat(Invocation.of("diff", old.folder, next.folder).out())
+                .contains("Neither root has a program", "--bind");
     }
 
     @Test
@@ -116,5 +120,17 @@ class ContainerOptionsTest {
         assertThat(Invocation.of("check", IMAGE, "--nv", "--host", new Root(temp).folder)
                         .out())
                 .contains("has no NVIDIA driver", "--nv binds no driver");
+    }
+
+    @Test
+    void anAnswerSaysWhatItTakesFromWhichHostAndGivesAFixsValueOnce() {
+        Path page = temp.resolve("answer.html");
+        Invocation.of("report", IMAGE, "--nv", "--host", NODE, "--no-snapshot", "-o", page);
+
+        assertThat(page).content().contains("with --nv from");
+        assertThat(Invocation.of("check", IMAGE, "--nv", "--host", NODE).out())
+                .contains("(a container image), with --nv from " + NODE + ".")
+                .containsOnlyOnce("LD_PRELOAD=");
+        assertThat(Invocation.of("check", IMAGE).out()).contains("(a container image).");
     }
 }

@@ -272,6 +272,11 @@ class ModulesTest {
         List<String> expected = rows.apply(here);
         for (Source stored : snapshots(here, Scenario.AS_IS.coverage().withModules(List.of("*")), "--modules")) {
             assertThat(rows.apply(stored)).isEqualTo(expected);
+            assertThat(SiteCheck.isWhole(stored)).isFalse();
+            assertThat(SiteCheck.isWhole(
+                            stored.withPaths(SiteCheck.aimedAt(SiteCheck.modules(here, List.of(), Progress.NONE), here)
+                                    .paths())))
+                    .isTrue();
             for (String names : List.of("plot model", "model plot", "grid", "regrid grid/1.0")) {
                 assertThat(Sites.require(stored)
                                 .loadedAfter(History.NONE.loading(List.of(names.split(" ", -1))))

@@ -28,12 +28,14 @@ public final class DiagramPane extends StackPane {
 
     private static final double MORPH_MILLIS = 220;
     private static final int MAX_READ_CARDS = 150;
+    private static final double LEAST_WHOLE_SCALE = 0.6;
 
     private final DrawingPane paper;
     private final ReadOnlyObjectWrapper<Diagram> diagram = new ReadOnlyObjectWrapper<>(Diagram.EMPTY);
     private List<String> selected = List.of();
     private String hovered = "";
     private boolean keepFitted = true;
+    private boolean staysWhole;
     private String interest = "";
     private Consumer<String> onPick = id -> {};
     private Consumer<String> onOpen = id -> {};
@@ -50,7 +52,15 @@ public final class DiagramPane extends StackPane {
         setAccessibleText("Dependency graph");
         paper.layoutBoundsProperty().addListener((bounds, before, after) -> {
             if (keepFitted) {
-                paper.jumpTo(readable());
+                boolean wasWhole = viewport()
+                        .get()
+                        .area(before.getWidth(), before.getHeight())
+                        .grown(10)
+                        .contains(paper.drawing().get().bounds());
+                paper.jumpTo(
+                        staysWhole && wasWhole && paper.fitted().scale() >= LEAST_WHOLE_SCALE
+                                ? paper.fitted()
+                                : readable());
             }
         });
         DiagramMouse.attach(this, paper);
@@ -73,6 +83,11 @@ public final class DiagramPane extends StackPane {
 
     public ObjectProperty<Viewport> viewport() {
         return paper.viewport();
+    }
+
+    /** Whether a picture that is all in view shrinks, and is not cropped, when a panel takes some of its room. */
+    void setStaysWhole(boolean whole) {
+        staysWhole = whole;
     }
 
     public void showFitted(Diagram next) {

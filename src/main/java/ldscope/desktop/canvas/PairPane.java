@@ -45,6 +45,7 @@ public final class PairPane extends HBox {
     /** Each diagram goes into its pane by {@code showing}. */
     public void show(Shown shown, BiConsumer<DiagramPane, Diagram> showing) {
         boolean apart = shown.left().isPresent();
+        both().forEach(pane -> pane.setStaysWhole(apart));
         if (apart != getChildren().contains(leftHalf)) {
             if (apart) {
                 getChildren().addAll(0, List.of(leftHalf, between));

@@ -36,7 +36,7 @@ final class InstallPage {
         Stack stack = overview.stack();
         Page page = new Page()
                 .text(stack.subject().isEmpty() ? overview.install().name() : stack.subject(), "title")
-                .text(source.reading(), "aside");
+                .text(overview.analysis().reading(), "aside");
         if (source.paths().size() > 3 && source.run().isEmpty()) {
             page.onRequest(
                     "All " + source.paths().size() + " paths…",

@@ -57,7 +57,7 @@ public final class ModuleSite {
     /** Whether it is a stored site of which nothing in particular is asked. This machine's modules are opened by name. */
     public static boolean isAllOf(Source source, Scenario scenario) {
         return source.kind() != Source.Kind.THIS_MACHINE
-                && source.paths().equals(List.of("/"))
+                && (source.paths().equals(List.of("/")) || SiteCheck.isWhole(source))
                 && source.run().isEmpty()
                 && scenario.workload().equals(Workload.NONE)
                 && Loads.in(scenario).isEmpty()

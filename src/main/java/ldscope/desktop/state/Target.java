@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
 import ldscope.catalogue.Knowledge;
@@ -145,6 +146,7 @@ public record Target(
         String cwd =
                 scenario.cwd().orElse(here && !job.isEmpty() ? source.machine().cwd() : "");
         boolean whole = !job.isEmpty()
+                || SiteCheck.isWhole(source)
                 || (!here && (source.run().isPresent() || source.paths().equals(List.of("/"))));
         return Optional.of(new Target(
                 here ? "/" : absolute(source.name()),

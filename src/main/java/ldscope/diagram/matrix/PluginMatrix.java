@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.compare.Comparison;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Poster;
@@ -53,14 +54,9 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
 
     /** One component, with a chip for each side that has it. */
     public record Cell(String name, List<Optional<Chip>> chips) {
-        /** Whether it is a file or built in is no change to someone who runs it. */
         public Delta delta() {
-            Optional<Fate> left = chips.get(0).map(Chip::fate);
-            Optional<Fate> right = chips.get(chips.size() - 1).map(Chip::fate);
-            if (left.isEmpty() || right.isEmpty()) {
-                return left.isEmpty() ? Delta.ADDED : Delta.REMOVED;
-            }
-            return left.equals(right) || (left.get().works() && right.get().works()) ? Delta.SAME : Delta.CHANGED;
+            return Delta.of(Comparison.change(
+                    chips.get(0).map(Chip::plugin), chips.get(chips.size() - 1).map(Chip::plugin)));
         }
     }
 
@@ -235,7 +231,7 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
     private static String described(Analysis analysis) {
         Scenario scenario = analysis.scenario();
         String host = analysis.source().machine().host();
-        return analysis.source().reading()
+        return analysis.reading()
                 + (host.isEmpty() ? "" : " (" + host + ")")
                 + (scenario.withoutGpu() ? ", without a GPU" : "")
                 + (scenario.changes().isEmpty()

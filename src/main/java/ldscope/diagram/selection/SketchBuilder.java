@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Alarm;
@@ -33,6 +34,7 @@ public final class SketchBuilder {
     /** No view opens with more boxes than this, however much room there is. */
     public static final int MOST_BOXES = 28;
 
+    private static final Pattern ARROWS = Pattern.compile("(^Not shown: |, and )(\\d+) arrows?(.*)");
     private static final int CAPTION_LENGTH = 18;
     private static final int BESIDE_A_CHAIN = 8;
     private static final int AROUND_A_NODE = 20;
@@ -282,5 +284,15 @@ public final class SketchBuilder {
             parts.add(Words.count(impliedLinks, "arrow") + (isStar() ? " between neighbours" : " that others imply"));
         }
         return parts.isEmpty() ? "" : "Not shown: " + String.join(", and ", parts) + ".";
+    }
+
+    /** A sketch's footer, once this many of the arrows that it counts are drawn after all. */
+    static String omittedBut(String omitted, long drawn) {
+        return ARROWS.matcher(omitted).replaceFirst(found -> {
+            long left = Long.parseLong(found.group(2)) - drawn;
+            return left > 0
+                    ? found.group(1) + Words.count(left, "arrow") + found.group(3)
+                    : found.group(1).startsWith(",") ? "." : "";
+        });
     }
 }

@@ -96,7 +96,8 @@ public record SketchPair(Sketch left, Sketch right) {
                 Stream.concat(own.links().stream(), own.latent().stream().filter(failsThere))
                         .toList(),
                 own.prefixes(),
-                own.omitted(),
+                SketchBuilder.omittedBut(
+                        own.omitted(), own.latent().stream().filter(failsThere).count()),
                 own.frames(),
                 own.latent().stream()
                         .filter(link ->

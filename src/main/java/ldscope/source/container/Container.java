@@ -21,6 +21,7 @@ import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
+import ldscope.sysroot.Prose;
 import ldscope.sysroot.Sysroot;
 
 /**
@@ -233,5 +234,14 @@ public record Container(Kind kind, Source image, List<RuntimeOption> options) {
                     .collect(Collectors.joining(":"));
         });
         return Variables.relevant(all);
+    }
+
+    /** What the answer takes for granted, such as ", with --nv and /opt/mpi from node7.ldsnap". Empty for the image alone. */
+    public String reading() {
+        List<String> brought = Stream.concat(
+                        Stream.of(Gpu.Vendor.values()).filter(this::has).map(vendor -> "--" + vendor.id()),
+                        binds().stream().map(Bind::target))
+                .toList();
+        return brought.isEmpty() ? "" : ", with " + Prose.list(brought) + " from " + hostName();
     }
 }

@@ -3,6 +3,7 @@ package ldscope.diagram.matrix;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Change;
@@ -10,6 +11,7 @@ import ldscope.diagram.Delta;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Figure;
 import ldscope.drawing.Shape;
+import ldscope.plugin.Plugin;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
@@ -88,5 +90,29 @@ class PluginMatrixTest {
                     .noneMatch(shape ->
                             shape instanceof Shape.Label label && label.face().size() < 11);
         }
+    }
+
+    @Test
+    void aFileThatIsNowBuiltInIsAChangeAsItIsInTheTable() {
+        PluginMatrix.Chip file = PluginMatrix.of(AFTER)
+                .chips()
+                .filter(chip -> chip.fate() == Fate.LOADS)
+                .findFirst()
+                .orElseThrow();
+        Plugin builtIn = new Plugin(
+                file.plugin().offer(),
+                file.plugin().host(),
+                Optional.empty(),
+                Plugin.State.BUILT_IN,
+                "",
+                Optional.empty());
+
+        assertThat(new PluginMatrix.Cell(
+                                "",
+                                List.of(
+                                        Optional.of(file),
+                                        Optional.of(new PluginMatrix.Chip(1, builtIn, Fate.BUILT_IN))))
+                        .delta())
+                .isEqualTo(Delta.CHANGED);
     }
 }
