@@ -70,7 +70,7 @@ public final class Diagram {
                 sketch,
                 sketch.frames().isEmpty()
                         ? layout.place(sketch.cards().stream().map(Slot::of).toList(), sketch.links())
-                        : new Arrangement(List.of(sketch), Fitting.PAGE)
+                        : new Arrangement(List.of(sketch), Fitting.PAGE, Flow.DOWN)
                                 .place(layout)
                                 .placement());
     }

@@ -19,7 +19,7 @@ public record DiagramPair(Diagram left, Diagram right) {
 
     private record Sized(SketchPair sketches, int boxes) {}
 
-    /** Sides that are alike share a layout, so that a box has one place on both. Others are each laid out as they would be alone. */
+    /** Sides that are alike share a layout, so that a box has one place on both. Others are each laid out alone, in one direction if both fit so. */
     static DiagramPair fitted(View view, Box room, BiFunction<View, Integer, SketchPair> sketching) {
         if (sketching.apply(view, USUAL_BOXES).areAlike()) {
             Fitting.Fitted<SketchPair> shared =
@@ -36,12 +36,14 @@ public record DiagramPair(Diagram left, Diagram right) {
         Fitting.Fitted<Sized> left = Fitting.of(
                 view,
                 room,
+                right.placement().flow(),
                 (cut, boxes) -> sizing.apply(cut, Math.min(boxes, most)),
                 sized -> List.of(sized.sketches().left()));
         SketchPair both = left.sketched().sketches();
         Placement placed = left.sketched().boxes() == most
                 ? right.placement()
-                : Fitting.of(view, room, (cut, boxes) -> both.right(), List::of).placement();
+                : Fitting.of(view, room, left.placement().flow(), (cut, boxes) -> both.right(), List::of)
+                        .placement();
         Box from = left.placement().bounds();
         Box to = placed.bounds();
         return covering(

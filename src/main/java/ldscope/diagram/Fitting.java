@@ -23,10 +23,20 @@ final class Fitting {
 
     private Fitting() {}
 
-    /** The cut with the most boxes that fits, or else the one that comes nearest. What the user has opened is never held against it. */
+    /** Downwards, which is how people draw a stack, if that will do. */
     static <T> Fitted<T> of(
             View view, Box room, BiFunction<View, Integer, T> sketching, Function<T, List<Sketch>> sketches) {
-        Function<T, Arrangement> arranging = sketched -> new Arrangement(sketches.apply(sketched), room);
+        return of(view, room, Flow.DOWN, sketching, sketches);
+    }
+
+    /** The cut with the most boxes that fits, or else the one that comes nearest. What the user has opened is never held against it. */
+    static <T> Fitted<T> of(
+            View view,
+            Box room,
+            Flow preferred,
+            BiFunction<View, Integer, T> sketching,
+            Function<T, List<Sketch>> sketches) {
+        Function<T, Arrangement> arranging = sketched -> new Arrangement(sketches.apply(sketched), room, preferred);
         if (view.showsAll() || view.layout() != Layout.LAYERED) {
             T all = sketching.apply(view, SketchBuilder.MOST_BOXES);
             boolean framed =

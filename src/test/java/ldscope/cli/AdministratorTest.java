@@ -246,4 +246,13 @@ class AdministratorTest {
                 .doesNotContain("tool7/1");
         assertThat(Invocation.of("modules", "--root", root.folder, "-v").out()).contains("tool7/1");
     }
+
+    @Test
+    void aProgramThatLacksAFunctionIsNotToldOfAHost() {
+        root.put("/opt/a/bin/one", Elf.program().calls("quantize"));
+
+        assertThat(check().out())
+                .contains("releases of its libraries that one was built with")
+                .doesNotContain("its host");
+    }
 }

@@ -33,6 +33,7 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagram.Delta;
 import ldscope.diagram.PictureFormat;
 import ldscope.diagram.Scope;
+import ldscope.drawing.Box;
 import ldscope.drawing.Theme;
 import ldscope.source.Snapshots;
 import ldscope.sysroot.Progress;
@@ -268,5 +269,23 @@ class ComparisonWindowTest extends WindowRobot {
                         .id()));
         settle();
         assertThat(labels(sides.left)).contains("libpmix.so.2");
+    }
+
+    @Test
+    void theMapsShrinkAndAreNotCroppedWhenTheyLoseRoom() {
+        compare("overlinked-cudart/before", "overlinked-cudart/after");
+        Fx.run(() -> {
+            DiagramPane pane = sides.right;
+            Box all = pane.diagram().get().drawing().bounds();
+            pane.fit();
+            pane.resize(pane.getWidth(), 0.8 * all.height());
+            pane.layout();
+            assertThat(pane.viewport()
+                            .get()
+                            .area(pane.getWidth(), pane.getHeight())
+                            .grown(10)
+                            .contains(all))
+                    .isTrue();
+        });
     }
 }

@@ -2,12 +2,24 @@ package ldscope.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Cell;
+import ldscope.analysis.Scenario;
+import ldscope.analysis.SiteCheck;
+import ldscope.desktop.state.Target;
 import ldscope.diagnosis.Severity;
 import ldscope.shell.ScriptListing;
+import ldscope.source.Snapshots;
+import ldscope.source.Source;
+import ldscope.source.WholeFile;
+import ldscope.sysroot.Progress;
+import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A site's modules, and a batch script. */
 class SiteWindowTest extends WindowRobot {
@@ -66,5 +78,22 @@ class SiteWindowTest extends WindowRobot {
         assertThat(shownText()).contains("fails at line 8");
         enter("Add to Modules, in the order of loading", "plot");
         assertThat(shownText()).contains("forecast will");
+    }
+
+    @Test
+    void aSnapshotOfEveryModuleOpensOnTheirList(@TempDir Path scratch) {
+        Path snapshot = scratch.resolve("site.ldsnap");
+        Source site = Target.of(Samples.path("site").toString()).open(Progress.NONE);
+        WholeFile.write(
+                snapshot,
+                Snapshots.of(
+                        SiteCheck.aimedAt(SiteCheck.modules(site, List.of(), Progress.NONE), site),
+                        Scenario.AS_IS.coverage().withModules(List.of("*")),
+                        Optional.empty(),
+                        Progress.NONE));
+        Fx.run(() -> window.openDropped(List.of(snapshot.toFile())));
+        settle();
+
+        assertThat(shownText()).contains("3 of 9 modules are broken");
     }
 }

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Set;
 import ldscope.compare.Comparison;
 import ldscope.diagram.PairPictures.Pair;
+import ldscope.drawing.Box;
 import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PairPicturesTest {
@@ -78,5 +80,17 @@ class PairPicturesTest {
         Pair pair = pair("hwloc-gpu", "hwloc-gpu", false);
         assertThat(pair.left().sketch().cards()).extracting(Card::label).contains("libhwloc.so.15");
         assertThat(badged(pair.left())).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DOWN", "RIGHT"})
+    void aSideTakesTheOthersDirectionIfItHasTheRoom(Flow flow) {
+        Sketch sketch =
+                pair("romio-cuda/gpu-node", "romio-cuda/cpu-node", false).left().sketch();
+
+        assertThat(Fitting.of(View.OPENING, new Box(0, 0, 2000, 2000), flow, (view, boxes) -> sketch, List::of)
+                        .placement()
+                        .flow())
+                .isEqualTo(flow);
     }
 }

@@ -272,7 +272,7 @@ class ModulesTest {
         List<String> expected = rows.apply(here);
         for (Source stored : snapshots(here, Scenario.AS_IS.coverage().withModules(List.of("*")), "--modules")) {
             assertThat(rows.apply(stored)).isEqualTo(expected);
-            assertThat(SiteCheck.isWhole(stored)).isFalse();
+            assertThat(SiteCheck.isWhole(stored.withPaths(here.paths()))).isFalse();
             assertThat(SiteCheck.isWhole(
                             stored.withPaths(SiteCheck.aimedAt(SiteCheck.modules(here, List.of(), Progress.NONE), here)
                                     .paths())))

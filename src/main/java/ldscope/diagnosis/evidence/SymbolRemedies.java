@@ -7,6 +7,7 @@ import ldscope.diagnosis.Harm;
 import ldscope.diagnosis.Mark;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
+import ldscope.loader.Loader;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
@@ -109,18 +110,11 @@ public final class SymbolRemedies {
                             finding.fix(evidence.fixes.preload(definer.openedAs()));
                             finding.fix(Fix.advice("Open " + local.name() + " with RTLD_GLOBAL"));
                         },
-                        () -> finding.fix(
-                                Fix.advice(
-                                        example.provider()
-                                                .map(provider -> "Use the release of " + provider.name() + " that "
-                                                        + example.asker().name()
-                                                        + " was built with, or rebuild it with this one")
-                                                .orElse(
-                                                        "Link "
-                                                                + example.asker()
-                                                                        .name()
-                                                                + " with the library that defines it, or preload that one."
-                                                                + " If it was built for another release of its host, rebuild it for this one"))));
+                        () -> finding.fix(Fix.advice(example.provider()
+                                .map(provider -> "Use the release of " + provider.name() + " that "
+                                        + example.asker().name()
+                                        + " was built with, or rebuild it with this one")
+                                .orElse(unowned(example)))));
     }
 
     /** An object of the process that has the symbol, but is outside the asker's scope. */
@@ -155,5 +149,14 @@ public final class SymbolRemedies {
                             + example.asker().path() + ", " + Arrival.of(example.asker()) + ".");
                     evidence.fixes.toAvoid(finding, request);
                 });
+    }
+
+    /** Only a library has a host. A program was linked with all that it needs, so one of those has changed since. */
+    private static String unowned(Breakage example) {
+        LoadedObject asker = example.asker();
+        return Loader.isProgram(asker.file(), asker.elf())
+                ? "Use the releases of its libraries that " + asker.name() + " was built with, or rebuild it with these"
+                : "Link " + asker.name() + " with the library that defines it, or preload that one."
+                        + " If it was built for another release of its host, rebuild it for this one";
     }
 }

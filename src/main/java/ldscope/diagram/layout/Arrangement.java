@@ -45,23 +45,25 @@ public final class Arrangement {
 
     private record Candidate(Flow flow, List<Slot> turned, Layering layering, double scale) {}
 
-    private record Tried(Placement placement, Flow flow, double scale) {
-        double merit() {
-            return Arrangement.merit(flow, scale);
-        }
-
+    private record Tried(Placement placement, Flow flow, double scale, double merit) {
         Tried unlessBeatenBy(Tried other) {
-            return other.merit() > merit() + WORTH_A_CHANGE ? other : this;
+            return other.merit > merit + WORTH_A_CHANGE ? other : this;
         }
     }
 
     private final List<Sketch> sketches;
     private final Nesting nesting;
     private final Box room;
+    private final Flow preferred;
     private final List<Candidate> candidates = new ArrayList<>();
 
-    /** Several sketches share one placement. */
-    public Arrangement(List<Sketch> sketches, Box room) {
+    /**
+     * Several sketches share one placement.
+     *
+     * @param preferred the direction that wins where both will do
+     */
+    public Arrangement(List<Sketch> sketches, Box room, Flow preferred) {
+        this.preferred = preferred;
         double width = Math.max(200, room.width() - MARGIN);
         this.sketches = sketches;
         this.nesting = new Nesting(sketches, width - 30, true);
@@ -130,12 +132,10 @@ public final class Arrangement {
                 .distinct()
                 .mapToDouble(piece -> Math.abs(piece.get(0).y() - piece.get(1).y()))
                 .sum();
-        return new Tried(
-                placement,
-                candidate.flow(),
-                Math.min(
-                        scale(candidate.flow(), ElkLayout.extent(placement, candidate.turned())),
-                        Math.sqrt(MOST_HAUL * Math.sqrt(room.width() * room.height()) / (1 + haul))));
+        double scale = Math.min(
+                scale(candidate.flow(), ElkLayout.extent(placement, candidate.turned())),
+                Math.sqrt(MOST_HAUL * Math.sqrt(room.width() * room.height()) / (1 + haul)));
+        return new Tried(placement, candidate.flow(), scale, merit(candidate.flow(), scale));
     }
 
     /** Frames in rows, users first, for more files than layers could hold. Links pass behind the cards. */
@@ -181,9 +181,8 @@ public final class Arrangement {
         return candidates;
     }
 
-    /** Downwards is how people draw a stack, so it wins where both will do. */
-    private static double merit(Flow flow, double scale) {
-        return Math.min(scale, AMPLE) + (scale >= 1 ? (flow == Flow.DOWN ? 0.4 : 0.2) : 0);
+    private double merit(Flow flow, double scale) {
+        return Math.min(scale, AMPLE) + (scale >= 1 ? (flow == preferred ? 0.4 : 0.2) : 0);
     }
 
     private double scale(Flow flow, Box turned) {
