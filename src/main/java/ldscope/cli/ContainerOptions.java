@@ -20,7 +20,7 @@ final class ContainerOptions {
             names = "--bind",
             order = 15,
             paramLabel = "SOURCE[:TARGET]",
-            description = "Put a folder or file of the host into the root. Repeatable, or a list with commas.")
+            description = "Put a folder or file of the host into the root. Repeatable.")
     private List<String> binds = new ArrayList<>();
 
     @Option(
@@ -36,7 +36,7 @@ final class ContainerOptions {
             names = "--host",
             order = 18,
             paramLabel = "SOURCE",
-            description = "Where those three take from: a root or a snapshot. Default: this machine.")
+            description = "The host of those three: a root or a snapshot. Default: this machine.")
     private @Nullable String host;
 
     /** Read once, for both sides of a comparison. */

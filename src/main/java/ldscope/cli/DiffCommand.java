@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         description = "Compare two installs, roots or snapshots, or group many nodes by how they resolve.",
         footer = {
-            "Exit status: 0 no difference, 1 there is one, 2 could not run.",
+            "Exit status: 0 no difference, 1 there is one, 2 could not run or could not follow.",
             "",
             "Examples:",
             "  ldscope diff /opt/openmpi-4.1 /opt/openmpi-5.0",

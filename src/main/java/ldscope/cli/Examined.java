@@ -31,8 +31,7 @@ final class Examined {
             names = "--root",
             order = 12,
             paramLabel = "SOURCE",
-            description =
-                    "The file system to look in: a folder, tar archive, container image or snapshot. Default: this machine.")
+            description = "Look in this folder, archive, image or snapshot, not on this machine.")
     @Nullable
     String root;
 
@@ -47,7 +46,7 @@ final class Examined {
             names = "--env-file",
             order = 9,
             paramLabel = "FILE",
-            description = "Set variables from the output of env, env -0 or export -p, or from a dotenv file.")
+            description = "Set variables from the output of env or export -p, or a dotenv file.")
     private List<Path> envFiles = new ArrayList<>();
 
     @Option(
@@ -82,8 +81,7 @@ final class Examined {
             names = "--hwcaps",
             order = 58,
             paramLabel = "LIST",
-            description =
-                    "The subdirectories tried in each search folder, comma-separated, such as glibc-hwcaps/x86-64-v3.")
+            description = "A CPU's subdirectories, with commas, such as glibc-hwcaps/x86-64-v3.")
     private @Nullable String hwcaps;
 
     @Option(names = "--platform", order = 59, paramLabel = "NAME", description = "The value of $PLATFORM.")
@@ -92,10 +90,7 @@ final class Examined {
     @Mixin
     private WorkloadOptions workload = new WorkloadOptions();
 
-    @Option(
-            names = "--without-gpu",
-            order = 10,
-            description = "Pretend that there is no GPU driver or toolkit outside the examined paths.")
+    @Option(names = "--without-gpu", order = 10, description = "Pretend that the machine has no GPU driver or toolkit.")
     private boolean withoutGpu;
 
     @Option(
@@ -107,8 +102,7 @@ final class Examined {
     @Option(
             names = "--verify",
             order = 52,
-            description =
-                    "Compare every examined file with its package's record. Without it, only the files of a finding are.")
+            description = "Compare all files with their packages' records, not only a finding's.")
     private boolean verify;
 
     @Mixin

@@ -22,7 +22,7 @@ final class FailOn {
             names = "--fail-on",
             order = 32,
             paramLabel = "LEVEL",
-            description = "Exit with 1 at this severity or above: error (default), warning, note or never.")
+            description = "Exit with 1 from this severity: error (default), warning, note, never.")
     private Level level = Level.ERROR;
 
     Baseline baseline = Baseline.NONE;
@@ -31,8 +31,7 @@ final class FailOn {
             names = "--baseline",
             order = 33,
             paramLabel = "FILE",
-            description =
-                    "An earlier --format json of the same command. Only what is new since then counts toward the exit status.")
+            description = "Fail only on what is new since this earlier --format json.")
     void baseline(Path file) {
         baseline = Baseline.read(file);
     }

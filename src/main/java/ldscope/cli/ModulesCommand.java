@@ -20,8 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "modules",
-        description =
-                "Say which of a site's modules are broken: each is examined in the environment that loading it gives.",
+        description = "Say which of a site's modules are broken, each in the environment that it gives.",
         footer = {
             "Examples:",
             "  ldscope modules",

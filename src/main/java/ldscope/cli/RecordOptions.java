@@ -18,15 +18,14 @@ final class RecordOptions {
             names = "--trace",
             order = 50,
             paramLabel = "FILE|FOLDER",
-            description =
-                    "Read a log made with LD_DEBUG, a folder of them, or a snapshot's run. A PATH beside it names the program. Repeatable.")
+            description = "Read logs of LD_DEBUG, or a snapshot's run. PATH names the program.")
     private List<Path> logs = new ArrayList<>();
 
     @Option(
             names = "--pid",
             order = 51,
             paramLabel = "N",
-            description = "Examine a running process, with its own variables, root and mapped files.")
+            description = "Examine a running process, with its variables, root and files.")
     private @Nullable Long pid;
 
     boolean areSet() {

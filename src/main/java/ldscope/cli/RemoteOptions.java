@@ -19,14 +19,14 @@ final class RemoteOptions {
             names = "--ssh",
             order = 13,
             paramLabel = "HOST",
-            description = "Look on this machine, through your own ssh. It needs only Python 3.6 there.")
+            description = "Look on that machine, through your ssh. It needs only Python 3.6.")
     private @Nullable String host;
 
     @Option(
             names = "--via",
             order = 14,
             paramLabel = "COMMAND",
-            description = "Look wherever this runs its arguments, such as 'srun -N1' or 'docker exec -i NAME'.")
+            description = "Look wherever this runs its arguments, such as 'srun -N1'.")
     private @Nullable String via;
 
     @Option(

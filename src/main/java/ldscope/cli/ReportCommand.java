@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
-        description = "Write a bug report of one install or of a comparison: one web page, or Markdown and a picture.",
+        description = "Write a bug report: one web page, or Markdown and a picture.",
         footer = {
             "Examples:",
             "  ldscope report /opt/openmpi --redact -o bug.html",

@@ -33,8 +33,8 @@ final class WorkloadOptions {
     @Option(
             names = "--import",
             order = 6,
-            paramLabel = "NAME[,NAME...]",
-            description = "Have Python import these packages or modules. Repeatable, in order.")
+            paramLabel = "NAME",
+            description = "Have Python or R import these. Repeatable, in order, or with commas.")
     void imports(List<String> lists) {
         if (lists != null && !lists.isEmpty()) {
             steps.addAll(Workload.importing(lists.get(lists.size() - 1)));
@@ -45,8 +45,7 @@ final class WorkloadOptions {
             names = "--job",
             order = 5,
             paramLabel = "LINE",
-            description =
-                    "Examine a job's launcher and program, such as 'mpirun -n 2 -x FOO python app.py'. Nothing is run.")
+            description = "Examine a command line, such as 'mpirun -n 2 ./app'. Nothing is run.")
     private @Nullable String job;
 
     private void add(List<String> names, boolean global) {
