@@ -27,8 +27,9 @@ class ManualTest {
 
         assertThat(help.lines()).hasSizeLessThanOrEqualTo(60).allMatch(line -> line.length() <= 100);
         assertThat(help).containsPattern("Examples?:\n  .*ldscope " + name);
-        for (OptionSpec option :
-                root.getSubcommands().getOrDefault(name, root).getCommandSpec().options()) {
+        for (OptionSpec option : root.getSubcommands().getOrDefault(name, root).getCommandSpec().options().stream()
+                .filter(one -> !one.hidden())
+                .toList()) {
             boolean described = Pattern.compile("(?m)^ +(-\\w, )?" + option.longestName() + "[= \\[]")
                     .matcher(help + Invocation.of("check", "--help").out())
                     .find();
