@@ -33,6 +33,7 @@ import ldscope.plugin.Program;
 import ldscope.shell.Environment;
 import ldscope.shell.ScriptLine;
 import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 
 /** Says which modules a finding comes of, and puts their fixes in place of those that set variables or install packages. */
@@ -132,7 +133,10 @@ final class ModuleAdvice implements Retelling {
                 .orElseGet(() -> scene.own()
                         .map(own -> own.name() + " does not load " + name)
                         .orElse(name + " is not loaded"));
-        return finding.retold(clause + ": " + finding.message(), finding.details());
+        // Other modules may have a copy too, and the picture is to show the one that the words name.
+        return finding.retold(clause + ": " + finding.message(), finding.details())
+                .keepingRivals(rival ->
+                        supplier.get().folders().stream().anyMatch(folder -> PosixPath.isWithin(rival.path(), folder)));
     }
 
     /** No load cures it. Still, what is there as a module is not to be installed. */

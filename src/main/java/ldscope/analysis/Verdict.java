@@ -152,7 +152,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
                             : "Nothing here can be loaded");
         }
         if (judged.get(0).isStray() && !analysis.reaches(Severity.WARNING)) {
-            return Words.count(judged.size(), "library") + " and no program; nothing is at fault";
+            return Words.count(judged.size(), "library") + " and no program";
         }
         boolean linking = analysis.scenario().linkTime();
         boolean executables =

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.graph.Edge;
@@ -175,6 +176,15 @@ public record Finding(
                 fixes,
                 cause,
                 setup);
+    }
+
+    /** With only those of its other copies that still matter. */
+    @Internal
+    public Finding keepingRivals(Predicate<Rival> matters) {
+        List<Rival> kept = rivals.stream().filter(matters).toList();
+        return new Finding(
+                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, kept, fixes,
+                cause, setup);
     }
 
     /** To be kept without the processes that its edges lead to. */

@@ -27,8 +27,8 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
     /** So few modules have room for their findings in full. */
     private static final int FEW = 5;
 
-    /** More sound modules than this would push the broken ones off the screen. */
-    private static final int MOST_SOUND = 15;
+    /** After more rows than this, the headline has scrolled away. */
+    private static final int SCREEN = 20;
 
     /** With {@code verbose}, each finding is printed in full. */
     public void text(boolean verbose, boolean brief, Terminal out) {
@@ -44,13 +44,9 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                             : "New since the baseline: " + String.join(", ", worse) + ".");
         }
         boolean inFull = verbose || (!brief && check.rows().size() <= FEW);
-        long sound =
-                check.rows().stream().filter(row -> row.findings().isEmpty()).count();
-        boolean counted =
-                !brief && !verbose && sound > MOST_SOUND && sound < check.rows().size();
         TextTable table = new TextTable();
         for (Row row : check.rows()) {
-            if (!(brief || counted) || !row.findings().isEmpty()) {
+            if (!brief || !row.findings().isEmpty()) {
                 table.add(
                         new Cell(style(row.health()), row.health().id()),
                         new Cell(
@@ -59,13 +55,9 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                         new Cell(row.findings().isEmpty() ? Style.FAINT : Style.PLAIN, cause(row)));
             }
         }
-        if (counted) {
-            table.add(
-                    new Cell(Style.GOOD, Health.OK.id()),
-                    new Cell(Style.PLAIN, sound + " more"),
-                    new Cell(Style.FAINT, "(--verbose lists them)"));
-        }
-        if (brief ? sound < check.rows().size() : check.rows().size() > 1) {
+        if (brief
+                ? check.rows().stream().anyMatch(row -> !row.findings().isEmpty())
+                : check.rows().size() > 1) {
             table.print("", out.line());
         }
         for (Row row : check.rows()) {
@@ -75,6 +67,15 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                 }
                 CheckText.findings(row.findings(), false, out);
             }
+        }
+        if (!brief && check.rows().size() > SCREEN) {
+            out.line()
+                    .line(
+                            style(check.rows().get(0).health()),
+                            check.headline()
+                                    + (check.rows().get(0).findings().isEmpty()
+                                            ? "."
+                                            : "; --brief leaves out the sound ones."));
         }
         conflicts.ifPresent(found -> conflicts(found, verbose, out.line()));
         if (!inFull && !brief && !check.rows().get(0).findings().isEmpty()) {

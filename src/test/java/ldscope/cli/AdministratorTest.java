@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
+import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.modules.StoredSite;
 import ldscope.testing.Elf;
@@ -235,16 +236,14 @@ class AdministratorTest {
     }
 
     @Test
-    void manySoundModulesAreCountedSoThatTheBrokenStayOnTheScreen() {
-        String answers = IntStream.range(0, 20)
+    void aLongListOfModulesEndsWithItsHeadlineAgain() {
+        String answers = IntStream.range(0, 30)
                 .mapToObj(n -> "{\"name\": \"tool%d/1\", \"refused\": \"%s\"}".formatted(n, n == 0 ? "no licence" : ""))
                 .collect(Collectors.joining(", "));
         root.text(StoredSite.FILE, "{\"modules\": 1, \"answers\": [" + answers + "]}");
 
         assertThat(Invocation.of("modules", "--root", root.folder).out())
-                .contains("tool0/1", "19 more")
-                .doesNotContain("tool7/1");
-        assertThat(Invocation.of("modules", "--root", root.folder, "-v").out()).contains("tool7/1");
+                .containsSubsequence("1 of 30 modules is broken", "tool0/1", "tool7/1", "1 of 30 modules is broken");
     }
 
     @Test
@@ -254,5 +253,14 @@ class AdministratorTest {
         assertThat(check().out())
                 .contains("releases of its libraries that one was built with")
                 .doesNotContain("its host");
+    }
+
+    @Test
+    void theCopyThatIsDrawnIsThatOfTheModuleWhichTheFindingNames() {
+        assertThat(Samples.analyse("site").findings())
+                .filteredOn(finding -> finding.message().startsWith("regrid/2.0 does not load netcdf/4.9"))
+                .flatMap(Finding::rivals)
+                .map(Finding.Rival::path)
+                .containsExactly("/opt/apps/netcdf/4.9/lib/libnetcdf.so.19");
     }
 }
