@@ -3,6 +3,7 @@ package ldscope.packages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ public final class Owners {
     private @Nullable List<Listing> gone;
     private Map<String, String> damagedInScan = Map.of();
     private final Map<String, InstalledPackage> byLostPath = new HashMap<>();
+    /** Those of RPATHs whose prefix is known to be there. */
+    private final Set<String> searchFolders = new HashSet<>();
 
     /**
      * The owners as someone sees them who examines these paths.
@@ -98,6 +101,11 @@ public final class Owners {
         return readers().databases().over(beside).stream()
                 .flatMap(database -> database.withStem(library, thorough).stream())
                 .toList();
+    }
+
+    /** Whether any manager's database covers a real folder. */
+    public synchronized boolean listsFilesIn(String folder) {
+        return !readers().databases().over(PosixPath.join(folder, "any")).isEmpty();
     }
 
     /** Where they list a library of this very name that is not there; for a link to nothing, the file that it should lead to. */
@@ -254,7 +262,7 @@ public final class Owners {
     /** The folders of a file's search path that lie in one of Spack's builds which is gone. */
     public synchronized List<Listing> goneDependencies(RootFile file) {
         List<Listing> folders = new ArrayList<>();
-        Spack.goneDependencies(records, file)
+        Spack.goneDependencies(records, file, searchFolders)
                 .forEach((folder, build) -> new Database(records, readers().titles(), build, Set.of())
                         .owner(file)
                         .ifPresent(owner -> folders.add(new Listing(owner, folder))));

@@ -69,17 +69,23 @@ final class Spack implements PackageManager {
      * The builds that a file's search path leads to, and whose prefix is gone. Spack writes each dependency's folder there, and
      * the folder has its hash.
      *
+     * @param present folders that need no second look, to which it adds
      * @return by that folder
      */
-    static Map<String, DatabaseContents> goneDependencies(Records records, RootFile file) {
+    static Map<String, DatabaseContents> goneDependencies(Records records, RootFile file, Set<String> present) {
         Map<String, DatabaseContents> gone = new LinkedHashMap<>();
         for (String folder : file.elf()
                 .flatMap(elf -> elf.runpath().or(elf::rpath))
                 .orElse("")
                 .split(":")) {
+            if (present.contains(folder)) {
+                continue;
+            }
             Matcher usual = BY_DEFAULT.matcher(folder);
             String prefix = usual.matches() ? usual.group(1) : folder.startsWith("/") ? PosixPath.parent(folder) : "/";
-            if (records.sysroot.lacks(prefix)) {
+            if (!records.sysroot.lacks(prefix)) {
+                present.add(folder);
+            } else {
                 records.above(file.path(), ".spack").stream()
                         .flatMap(own -> nodes(records, own).stream().skip(1))
                         .filter(node -> !node.hash().isEmpty() && prefix.contains(node.shortHash()))

@@ -31,6 +31,7 @@ public final class PackageDamage {
     private final Facts facts;
     private final Map<Asked, Optional<Listing>> lost = new HashMap<>();
     private final Map<LoadedObject, Optional<Listing>> replaced = new HashMap<>();
+    private final Map<String, Optional<String>> recorded = new HashMap<>();
     private final Map<RootFile, Integrity> compared = new HashMap<>();
     private final Map<RootFile, Boolean> singledOut = new HashMap<>();
 
@@ -70,21 +71,30 @@ public final class PackageDamage {
 
     private Optional<Listing> onItsPath(Request request, boolean thorough) {
         for (Step step : request.trace()) {
-            boolean isOwnPlace =
-                    step.result() == Step.Result.ABSENT && (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH);
-            if (isOwnPlace && facts.sysroot().lookup(PosixPath.parent(step.path())) instanceof Folder folder) {
-                String path = PosixPath.join(folder.path(), request.name());
-                Optional<Listing> listing = facts.owners()
-                        .lost(path, request.name(), thorough)
-                        .filter(found -> facts.sysroot()
-                                .endOfLinks(found.path())
-                                .equals(facts.sysroot().endOfLinks(path)));
+            if (step.result() == Step.Result.ABSENT && (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH)) {
+                Optional<Listing> listing = listedAt(PosixPath.parent(step.path()), request.name(), thorough);
                 if (listing.isPresent()) {
                     return listing;
                 }
             }
         }
         return Optional.empty();
+    }
+
+    /** A store's files have hundreds of folders on their paths, so the question is put only where a database could answer it. */
+    private Optional<Listing> listedAt(String searched, String name, boolean thorough) {
+        return recorded.computeIfAbsent(
+                        searched,
+                        unseen -> facts.sysroot()
+                                .folder(searched)
+                                .map(Folder::path)
+                                .filter(facts.owners()::listsFilesIn))
+                .map(folder -> PosixPath.join(folder, name))
+                .flatMap(path -> facts.owners()
+                        .lost(path, name, thorough)
+                        .filter(found -> facts.sysroot()
+                                .endOfLinks(found.path())
+                                .equals(facts.sysroot().endOfLinks(path))));
     }
 
     public Integrity integrity(RootFile file) {

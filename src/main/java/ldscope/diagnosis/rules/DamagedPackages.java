@@ -66,7 +66,10 @@ public final class DamagedPackages implements DiagnosticRule {
                 evidence,
                 Fault.all(evidence, false),
                 object -> evidence.damage.replacedBy(object).isPresent() || evidence.damage.isChangedAlone(object)));
-        hits.addAll(silentReplacements(evidence));
+        // That goes through every search again, and no fix that is tried deletes a package's file.
+        if (evidence.inFull) {
+            hits.addAll(silentReplacements(evidence));
+        }
         Set<RootFile> guilty = hits.stream().map(hit -> hit.object().file()).collect(Collectors.toSet());
         // No record is read for a note, but one that follows from a known cause is part of it.
         if (!guilty.isEmpty()) {

@@ -44,13 +44,16 @@ public final class SharedInstalls implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        if (!evidence.facts.inventory().named().isEmpty()
+        // Trying a fix changes no permission.
+        if (!evidence.inFull
+                || !evidence.facts.inventory().named().isEmpty()
                 || !evidence.launched().isEmpty()) {
             return List.of();
         }
         Permissions permissions = new Permissions(evidence.facts.sysroot());
         Map<String, List<RootFile>> closed = new TreeMap<>();
         Map<String, List<RootFile>> unsafe = new TreeMap<>();
+        Map<String, Boolean> isUnsafe = new HashMap<>();
         for (Node node : evidence.facts.graph().nodes()) {
             RootFile file = node.file().orElse(null);
             if (file == null
@@ -66,8 +69,10 @@ public final class SharedInstalls implements DiagnosticRule {
                     .flatMap(elf -> elf.runpath().or(elf::rpath))
                     .map(list -> Tokens.words(list, ":"))
                     .orElse(List.of())) {
-                if (folder.startsWith("/")
-                        && (HOME.matcher(folder).matches() || permissions.anyoneWrites(folder))
+                if (isUnsafe.computeIfAbsent(
+                                folder,
+                                path -> path.startsWith("/")
+                                        && (HOME.matcher(path).matches() || permissions.anyoneWrites(path)))
                         && BUILT_HERE.contains(evidence.facts.owners().of(file).manager())) {
                     unsafe.computeIfAbsent(folder, unknown -> new ArrayList<>()).add(file);
                 }
