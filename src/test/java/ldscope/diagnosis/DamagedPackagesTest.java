@@ -187,6 +187,17 @@ class DamagedPackagesTest {
     }
 
     @Test
+    void aGpuPluginStaysOptionalWhenItsHostIsGone() {
+        root.put("/opt/net/bin/info", program().needs("libucs.so.0"))
+                .put(
+                        "/opt/net/lib/ucx/libucm_cuda.so.0",
+                        library("libucm_cuda.so.0").needs("libcudart.so.13"));
+
+        assertThat(onlyAlarm(root.analyse("/opt/net"), "error not-found").subject())
+                .isEqualTo("libucs.so.0");
+    }
+
+    @Test
     void aNewFaultDoesNotPromoteWhatAModuleAlwaysLacked() {
         root = PythonRoots.conda(folder).put(SITE + "num/_fft" + TAG, module("libcblas.so.3", "libtbb.so.12"));
         Checksums.conda(root, "/env", "libcblas-3.9", "lib/libcblas.so.3");

@@ -170,6 +170,12 @@ public final class Evidence {
         Impact whole = impact(use.opening());
         if (!(use.request().outcome() instanceof Outcome.NotFound)) {
             return whole;
+        } else if (use.program().isStray()
+                && !use.program().named()
+                && catalogue.gpu(use.request().name()).isPresent()
+                && catalogue.lists(use.program().file().name(), Known.Plugins.class)) {
+            // A GPU plugin is still optional when a fault keeps its host from opening it.
+            return Impact.NOTHING;
         }
         Impact alone = use.program()
                 .imports()
