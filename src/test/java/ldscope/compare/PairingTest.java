@@ -123,7 +123,7 @@ class PairingTest {
                 .containsExactly("netcdf/4.9", "weather/4.5");
         assertThat(Comparison.withModules(there.right(), there.left(), Progress.NONE)
                         .headline())
-                .isEqualTo("2 modules work again; ncdump and forecast now start");
+                .isEqualTo("netcdf/4.9 and weather/4.5 work again; ncdump and forecast now start");
     }
 
     @Test
