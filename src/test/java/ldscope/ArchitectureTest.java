@@ -126,7 +126,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"diagnosis", "diagram", "desktop"})
+    @ValueSource(strings = {"diagnosis", "analysis", "diagram", "desktop"})
     void theRoomsOfAPackageFormNoCycle(String layer) {
         SlicesRuleDefinition.slices()
                 .matching("ldscope." + layer + ".(*)..")

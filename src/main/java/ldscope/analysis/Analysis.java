@@ -9,6 +9,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import ldscope.Internal;
+import ldscope.analysis.advice.Advice;
+import ldscope.analysis.advice.FindingLines;
+import ldscope.analysis.site.SiteCheck;
+import ldscope.analysis.stack.Stack;
+import ldscope.analysis.stack.StackReader;
+import ldscope.analysis.trial.Affected;
+import ldscope.analysis.world.ContainerRoots;
+import ldscope.analysis.world.Hosting;
+import ldscope.analysis.world.Resolution;
+import ldscope.analysis.world.Survey;
+import ldscope.analysis.world.World;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Diagnosis;
 import ldscope.diagnosis.Facts;
@@ -94,7 +105,7 @@ public final class Analysis {
     /** Files are parsed once for each {@link Source}, however many analyses it is given to. */
     public static Analysis run(Source given, Scenario scenario, Progress progress) {
         Source source = TypedJob.aim(given, scenario);
-        Sysroot root = Stage.amended(source, scenario).sysroot();
+        Sysroot root = ContainerRoots.amended(source, scenario).sysroot();
         return new Analysis(
                 source,
                 scenario,
@@ -172,7 +183,8 @@ public final class Analysis {
         return facts.owners();
     }
 
-    synchronized Stack stack() {
+    @Internal
+    public synchronized Stack stack() {
         if (stack == null) {
             stack = new StackReader(this).read();
         }

@@ -21,7 +21,7 @@ public final class Loads {
         return running(scenario, History.NONE.loadingEach(names));
     }
 
-    static Scenario running(Scenario scenario, History history) {
+    public static Scenario running(Scenario scenario, History history) {
         List<Change> changes = new ArrayList<>(scenario.changes());
         changes.removeIf(Change.RunModules.class::isInstance);
         if (!history.isEmpty()) {

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import ldscope.Internal;
+import ldscope.analysis.world.Jobs;
+import ldscope.analysis.world.World;
 import ldscope.diagnosis.Change;
 import ldscope.modules.SiteCapture;
 import ldscope.modules.Sites;

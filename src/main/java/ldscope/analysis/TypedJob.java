@@ -5,6 +5,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
+import ldscope.analysis.world.Jobs;
+import ldscope.analysis.world.World;
 import ldscope.plugin.Dlopen;
 import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;

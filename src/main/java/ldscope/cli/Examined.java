@@ -9,7 +9,7 @@ import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
 import ldscope.analysis.Removals;
 import ldscope.analysis.Scenario;
-import ldscope.analysis.SiteCheck;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.diagnosis.Change;
 import ldscope.elf.Tokens;
 import ldscope.modules.History;

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.drawing.Theme;
 import ldscope.report.Terminal;
 import ldscope.share.Story;

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack.Holding;
+import ldscope.analysis.stack.Stack.Holding;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Words;

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack.Member;
+import ldscope.analysis.stack.Stack.Member;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.compare.PackagePair.Fate;

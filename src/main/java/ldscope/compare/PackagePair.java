@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.analysis.Stack.Member;
+import ldscope.analysis.stack.Stack.Member;
 import ldscope.compare.Difference.Direction;
 import ldscope.graph.Node;
 import ldscope.packages.Project;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Words;

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import ldscope.Internal;
-import ldscope.analysis.PackageTree;
+import ldscope.analysis.stack.PackageTree;
 import ldscope.diagram.layout.CardGraph;
 import ldscope.diagram.selection.PackageGraph;
 import ldscope.diagram.selection.Reach;

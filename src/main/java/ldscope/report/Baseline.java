@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.Internal;
-import ldscope.analysis.ModuleConflicts;
+import ldscope.analysis.site.ModuleConflicts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.graph.Edge;

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.compare.PackagePair;

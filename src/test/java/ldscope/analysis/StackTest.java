@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import ldscope.analysis.stack.Stack;
 import ldscope.packages.InstalledPackage;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;

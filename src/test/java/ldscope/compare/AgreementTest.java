@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.compare.Difference.Direction;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Card;

@@ -21,7 +21,7 @@ import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.control.TreeView;
 import javafx.scene.input.KeyCode;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.Folders;

@@ -9,7 +9,7 @@ import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Cell;
 import ldscope.analysis.Scenario;
-import ldscope.analysis.SiteCheck;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.state.Target;
 import ldscope.diagnosis.Severity;
 import ldscope.shell.ScriptListing;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.packages.InstalledPackage;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;

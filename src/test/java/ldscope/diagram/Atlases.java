@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import ldscope.analysis.PackageTree;
+import ldscope.analysis.stack.PackageTree;
 import ldscope.diagram.Atlas.Traits;
 import ldscope.diagram.Atlas.Trouble;
 import ldscope.diagram.selection.SketchBuilder;

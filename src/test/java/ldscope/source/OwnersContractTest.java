@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.diagnosis.Finding;
 import ldscope.source.snapshot.PackageRecords;
 import ldscope.source.snapshot.Stored;

@@ -12,7 +12,7 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
-import ldscope.analysis.SiteCheck;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.dialogs.CompareDialog;

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;

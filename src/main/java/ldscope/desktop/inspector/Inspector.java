@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import javafx.scene.control.ScrollPane;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.desktop.commands.GraphCommands;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Copyable;

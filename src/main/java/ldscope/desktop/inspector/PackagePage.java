@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Consumer;
-import ldscope.analysis.PackageTree;
-import ldscope.analysis.Stack;
-import ldscope.analysis.Stack.Holding;
-import ldscope.analysis.Stack.Member;
+import ldscope.analysis.stack.PackageTree;
+import ldscope.analysis.stack.Stack;
+import ldscope.analysis.stack.Stack.Holding;
+import ldscope.analysis.stack.Stack.Member;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Health;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import java.util.List;
 import javafx.scene.control.Button;
-import ldscope.analysis.Stack.Member;
+import ldscope.analysis.stack.Stack.Member;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;

@@ -19,7 +19,7 @@ import javafx.scene.control.TreeTableCell;
 import javafx.scene.control.TreeTableColumn;
 import javafx.scene.control.TreeTableView;
 import javafx.scene.layout.HBox;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.Deck;

@@ -16,7 +16,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
-import ldscope.analysis.SiteCheck;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.commands.WhatIfCommands;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;

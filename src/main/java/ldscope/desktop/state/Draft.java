@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.diagram.Poster;
 import ldscope.drawing.Drawing;
 import ldscope.report.BugReport;

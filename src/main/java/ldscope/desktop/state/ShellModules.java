@@ -6,7 +6,7 @@ import static java.util.Comparator.reverseOrder;
 import java.util.List;
 import java.util.Optional;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.SiteCheck;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.diagnosis.Change;
 import ldscope.elf.Tokens;
 import ldscope.modules.History;

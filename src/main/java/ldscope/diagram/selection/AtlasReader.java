@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Mark;
 import ldscope.diagnosis.Severity;

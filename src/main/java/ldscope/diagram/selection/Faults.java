@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.PackageTree;
+import ldscope.analysis.stack.PackageTree;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;

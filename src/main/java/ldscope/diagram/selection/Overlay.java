@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.compare.Comparison;
 import ldscope.compare.PackagePair;
 import ldscope.diagram.Alarm;

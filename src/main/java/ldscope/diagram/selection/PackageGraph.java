@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import ldscope.analysis.PackageTree;
+import ldscope.analysis.stack.PackageTree;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import ldscope.analysis.PackageTree;
+import ldscope.analysis.stack.PackageTree;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import ldscope.analysis.Stack;
+import ldscope.analysis.stack.Stack;
 import ldscope.compare.PackagePair;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
