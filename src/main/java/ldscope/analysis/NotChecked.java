@@ -2,9 +2,12 @@ package ldscope.analysis;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Starters;
 import ldscope.diagnosis.Words;
@@ -15,13 +18,19 @@ import ldscope.plugin.Program;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 
-/** What an answer leaves out. Each limit is named only where the examined processes give it something to bear on. */
-final class NotChecked {
+/**
+ * What an answer leaves out. Each limit is named only where the examined processes give it something to bear on.
+ *
+ * @param limits those that name no library
+ * @param lateTls the libraries that ask for static TLS after start-up
+ * @param openers the files that call dlopen
+ */
+@Internal
+public record NotChecked(List<String> limits, List<String> lateTls, List<String> openers) {
+    public static final NotChecked NOTHING = new NotChecked(List.of(), List.of(), List.of());
     private static final Reference DLOPEN = Reference.to("dlopen");
 
-    private NotChecked() {}
-
-    static List<String> of(Analysis analysis) {
+    public static NotChecked of(Analysis analysis) {
         Knowledge catalogue = analysis.scenario().knowledge();
         Machine machine = analysis.source().machine();
         List<Program> predicted = analysis.programs().stream()
@@ -40,18 +49,14 @@ final class NotChecked {
                 predicted,
                 object -> object.elf().usesStaticTls()
                         && object.load() != object.load().process().startup());
-        if (!late.isEmpty()) {
-            limits.add("whether static TLS has room for " + Words.list(late));
-        }
+
         List<String> openers = files(
                 predicted,
                 object -> !catalogue.isRuntime(object.name())
                         && !Starters.COMMANDS.isShell(object.name())
                         && Languages.runBy(object.file()).isEmpty()
                         && object.elf().symbols().importNamed(DLOPEN).isPresent());
-        if (!openers.isEmpty() && !analysis.scenario().linkTime()) {
-            limits.add("what else " + Words.subjects(openers, "open") + " with dlopen");
-        }
+
         predicted.stream()
                 .flatMap(program -> program.language().stream())
                 .distinct()
@@ -67,7 +72,29 @@ final class NotChecked {
             limits.add("glibc-hwcaps (no CPU given)");
         }
         analysis.jobs().forEach(job -> limits.addAll(job.notChecked()));
-        return limits.stream().distinct().toList();
+        return new NotChecked(limits, late, analysis.scenario().linkTime() ? List.of() : openers);
+    }
+
+    /** Of an answer that rests on both. */
+    public NotChecked plus(NotChecked other) {
+        return new NotChecked(
+                union(limits, other.limits), union(lateTls, other.lateTls), union(openers, other.openers));
+    }
+
+    private static List<String> union(List<String> some, List<String> more) {
+        return Stream.concat(some.stream(), more.stream()).distinct().toList();
+    }
+
+    /** Each completes "Not checked: ". */
+    public List<String> clauses() {
+        Set<String> clauses = new LinkedHashSet<>(limits);
+        if (!lateTls.isEmpty()) {
+            clauses.add("whether static TLS has room for " + Words.list(lateTls));
+        }
+        if (!openers.isEmpty()) {
+            clauses.add("what else " + Words.subjects(openers, "open") + " with dlopen");
+        }
+        return List.copyOf(clauses);
     }
 
     /** The names of the loaded files that pass a test, which each takes once. */

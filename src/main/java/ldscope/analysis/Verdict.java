@@ -48,7 +48,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         return new Verdict(
                 headline(analysis),
                 counts.isEmpty() ? "no findings" : String.join(", ", counts),
-                NotChecked.of(analysis));
+                NotChecked.of(analysis).clauses());
     }
 
     /** Whether some of the very thing that was asked about could not be examined. */

@@ -139,6 +139,6 @@ final class DiffCommand extends Subcommand {
         } else {
             DiffText.print(fleet, output.verbose, console.terminal());
         }
-        return fleet.groups().size() == 1 ? Cli.CLEAN : Cli.FOUND;
+        return FailOn.status(fleet);
     }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
+import ldscope.compare.Fleet;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.report.Baseline;
@@ -44,6 +45,11 @@ final class FailOn {
         return findings.stream().anyMatch(finding -> counts(finding.severity()) && baseline.isNew(finding))
                 ? Cli.FOUND
                 : Cli.CLEAN;
+    }
+
+    /** That of {@code diff}, which has no such option. */
+    static int status(Fleet fleet) {
+        return fleet.groups().size() > 1 ? Cli.FOUND : fleet.isIncomplete() ? Cli.COULD_NOT_RUN : Cli.CLEAN;
     }
 
     /** An answer that was withheld is never a clean one. */

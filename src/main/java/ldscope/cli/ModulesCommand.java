@@ -61,7 +61,7 @@ final class ModulesCommand extends Subcommand {
                 : Optional.empty();
         SiteCheck check = pairs.map(ModuleConflicts::check)
                 .orElseGet(() -> SiteCheck.of(source, scenario, modules, console.progress()));
-        ModulesReport report = new ModulesReport(check, pairs, failOn.baseline);
+        ModulesReport report = new ModulesReport(source, check, pairs, failOn.baseline);
         if (output.isJson()) {
             report.json(console.out());
         } else {

@@ -100,7 +100,7 @@ final class OpenCommand extends Subcommand {
         DiffText.print(fleet, false, console.terminal());
         console.flush();
         console.complain("no window: " + noWindow.get() + ", so this is what 'ldscope diff' prints");
-        return fleet.groups().size() == 1 ? Cli.CLEAN : Cli.FOUND;
+        return FailOn.status(fleet);
     }
 
     private List<Function<Progress, Source>> sources(Console console) {

@@ -30,10 +30,6 @@ final class Output {
     }
 
     /** Prints what {@code check} says. */
-    void check(Analysis analysis, Console console) {
-        check(analysis, Baseline.NONE, console);
-    }
-
     void check(Analysis analysis, Baseline baseline, Console console) {
         if (isJson()) {
             CheckJson.print(analysis, baseline, console.out());

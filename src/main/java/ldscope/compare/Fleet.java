@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.NotChecked;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
 import ldscope.diagnosis.Finding;
@@ -27,8 +28,28 @@ import ldscope.sysroot.Sysroot;
 import ldscope.trace.Recording;
 import ldscope.trace.Run;
 
-/** Many nodes, in groups that resolve alike. */
-public record Fleet(List<Group> groups) {
+/**
+ * Many nodes, in groups that resolve alike.
+ *
+ * @param notChecked on any of them
+ * @param isIncomplete whether one could not be followed to its verdict, so that it may differ unseen
+ */
+public record Fleet(
+        List<Group> groups,
+        @Internal NotChecked notChecked,
+        @Internal boolean isIncomplete) {
+    @Internal
+    public Fleet {}
+
+    public Fleet(List<Group> groups) {
+        this(groups, NotChecked.NOTHING, false);
+    }
+
+    /** The number of nodes. */
+    @Internal
+    public int size() {
+        return groups.stream().mapToInt(group -> group.nodes.size()).sum();
+    }
     /** Its differences are from the first group. They have no nodes or edges, so that no analysis is kept alive. */
     public record Group(
             List<String> nodes,
@@ -53,12 +74,15 @@ public record Fleet(List<Group> groups) {
     /** Such as "3 of 1000 nodes differ, in 2 ways". */
     @Internal
     public String headline() {
-        int all = groups.stream().mapToInt(group -> group.nodes.size()).sum();
+        int all = size();
         int odd = all - groups.get(0).nodes.size();
-        return odd == 0
-                ? "All " + all + " nodes resolve alike"
-                : odd + " of " + all + (odd == 1 ? " nodes differs" : " nodes differ") + " from the rest"
-                        + (groups.size() > 2 ? ", in " + (groups.size() - 1) + " ways" : "");
+        if (odd == 0) {
+            return isIncomplete
+                    ? "No difference in what could be followed on " + all + " nodes"
+                    : "All " + all + " nodes resolve alike";
+        }
+        return odd + " of " + all + (odd == 1 ? " nodes differs" : " nodes differ") + " from the rest"
+                + (groups.size() > 2 ? ", in " + (groups.size() - 1) + " ways" : "");
     }
 
     /** All that an analysis takes from a source besides its files. */
@@ -91,28 +115,47 @@ public record Fleet(List<Group> groups) {
         Map<String, String> labels = labels(names);
         String usual = classes.get(0).names().get(0);
         Analysis baseline = sorter.analyse(open.apply(usual));
-        return new Fleet(classes.stream()
-                .map(alike -> {
-                    Outcome outcome = alike.against().equals(usual)
-                            ? alike.outcome()
-                            : outcome(Comparison.of(
-                                    baseline,
-                                    sorter.analyse(open.apply(alike.names().get(0)))));
-                    return new Group(
-                            alike.names().stream().map(labels::get).toList(),
-                            outcome.verdict,
-                            outcome.differences,
-                            outcome.worst);
-                })
-                .toList());
+        return new Fleet(
+                classes.stream()
+                        .map(alike -> {
+                            Outcome outcome = alike.against().equals(usual)
+                                    ? alike.outcome()
+                                    : outcome(Comparison.of(
+                                            baseline,
+                                            sorter.analyse(
+                                                    open.apply(alike.names().get(0)))));
+                            return new Group(
+                                    alike.names().stream().map(labels::get).toList(),
+                                    outcome.verdict,
+                                    outcome.differences,
+                                    outcome.worst);
+                        })
+                        .toList(),
+                sorter.notChecked,
+                sorter.isIncomplete);
     }
 
     /** Nodes that resolve alike, and how they differ from the node that they were first held {@code against}. */
     private record Alike(List<String> names, String against, Outcome outcome) {}
 
-    private record Sorter(Function<String, Source> open, Function<Source, Scenario> scenario, Progress progress) {
+    private static final class Sorter {
+        private final Function<String, Source> open;
+        private final Function<Source, Scenario> scenario;
+        private final Progress progress;
+        private NotChecked notChecked = NotChecked.NOTHING;
+        private boolean isIncomplete;
+
+        Sorter(Function<String, Source> open, Function<Source, Scenario> scenario, Progress progress) {
+            this.open = open;
+            this.scenario = scenario;
+            this.progress = progress;
+        }
+
         Analysis analyse(Source source) {
-            return Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
+            Analysis node = Analysis.run(source, scenario.apply(source).checkingFixes(false), Progress.NONE);
+            notChecked = notChecked.plus(NotChecked.of(node));
+            isIncomplete |= Verdict.isWithheld(node);
+            return node;
         }
 
         /**

@@ -47,6 +47,7 @@ public final class CheckJson {
                     analysis.programs(),
                     (program, unused) -> program(program, waiting.contains(program.path()), json));
             findings(json, analysis.findings(), analysis.ignored(), analysis::packagesOf, baseline);
+            Limits.of(analysis).json(json);
         });
     }
 

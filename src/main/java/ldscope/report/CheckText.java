@@ -73,21 +73,17 @@ public final class CheckText {
             shown.stream()
                     .filter(finding -> verbose || finding.severity() != Severity.NOTE)
                     .forEach(finding -> headline(finding, out));
-            return;
+        } else {
+            summary(shown, out);
+            findings(shown, analysis::packagesOf, verbose, out);
         }
-        summary(shown, out);
-        findings(shown, analysis::packagesOf, verbose, out);
         ignored(analysis.ignored(), verbose, out);
-        if (!analysis.reaches(Severity.ERROR) && !verdict.notChecked().isEmpty()) {
-            out.line().line(Style.FAINT, "Not checked: " + String.join("; ", verdict.notChecked()) + ".");
-        }
-        if (analysis.source().kind() != Source.Kind.THIS_MACHINE
-                && analysis.findings().stream()
-                        .flatMap(finding -> finding.fixes().stream())
-                        .anyMatch(Fix::verified)) {
+        if (!form.brief()
+                && analysis.source().kind() != Source.Kind.THIS_MACHINE
+                && shown.stream().flatMap(finding -> finding.fixes().stream()).anyMatch(Fix::verified)) {
             out.line().line(Style.FAINT, "The paths are those of the examined system: apply fixes there.");
         }
-        analysis.source().caveats().forEach(caveat -> out.line(Style.FAINT, caveat));
+        new Limits(verdict.notChecked(), analysis.source().caveats()).text(out);
     }
 
     /** The first line of every text output. */

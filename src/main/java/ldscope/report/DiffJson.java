@@ -39,6 +39,7 @@ public final class DiffJson {
             }
             json.writeEndArray();
             Json.strings(json, "ambiguous", comparison.matching().ambiguities());
+            Limits.of(comparison).json(json);
         });
     }
 
@@ -59,6 +60,7 @@ public final class DiffJson {
                 Json.strings(json, "nodes", group.nodes());
                 json.writeStringField("verdict", group.verdict());
             });
+            Limits.of(fleet).json(json);
         });
     }
 

@@ -81,28 +81,29 @@ public final class DiffText {
                     comparison.tally() + ", from left to right"
                             + (more ? " (--verbose prints what each sums up)." : "."));
         }
+        Limits.of(comparison).text(out);
     }
 
     public static void print(Fleet fleet, boolean verbose, Terminal out) {
-        Fleet.Group usual = fleet.groups().get(0);
-        int total =
-                fleet.groups().stream().mapToInt(group -> group.nodes().size()).sum();
         if (fleet.groups().size() == 1) {
-            out.line(Style.GOOD, "All " + total + " nodes resolve alike.").line(usual.verdict() + ".");
-            return;
+            out.line(fleet.isIncomplete() ? Style.WARNING : Style.GOOD, fleet.headline() + ".")
+                    .line(fleet.groups().get(0).verdict() + ".");
+        } else {
+            out.line(fleet.size() + " nodes resolve in " + fleet.groups().size()
+                    + " ways. Each group is compared with the first, the largest.");
+            fleet.groups()
+                    .forEach(group -> group(group, group.equals(fleet.groups().get(0)), verbose, out.line()));
         }
-        out.line(total + " nodes resolve in " + fleet.groups().size()
-                + " ways. Each group is compared with the first, the largest.");
-        for (Fleet.Group group : fleet.groups()) {
-            List<String> nodes = group.nodes();
-            boolean allNamed =
-                    nodes.size() > 4 && (verbose || (!group.equals(usual) && nodes.size() <= MOST_NODES_NAMED));
-            out.line()
-                    .text(Style.STRONG, allNamed ? String.join(", ", nodes) : Words.list(nodes))
-                    .line(Style.FAINT, " (" + Words.count(nodes.size(), "node") + ")");
-            out.line("  " + group.verdict() + ".");
-            group.differences().forEach(difference -> line(difference, verbose, out));
-        }
+        Limits.of(fleet).text(out);
+    }
+
+    private static void group(Fleet.Group group, boolean isUsual, boolean verbose, Terminal out) {
+        List<String> nodes = group.nodes();
+        boolean allNamed = nodes.size() > 4 && (verbose || (!isUsual && nodes.size() <= MOST_NODES_NAMED));
+        out.text(Style.STRONG, allNamed ? String.join(", ", nodes) : Words.list(nodes))
+                .line(Style.FAINT, " (" + Words.count(nodes.size(), "node") + ")");
+        out.line("  " + group.verdict() + ".");
+        group.differences().forEach(difference -> line(difference, verbose, out));
     }
 
     /** Unless the headline has named them all. */

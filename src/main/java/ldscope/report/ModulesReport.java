@@ -17,10 +17,11 @@ import ldscope.modules.Modulefile;
 import ldscope.report.Terminal.Style;
 import ldscope.report.TextTable.Cell;
 import ldscope.shell.Quoting;
+import ldscope.source.Source;
 
 /** {@code modules} as text and as JSON. */
 @Internal
-public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts, Baseline baseline) {
+public record ModulesReport(Source source, SiteCheck check, Optional<ModuleConflicts> conflicts, Baseline baseline) {
     /** Of the modules that break one in the same way, this many get a line each. */
     private static final int MOST_PAIRS = 3;
 
@@ -85,6 +86,11 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                             "For the evidence and the fixes: ldscope modules "
                                     + Quoting.quote(check.rows().get(0).module().name()));
         }
+        limits().text(out);
+    }
+
+    private Limits limits() {
+        return new Limits(check.notChecked().clauses(), source.caveats());
     }
 
     private static Style style(Health health) {
@@ -158,6 +164,7 @@ public record ModulesReport(SiteCheck check, Optional<ModuleConflicts> conflicts
                         Json.strings(json, "breaks", conflict.breaks());
                         json.writeStringField("message", conflict.why());
                     });
+            limits().json(json);
         });
     }
 }

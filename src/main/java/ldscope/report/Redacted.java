@@ -1,5 +1,6 @@
 package ldscope.report;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.NotChecked;
 import ldscope.analysis.Scenario;
 import ldscope.compare.Comparison;
 import ldscope.compare.Fleet;
@@ -99,16 +101,18 @@ public final class Redacted {
                 .flatMap(group -> group.nodes().stream())
                 .sorted()
                 .toList();
-        return new Fleet(fleet.groups().stream()
-                .map(group -> Fleet.Group.like(
-                        Comparison.of(
-                                usual,
-                                group.differences().isEmpty()
-                                        ? usual
-                                        : of(nodes.analyse(group.nodes().get(0), progress), words, progress)),
-                        group.nodes().stream()
-                                .map(node -> "node-" + (Collections.binarySearch(all, node) + 1))
-                                .toList()))
-                .toList());
+        List<Fleet.Group> groups = new ArrayList<>();
+        NotChecked notChecked = NotChecked.NOTHING;
+        for (Fleet.Group group : fleet.groups()) {
+            Analysis node = group.differences().isEmpty()
+                    ? usual
+                    : of(nodes.analyse(group.nodes().get(0), progress), words, progress);
+            List<String> numbered = group.nodes().stream()
+                    .map(name -> "node-" + (Collections.binarySearch(all, name) + 1))
+                    .toList();
+            groups.add(Fleet.Group.like(Comparison.of(usual, node), numbered));
+            notChecked = notChecked.plus(NotChecked.of(node));
+        }
+        return new Fleet(groups, notChecked, fleet.isIncomplete());
     }
 }

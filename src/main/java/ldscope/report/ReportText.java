@@ -143,6 +143,7 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
                                     part -> part.list(all.stream()
                                             .flatMap(difference -> difference.details().stream())
                                             .toList()));
+                    Limits.of(comparison).write(page);
                 },
                 signature(right));
     }
@@ -176,6 +177,7 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
                                     "All its nodes", part -> part.code("text", TextTable.wrapped(group.nodes(), 100)));
                         }
                     }
+                    Limits.of(fleet).write(page);
                 },
                 signature(false));
     }
@@ -226,11 +228,8 @@ public record ReportText(String title, List<Finding> findings, Consumer<ReportWr
         page.folded("All packages", part -> part.code("text", ReportSections.packages(stack)))
                 .folded("Other findings", part -> part.list(ReportSections.brief(others)))
                 .folded("Where the loader looked", part -> ReportSections.searches(faults, part))
-                .folded("What is loaded at start-up", part -> ReportSections.loaded(analysis, full, part))
-                .folded(
-                        "What was not checked",
-                        part -> part.list(Verdict.of(analysis).notChecked())
-                                .list(analysis.source().caveats()));
+                .folded("What is loaded at start-up", part -> ReportSections.loaded(analysis, full, part));
+        Limits.of(analysis).write(page);
     }
 
     /** The errors and warnings that only this side has. */

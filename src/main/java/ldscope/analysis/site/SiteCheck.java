@@ -11,6 +11,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Loads;
+import ldscope.analysis.NotChecked;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.world.World;
 import ldscope.diagnosis.Cause;
@@ -52,7 +53,7 @@ public record SiteCheck(List<Row> rows) {
      * @param programs how many it has
      * @param findings its errors and warnings, worst first. They have no edges: a thousand modules' processes would not fit in memory.
      */
-    public record Row(Modulefile module, Health health, int programs, List<Finding> findings) {}
+    public record Row(Modulefile module, Health health, int programs, List<Finding> findings, NotChecked notChecked) {}
 
     /** Whether the source has a module tool, or its answers. It calls nothing. */
     public static boolean isSite(Source source) {
@@ -152,7 +153,7 @@ public record SiteCheck(List<Row> rows) {
             List<Finding> shown = new ArrayList<>();
             fault.ifPresent(whole -> new IgnorePatterns(scenario.ignored())
                     .sort(whole, Claim.alone(whole.cause(), whole).cases(), cases -> fault, shown, new ArrayList<>()));
-            return row(module, 0, shown);
+            return row(module, 0, shown, NotChecked.NOTHING);
         }
         try {
             Analysis analysis = Analysis.run(
@@ -177,9 +178,14 @@ public record SiteCheck(List<Row> rows) {
                                     programs == 0 && stopsALibrary(finding) ? finding.as(Severity.ERROR) : finding)
                             .map(Finding::withoutGraph)
                             .sorted(Finding.ORDER)
-                            .toList());
+                            .toList(),
+                    NotChecked.of(analysis));
         } catch (Refusal e) {
-            return row(module, 0, List.of(ModuleFaults.unknown(module, String.valueOf(e.getMessage()))));
+            return row(
+                    module,
+                    0,
+                    List.of(ModuleFaults.unknown(module, String.valueOf(e.getMessage()))),
+                    NotChecked.NOTHING);
         }
     }
 
@@ -190,11 +196,15 @@ public record SiteCheck(List<Row> rows) {
                 || finding.kind() == Kind.BAD_FILE;
     }
 
-    private static Row row(Modulefile module, int programs, List<Finding> findings) {
+    private static Row row(Modulefile module, int programs, List<Finding> findings, NotChecked notChecked) {
         Health health = findings.stream().anyMatch(finding -> finding.severity() == Severity.ERROR)
                 ? Health.BROKEN
                 : findings.stream().anyMatch(finding -> finding.kind() == Kind.UNKNOWN) ? Health.UNKNOWN : Health.OK;
-        return new Row(module, health, programs, findings);
+        return new Row(module, health, programs, findings, notChecked);
+    }
+
+    public NotChecked notChecked() {
+        return rows.stream().map(Row::notChecked).reduce(NotChecked.NOTHING, NotChecked::plus);
     }
 
     public long count(Health health) {
