@@ -21,12 +21,14 @@ class DocumentedExamplesTest {
     private static final Pattern EXAMPLE =
             Pattern.compile("^\\$ \\./ldscope (.*sample-sysroots.*)\\n((?:(?!\\$ |```).*\\n)*)", Pattern.MULTILINE);
 
+    private static final Pattern WORD = Pattern.compile("'[^']*'|\\S+");
+
     private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> pages = Files.list(Path.of("docs"))) {
             return Stream.concat(
-                            Stream.of(Path.of("README.md")),
+                            Stream.of(Path.of("README.md"), Path.of("sample-sysroots/README.md")),
                             pages.filter(file -> file.toString().endsWith(".md"))
                                     .sorted())
                     .toList();
@@ -50,9 +52,11 @@ class DocumentedExamplesTest {
         String pattern = Arrays.stream(shown.strip().split("\n"))
                 .map(line -> line.strip().equals("...") ? "(?s:.*)" : Pattern.quote(line + "\n"))
                 .collect(Collectors.joining());
-        assertThat(Invocation.of((Object[]) arguments.split(" +")).out())
-                .as(page.toString())
-                .matches(pattern);
+        Object[] words = WORD.matcher(arguments)
+                .results()
+                .map(word -> word.group().replace("'", ""))
+                .toArray();
+        assertThat(Invocation.of(words).out()).as(page.toString()).matches(pattern);
     }
 
     @ParameterizedTest
