@@ -126,7 +126,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"diagnosis", "analysis", "diagram", "desktop"})
+    @ValueSource(strings = {"packages", "diagnosis", "analysis", "diagram", "desktop"})
     void theRoomsOfAPackageFormNoCycle(String layer) {
         SlicesRuleDefinition.slices()
                 .matching("ldscope." + layer + ".(*)..")

@@ -12,7 +12,7 @@ import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** What is examined: the folders that were named, and the install of each program or {@code bin} or {@code lib} that was. */
-final class Extent {
+public final class Extent {
     private final List<String> folders = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
     private final Set<String> installs = new LinkedHashSet<>();
@@ -28,8 +28,7 @@ final class Extent {
                 folders.add(folder.path());
                 String install = Prefixes.around(folder.path());
                 inSystem |= install.equals(Prefixes.SYSTEM);
-                // A folder such as /usr/lib/jvm is an install of its own, and takes the rest of the system from
-                // outside.
+                // A folder such as /usr/lib/jvm is an install of its own.
                 installs.add(
                         install.equals(Prefixes.SYSTEM) && isBelowSystemFolder(folder.path())
                                 ? folder.path()
@@ -39,7 +38,7 @@ final class Extent {
     }
 
     /** {@code /usr/local} lies in {@code /usr}, but is no part of the system's install. */
-    boolean holds(String path) {
+    public boolean holds(String path) {
         for (String install : installs) {
             if (install.equals(Prefixes.SYSTEM)
                     ? Prefixes.isInSystemFolders(PosixPath.parent(path))
@@ -52,7 +51,7 @@ final class Extent {
     }
 
     /** Whether a path lies in one of the folders themselves. */
-    boolean scans(String path) {
+    public boolean scans(String path) {
         for (String folder : folders) {
             if (PosixPath.isWithin(path, folder)) {
                 return true;
@@ -66,7 +65,7 @@ final class Extent {
     }
 
     /** Whether any of it is the system's, so that the system's records bear on it. */
-    boolean holdsSystem() {
+    public boolean holdsSystem() {
         return inSystem || holds("/usr/lib/libc.so");
     }
 
@@ -75,7 +74,7 @@ final class Extent {
     }
 
     /** Whether the user pointed at this file or prefix, or at something in it. */
-    boolean pointsInto(String place) {
+    public boolean pointsInto(String place) {
         return Stream.concat(folders.stream(), files.stream()).anyMatch(path -> PosixPath.isWithin(path, place));
     }
 }

@@ -4,10 +4,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.catalogue.CaptureRules;
+import ldscope.packages.managers.Databases;
+import ldscope.packages.managers.Records;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
@@ -18,12 +19,12 @@ final class InstallFinder {
             Pattern.compile(".*/(glibc-hwcaps/[^/]+|" + String.join("|", CaptureRules.words("cpu-folders")) + ")");
 
     private final Records records;
-    private final Function<RootFile, Optional<InstalledPackage>> listedOwner;
+    private final Databases databases;
     private final Map<String, String> byFolder = new HashMap<>();
 
-    InstallFinder(Records records, Function<RootFile, Optional<InstalledPackage>> listedOwner) {
+    InstallFinder(Records records, Databases databases) {
         this.records = records;
-        this.listedOwner = listedOwner;
+        this.databases = databases;
     }
 
     String of(String path) {
@@ -53,10 +54,8 @@ final class InstallFinder {
     }
 
     private boolean isInManagedPrefix(String prefix) {
-        return Stream.of(Manager.values())
-                .filter(manager ->
-                        manager.has(PackageManager.Scope.ENVIRONMENT) || manager.has(PackageManager.Scope.PREFIX))
-                .flatMap(manager -> manager.tool().orElseThrow().placesOver(records, prefix + "/file").stream())
+        return Stream.of(Manager.Scope.ENVIRONMENT, Manager.Scope.PREFIX)
+                .flatMap(scope -> databases.prefixesOver(prefix + "/file", scope).stream())
                 .anyMatch(place -> !place.equals(prefix));
     }
 
@@ -100,9 +99,8 @@ final class InstallFinder {
         return records.names(folder).stream()
                 .sorted(Comparator.comparing(name -> !name.contains(".so")))
                 .flatMap(name -> records.sysroot.file(PosixPath.join(folder, name)).stream())
-                .filter(file ->
-                        PosixPath.parent(file.path()).equals(folder) && ListedPackage.couldBeLoaded(file.path()))
+                .filter(file -> PosixPath.parent(file.path()).equals(folder) && Listing.couldBeLoaded(file.path()))
                 .findFirst()
-                .flatMap(listedOwner);
+                .flatMap(databases::owner);
     }
 }

@@ -1,9 +1,7 @@
 package ldscope.packages;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,9 @@ import java.util.function.Function;
 import ldscope.catalogue.Implementations;
 import ldscope.catalogue.Knowledge;
 import ldscope.elf.Reading;
+import ldscope.packages.inference.Inference;
+import ldscope.packages.managers.Databases;
+import ldscope.packages.managers.Records;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -20,20 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The package of each file of one sysroot. Nothing is read until it is asked for. Any thread may ask. */
 public final class Owners {
-    private record Readers(Titles titles, Databases databases, Inference inference) {}
 
     private final Records records;
     private final Extent extent;
+    private final Titles titles;
+    private final Databases databases;
     private final InstallFinder installs;
     private final Knowledge catalogue;
     private final Function<RootFile, String> declared;
     private final Map<RootFile, InstalledPackage> byFile = new HashMap<>();
-    private @Nullable Readers readers;
+    private @Nullable Inference inference;
     private @Nullable List<Listing> gone;
     private Map<String, String> damagedInScan = Map.of();
     private final Map<String, InstalledPackage> byLostPath = new HashMap<>();
-    /** Those of RPATHs whose prefix is known to be there. */
-    private final Set<String> searchFolders = new HashSet<>();
 
     /**
      * The owners as someone sees them who examines these paths.
@@ -45,16 +45,15 @@ public final class Owners {
         this.extent = new Extent(sysroot, examined);
         this.catalogue = catalogue;
         this.declared = declared;
-        this.installs = new InstallFinder(records, file -> readers().databases().owner(file));
+        this.titles = new Titles(catalogue);
+        this.databases = new Databases(records, titles, extent);
+        this.installs = new InstallFinder(records, databases);
     }
 
     public synchronized InstalledPackage of(RootFile file) {
         return byFile.computeIfAbsent(
                 file,
-                unknown -> readers()
-                        .databases()
-                        .owner(file)
-                        .orElseGet(() -> readers().inference().of(file)));
+                unknown -> databases.owner(file).orElseGet(() -> inference().of(file)));
     }
 
     /** The owner of the file at a path, or of one that {@link #gone} or {@link #lost} has told of. */
@@ -79,17 +78,16 @@ public final class Owners {
                     .filter(extent::scans)
                     .map(PosixPath::parent)
                     .forEach(places::add);
-            gone = places.isEmpty()
-                    ? List.of()
-                    : readers()
-                            .databases()
-                            .gone(places.stream()
-                                    .map(folder -> PosixPath.join(folder, "file"))
-                                    .toList());
+            gone = databases.gone(places);
             damagedInScan = records.damaged();
             gone.forEach(listing -> byLostPath.put(listing.path(), listing.owner()));
         }
         return gone;
+    }
+
+    /** The folders of a file's search path that lie in one of Spack's builds which is gone. */
+    public synchronized List<Listing> goneDependencies(RootFile file) {
+        return databases.goneDependencies(file);
     }
 
     /** The libraries of this stem that the managers of a file list. */
@@ -98,14 +96,14 @@ public final class Owners {
     }
 
     private List<Listing> listed(String beside, String library, boolean thorough) {
-        return readers().databases().over(beside).stream()
+        return databases.over(beside).stream()
                 .flatMap(database -> database.withStem(library, thorough).stream())
                 .toList();
     }
 
     /** Whether any manager's database covers a real folder. */
     public synchronized boolean listsFilesIn(String folder) {
-        return !readers().databases().over(PosixPath.join(folder, "any")).isEmpty();
+        return !databases.over(PosixPath.join(folder, "any")).isEmpty();
     }
 
     /** Where they list a library of this very name that is not there; for a link to nothing, the file that it should lead to. */
@@ -125,12 +123,18 @@ public final class Owners {
                 .map(listing -> endOf(beside, listing))
                 .or(() -> records.sysroot.file(beside).stream()
                         .flatMap(file -> goneDependencies(file).stream())
-                        .filter(folder -> Spack.isNamedAfter(
-                                library, folder.owner(), readers().titles()))
+                        .filter(folder -> isNamedAfter(library, folder.owner()))
                         .map(folder -> new Listing(folder.owner(), PosixPath.join(folder.path(), library)))
                         .findFirst());
         lost.ifPresent(listing -> byLostPath.put(listing.path(), listing.owner()));
         return lost;
+    }
+
+    /** A build that is gone lists nothing, so only names tell which library was its. */
+    private boolean isNamedAfter(String library, InstalledPackage build) {
+        return titles.ofFile(library).stream()
+                        .anyMatch(known -> known.title().equals(build.project().title()))
+                || (!Titles.clue(library).isEmpty() && Titles.clue(library).equals(Titles.clue(build.name())));
     }
 
     /** The file is often another package's than its links, and reinstalling those would bring nothing back. */
@@ -148,7 +152,7 @@ public final class Owners {
 
     /** The versions and builds of another package that a file's own package asks for, as its manager spells them. */
     public synchronized Optional<String> specFor(InstalledPackage needed, RootFile file) {
-        return readers().databases().over(file.path()).stream()
+        return databases.over(file.path()).stream()
                 .flatMap(database -> database.specsOf(of(file)).stream())
                 .filter(spec -> spec.startsWith(needed.name() + " "))
                 .findFirst();
@@ -156,11 +160,13 @@ public final class Owners {
 
     /** The projects that conda installs for this one, whether or not it links with them. */
     public synchronized List<Project> dependenciesOf(Project project) {
-        return Conda.prefixOf(records, PosixPath.join(project.prefix(), "file")).isEmpty()
-                ? List.of()
-                : readers().databases().over(PosixPath.join(project.prefix(), "file")).stream()
-                        .flatMap(database -> database.dependenciesOf(project).stream())
-                        .toList();
+        String path = PosixPath.join(project.prefix(), "file");
+        if (!isInConda(path)) {
+            return List.of();
+        }
+        return databases.over(path).stream()
+                .flatMap(database -> database.dependenciesOf(project).stream())
+                .toList();
     }
 
     /**
@@ -168,11 +174,10 @@ public final class Owners {
      * that no manager lists, the files that have been asked about. A path may lead through links to folders.
      */
     public synchronized List<String> filesOf(InstalledPackage owner) {
-        if (owner.manager().has(PackageManager.Scope.PREFIX)) {
+        if (owner.manager().scope == Manager.Scope.PREFIX) {
             return List.of(owner.prefix());
         }
-        return readers()
-                .databases()
+        return databases
                 .of(owner)
                 .map(database -> database.filesOf(owner))
                 .orElseGet(() -> byFile.keySet().stream()
@@ -184,16 +189,14 @@ public final class Owners {
 
     /** Whether a file is still the one that its package installed. If the sizes agree it is read whole, unless it is larger than the limit. */
     public synchronized Integrity integrity(RootFile file, long mostRead) {
-        return readers()
-                .databases()
+        return databases
                 .owner(file)
-                .flatMap(owner ->
-                        readers().databases().of(owner).map(database -> database.integrity(owner, file, mostRead)))
+                .flatMap(owner -> databases.of(owner).map(database -> database.integrity(owner, file, mostRead)))
                 .orElse(Integrity.Unchanged.NOT_COMPARED);
     }
 
     public PackageCommands commands() {
-        return new PackageCommands(records);
+        return new PackageCommands(databases.tools());
     }
 
     /**
@@ -209,24 +212,28 @@ public final class Owners {
         return installOf(PosixPath.join(folder, "file"));
     }
 
-    /** Whether two files are of one install.  */
+    /** Whether two files are of one install. */
     public boolean isSameInstall(String one, String other) {
         return installOf(one).equals(installOf(other));
     }
 
     /** Whether conda keeps the prefix of this file. It reads no database. */
     public boolean isInConda(RootFile file) {
-        return Conda.prefixOf(records, file.path()).isPresent();
+        return isInConda(file.path());
+    }
+
+    private boolean isInConda(String path) {
+        return !databases.prefixesOver(path, Manager.Scope.ENVIRONMENT).isEmpty();
     }
 
     /** The project that a library of this name would belong to, if the catalogue knows it. */
     public synchronized Optional<String> titleOf(String library) {
-        return readers().titles().ofFile(library).stream().findFirst().map(Titles.Entry::title);
+        return titles.ofFile(library).stream().findFirst().map(Titles.Entry::title);
     }
 
     /** That project's part in a stack. */
     public synchronized Project.Role roleOf(String library) {
-        return readers().titles().ofFile(library).stream()
+        return titles.ofFile(library).stream()
                 .findFirst()
                 .map(Titles.Entry::role)
                 .orElse(Project.Role.OTHER);
@@ -248,24 +255,10 @@ public final class Owners {
         return damagedInScan;
     }
 
-    private Readers readers() {
-        if (readers == null) {
-            Titles titles = new Titles(catalogue);
-            readers = new Readers(
-                    titles,
-                    new Databases(records, titles, extent),
-                    new Inference(records, titles, new Implementations(catalogue), extent, declared));
+    private Inference inference() {
+        if (inference == null) {
+            inference = new Inference(records, titles, new Implementations(catalogue), extent, declared);
         }
-        return readers;
-    }
-
-    /** The folders of a file's search path that lie in one of Spack's builds which is gone. */
-    public synchronized List<Listing> goneDependencies(RootFile file) {
-        List<Listing> folders = new ArrayList<>();
-        Spack.goneDependencies(records, file, searchFolders)
-                .forEach((folder, build) -> new Database(records, readers().titles(), build, Set.of())
-                        .owner(file)
-                        .ifPresent(owner -> folders.add(new Listing(owner, folder))));
-        return folders;
+        return inference;
     }
 }

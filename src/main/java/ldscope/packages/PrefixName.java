@@ -11,14 +11,14 @@ import ldscope.sysroot.PosixPath;
  *
  * @param version empty if it says none
  */
-record PrefixName(String name, String version) {
+public record PrefixName(String name, String version) {
     private static final String VERSION = "v?(\\d+(?:\\.\\d+)+[a-z0-9]*|\\d{4,})(?:[-_+.].*)?";
     private static final Pattern JOINED = Pattern.compile("([A-Za-z].*?)[-_]" + VERSION);
     private static final Pattern ALONE = Pattern.compile(VERSION);
     /** These say where a build was put, and not of what. */
     private static final Set<String> NAMELESS = Set.of("install", "inst", "build", "release", "prefix");
 
-    static PrefixName of(String prefix) {
+    public static PrefixName of(String prefix) {
         String last = PosixPath.name(prefix);
         if (NAMELESS.contains(last.toLowerCase(Locale.ROOT)) && prefix.lastIndexOf('/') > 0) {
             return of(PosixPath.parent(prefix));

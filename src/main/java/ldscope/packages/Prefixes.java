@@ -61,7 +61,7 @@ public final class Prefixes {
     }
 
     /** {@code /usr}, or a mere {@code /usr/lib}, as that of {@code /usr/lib/bin}. */
-    static boolean isSystemPrefix(String prefix) {
+    public static boolean isSystemPrefix(String prefix) {
         return prefix.equals(SYSTEM) || isSystemLibraryFolder(prefix);
     }
 
@@ -71,7 +71,7 @@ public final class Prefixes {
     }
 
     /** The top folders that a distribution's packages put programs and libraries in. */
-    static boolean mayBePackaged(String path) {
+    public static boolean mayBePackaged(String path) {
         return isInSystemFolders(PosixPath.parent(path)) || path.startsWith("/usr/") || path.startsWith("/opt/");
     }
 

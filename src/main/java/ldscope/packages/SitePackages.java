@@ -3,6 +3,7 @@ package ldscope.packages;
 import java.util.List;
 import java.util.Optional;
 import ldscope.catalogue.DlopenStrings;
+import ldscope.packages.managers.Wheels;
 import ldscope.sysroot.Sysroot;
 
 /** The folders that Python packages are installed in, by their names alone. Debian calls them {@code dist-packages}. */
@@ -41,7 +42,7 @@ public final class SitePackages {
                 .toList();
     }
 
-    /** The libraries and modules that the records in such a folder list, whoever installed them. */
+    /** The libraries and modules that the records in such a folder list. */
     public static List<String> listedObjects(Sysroot sysroot, String site) {
         return Wheels.sharedObjects(sysroot, site);
     }

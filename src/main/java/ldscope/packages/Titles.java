@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import ldscope.catalogue.Knowledge;
 import ldscope.catalogue.Known;
@@ -17,10 +16,10 @@ import ldscope.elf.Soname;
 import ldscope.sysroot.Glob;
 
 /** Looks projects up in the catalogue, by what a manager calls a package or by a file's name. */
-final class Titles {
+public final class Titles {
     /** A project that the catalogue knows. The sections of one name are one project, and the first to set a key has its way. */
-    record Entry(String title, List<Known.Title> sections) {
-        Project.Role role() {
+    public record Entry(String title, List<Known.Title> sections) {
+        public Project.Role role() {
             String role = first(Known.Title::role);
             return Arrays.stream(Project.Role.values())
                     .filter(known -> known.id().equals(role))
@@ -28,15 +27,15 @@ final class Titles {
                     .orElse(Project.Role.OTHER);
         }
 
-        String offspringOf() {
+        public String offspringOf() {
             return first(Known.Title::offspringOf);
         }
 
-        boolean isBundle() {
+        public boolean isBundle() {
             return sections.stream().anyMatch(Known.Title::bundle);
         }
 
-        List<String> all(Function<Known.Title, List<String>> key) {
+        public List<String> all(Function<Known.Title, List<String>> key) {
             return sections.stream()
                     .flatMap(section -> key.apply(section).stream())
                     .toList();
@@ -51,8 +50,8 @@ final class Titles {
         }
     }
 
-    /** @param rank the pattern's place in the catalogue */
-    record Match(String pattern, int rank, Entry project) {}
+    /** A pattern that fits, and its place in the catalogue. */
+    public record Match(String pattern, int rank, Entry project) {}
 
     /** Most patterns are plain names, and a system has thousands of packages. */
     private static final class Patterns {
@@ -79,14 +78,22 @@ final class Titles {
         }
     }
 
+    private final Knowledge catalogue;
     private final Map<String, Entry> byTitle = new LinkedHashMap<>();
-    private final Map<String, List<Entry>> ofFiles = new ConcurrentHashMap<>();
+    private final Map<String, List<Entry>> ofFiles = new HashMap<>();
     private final Patterns packages = new Patterns();
     private final Patterns files = new Patterns();
     private final Patterns folders = new Patterns();
 
     Titles(Knowledge catalogue) {
-        catalogue.titles().forEach(this::add);
+        this.catalogue = catalogue;
+    }
+
+    /** The catalogue's projects are read at the first question, which checking a healthy program never asks. */
+    private void load() {
+        if (byTitle.isEmpty()) {
+            catalogue.titles().forEach(this::add);
+        }
     }
 
     private void add(Known.Title section) {
@@ -103,12 +110,14 @@ final class Titles {
         }
     }
 
-    Optional<Match> ofPackage(String name) {
+    public Optional<Match> ofPackage(String name) {
+        load();
         return packages.all(plain(name)).stream().findFirst();
     }
 
     /** Several, where rivals use one name, as every MPI does {@code libmpi}. */
-    List<Entry> ofFile(String name) {
+    public List<Entry> ofFile(String name) {
+        load();
         return ofFiles.computeIfAbsent(
                 name,
                 unused -> files.all(Soname.stem(Soname.withoutHash(name))).stream()
@@ -117,24 +126,27 @@ final class Titles {
                         .toList());
     }
 
-    Optional<Entry> ofFolder(String name) {
+    public Optional<Entry> ofFolder(String name) {
+        load();
         return folders.all(name).stream().map(Match::project).findFirst();
     }
 
-    Collection<Entry> all() {
+    public Collection<Entry> all() {
+        load();
         return byTitle.values();
     }
 
-    Optional<Entry> named(String title) {
+    public Optional<Entry> named(String title) {
+        load();
         return Optional.ofNullable(byTitle.get(title));
     }
 
-    static String plain(String name) {
+    public static String plain(String name) {
         return name.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** The first word: {@code event} of {@code libevent_core} and of {@code libevent-2.1-7}. */
-    static String clue(String name) {
+    public static String clue(String name) {
         int start = name.startsWith("lib") ? 3 : 0;
         int end = start;
         while (end < name.length() && Character.isLetter(name.charAt(end))) {

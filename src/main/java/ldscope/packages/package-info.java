@@ -1,4 +1,4 @@
-/** Who owns a file. One small reader for each package manager, over a sysroot. */
+/** Who owns a file, and which install it is in. Start from {@code Owners}. */
 @Internal
 package ldscope.packages;
 

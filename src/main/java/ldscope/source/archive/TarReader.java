@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import ldscope.catalogue.CaptureRules.Named;
 import ldscope.elf.Content;
-import ldscope.packages.RpmFiles;
+import ldscope.packages.rpm.RpmFiles;
 import ldscope.source.Scratch;
 import ldscope.source.TemporaryFolder;
 import ldscope.source.snapshot.Budget;

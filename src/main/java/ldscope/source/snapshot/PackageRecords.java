@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import ldscope.catalogue.CaptureRules;
-import ldscope.packages.RpmFiles;
+import ldscope.packages.rpm.RpmFiles;
 import ldscope.sysroot.Entry;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import ldscope.catalogue.CaptureRules;
-import ldscope.packages.RpmFiles;
+import ldscope.packages.rpm.RpmFiles;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;

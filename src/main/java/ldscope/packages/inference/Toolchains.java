@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.inference;
 
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
+import ldscope.packages.Extent;
+import ldscope.packages.Prefixes;
+import ldscope.packages.Project;
+import ldscope.packages.Titles;
+import ldscope.packages.managers.Records;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
@@ -30,7 +35,7 @@ final class Toolchains {
     Optional<Project> around(String prefix) {
         return Stream.iterate(
                         prefix,
-                        folder -> !Prefix.isShared(folder) && !Prefixes.isSystemPrefix(folder),
+                        folder -> !UnmanagedPrefix.isShared(folder) && !Prefixes.isSystemPrefix(folder),
                         PosixPath::parent)
                 .flatMap(folder -> byFolder.computeIfAbsent(folder, this::at).stream())
                 .findFirst();

@@ -1,12 +1,12 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** What one reader found in one place: its packages, and which of them someone asked for. */
-record DatabaseContents(Manager manager, String prefix, List<ListedPackage> packages, Set<String> requested) {
+/** What one manager has in one place: its packages, and which of them someone asked for. */
+public record DatabaseContents(String prefix, List<ListedPackage> packages, Set<String> requested) {
     /** More than anyone types: a lock file or a bootstrap has asked for everything. */
     private static final int MOST_REQUESTED = 20;
 
@@ -20,11 +20,7 @@ record DatabaseContents(Manager manager, String prefix, List<ListedPackage> pack
         return leaves;
     }
 
-    static DatabaseContents ofOne(Manager manager, String prefix, ListedPackage listed, boolean requested) {
-        return new DatabaseContents(manager, prefix, List.of(listed), requested ? Set.of(listed.name) : Set.of());
-    }
-
-    PackageManager tool() {
-        return manager.tool().orElseThrow();
+    static DatabaseContents ofOne(String prefix, ListedPackage listed, boolean requested) {
+        return new DatabaseContents(prefix, List.of(listed), requested ? Set.of(listed.name) : Set.of());
     }
 }

@@ -1,10 +1,11 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,17 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringTokenizer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.elf.Tokens;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Listing;
+import ldscope.packages.Prefixes;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** The database of Debian and its kin. */
-final class Dpkg implements PackageManager {
-    static final String FOLDER = "/var/lib/dpkg";
+public final class Dpkg implements PackageManager {
+    private static final String FOLDER = "/var/lib/dpkg";
     private static final String SEPARATE = FOLDER + "/status.d";
 
     private static final Set<String> BASE_SYSTEM = Set.of("required", "important", "standard");
@@ -41,23 +44,24 @@ final class Dpkg implements PackageManager {
 
     private record Diversion(String to, String by) {}
 
-    @Override
-    public Scope scope() {
-        return Scope.SYSTEM;
+    private final Records records;
+
+    Dpkg(Records records) {
+        this.records = records;
     }
 
     @Override
-    public List<String> placesOver(Records records, String path) {
+    public List<String> placesOver(String path) {
         return Prefixes.mayBePackaged(path) && records.sysroot.folder(FOLDER).isPresent() ? List.of("/") : List.of();
     }
 
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
+    public String reinstall(InstalledPackage owner) {
         return "sudo apt-get install --reinstall " + qualified(owner.name(), owner);
     }
 
     @Override
-    public String install(Records records, String name, InstalledPackage beside) {
+    public String install(String name, InstalledPackage beside) {
         return "sudo apt-get install " + qualified(name, beside);
     }
 
@@ -67,33 +71,35 @@ final class Dpkg implements PackageManager {
     }
 
     @Override
-    public DatabaseContents read(Records records, String place) {
-        List<Map<String, String>> installed = paragraphs(records, FOLDER + "/status");
+    public DatabaseContents read(String place) {
+        List<Map<String, String>> installed = paragraphs(FOLDER + "/status");
         installed.removeIf(fields -> !fields.getOrDefault("Status", "").endsWith(" installed"));
         // An image that was made without dpkg has a file for each package instead, and no Status in it.
         for (String name : records.names(SEPARATE)) {
             if (!name.endsWith(".md5sums")) {
-                installed.addAll(paragraphs(records, SEPARATE + "/" + name));
+                installed.addAll(paragraphs(SEPARATE + "/" + name));
             }
         }
-        Map<String, Diversion> diversions = diversions(records);
-        String own = installed.stream()
-                .map(fields -> fields.getOrDefault("Architecture", "all"))
-                .filter(architecture -> !architecture.equals("all"))
-                .collect(Collectors.groupingBy(architecture -> architecture, LinkedHashMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse("");
+        Map<String, Diversion> diversions = diversions();
+        String own = commonestArchitecture(installed);
         List<ListedPackage> packages = installed.stream()
-                .map(fields -> listed(records, fields, own, diversions))
+                .map(fields -> listed(fields, own, diversions))
                 .toList();
-        return new DatabaseContents(Manager.DPKG, Prefixes.SYSTEM, packages, requested(records, installed));
+        return new DatabaseContents(Prefixes.SYSTEM, packages, requested(installed));
+    }
+
+    private static String commonestArchitecture(List<Map<String, String>> installed) {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        installed.forEach(fields -> counts.merge(fields.getOrDefault("Architecture", "all"), 1, Integer::sum));
+        counts.remove("all");
+        return counts.isEmpty()
+                ? ""
+                : Collections.max(counts.entrySet(), Map.Entry.comparingByValue())
+                        .getKey();
     }
 
     /** Three lines each: the path, where the files that packages list there go instead, and the one package that keeps the path. */
-    private static Map<String, Diversion> diversions(Records records) {
+    private Map<String, Diversion> diversions() {
         List<String> lines = records.lines(FOLDER + "/diversions").orElse(List.of());
         Map<String, Diversion> diversions = new HashMap<>();
         for (int at = 0; at + 2 < lines.size(); at += 3) {
@@ -102,8 +108,8 @@ final class Dpkg implements PackageManager {
         return diversions;
     }
 
-    private static ListedPackage listed(
-            Records records, Map<String, String> fields, String ownArchitecture, Map<String, Diversion> diversions) {
+    private ListedPackage listed(
+            Map<String, String> fields, String ownArchitecture, Map<String, Diversion> diversions) {
         String name = fields.getOrDefault("Package", "");
         String version = fields.getOrDefault("Version", "");
         String source = fields.getOrDefault("Source", name);
@@ -111,11 +117,11 @@ final class Dpkg implements PackageManager {
         String plain = FOLDER + "/info/" + name;
         String list =
                 fields.getOrDefault("Multi-Arch", "").equals("same") ? plain + ":" + fields.get("Architecture") : plain;
-        UnaryOperator<String> place = path -> Optional.ofNullable(diversions.get(path))
-                .filter(diversion -> !diversion.by().equals(name))
-                .map(Diversion::to)
-                .orElse(path);
-        Supplier<Map<String, Recorded>> sums = () -> sums(
+        UnaryOperator<String> place = path -> {
+            Diversion diversion = diversions.get(path);
+            return diversion == null || diversion.by().equals(name) ? path : diversion.to();
+        };
+        Supplier<Map<String, ListedFile>> sums = () -> sums(
                 Stream.of(list, plain, SEPARATE + "/" + name)
                         .flatMap(stem -> records.lines(stem + ".md5sums").stream())
                         .findFirst()
@@ -127,11 +133,11 @@ final class Dpkg implements PackageManager {
                 bracket < 0 ? source : source.substring(0, bracket),
                 upstream(bracket < 0 ? version : source.substring(bracket + 2).replace(")", "")),
                 () -> (fields.containsKey("Status")
-                                ? files(records, list).or(() -> files(records, plain))
+                                ? files(list).or(() -> files(plain))
                                 : Optional.of(List.copyOf(sums.get().keySet())))
                         .map(paths -> ListedPackage.Contents.of(paths.stream()
                                 .map(place)
-                                .filter(ListedPackage::couldBeLoaded)
+                                .filter(Listing::couldBeLoaded)
                                 .toList())));
         String architecture = fields.getOrDefault("Architecture", "all");
         listed.build = architecture.equals("all") || architecture.equals(ownArchitecture) ? "" : architecture;
@@ -144,23 +150,23 @@ final class Dpkg implements PackageManager {
     }
 
     /** Each line is a digest, two spaces, and a path without its first slash. */
-    private static Map<String, Recorded> sums(List<String> lines, UnaryOperator<String> place) {
-        Map<String, Recorded> sums = new HashMap<>();
+    private static Map<String, ListedFile> sums(List<String> lines, UnaryOperator<String> place) {
+        Map<String, ListedFile> sums = new HashMap<>();
         for (String line : lines) {
             String[] parts = line.split("  ", 2);
-            if (parts.length == 2 && parts[0].length() == 32 && ListedPackage.couldBeLoaded(parts[1])) {
-                sums.put(place.apply(PosixPath.normalize("/" + parts[1])), new Recorded(-1, "MD5", parts[0]));
+            if (parts.length == 2 && parts[0].length() == 32 && Listing.couldBeLoaded(parts[1])) {
+                sums.put(place.apply(PosixPath.normalize("/" + parts[1])), new ListedFile(-1, "MD5", parts[0]));
             }
         }
         return sums;
     }
 
-    private static Optional<List<String>> files(Records records, String list) {
+    private Optional<List<String>> files(String list) {
         return records.entries(list + ".list", line -> line.startsWith("/"));
     }
 
     /** {@code 1.2} of {@code 3:1.2+dfsg-4}. */
-    static String upstream(String version) {
+    public static String upstream(String version) {
         int revision = version.lastIndexOf('-');
         String own = version.substring(0, revision < 0 ? version.length() : revision);
         own = own.substring(own.indexOf(':') + 1);
@@ -171,9 +177,9 @@ final class Dpkg implements PackageManager {
     }
 
     /** apt marks what came along, but a bootstrap does not: a library that others need was hardly asked for. */
-    private static Set<String> requested(Records records, List<Map<String, String>> installed) {
+    private Set<String> requested(List<Map<String, String>> installed) {
         Set<String> automatic = new HashSet<>();
-        for (Map<String, String> fields : paragraphs(records, "/var/lib/apt/extended_states")) {
+        for (Map<String, String> fields : paragraphs("/var/lib/apt/extended_states")) {
             if (fields.getOrDefault("Auto-Installed", "").equals("1")) {
                 automatic.add(fields.getOrDefault("Package", ""));
             }
@@ -182,10 +188,7 @@ final class Dpkg implements PackageManager {
         Set<String> names = new HashSet<>();
         for (Map<String, String> fields : installed) {
             for (String key : List.of("Depends", "Pre-Depends")) {
-                for (StringTokenizer words = new StringTokenizer(fields.getOrDefault(key, ""), " ,|:");
-                        words.hasMoreTokens(); ) {
-                    needed.add(words.nextToken());
-                }
+                needed.addAll(Tokens.words(fields.getOrDefault(key, ""), " ,|:"));
             }
             if (!BASE_SYSTEM.contains(fields.getOrDefault("Priority", ""))) {
                 names.add(fields.getOrDefault("Package", ""));
@@ -197,7 +200,7 @@ final class Dpkg implements PackageManager {
     }
 
     /** The first line of each field that is needed. A paragraph begins at its {@code Package}. */
-    private static List<Map<String, String>> paragraphs(Records records, String path) {
+    private List<Map<String, String>> paragraphs(String path) {
         return records.read(path, Dpkg::paragraphs).orElseGet(ArrayList::new);
     }
 

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -12,6 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Listing;
+import ldscope.packages.Prefixes;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
@@ -24,35 +27,36 @@ final class Apk implements PackageManager {
     /** In Base64: SHA-1 after Q1, and SHA-256 after Q2. */
     private static final Pattern DIGEST = Pattern.compile("Q1[A-Za-z\\d+/]{27}=|Q2[A-Za-z\\d+/]{43}=");
 
-    @Override
-    public Scope scope() {
-        return Scope.SYSTEM;
+    private final Records records;
+
+    Apk(Records records) {
+        this.records = records;
     }
 
     @Override
-    public List<String> placesOver(Records records, String path) {
-        return Prefixes.mayBePackaged(path) && database(records).isPresent() ? List.of("/") : List.of();
+    public List<String> placesOver(String path) {
+        return Prefixes.mayBePackaged(path) && database().isPresent() ? List.of("/") : List.of();
     }
 
-    private static Optional<String> database(Records records) {
+    private Optional<String> database() {
         return DATABASES.stream()
                 .filter(path -> records.sysroot.file(path).isPresent())
                 .findFirst();
     }
 
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
+    public String reinstall(InstalledPackage owner) {
         return "apk fix " + Quoting.quote(owner.name());
     }
 
     @Override
-    public String install(Records records, String name, InstalledPackage beside) {
+    public String install(String name, InstalledPackage beside) {
         return "apk add " + Quoting.quote(name);
     }
 
     @Override
-    public DatabaseContents read(Records records, String place) {
-        List<String> lines = database(records)
+    public DatabaseContents read(String place) {
+        List<String> lines = database()
                 .flatMap(path -> records.entries(path, LINE.asMatchPredicate()))
                 .orElse(List.of());
         List<ListedPackage> packages = new ArrayList<>();
@@ -68,12 +72,12 @@ final class Apk implements PackageManager {
         Set<String> world = records.lines("/etc/apk/world").orElse(List.of()).stream()
                 .map(line -> line.strip().split("[=<>~@]", 2)[0])
                 .collect(toSet());
-        return new DatabaseContents(Manager.APK, Prefixes.SYSTEM, packages, world);
+        return new DatabaseContents(Prefixes.SYSTEM, packages, world);
     }
 
     private static ListedPackage listed(List<String> lines) {
         Map<Character, String> fields = new HashMap<>();
-        Map<String, Recorded> files = new LinkedHashMap<>();
+        Map<String, ListedFile> files = new LinkedHashMap<>();
         for (String line : lines) {
             char key = line.charAt(0);
             String value = line.substring(2).strip();
@@ -81,8 +85,8 @@ final class Apk implements PackageManager {
             if (key == 'R' || (key == 'Z' && DIGEST.matcher(value).matches())) {
                 String path =
                         PosixPath.normalize("/" + fields.getOrDefault('F', "") + "/" + fields.getOrDefault('R', ""));
-                if (ListedPackage.couldBeLoaded(path)) {
-                    files.put(path, key == 'R' ? new Recorded(-1, "", "") : recorded(value));
+                if (Listing.couldBeLoaded(path)) {
+                    files.put(path, key == 'R' ? new ListedFile(-1, "", "") : recorded(value));
                 }
             }
         }
@@ -98,8 +102,8 @@ final class Apk implements PackageManager {
         return listed;
     }
 
-    private static Recorded recorded(String digest) {
-        return new Recorded(
+    private static ListedFile recorded(String digest) {
+        return new ListedFile(
                 -1,
                 digest.startsWith("Q1") ? "SHA-1" : "SHA-256",
                 HexFormat.of().formatHex(Base64.getDecoder().decode(digest.substring(2))));

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.rpm;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import ldscope.Internal;
 import ldscope.elf.Content;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
@@ -20,14 +19,13 @@ import ldscope.sysroot.Sysroot;
  * The binary files of rpm and dnf, as lines of text. A snapshot keeps those lines in the file's place: the collector has
  * them from the node's own {@code rpm}, with the queries of {@code capture.ini}.
  */
-@Internal
 public final class RpmFiles {
     /** The first that is there counts: rpm leaves the old file behind when it converts one. */
-    static final List<String> DATABASES = Stream.of("rpmdb.sqlite", "Packages.db", "Packages")
+    public static final List<String> DATABASES = Stream.of("rpmdb.sqlite", "Packages.db", "Packages")
             .flatMap(name -> Stream.of("/usr/lib/sysimage/rpm/" + name, "/var/lib/rpm/" + name))
             .toList();
 
-    static final String HISTORY = "/var/lib/dnf/history.sqlite";
+    public static final String HISTORY = "/var/lib/dnf/history.sqlite";
 
     private static final String LOG = "-wal";
 

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +13,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Soname;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Integrity;
+import ldscope.packages.Listing;
+import ldscope.packages.Manager;
+import ldscope.packages.Project;
+import ldscope.packages.SitePackages;
+import ldscope.packages.Titles;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -20,29 +27,37 @@ import ldscope.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** The packages of one manager in one place, joined into projects, and which of them lists a file. */
-final class Database {
+public final class Database {
     /** An index costs about as much as this many searches of all records. */
     private static final int MISSES_BEFORE_INDEX = 2;
 
     private record Entry(ListedPackage listed, String path) {}
 
-    private final Records records;
+    private final Manager manager;
+    private final PackageManager tool;
     private final Sysroot sysroot;
     private final Titles titles;
     private final DatabaseContents stored;
     private final Map<ListedPackage, InstalledPackage> installed = new LinkedHashMap<>();
     private final Map<String, List<ListedPackage>> byClue = new HashMap<>();
-    private final Map<ListedPackage, Map<String, Recorded>> recorded = new HashMap<>();
+    private final Map<ListedPackage, Map<String, ListedFile>> recorded = new HashMap<>();
     private @Nullable Map<String, List<Entry>> byFileName;
     private int misses;
 
     /** @param featured the packages whose projects count as asked for */
-    Database(Records records, Titles titles, DatabaseContents stored, Set<String> featured) {
-        this.records = records;
-        this.sysroot = records.sysroot;
+    Database(
+            Manager manager,
+            PackageManager tool,
+            DatabaseContents stored,
+            Set<String> featured,
+            Sysroot sysroot,
+            Titles titles) {
+        this.manager = manager;
+        this.tool = tool;
+        this.sysroot = sysroot;
         this.titles = titles;
         this.stored = stored;
-        Map<ListedPackage, Project> projects = Joining.of(stored, titles, featured);
+        Map<ListedPackage, Project> projects = Joining.of(stored, tool.namesSources(), titles, featured);
         for (ListedPackage listed : stored.packages()) {
             Project project = Objects.requireNonNull(projects.get(listed));
             installed.put(
@@ -50,7 +65,7 @@ final class Database {
                     new InstalledPackage(
                             listed.name,
                             Optional.of(listed.version).filter(version -> !version.isEmpty()),
-                            stored.manager(),
+                            manager,
                             stored.prefix(),
                             stored.requested().contains(listed.name),
                             project,
@@ -63,8 +78,8 @@ final class Database {
     }
 
     /** The packages that its name suggests are read first, which mostly spares reading the rest. */
-    synchronized Optional<InstalledPackage> owner(RootFile file) {
-        if (stored.manager().has(PackageManager.Scope.PREFIX)) {
+    Optional<InstalledPackage> owner(RootFile file) {
+        if (manager.scope == Manager.Scope.PREFIX) {
             return Optional.of(of(stored.packages().get(0)));
         }
 
@@ -103,15 +118,15 @@ final class Database {
     }
 
     boolean isOf(InstalledPackage owner) {
-        return stored.manager() == owner.manager() && stored.prefix().equals(owner.prefix());
+        return manager == owner.manager() && stored.prefix().equals(owner.prefix());
     }
 
-    List<String> specsOf(InstalledPackage owner) {
+    public List<String> specsOf(InstalledPackage owner) {
         return contentsOf(owner).flatMap(contents -> contents.specs().stream()).toList();
     }
 
     /** The projects of the packages that those of a project depend on. */
-    List<Project> dependenciesOf(Project project) {
+    public List<Project> dependenciesOf(Project project) {
         Set<String> names = stored.packages().stream()
                 .filter(listed -> of(listed).project().equals(project))
                 .flatMap(listed -> listed.needs().stream())
@@ -122,7 +137,7 @@ final class Database {
                 .toList();
     }
 
-    List<String> filesOf(InstalledPackage owner) {
+    public List<String> filesOf(InstalledPackage owner) {
         return contentsOf(owner).flatMap(contents -> contents.files().stream()).toList();
     }
 
@@ -135,7 +150,7 @@ final class Database {
     }
 
     /** Where several packages list one file, the last installed has overwritten the others', and any of them will do. */
-    synchronized Integrity integrity(InstalledPackage owner, RootFile file, long mostRead) {
+    public Integrity integrity(InstalledPackage owner, RootFile file, long mostRead) {
         Integrity own = listingsOf(owner)
                 .findFirst()
                 .map(listed -> compare(listed, file, mostRead))
@@ -162,18 +177,14 @@ final class Database {
     }
 
     /** The libraries and programs that it lists and that are known not to be there, of those paths that pass the test. */
-    synchronized List<Listing> gone(Predicate<String> test) {
+    List<Listing> gone(Predicate<String> test) {
         List<Listing> gone = new ArrayList<>();
         for (ListedPackage listed : stored.packages()) {
             for (String path : listed.files()) {
-                // The scripts of a language's packages are listed where they would be, had those not gone to a folder
-                // of their own.
-                boolean matters = Listing.isLibrary(path)
-                        || (!stored.manager().has(PackageManager.Scope.MODULES) && Listing.isProgram(path));
-                if (matters
-                        && test.test(path)
-                        && sysroot.lacks(path)
-                        && !stored.tool().isSuperseded(records, listed.files())) {
+                // pip install --target moves a wheel's scripts, and leaves their old paths in its record.
+                boolean matters =
+                        Listing.isLibrary(path) || (manager.scope != Manager.Scope.MODULES && Listing.isProgram(path));
+                if (matters && test.test(path) && sysroot.lacks(path) && !tool.isSuperseded(listed.files())) {
                     gone.add(new Listing(of(listed), path));
                 }
             }
@@ -182,7 +193,7 @@ final class Database {
     }
 
     /** The libraries of this stem, in the packages that its name suggests or, if thorough, in all. */
-    synchronized List<Listing> withStem(String library, boolean thorough) {
+    public List<Listing> withStem(String library, boolean thorough) {
         String start = "/" + Soname.stem(library) + ".so";
         List<Listing> found = new ArrayList<>();
         for (ListedPackage listed : thorough ? stored.packages() : likely("/" + library)) {

@@ -1,15 +1,13 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One package in a manager's database. What it holds is read when first asked for, since that is most of the database. */
-final class ListedPackage {
+public final class ListedPackage {
     /**
      * @param files the absolute paths of those that could be programs or libraries, or links to them
      * @param specs the packages that it depends on: each a name, and after a space the versions and builds that suit it
@@ -24,11 +22,6 @@ final class ListedPackage {
             return new Contents(files, List.of(), false, false);
         }
     }
-
-    /** Most listed files are headers, scripts and manuals. */
-    private static final Set<String> NEVER_LOADED = Set.of(
-            "h", "hpp", "cuh", "c", "py", "pyc", "pyi", "gz", "html", "txt", "json", "png", "svg", "mo", "pm", "js",
-            "rst", "md", "cmake", "a", "1", "3");
 
     final String name;
     /** As the manager writes it; empty if it does not. */
@@ -48,12 +41,11 @@ final class ListedPackage {
     Predicate<String> mayList = fileName -> true;
 
     /** Reads the sizes and digests, by the paths of {@link Contents#files}. Few questions need them, and they are asked for once. */
-    Supplier<Map<String, Recorded>> recorded = Map::of;
+    Supplier<Map<String, ListedFile>> recorded = Map::of;
 
     private final Supplier<Optional<Contents>> reader;
-    private volatile @Nullable Read read;
-
-    private record Read(Optional<Contents> contents) {}
+    private Optional<Contents> contents = Optional.empty();
+    private boolean isRead;
 
     /** @param reader gives nothing if the record is damaged, or was not captured */
     ListedPackage(String name, String version, String source, String release, Supplier<Optional<Contents>> reader) {
@@ -65,19 +57,12 @@ final class ListedPackage {
         this.reader = reader;
     }
 
-    static boolean couldBeLoaded(String path) {
-        return !NEVER_LOADED.contains(path.substring(path.lastIndexOf('.') + 1))
-                || path.contains(".so.")
-                || path.contains("bin/");
-    }
-
-    Optional<Contents> contents() {
-        Read known = read;
-        if (known == null) {
-            known = new Read(reader.get());
-            read = known;
+    synchronized Optional<Contents> contents() {
+        if (!isRead) {
+            contents = reader.get();
+            isRead = true;
         }
-        return known.contents();
+        return contents;
     }
 
     List<String> files() {

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.inference;
 
 import java.util.List;
 import java.util.Objects;
@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
+import ldscope.packages.Titles;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 
@@ -20,15 +21,16 @@ final class VersionClues {
             Pattern.compile("\\D{0,2}(\\d+\\.\\d+\\.\\d+)|ld.*release version (\\d+\\.\\d+)(?s:.*)");
 
     private final Titles.Entry project;
-    private final Prefix prefix;
+    private final UnmanagedPrefix prefix;
 
-    private VersionClues(Titles.Entry project, Prefix prefix) {
+    private VersionClues(Titles.Entry project, UnmanagedPrefix prefix) {
         this.project = project;
         this.prefix = prefix;
     }
 
     /** Empty if there is no clue. */
-    static String of(Titles.Entry project, Prefix prefix, boolean isNamedAfterIt, Function<RootFile, String> declared) {
+    static String of(
+            Titles.Entry project, UnmanagedPrefix prefix, boolean isNamedAfterIt, Function<RootFile, String> declared) {
         VersionClues clues = new VersionClues(project, prefix);
         return clues.inNames()
                 .or(() ->

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.rpm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import ldscope.packages.Listing;
 
 /** One package as all of rpm's databases store it: a count, a size, entries of tag, type, offset and count, and their data. */
 final class RpmHeader {
@@ -65,7 +66,7 @@ final class RpmHeader {
         List<String> digests = strings(FILEDIGESTS);
         for (int i = 0; i < names.size(); i++) {
             String path = folders.get(field(DIRINDEXES).data.getInt(4 * i)) + names.get(i);
-            if (ListedPackage.couldBeLoaded(path)) {
+            if (Listing.couldBeLoaded(path)) {
                 long size = field(LONGFILESIZES).count > 0
                         ? field(LONGFILESIZES).data.getLong(8 * i)
                         : Integer.toUnsignedLong(field(FILESIZES).data.getInt(4 * i));

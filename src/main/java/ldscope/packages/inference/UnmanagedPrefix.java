@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.inference;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.elf.Soname;
+import ldscope.packages.PrefixName;
+import ldscope.packages.Prefixes;
+import ldscope.packages.managers.Records;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -17,8 +20,8 @@ import ldscope.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** What a prefix that no manager keeps shows of itself: its name, the names in it, and its {@code .pc} files. */
-final class Prefix {
-    /** The second last holds an MPI on Debian, and the last one on Red Hat. */
+final class UnmanagedPrefix {
+    /** The last three are where Debian and Red Hat keep an MPI. */
     private static final List<String> LIBRARY_FOLDERS = List.of(
             "lib",
             "lib64",
@@ -42,7 +45,7 @@ final class Prefix {
 
     private @Nullable Map<String, Module> byLibrary;
 
-    Prefix(Records records, String path) {
+    UnmanagedPrefix(Records records, String path) {
         this.records = records;
         this.path = path;
         this.name = PrefixName.of(path);
@@ -125,9 +128,12 @@ final class Prefix {
     }
 
     private Optional<Module> read(String file) {
+        if (!file.endsWith(".pc")) {
+            return Optional.empty();
+        }
         String version = "";
         List<String> stems = new ArrayList<>();
-        for (String line : file.endsWith(".pc") ? records.lines(file).orElse(List.of()) : List.<String>of()) {
+        for (String line : records.lines(file).orElse(List.of())) {
             if (line.startsWith("Version:")) {
                 version = line.substring("Version:".length()).strip();
             } else if (line.startsWith("Libs:")) {

@@ -1,7 +1,8 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.Optional;
 import java.util.OptionalLong;
+import ldscope.packages.Integrity;
 import ldscope.sysroot.RootFile;
 
 /**
@@ -11,7 +12,7 @@ import ldscope.sysroot.RootFile;
  * @param algorithm as {@link java.security.MessageDigest} names it, such as {@code SHA-256}
  * @param digest in lower-case hexadecimal; empty if the record has none, or none that holds once the file is installed
  */
-record Recorded(long size, String algorithm, String digest) {
+record ListedFile(long size, String algorithm, String digest) {
     Integrity compare(RootFile file, long mostRead) {
         if (size >= 0 && size != file.size()) {
             return new Integrity.Changed(OptionalLong.of(size));
@@ -24,5 +25,10 @@ record Recorded(long size, String algorithm, String digest) {
         return actual.get().equals(digest)
                 ? Integrity.Unchanged.SAME_DIGEST
                 : new Integrity.Changed(OptionalLong.empty());
+    }
+
+    /** Negative if the text is no size. */
+    static long sizeIn(String text) {
+        return text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
     }
 }

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.ArrayList;
 import java.util.Base64;
@@ -12,13 +12,18 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Listing;
+import ldscope.packages.Prefixes;
+import ldscope.packages.SitePackages;
+import ldscope.packages.Titles;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Sysroot;
 
 /** Python's own record of what is installed in a {@code site-packages} folder. */
-final class Wheels implements PackageManager {
+public final class Wheels implements PackageManager {
     private static final Pattern INFO = Pattern.compile("([^-]+)-([^-]+)\\.dist-info");
     /** The last two columns of a RECORD. The digest is in Base64, and few use another algorithm. */
     private static final Pattern DIGEST_AND_SIZE = Pattern.compile(",(?:sha256=([\\w-]{43})=?|[^,]*),(\\d*)$");
@@ -28,14 +33,15 @@ final class Wheels implements PackageManager {
 
     private static final String UV = "uv";
 
-    @Override
-    public Scope scope() {
-        return Scope.MODULES;
+    private final Records records;
+
+    Wheels(Records records) {
+        this.records = records;
     }
 
     /** Wheels such as MKL's and MPICH's put their files into the environment's own {@code lib} and {@code bin}. */
     @Override
-    public List<String> placesOver(Records records, String path) {
+    public List<String> placesOver(String path) {
         Optional<String> own = SitePackages.of(path);
         String prefix = Prefixes.of(path);
         if (own.isPresent() || prefix.equals(Prefixes.SYSTEM)) {
@@ -49,21 +55,20 @@ final class Wheels implements PackageManager {
     }
 
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
-        return command(
-                records, owner, "reinstall", "--force-reinstall --no-deps " + PackageManager.pinned(owner, "=="));
+    public String reinstall(InstalledPackage owner) {
+        return command(owner, "reinstall", "--force-reinstall --no-deps " + PackageManager.pinned(owner, "=="));
     }
 
     @Override
-    public String update(Records records, InstalledPackage owner) {
-        return command(records, owner, "update", "--upgrade " + Quoting.quote(owner.name()));
+    public String update(InstalledPackage owner) {
+        return command(owner, "update", "--upgrade " + Quoting.quote(owner.name()));
     }
 
     /**
      * That of the tool which installed a wheel, for the wheel's own Python. None for one that came from a file or a URL, or has a local
      * version such as {@code +cu121}: by its name, the index would give another build.
      */
-    private static String command(Records records, InstalledPackage wheel, String pixiVerb, String arguments) {
+    private String command(InstalledPackage wheel, String pixiVerb, String arguments) {
         String environment = Prefixes.environment(wheel.prefix());
         String info = records.names(wheel.prefix()).stream()
                 .filter(folder -> INFO.matcher(folder)
@@ -83,24 +88,24 @@ final class Wheels implements PackageManager {
         String own = environment + "/bin/python";
         String python = Quoting.quote(
                 records.sysroot.file(own).isPresent() ? own : PosixPath.name(PosixPath.parent(wheel.prefix())));
-        return (installer(records, info).equals(UV) ? "uv pip install --python " + python : python + " -m pip install")
+        return (installer(info).equals(UV) ? "uv pip install --python " + python : python + " -m pip install")
                 + (environment.endsWith("/.local") ? " --user " : " ")
                 + arguments;
     }
 
-    private static String installer(Records records, String info) {
+    private String installer(String info) {
         return String.join("", records.lines(info + "/INSTALLER").orElse(List.of()))
                 .strip();
     }
 
     @Override
-    public DatabaseContents read(Records records, String site) {
+    public DatabaseContents read(String site) {
         List<ListedPackage> packages = new ArrayList<>();
         Set<String> requested = new HashSet<>();
         for (String folder : records.names(site)) {
             Matcher parts = INFO.matcher(folder);
             String info = site + "/" + folder;
-            String installer = parts.matches() ? installer(records, info) : "";
+            String installer = parts.matches() ? installer(info) : "";
             // A distribution's own packages may name no installer.
             if (parts.matches()
                     && !OTHER_INSTALLERS.contains(installer)
@@ -112,8 +117,8 @@ final class Wheels implements PackageManager {
                         version,
                         name,
                         version.split("\\+", 2)[0],
-                        () -> files(records, site, info, line -> true).map(ListedPackage.Contents::of));
-                listed.recorded = () -> recorded(records, site, info);
+                        () -> files(site, info, line -> true).map(ListedPackage.Contents::of));
+                listed.recorded = () -> recorded(site, info);
                 packages.add(listed);
                 // uv marks every wheel so.
                 if (!installer.startsWith(UV)
@@ -122,25 +127,26 @@ final class Wheels implements PackageManager {
                 }
             }
         }
-        return new DatabaseContents(Manager.WHEEL, site, packages, requested);
+        return new DatabaseContents(site, packages, requested);
     }
 
-    static List<String> sharedObjects(Sysroot sysroot, String site) {
-        Records records = new Records(sysroot);
-        return records.names(site).stream()
+    /** The libraries and modules that the records in a {@code site-packages} list, whoever installed them. */
+    public static List<String> sharedObjects(Sysroot sysroot, String site) {
+        Wheels wheels = new Wheels(new Records(sysroot));
+        return wheels.records.names(site).stream()
                 .filter(INFO.asMatchPredicate())
-                .flatMap(info -> files(records, site, site + "/" + info, line -> line.contains(".so")).stream())
+                .flatMap(info -> wheels.files(site, site + "/" + info, line -> line.contains(".so")).stream())
                 .flatMap(List::stream)
                 .toList();
     }
 
     /** The first column of a CSV file. */
-    private static Optional<List<String>> files(Records records, String site, String info, Predicate<String> wanted) {
+    private Optional<List<String>> files(String site, String info, Predicate<String> wanted) {
         return records.entries(info + "/RECORD", line -> line.contains(","))
                 .map(lines -> lines.stream()
                         .filter(wanted)
                         .map(Wheels::pathIn)
-                        .filter(path -> !path.isEmpty() && ListedPackage.couldBeLoaded(path))
+                        .filter(path -> !path.isEmpty() && Listing.couldBeLoaded(path))
                         .map(path -> PosixPath.normalize(PosixPath.absolute(path, site)))
                         .toList());
     }
@@ -149,17 +155,17 @@ final class Wheels implements PackageManager {
         return line.startsWith("\"") ? line.substring(1).split("\"", 2)[0] : line.split(",", 2)[0];
     }
 
-    private static Map<String, Recorded> recorded(Records records, String site, String info) {
-        Map<String, Recorded> files = new HashMap<>();
+    private Map<String, ListedFile> recorded(String site, String info) {
+        Map<String, ListedFile> files = new HashMap<>();
         for (String line : records.lines(info + "/RECORD").orElse(List.of())) {
             Matcher columns = DIGEST_AND_SIZE.matcher(line);
-            if (ListedPackage.couldBeLoaded(pathIn(line)) && columns.find()) {
+            if (Listing.couldBeLoaded(pathIn(line)) && columns.find()) {
                 String digest = columns.group(1) == null
                         ? ""
                         : HexFormat.of().formatHex(Base64.getUrlDecoder().decode(columns.group(1)));
                 files.put(
                         PosixPath.normalize(PosixPath.absolute(pathIn(line), site)),
-                        new Recorded(Records.size(columns.group(2)), "SHA-256", digest));
+                        new ListedFile(ListedFile.sizeIn(columns.group(2)), "SHA-256", digest));
             }
         }
         return files;

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import static java.util.stream.Collectors.joining;
 
@@ -63,43 +63,43 @@ record SpackSpec(String name, String version, String hash, Map<String, String> s
         Map<String, String> node = new HashMap<>();
         Map<String, String> variants = new LinkedHashMap<>();
         Map<String, String> rest = new LinkedHashMap<>();
-        Records.object(json, (key, value) -> {
+        JsonFields.object(json, (key, value) -> {
             switch (key) {
                 case "parameters" ->
-                    Records.object(value, (variant, setting) -> {
+                    JsonFields.object(value, (variant, setting) -> {
                         if (!UNSPOKEN.matcher(variant).matches()) {
                             variants.put(
                                     variant,
                                     setting.currentToken().isBoolean()
                                             ? (setting.getBooleanValue() ? "+" : "~") + variant
-                                            : variant + "=" + String.join(",", Records.strings(setting)));
+                                            : variant + "=" + String.join(",", JsonFields.strings(setting)));
                         }
                         return true;
                     });
                 case "compiler" -> {
-                    Map<String, String> compiler = scalars(value);
+                    Map<String, String> compiler = JsonFields.scalars(value);
                     rest.put("%", "%" + compiler.get("name") + "@" + compiler.get("version"));
                 }
                 case "arch" ->
-                    Records.object(value, (part, target) -> {
+                    JsonFields.object(value, (part, target) -> {
                         if (part.equals("target")) {
                             rest.put(
                                     "target",
                                     "target="
                                             + (target.isExpectedStartObjectToken()
-                                                    ? scalars(target).get("name")
+                                                    ? JsonFields.scalars(target).get("name")
                                                     : target.getText()));
                         }
                         return true;
                     });
                 case "dependencies" -> {
                     while (value.nextToken() == JsonToken.START_OBJECT) {
-                        Map<String, String> edge = scalars(value);
+                        Map<String, String> edge = JsonFields.scalars(value);
                         String hash = edge.containsKey("hash") ? "/" + shorten(edge.get("hash")) : "";
                         rest.put("^" + edge.get("name"), "^" + edge.get("name") + hash);
                     }
                 }
-                default -> Records.scalarsInto(node).take(key, value);
+                default -> JsonFields.scalarsInto(node).take(key, value);
             }
             return true;
         });
@@ -109,11 +109,5 @@ record SpackSpec(String name, String version, String hash, Map<String, String> s
                 node.getOrDefault("version", ""),
                 node.getOrDefault("hash", ""),
                 variants);
-    }
-
-    private static Map<String, String> scalars(JsonParser json) throws IOException {
-        Map<String, String> fields = new HashMap<>();
-        Records.object(json, Records.scalarsInto(fields));
-        return fields;
     }
 }

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.inference;
 
 import java.util.HashMap;
 import java.util.List;
@@ -9,11 +9,21 @@ import java.util.stream.Stream;
 import ldscope.catalogue.Implementations;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
+import ldscope.packages.Extent;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Manager;
+import ldscope.packages.Prefixes;
+import ldscope.packages.Project;
+import ldscope.packages.SitePackages;
+import ldscope.packages.Titles;
+import ldscope.packages.managers.Dpkg;
+import ldscope.packages.managers.JsonFields;
+import ldscope.packages.managers.Records;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 
 /** The package of a file that no manager lists, read off the file and its prefix. */
-final class Inference {
+public final class Inference {
     private static final int MOST_STRANGERS = 40;
 
     private final Records records;
@@ -22,11 +32,11 @@ final class Inference {
     private final Extent extent;
     private final Toolchains toolchains;
     private final Function<RootFile, String> declared;
-    private final Map<String, Prefix> prefixes = new HashMap<>();
+    private final Map<String, UnmanagedPrefix> prefixes = new HashMap<>();
     private final Map<List<String>, Project> known = new HashMap<>();
-    private final Map<Prefix, Boolean> dedicated = new HashMap<>();
+    private final Map<UnmanagedPrefix, Boolean> dedicated = new HashMap<>();
 
-    Inference(
+    public Inference(
             Records records,
             Titles titles,
             Implementations implementations,
@@ -40,7 +50,7 @@ final class Inference {
         this.declared = declared;
     }
 
-    InstalledPackage of(RootFile file) {
+    public InstalledPackage of(RootFile file) {
         Project project = inSitePackages(file).or(() -> byNote(file)).orElseGet(() -> inPrefix(file));
         return new InstalledPackage(
                 project.title(),
@@ -65,8 +75,9 @@ final class Inference {
 
     /** Fedora, its offspring and Ubuntu write the source package into each file. */
     private Optional<Project> byNote(RootFile file) {
-        Map<String, String> note =
-                file.elf().map(elf -> Records.scalars(elf.notes().packaging())).orElse(Map.of());
+        Map<String, String> note = file.elf()
+                .map(elf -> JsonFields.scalars(elf.notes().packaging()))
+                .orElse(Map.of());
         return Optional.ofNullable(note.get("name")).map(name -> {
             // One source makes the compilers and each of their runtimes.
             Optional<Titles.Entry> project = titles.ofPackage(name)
@@ -82,7 +93,8 @@ final class Inference {
     }
 
     private Project inPrefix(RootFile file) {
-        Prefix prefix = prefixes.computeIfAbsent(Prefixes.of(file.path()), path -> new Prefix(records, path));
+        UnmanagedPrefix prefix =
+                prefixes.computeIfAbsent(Prefixes.of(file.path()), path -> new UnmanagedPrefix(records, path));
         Optional<Titles.Entry> named = byCatalogue(file, prefix);
         Optional<Project> toolchain =
                 named.filter(project -> project.role() != Project.Role.OTHER).isPresent()
@@ -97,7 +109,7 @@ final class Inference {
                 .orElseGet(() -> byName(file, prefix));
     }
 
-    private Optional<Titles.Entry> byCatalogue(RootFile file, Prefix prefix) {
+    private Optional<Titles.Entry> byCatalogue(RootFile file, UnmanagedPrefix prefix) {
         List<Titles.Entry> named = titles.ofFile(name(file));
         if (named.isEmpty()) {
             return titles.ofFolder(PosixPath.name(PosixPath.parent(file.path())))
@@ -108,7 +120,7 @@ final class Inference {
     }
 
     /** Every MPI has a {@code libmpi}. Its exports tell Open MPI from MPICH, and only its surroundings tell MPICH from its offspring. */
-    private Titles.Entry mpi(RootFile file, Prefix prefix, List<Titles.Entry> named) {
+    private Titles.Entry mpi(RootFile file, UnmanagedPrefix prefix, List<Titles.Entry> named) {
         Titles.Entry first = named.get(0);
         boolean isAnyones =
                 name(file).startsWith("libmpi") && first.offspringOf().isEmpty();
@@ -131,13 +143,13 @@ final class Inference {
     }
 
     /** The project that a prefix is named after. */
-    private Optional<Titles.Entry> namesake(Prefix prefix) {
+    private Optional<Titles.Entry> namesake(UnmanagedPrefix prefix) {
         return prefix.isShared()
                 ? Optional.empty()
                 : titles.ofPackage(prefix.name.name()).map(Titles.Match::project);
     }
 
-    private Project known(Titles.Entry project, Prefix prefix) {
+    private Project known(Titles.Entry project, UnmanagedPrefix prefix) {
         return known.computeIfAbsent(
                 List.of(project.title(), prefix.path),
                 key -> new Project(
@@ -153,7 +165,7 @@ final class Inference {
     }
 
     /** Whether one project was installed there: its name has a version, or it holds no library of another that is known. */
-    private boolean isDedicated(Prefix prefix) {
+    private boolean isDedicated(UnmanagedPrefix prefix) {
         return dedicated.computeIfAbsent(
                 prefix,
                 unknown -> !prefix.isShared()
@@ -167,7 +179,7 @@ final class Inference {
                                                         .isPresent())));
     }
 
-    private Optional<Project> wholePrefix(Prefix prefix) {
+    private Optional<Project> wholePrefix(UnmanagedPrefix prefix) {
         boolean isInstall = Stream.of("bin", "lib", "lib64")
                 .anyMatch(folder -> records.sysroot
                         .folder(PosixPath.join(prefix.path, folder))
@@ -176,14 +188,16 @@ final class Inference {
             return Optional.empty();
         }
         String version = prefix.name.version().isEmpty()
-                ? prefix.module(prefix.name.name()).map(Prefix.Module::version).orElse("")
+                ? prefix.module(prefix.name.name())
+                        .map(UnmanagedPrefix.Module::version)
+                        .orElse("")
                 : prefix.name.version();
         return Optional.of(new Project(
                 prefix.name.name(), version, prefix.path, Project.Role.OTHER, extent.holds(prefix.path + "/bin/file")));
     }
 
     /** A library goes by its module or its stem, and a tool with the library that it is named after. */
-    private Project byName(RootFile file, Prefix prefix) {
+    private Project byName(RootFile file, UnmanagedPrefix prefix) {
         String stem = Soname.stem(Soname.withoutHash(name(file)));
         if (name(file).contains(".so")) {
             return library(prefix.privateFolder(file.path()).orElse(stem), prefix, extent.pointsInto(file.path()));
@@ -212,7 +226,7 @@ final class Inference {
     }
 
     /** Among hundreds of tools, or outside {@code bin}, one that uses MPI is some library's test and not what the install is for. */
-    private boolean standsOut(RootFile program, Prefix prefix) {
+    private boolean standsOut(RootFile program, UnmanagedPrefix prefix) {
         List<String> names = prefix.programNames();
         return (names.contains(program.name()) || extent.pointsInto(prefix.path))
                 && names.stream()
@@ -222,12 +236,16 @@ final class Inference {
                         <= MOST_STRANGERS;
     }
 
-    private static Project library(String stem, Prefix prefix, boolean requested) {
+    private static Project library(String stem, UnmanagedPrefix prefix, boolean requested) {
         String plain = stem.replaceFirst("(?<=.)-\\d[.\\d]*$", "");
-        Optional<Prefix.Module> module = prefix.moduleOf(stem).or(() -> prefix.moduleOf(plain));
+        Optional<UnmanagedPrefix.Module> module = prefix.moduleOf(stem).or(() -> prefix.moduleOf(plain));
         String title = module.map(found -> found.name().split("[-_]", 2)[0]).orElse(plain);
         return new Project(
-                title, module.map(Prefix.Module::version).orElse(""), prefix.path, Project.Role.OTHER, requested);
+                title,
+                module.map(UnmanagedPrefix.Module::version).orElse(""),
+                prefix.path,
+                Project.Role.OTHER,
+                requested);
     }
 
     private static String name(RootFile file) {

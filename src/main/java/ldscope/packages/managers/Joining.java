@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import ldscope.packages.Project;
+import ldscope.packages.Titles;
 
 /** Joins the packages that one project was split into: by the catalogue, or else by their source and its version. */
 final class Joining {
@@ -27,13 +29,14 @@ final class Joining {
 
     private Joining() {}
 
-    static Map<ListedPackage, Project> of(DatabaseContents stored, Titles titles, Set<String> requested) {
+    static Map<ListedPackage, Project> of(
+            DatabaseContents stored, boolean namesSources, Titles titles, Set<String> requested) {
         Map<List<String>, List<Member>> groups = new HashMap<>();
         Set<List<String>> sources = stored.packages().stream()
                 .map(listed -> List.of(listed.source, listed.release))
                 .collect(Collectors.toSet());
         for (ListedPackage listed : stored.packages()) {
-            String source = stored.tool().namesSources() ? listed.source : whole(listed, sources);
+            String source = namesSources ? listed.source : whole(listed, sources);
             Member member = new Member(
                     listed,
                     source,
@@ -47,8 +50,8 @@ final class Joining {
             Member first = Collections.min(members, Comparator.comparingInt(Member::rank));
             Optional<Titles.Entry> known = first.match().map(Titles.Match::project);
 
-            String title = known.map(Titles.Entry::title)
-                    .orElse(stored.tool().namesSources() ? first.listed().source : first.listed().name);
+            String title =
+                    known.map(Titles.Entry::title).orElse(namesSources ? first.listed().source : first.listed().name);
             Project project = new Project(
                     title,
                     first.listed().release,

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +15,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Listing;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
@@ -37,42 +39,36 @@ final class Conda implements PackageManager {
     /** A metapackage that needs more is a whole distribution, and stands only for those that are named after it. */
     private static final int MOST_STOOD_FOR = 8;
 
-    @Override
-    public Scope scope() {
-        return Scope.ENVIRONMENT;
+    private record MetaFile(String path, String name, String version) {}
+
+    private final Records records;
+
+    Conda(Records records) {
+        this.records = records;
     }
 
     @Override
-    public List<String> placesOver(Records records, String path) {
-        return prefixOf(records, path).stream().toList();
-    }
-
-    static Optional<String> prefixOf(Records records, String path) {
-        return records.above(path, "conda-meta");
+    public List<String> placesOver(String path) {
+        return records.above(path, "conda-meta").stream().toList();
     }
 
     @Override
-    public DatabaseContents read(Records records, String prefix) {
-        String folder = PosixPath.join(prefix, "conda-meta");
+    public DatabaseContents read(String prefix) {
         Map<String, ListedPackage> packages = new TreeMap<>();
-        for (String file : records.names(folder)) {
-            Matcher parts = RECORD.matcher(file);
-            if (parts.matches() && !file.startsWith(".")) {
-                String name = parts.group(1);
-                ListedPackage listed = new ListedPackage(
-                        name,
-                        parts.group(2),
-                        SPLIT_OFF.matcher(name).replaceAll(""),
-                        parts.group(2).replaceFirst("^\\d+!", ""),
-                        () -> records.read(folder + "/" + file, bytes -> contents(bytes, prefix, false)));
-                listed.recorded = () -> records.read(folder + "/" + file, bytes -> recorded(bytes, prefix))
-                        .orElse(Map.of());
-                packages.put(name, listed);
-            }
+        for (MetaFile file : metaFiles(prefix)) {
+            ListedPackage listed = new ListedPackage(
+                    file.name,
+                    file.version,
+                    SPLIT_OFF.matcher(file.name).replaceAll(""),
+                    file.version.replaceFirst("^\\d+!", ""),
+                    () -> records.read(file.path, bytes -> contents(bytes, prefix, false)));
+            listed.recorded = () ->
+                    records.read(file.path, bytes -> recorded(bytes, prefix)).orElse(Map.of());
+            packages.put(file.name, listed);
         }
-        Set<String> asked = history(records.lines(folder + "/history").orElse(List.of()));
+        Set<String> asked = askedInHistory(prefix);
         if (asked.isEmpty()) {
-            asked = askedInRecords(records, folder);
+            asked = askedInRecords(prefix);
         }
         Set<String> requested = new HashSet<>(DatabaseContents.meant(
                 asked,
@@ -87,52 +83,58 @@ final class Conda implements PackageManager {
                             .filter(need -> contents.needs().size() <= MOST_STOOD_FOR || need.startsWith(name + "-"))
                             .forEach(requested::add));
         }
-        return new DatabaseContents(Manager.CONDA, prefix, List.copyOf(packages.values()), requested);
+        return new DatabaseContents(prefix, List.copyOf(packages.values()), requested);
+    }
+
+    private List<MetaFile> metaFiles(String prefix) {
+        String folder = PosixPath.join(prefix, "conda-meta");
+        List<MetaFile> files = new ArrayList<>();
+        for (String file : records.names(folder)) {
+            Matcher parts = RECORD.matcher(file);
+            if (parts.matches() && !file.startsWith(".")) {
+                files.add(new MetaFile(folder + "/" + file, parts.group(1), parts.group(2)));
+            }
+        }
+        return files;
     }
 
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
+    public String reinstall(InstalledPackage owner) {
         return Pixi.of(owner.prefix())
                 .map(pixi -> pixi.command("reinstall", owner.name()))
-                .orElseGet(() ->
-                        command(records, "install", owner) + " --force-reinstall " + PackageManager.pinned(owner, "="));
+                .orElseGet(() -> command("install", owner) + " --force-reinstall " + PackageManager.pinned(owner, "="));
     }
 
     @Override
-    public String update(Records records, InstalledPackage owner) {
+    public String update(InstalledPackage owner) {
         return Pixi.of(owner.prefix())
                 .map(pixi -> pixi.command("update", owner.name()))
-                .orElseGet(() -> command(records, "update", owner) + " " + Quoting.quote(owner.name()));
+                .orElseGet(() -> command("update", owner) + " " + Quoting.quote(owner.name()));
     }
 
     @Override
-    public String install(Records records, String name, InstalledPackage beside) {
+    public String install(String name, InstalledPackage beside) {
         return Pixi.of(beside.prefix())
                 .map(pixi -> pixi.add(name))
-                .orElseGet(() -> command(records, "install", beside) + " " + Quoting.quote(name));
+                .orElseGet(() -> command("install", beside) + " " + Quoting.quote(name));
     }
 
     /** mamba reinstalls the build that is there, whichever the spec asks for. */
     @Override
-    public String exchange(Records records, InstalledPackage owner, String spec) {
+    public String exchange(InstalledPackage owner, String spec) {
         if (Pixi.of(owner.prefix()).isPresent()) {
-            return reinstall(records, owner);
+            return reinstall(owner);
         }
-        String first = program(records, owner.prefix()).equals("conda") ? "" : install(records, spec, owner) + " && ";
-        return first + command(records, "install", owner) + " --force-reinstall " + Quoting.quote(spec);
+        String first = program(owner.prefix()).equals("conda") ? "" : install(spec, owner) + " && ";
+        return first + command("install", owner) + " --force-reinstall " + Quoting.quote(spec);
     }
 
     /** pip removes and replaces conda's Python packages without telling conda. */
     @Override
-    public boolean isSuperseded(Records records, List<String> files) {
+    public boolean isSuperseded(List<String> files) {
         return files.stream()
                 .anyMatch(path -> (path.endsWith("-info/METADATA") || path.endsWith("-info/PKG-INFO"))
                         && records.sysroot.lacks(path));
-    }
-
-    @Override
-    public boolean linksFiles() {
-        return true;
     }
 
     @Override
@@ -140,40 +142,38 @@ final class Conda implements PackageManager {
         return false;
     }
 
-    private static String command(Records records, String verb, InstalledPackage owner) {
-        return program(records, owner.prefix()) + " " + verb + " -p " + Quoting.quote(owner.prefix())
-                + channel(records, owner)
-                        .map(name -> " -c " + Quoting.quote(name))
-                        .orElse("");
+    private String command(String verb, InstalledPackage owner) {
+        return program(owner.prefix()) + " " + verb + " -p " + Quoting.quote(owner.prefix())
+                + channel(owner).map(name -> " -c " + Quoting.quote(name)).orElse("");
     }
 
     /** The one that a package came from, if it has a plain name. Any other address may hold a token, and is left to the user's settings. */
-    private static Optional<String> channel(Records records, InstalledPackage owner) {
-        String folder = PosixPath.join(owner.prefix(), "conda-meta");
-        Map<String, String> fields = new HashMap<>();
-        records.names(folder).stream()
-                .filter(file -> RECORD.matcher(file)
-                        .results()
-                        .anyMatch(parts -> parts.group(1).equals(owner.name())))
+    private Optional<String> channel(InstalledPackage owner) {
+        return metaFiles(owner.prefix()).stream()
+                .filter(file -> file.name.equals(owner.name()))
                 .findFirst()
-                .flatMap(file -> records.read(folder + "/" + file, bytes -> new String(bytes, UTF_8)))
-                .ifPresent(text -> fields.putAll(Records.scalars(text)));
-        Matcher channel = CHANNEL.matcher(fields.getOrDefault("channel", ""));
-        return channel.matches() ? Optional.of(channel.group(1)) : Optional.empty();
+                .flatMap(file -> records.read(file.path, bytes -> JsonFields.scalars(new String(bytes, UTF_8))))
+                .map(fields -> CHANNEL.matcher(fields.getOrDefault("channel", "")))
+                .filter(Matcher::matches)
+                .map(channel -> channel.group(1));
     }
 
     /** What manages the prefix. Where mamba or micromamba ever did, conda itself is often not installed. */
-    private static String program(Records records, String prefix) {
-        return records.lines(PosixPath.join(prefix, "conda-meta/history")).orElse(List.of()).stream()
+    private String program(String prefix) {
+        return history(prefix).stream()
                 .map(MAMBA::matcher)
                 .filter(Matcher::lookingAt)
                 .map(line -> line.group(1))
                 .reduce("conda", (earlier, later) -> later);
     }
 
-    private static Set<String> history(List<String> lines) {
+    private List<String> history(String prefix) {
+        return records.lines(PosixPath.join(prefix, "conda-meta/history")).orElse(List.of());
+    }
+
+    private Set<String> askedInHistory(String prefix) {
         Set<String> names = new HashSet<>();
-        for (String line : lines) {
+        for (String line : history(prefix)) {
             Matcher action = ACTION.matcher(line);
             if (action.matches()) {
                 boolean removes = Set.of("remove", "uninstall").contains(action.group(1));
@@ -187,31 +187,28 @@ final class Conda implements PackageManager {
     }
 
     /** pixi keeps no history. Where the records do not tell either, any of them may have been asked for. */
-    private static Set<String> askedInRecords(Records records, String folder) {
+    private Set<String> askedInRecords(String prefix) {
         Set<String> asked = new HashSet<>();
         Set<String> others = new HashSet<>();
-        for (String file : records.names(folder)) {
-            Matcher parts = RECORD.matcher(file);
-            if (parts.matches() && !file.startsWith(".")) {
-                records.read(folder + "/" + file, bytes -> contents(bytes, "", true))
-                        .ifPresent(contents -> (contents.requested() ? asked : others).add(parts.group(1)));
-            }
+        for (MetaFile file : metaFiles(prefix)) {
+            records.read(file.path, bytes -> contents(bytes, prefix, true))
+                    .ifPresent(contents -> (contents.requested() ? asked : others).add(file.name));
         }
         return asked.isEmpty() ? others : asked;
     }
 
     private static ListedPackage.Contents contents(byte[] bytes, String prefix, boolean toTheEnd) throws IOException {
         Map<String, List<String>> fields = new HashMap<>();
-        Records.object(bytes, (name, value) -> {
+        JsonFields.object(bytes, (name, value) -> {
             if (name.equals("files") || name.equals("depends") || name.startsWith("requested_spec")) {
-                fields.put(name, Records.strings(value));
+                fields.put(name, JsonFields.strings(value));
             }
             return toTheEnd || !fields.containsKey("files") || !fields.containsKey("depends");
         });
         List<String> all = fields.getOrDefault("files", List.of());
         List<String> files = new ArrayList<>();
         for (String file : all) {
-            if (ListedPackage.couldBeLoaded(file)) {
+            if (Listing.couldBeLoaded(file)) {
                 files.add(PosixPath.join(prefix, file));
             }
         }
@@ -226,14 +223,13 @@ final class Conda implements PackageManager {
                 !specs.isEmpty() && !Set.of("", "None").contains(specs.get(0)));
     }
 
-    private static Map<String, Recorded> recorded(byte[] bytes, String prefix) throws IOException {
-        Map<String, Recorded> files = new HashMap<>();
-        Records.object(bytes, Records.within("paths_data", (name, paths) -> {
+    private static Map<String, ListedFile> recorded(byte[] bytes, String prefix) throws IOException {
+        Map<String, ListedFile> files = new HashMap<>();
+        JsonFields.object(bytes, JsonFields.within("paths_data", (name, paths) -> {
             while (name.equals("paths") && paths.nextToken() == JsonToken.START_OBJECT) {
-                Map<String, String> fields = new HashMap<>();
-                Records.object(paths, Records.scalarsInto(fields));
+                Map<String, String> fields = JsonFields.scalars(paths);
                 String path = fields.getOrDefault("_path", "");
-                if (fields.getOrDefault("path_type", "").equals("hardlink") && ListedPackage.couldBeLoaded(path)) {
+                if (fields.getOrDefault("path_type", "").equals("hardlink") && Listing.couldBeLoaded(path)) {
                     files.put(PosixPath.join(prefix, path), recorded(fields));
                 }
             }
@@ -246,13 +242,13 @@ final class Conda implements PackageManager {
      * The prefix is written into some files as they are installed, and again if the environment is packed or cloned, so their
      * digests say nothing. A binary keeps its size, since the placeholder is padded.
      */
-    private static Recorded recorded(Map<String, String> fields) {
+    private static ListedFile recorded(Map<String, String> fields) {
         String packaged = fields.getOrDefault("sha256", "");
         boolean rewritten = fields.containsKey("file_mode")
                 || !fields.getOrDefault("sha256_in_prefix", packaged).equals(packaged);
         boolean isText = rewritten && fields.getOrDefault("file_mode", "").equals("text");
-        return new Recorded(
-                isText ? -1 : Records.size(fields.getOrDefault("size_in_bytes", "")),
+        return new ListedFile(
+                isText ? -1 : ListedFile.sizeIn(fields.getOrDefault("size_in_bytes", "")),
                 "SHA-256",
                 rewritten ? "" : packaged);
     }

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.rpm;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

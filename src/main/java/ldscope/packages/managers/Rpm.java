@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
@@ -14,6 +14,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.Listing;
+import ldscope.packages.Prefixes;
+import ldscope.packages.rpm.RpmFiles;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
@@ -80,8 +84,10 @@ final class Rpm implements PackageManager {
                     .filter(words -> ALGORITHMS.containsKey(words[4].length()))
                     .collect(toMap(
                             words -> words[5],
-                            words -> new Recorded(
-                                    Records.size(words[3]), ALGORITHMS.getOrDefault(words[4].length(), ""), words[4]),
+                            words -> new ListedFile(
+                                    ListedFile.sizeIn(words[3]),
+                                    ALGORITHMS.getOrDefault(words[4].length(), ""),
+                                    words[4]),
                             (one, twice) -> one));
             if (!name.equals("gpg-pubkey")) {
                 packages.add(listed);
@@ -89,52 +95,51 @@ final class Rpm implements PackageManager {
         }
     }
 
-    @Override
-    public Scope scope() {
-        return Scope.SYSTEM;
+    private final Records records;
+
+    Rpm(Records records) {
+        this.records = records;
     }
 
     @Override
-    public List<String> placesOver(Records records, String path) {
-        return Prefixes.mayBePackaged(path) && database(records).isPresent() ? List.of("/") : List.of();
+    public List<String> placesOver(String path) {
+        return Prefixes.mayBePackaged(path) && database().isPresent() ? List.of("/") : List.of();
     }
 
-    private static Optional<RootFile> database(Records records) {
+    private Optional<RootFile> database() {
         return RpmFiles.DATABASES.stream()
                 .flatMap(path -> records.sysroot.file(path).stream())
                 .findFirst();
     }
 
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
-        String tool = tool(records);
+    public String reinstall(InstalledPackage owner) {
+        String tool = tool();
         return "sudo " + tool + (tool.equals("zypper") ? " install --force " : " reinstall ")
                 + Quoting.quote(owner.name());
     }
 
     @Override
-    public String install(Records records, String name, InstalledPackage beside) {
-        return "sudo " + tool(records) + " install " + Quoting.quote(name);
+    public String install(String name, InstalledPackage beside) {
+        return "sudo " + tool() + " install " + Quoting.quote(name);
     }
 
-    private static String tool(Records records) {
-        if (has(records, ZYPP)
-                || database(records)
-                        .filter(file -> file.name().equals("Packages.db"))
-                        .isPresent()) {
+    private String tool() {
+        if (has(ZYPP)
+                || database().filter(file -> file.name().equals("Packages.db")).isPresent()) {
             return "zypper";
         }
-        return has(records, "/var/lib/yum") && !has(records, "/var/lib/dnf") ? "yum" : "dnf";
+        return has("/var/lib/yum") && !has("/var/lib/dnf") ? "yum" : "dnf";
     }
 
-    private static boolean has(Records records, String folder) {
+    private boolean has(String folder) {
         return records.sysroot.folder(folder).isPresent();
     }
 
     @Override
-    public DatabaseContents read(Records records, String place) {
+    public DatabaseContents read(String place) {
         Installed installed = new Installed();
-        Stream.of(database(records), records.sysroot.file(RpmFiles.HISTORY))
+        Stream.of(database(), records.sysroot.file(RpmFiles.HISTORY))
                 .flatMap(Optional::stream)
                 .filter(RpmFiles::isAtHand)
                 .forEach(file -> {
@@ -146,26 +151,18 @@ final class Rpm implements PackageManager {
                     }
                 });
         installed.end();
-        return new DatabaseContents(Manager.RPM, Prefixes.SYSTEM, installed.packages, requested(records, installed));
+        return new DatabaseContents(Prefixes.SYSTEM, installed.packages, requested(installed));
     }
 
     /** Where no tool has noted it, those that nothing requires. */
-    private static Set<String> requested(Records records, Installed installed) {
+    private Set<String> requested(Installed installed) {
         Set<String> names =
                 installed.packages.stream().map(listed -> listed.name).collect(toCollection(HashSet::new));
         Set<String> needed = new HashSet<>(names);
         needed.removeIf(name ->
                 installed.provided.getOrDefault(name, Set.of()).stream().noneMatch(installed.required::contains));
-        Map<String, String> reasons = installed.reasons;
-        for (String path : reasons.isEmpty()
-                ? records.sysroot.glob("/var/lib/yum/yumdb/*/*/reason", Sysroot.PASSING_OVER)
-                : List.<String>of()) {
-            Matcher folder = YUM_FOLDER.matcher(path);
-            if (folder.matches()) {
-                reasons.put(
-                        folder.group(1), records.lines(path).orElse(List.of()).contains("user") ? BY_USER : "");
-            }
-        }
+        Map<String, String> reasons = installed.reasons.isEmpty() ? reasonsOfYum() : installed.reasons;
+
         if (!reasons.isEmpty()) {
             names.removeIf(name -> !BY_USER.equals(reasons.get(name)));
         } else {
@@ -176,13 +173,25 @@ final class Rpm implements PackageManager {
         return DatabaseContents.meant(names, () -> needed);
     }
 
+    private Map<String, String> reasonsOfYum() {
+        Map<String, String> reasons = new HashMap<>();
+        for (String path : records.sysroot.glob("/var/lib/yum/yumdb/*/*/reason", Sysroot.PASSING_OVER)) {
+            Matcher folder = YUM_FOLDER.matcher(path);
+            if (folder.matches()) {
+                reasons.put(
+                        folder.group(1), records.lines(path).orElse(List.of()).contains("user") ? BY_USER : "");
+            }
+        }
+        return reasons;
+    }
+
     /** State, flags, size, digest and path. In any state but 0 the file is another package's, or was left out. */
     private static Stream<String[]> installed(List<String> files) {
         return files.stream()
                 .map(line -> line.split("\t", -1))
                 .filter(words -> words.length == 6
                         && words[1].equals("0")
-                        && ListedPackage.couldBeLoaded(words[5])
-                        && (words[2].equals("0") || (Records.size(words[2]) & MAY_DIFFER) == 0));
+                        && Listing.couldBeLoaded(words[5])
+                        && (words[2].equals("0") || (ListedFile.sizeIn(words[2]) & MAY_DIFFER) == 0));
     }
 }

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import java.util.Optional;
 import java.util.regex.Matcher;

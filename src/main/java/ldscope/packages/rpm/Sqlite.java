@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.rpm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package ldscope.packages;
+package ldscope.packages.managers;
 
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import ldscope.packages.InstalledPackage;
+import ldscope.packages.PrefixName;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -23,18 +25,20 @@ final class Spack implements PackageManager {
     /** A folder in a prefix that has the default layout: {@code NAME-VERSION-HASH/lib}. */
     private static final Pattern BY_DEFAULT = Pattern.compile("(/.*-[a-z2-7]{32})(?:/.*)?");
 
-    /** The package itself comes first, and then all that it depends on. */
-    private record Nodes(List<SpackSpec> all) {}
-
     private record Index(List<SpackSpec> installed, Set<String> explicit) {}
 
-    @Override
-    public Scope scope() {
-        return Scope.PREFIX;
+    private final Records records;
+    private final Map<String, List<SpackSpec>> nodesByPrefix = new HashMap<>();
+    private final Map<String, Optional<Index>> indexByStore = new HashMap<>();
+    /** The folders of RPATHs whose prefix is known to be there. */
+    private final Set<String> present = new HashSet<>();
+
+    Spack(Records records) {
+        this.records = records;
     }
 
     @Override
-    public List<String> placesOver(Records records, String path) {
+    public List<String> placesOver(String path) {
         return records.above(path, ".spack").stream()
                 .filter(prefix -> Stream.of("json", "yaml")
                         .anyMatch(type -> records.sysroot
@@ -45,23 +49,24 @@ final class Spack implements PackageManager {
 
     /** The store's index keeps a build that was removed for as long as another depends on it. */
     @Override
-    public String reinstall(Records records, InstalledPackage owner) {
+    public String reinstall(InstalledPackage owner) {
         return "spack install " + (records.sysroot.lacks(owner.prefix()) ? "" : "--overwrite ")
                 + (owner.build().isEmpty() ? PackageManager.pinned(owner, "@") : Quoting.quote("/" + owner.build()));
     }
 
     @Override
-    public DatabaseContents read(Records records, String prefix) {
-        SpackSpec spec = nodes(records, prefix).stream()
+    public DatabaseContents read(String prefix) {
+        SpackSpec spec = nodes(prefix).stream()
                 .findFirst()
                 .filter(node -> !node.name().isEmpty())
                 .orElseGet(() -> named(prefix));
         Optional<Index> index = records.above(prefix, ".spack-db")
-                .flatMap(store -> records.remembered(store + "/.spack-db/index.json", Index.class, Spack::index));
+                .flatMap(store -> indexByStore.computeIfAbsent(
+                        store, unread -> records.read(store + "/.spack-db/index.json", Spack::index)));
         return contents(
                 prefix,
                 spec,
-                index.map(Index::installed).orElseGet(() -> beside(records, prefix, spec)),
+                index.map(Index::installed).orElseGet(() -> beside(prefix, spec)),
                 index.filter(known -> known.explicit().contains(spec.hash())).isPresent());
     }
 
@@ -69,10 +74,9 @@ final class Spack implements PackageManager {
      * The builds that a file's search path leads to, and whose prefix is gone. Spack writes each dependency's folder there, and
      * the folder has its hash.
      *
-     * @param present folders that need no second look, to which it adds
      * @return by that folder
      */
-    static Map<String, DatabaseContents> goneDependencies(Records records, RootFile file, Set<String> present) {
+    Map<String, DatabaseContents> goneDependencies(RootFile file) {
         Map<String, DatabaseContents> gone = new LinkedHashMap<>();
         for (String folder : file.elf()
                 .flatMap(elf -> elf.runpath().or(elf::rpath))
@@ -87,7 +91,7 @@ final class Spack implements PackageManager {
                 present.add(folder);
             } else {
                 records.above(file.path(), ".spack").stream()
-                        .flatMap(own -> nodes(records, own).stream().skip(1))
+                        .flatMap(own -> nodes(own).stream().skip(1))
                         .filter(node -> !node.hash().isEmpty() && prefix.contains(node.shortHash()))
                         .findFirst()
                         .or(() -> usual.matches() ? Optional.of(named(prefix)) : Optional.empty())
@@ -102,7 +106,7 @@ final class Spack implements PackageManager {
                 spec.name(), spec.version(), spec.name().replaceFirst("^py-", ""), spec.version(), Optional::empty);
         listed.build = spec.shortHash();
         listed.variants = spec.differences(others);
-        return DatabaseContents.ofOne(Manager.SPACK, prefix, listed, explicit);
+        return DatabaseContents.ofOne(prefix, listed, explicit);
     }
 
     /** Old releases wrote YAML: then the folder's name serves. */
@@ -113,7 +117,7 @@ final class Spack implements PackageManager {
     }
 
     /** A store that was copied without its index still has the other builds next door, and in the folders of other compilers. */
-    private static List<SpackSpec> beside(Records records, String prefix, SpackSpec spec) {
+    private List<SpackSpec> beside(String prefix, SpackSpec spec) {
         String folder = PosixPath.parent(prefix);
         String above = PosixPath.parent(folder);
         Stream<String> folders = spec.settings().containsKey("%")
@@ -123,36 +127,37 @@ final class Spack implements PackageManager {
                 : Stream.of(folder);
         return folders.flatMap(one -> records.names(one).stream()
                         .filter(name -> name.startsWith(spec.name() + "-" + spec.version() + "-"))
-                        .flatMap(name -> nodes(records, PosixPath.join(one, name)).stream()
-                                .limit(1)))
+                        .flatMap(name ->
+                                nodes(PosixPath.join(one, name)).stream().limit(1)))
                 .toList();
     }
 
-    private static List<SpackSpec> nodes(Records records, String prefix) {
-        return records.remembered(prefix + "/.spack/spec.json", Nodes.class, bytes -> {
-                    List<SpackSpec> all = new ArrayList<>();
-                    Records.object(bytes, Records.within("spec", (member, nodes) -> {
-                        while (member.equals("nodes") && nodes.nextToken() == JsonToken.START_OBJECT) {
-                            SpackSpec node = SpackSpec.read(nodes);
-                            // A store repeats each dependency in hundreds of files, and only its name is needed.
-                            all.add(
-                                    all.isEmpty()
-                                            ? node
-                                            : new SpackSpec(node.name(), node.version(), node.hash(), Map.of()));
-                        }
-                        return true;
-                    }));
-                    return new Nodes(all);
-                })
-                .map(Nodes::all)
-                .orElse(List.of());
+    /** The prefix's own package first, and then all that it depends on. */
+    private List<SpackSpec> nodes(String prefix) {
+        return nodesByPrefix.computeIfAbsent(
+                prefix,
+                unread -> records.read(prefix + "/.spack/spec.json", Spack::nodesIn)
+                        .orElse(List.of()));
+    }
+
+    private static List<SpackSpec> nodesIn(byte[] bytes) throws IOException {
+        List<SpackSpec> all = new ArrayList<>();
+        JsonFields.object(bytes, JsonFields.within("spec", (member, nodes) -> {
+            while (member.equals("nodes") && nodes.nextToken() == JsonToken.START_OBJECT) {
+                SpackSpec node = SpackSpec.read(nodes);
+                // A store repeats each dependency in hundreds of files, and only its name is needed.
+                all.add(all.isEmpty() ? node : new SpackSpec(node.name(), node.version(), node.hash(), Map.of()));
+            }
+            return true;
+        }));
+        return all;
     }
 
     private static Index index(byte[] bytes) throws IOException {
         Map<String, SpackSpec> installed = new HashMap<>();
         Set<String> explicit = new HashSet<>();
-        Records.object(bytes, Records.within("database", Records.within("installs", (hash, install) -> {
-            Records.object(install, (field, value) -> {
+        JsonFields.object(bytes, JsonFields.within("database", JsonFields.within("installs", (hash, install) -> {
+            JsonFields.object(install, (field, value) -> {
                 if (field.equals("spec")) {
                     installed.put(hash, SpackSpec.read(value));
                 } else if (field.equals("explicit") && value.hasToken(JsonToken.VALUE_TRUE)) {
@@ -165,12 +170,5 @@ final class Spack implements PackageManager {
             return true;
         })));
         return new Index(List.copyOf(installed.values()), explicit);
-    }
-
-    /** A build that is gone lists nothing, so only names tell which library was its. */
-    static boolean isNamedAfter(String library, InstalledPackage build, Titles titles) {
-        return titles.ofFile(library).stream()
-                        .anyMatch(known -> known.title().equals(build.project().title()))
-                || (!Titles.clue(library).isEmpty() && Titles.clue(library).equals(Titles.clue(build.name())));
     }
 }

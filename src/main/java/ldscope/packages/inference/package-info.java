@@ -1,0 +1,5 @@
+/** The package of a file that no manager lists. */
+@Internal
+package ldscope.packages.inference;
+
+import ldscope.Internal;

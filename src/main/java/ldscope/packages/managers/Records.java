@@ -1,0 +1,97 @@
+package ldscope.packages.managers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
+import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Refusal;
+import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
+
+/** Reads the files of package databases, and remembers which were damaged. */
+public final class Records {
+    /** Makes something of a file's bytes, or says by an exception why it cannot. */
+    interface Parser<T> {
+        T parse(byte[] bytes) throws IOException;
+    }
+
+    static final String NO_ENTRIES = "it lists nothing";
+
+    public final Sysroot sysroot;
+    private final Map<String, String> damaged = new ConcurrentSkipListMap<>();
+
+    public Records(Sysroot sysroot) {
+        this.sysroot = sysroot;
+    }
+
+    /** Empty if the file is absent, unreadable or damaged. Only the last is worth a note: a snapshot may well lack it. */
+    <T> Optional<T> read(String path, Parser<T> parser) {
+        byte[] bytes;
+        try {
+            bytes = sysroot.lookup(path) instanceof RootFile file ? file.bytes() : null;
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
+        try {
+            // An old snapshot has zeros for a file that it did not keep.
+            return bytes == null || (bytes.length > 0 && bytes[0] == 0)
+                    ? Optional.empty()
+                    : Optional.of(parser.parse(bytes));
+        } catch (IOException e) {
+            damaged.put(path, e instanceof JsonProcessingException ? JsonFields.NOT_JSON : Refusal.reason(e));
+            return Optional.empty();
+        }
+    }
+
+    public Optional<List<String>> lines(String path) {
+        return read(path, Records::linesOf);
+    }
+
+    /** The lines that have the form of the file's entries. A file with others only is damaged. */
+    Optional<List<String>> entries(String path, Predicate<String> form) {
+        return read(path, bytes -> {
+            List<String> lines = linesOf(bytes);
+            List<String> entries = lines.stream().filter(form).toList();
+            if (entries.isEmpty() && !lines.stream().allMatch(String::isBlank)) {
+                throw new IOException(NO_ENTRIES);
+            }
+            return entries;
+        });
+    }
+
+    /** The nearest folder above a path that holds a folder of this name. */
+    Optional<String> above(String path, String name) {
+        for (String folder = path; folder.length() > 1; ) {
+            folder = PosixPath.parent(folder);
+            if (sysroot.folder(PosixPath.join(folder, name)).isPresent()) {
+                return Optional.of(folder);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public List<String> names(String folder) {
+        return sysroot.names(folder, Sysroot.PASSING_OVER);
+    }
+
+    /** For a file that its manager reads by range. */
+    void noteDamage(String path, String why) {
+        damaged.put(path, why);
+    }
+
+    /** Why, by path. */
+    public Map<String, String> damaged() {
+        return new TreeMap<>(damaged);
+    }
+
+    private static List<String> linesOf(byte[] bytes) {
+        return new String(bytes, UTF_8).lines().toList();
+    }
+}
