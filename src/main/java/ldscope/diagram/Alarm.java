@@ -1,6 +1,7 @@
 package ldscope.diagram;
 
 import ldscope.Internal;
+import ldscope.diagnosis.Severity;
 import ldscope.drawing.Ink;
 
 /** The badge on a card that a finding is about, or that has one folded into or below it. Mildest first. */
@@ -15,6 +16,15 @@ public enum Alarm {
     Alarm(String words, Ink ink) {
         this.words = words;
         this.ink = ink;
+    }
+
+    @Internal
+    public static Alarm of(Severity severity) {
+        return switch (severity) {
+            case ERROR -> ERROR;
+            case WARNING -> WARNING;
+            case NOTE -> NONE;
+        };
     }
 
     @Internal

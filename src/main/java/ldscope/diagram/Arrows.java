@@ -46,12 +46,13 @@ final class Arrows {
                 .collect(Collectors.groupingBy(point -> point, Collectors.counting()));
         this.sketch = sketch;
         this.placement = placement;
-        sketch.cards()
-                .forEach(card -> covered.put(
-                        card.id(),
-                        card.ghosts().isEmpty()
-                                ? placement.box(card.id())
-                                : figures.apply(card).bounds()));
+        for (Card card : sketch.cards()) {
+            covered.put(
+                    card.id(),
+                    card.ghosts().isEmpty()
+                            ? placement.box(card.id())
+                            : figures.apply(card).bounds());
+        }
         sketch.frames().forEach(frame -> covered.put(frame.id(), PackageArt.heading(frame, placement.box(frame.id()))));
     }
 
@@ -62,7 +63,7 @@ final class Arrows {
     /** Along the layout's route, with fewer bends where there is room; or round the boxes, if that would cross one. */
     Figure figure(Link link) {
         Flow flow = placement.flow();
-        List<Box> others = isCrowded() ? List.of() : others(link);
+        List<Box> others = obstacles(link);
         if (flow == Flow.FREE) {
             return detour(link, others);
         }
@@ -90,7 +91,7 @@ final class Arrows {
 
     /** For a link that the layout knows nothing of. */
     Figure latent(Link link) {
-        return detour(link, isCrowded() ? List.of() : others(link));
+        return detour(link, obstacles(link));
     }
 
     private Figure detour(Link link, List<Box> others) {
@@ -101,26 +102,38 @@ final class Arrows {
                 sketch.links().size() > CROWD);
     }
 
-    /** All but its ends and what those hold; their ghosts too. Of a frame that an end lies in, only the heading is in the way. */
-    private List<Box> others(Link link) {
+    /** What a link must go round. Of its own ends that is only their ghosts, and of a frame that an end lies in only the heading. */
+    private List<Box> obstacles(Link link) {
+        if (isCrowded()) {
+            return List.of();
+        }
         Set<String> entered = sketch.cards().stream()
                 .filter(card -> link.touches(card.id()))
                 .map(Card::frame)
                 .collect(Collectors.toSet());
-        return sketch.boxes()
-                .filter(card -> (!link.touches(card.id()) || !card.ghosts().isEmpty())
-                        && (card.frame().isEmpty() || entered.contains(card.frame())))
-                .map(card -> link.touches(card.id())
-                        ? ghostsOf(card.id())
-                        : entered.contains(card.id()) || !card.ghosts().isEmpty()
-                                ? Objects.requireNonNull(covered.get(card.id()))
-                                : placement.box(card.id()))
-                .toList();
+        List<Box> boxes = new ArrayList<>();
+        for (Card card : sketch.boxes().toList()) {
+            String id = card.id();
+            boolean hasGhosts = !card.ghosts().isEmpty();
+            if (!card.frame().isEmpty() && !entered.contains(card.frame())) {
+                continue;
+            }
+            if (!link.touches(id)) {
+                boxes.add(hasGhosts || entered.contains(id) ? covered(id) : placement.box(id));
+            } else if (hasGhosts) {
+                boxes.add(ghostsOf(id));
+            }
+        }
+        return boxes;
+    }
+
+    private Box covered(String card) {
+        return Objects.requireNonNull(covered.get(card));
     }
 
     private Box ghostsOf(String card) {
         Box own = placement.flow().turn(placement.box(card));
-        Box all = placement.flow().turn(Objects.requireNonNull(covered.get(card)));
+        Box all = placement.flow().turn(covered(card));
         return placement.flow().turn(new Box(own.x(), own.bottom() + 8, own.width(), all.bottom() - own.bottom() - 8));
     }
 
@@ -155,25 +168,15 @@ final class Arrows {
             return List.of();
         }
         Occupancy taken = new Occupancy();
-        sketch.boxes()
-                .forEach(card -> taken.take(
-                        Objects.requireNonNull(covered.get(card.id())).grown(2)));
-        Map<Link, List<Point>> samples = new HashMap<>();
+        sketch.boxes().forEach(card -> taken.take(covered(card.id()).grown(2)));
+
         List<Figure> badges = new ArrayList<>();
         for (int i = badged.size() - 1; i >= 0; i--) {
             Link link = badged.get(i);
             Predicate<Box> clear = box -> isCrowded()
                     || worstLast.stream()
-                            .filter(other -> !other.id().equals(link.id())
-                                    && lines.apply(other).bounds().overlaps(box))
-                            .flatMap(other ->
-                                    samples
-                                            .computeIfAbsent(
-                                                    other,
-                                                    unused -> samples(lines.apply(other))
-                                                            .toList())
-                                            .stream())
-                            .noneMatch(box::contains);
+                            .filter(other -> !other.id().equals(link.id()))
+                            .noneMatch(other -> crosses(lines.apply(other), List.of(box), 0));
             badges.addAll(LinkArt.badges(link, lines.apply(link), List.of(clear.and(taken::claim), taken::claim)));
         }
         return badges;

@@ -19,7 +19,6 @@ import ldscope.analysis.stack.PackageTree;
 import ldscope.diagram.layout.CardGraph;
 import ldscope.diagram.selection.PackageGraph;
 import ldscope.diagram.selection.Reach;
-import ldscope.diagram.selection.SketchBuilder;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
 import ldscope.sysroot.Mount;
@@ -123,10 +122,29 @@ public final class Atlas {
     /** An install, in few enough characters for a caption. */
     @Internal
     public String place(String prefix) {
-        return SketchBuilder.place(
-                prefix,
-                prefix.equals(Prefixes.SYSTEM)
-                        && cards().stream().anyMatch(card -> card.prefix().equals(Mount.HOST)));
+        boolean inImage = prefix.equals(Prefixes.SYSTEM)
+                && cards().stream().anyMatch(card -> card.prefix().equals(Mount.HOST));
+        return Card.place(prefix, inImage);
+    }
+
+    /** The installs that get a tint, in order. Each keeps its tint from view to view, as long as there are enough for all. */
+    @Internal
+    public List<String> tinted(Collection<String> shown) {
+        List<String> all = environments().stream()
+                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
+                .toList();
+        if (all.contains(Mount.HOST)) {
+            // In a container there are only two kinds of file to tell apart.
+            String own = all.stream()
+                    .filter(prefix -> !prefix.equals(Mount.HOST))
+                    .findFirst()
+                    .orElse(Prefixes.SYSTEM);
+            return List.of(own, Mount.HOST);
+        }
+        Set<String> inSight = shown.stream().map(Prefixes::environment).collect(toSet());
+        return all.size() <= Sketch.MAX_TINTS
+                ? all
+                : all.stream().filter(inSight::contains).toList();
     }
 
     /** A job or a sample, as opposed to a whole install. */
@@ -180,6 +198,11 @@ public final class Atlas {
     }
 
     @Internal
+    public Map<String, Traits> traits() {
+        return traits;
+    }
+
+    @Internal
     public Traits traits(String node) {
         return Objects.requireNonNull(traits.get(node), node);
     }
@@ -196,9 +219,7 @@ public final class Atlas {
     /** A shortest way that some process has to the node from one that {@code start} accepts; the node alone if there is none. */
     @Internal
     public List<String> wayTo(String node, Predicate<String> start) {
-        return Reach.from(reversed(), List.of(node), Integer.MAX_VALUE)
-                .wayBack(start)
-                .orElse(List.of(node));
+        return Reach.from(reversed(), node).wayBack(start).orElse(List.of(node));
     }
 
     @Internal

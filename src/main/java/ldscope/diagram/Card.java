@@ -3,8 +3,13 @@ package ldscope.diagram;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import ldscope.Internal;
+import ldscope.drawing.Legible;
+import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
+import ldscope.sysroot.Mount;
+import ldscope.sysroot.PosixPath;
 
 /**
  * One box in a picture: a file, a name that nothing provides, or several files folded together.
@@ -38,6 +43,8 @@ public record Card(
             .thenComparing(Card::status)
             .reversed()
             .thenComparing(Card::label);
+
+    private static final int PLACE_LENGTH = 18;
 
     /** The shape of a card tells the kind of node. */
     public enum Form {
@@ -125,6 +132,21 @@ public record Card(
                 id, form, List.of(id), label, "", "", Status.RESOLVED, Alarm.NONE, Delta.SAME, List.of(), List.of());
     }
 
+    /** An install, in few enough characters for a caption. */
+    @Internal
+    public static String place(String prefix, boolean besideHost) {
+        if (prefix.equals(Mount.HOST)) {
+            return "from the host";
+        } else if (prefix.equals(Prefixes.SYSTEM)) {
+            return besideHost ? "in the image" : "system";
+        }
+        // A folder that is named by a version alone says nothing without the one above.
+        String name = PosixPath.name(prefix).matches("v?\\d.*|lib(64)?")
+                ? PosixPath.name(PosixPath.parent(prefix)) + "/" + PosixPath.name(prefix)
+                : PosixPath.name(prefix);
+        return prefix.length() <= PLACE_LENGTH ? prefix : "…/" + Legible.shortened(name, PLACE_LENGTH);
+    }
+
     public boolean folded() {
         return members.size() > 1 || (members.size() == 1 && !members.get(0).equals(id));
     }
@@ -141,100 +163,16 @@ public record Card(
         return status == Status.DUPLICATED && alarm == Alarm.NONE && ghosts.isEmpty() && !folded();
     }
 
-    @Internal
-    public Card withGhosts(List<Ghost> ghosts) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    public Card withDelta(Delta delta) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    @Internal
-    public Card withAlarm(Alarm alarm) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    @Internal
-    public Card withCaption(String caption) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    /** As a trace of what was: its problem has gone with it. */
-    @Internal
-    public Card removed() {
-        return new Card(
-                id,
-                form,
-                members,
-                label,
-                caption,
-                prefix,
-                Status.RESOLVED,
-                Alarm.NONE,
-                Delta.REMOVED,
-                List.of(),
-                hint,
-                version,
-                frame,
-                project,
-                Standing.PLAIN);
-    }
-
-    @Internal
-    public Card withVersion(String version) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    @Internal
-    public Card in(String frame) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
-    }
-
-    /** The same single file under another id. */
-    @Internal
-    public Card as(String id, Status status) {
-        return new Card(
-                id,
-                form,
-                List.of(id),
-                label,
-                caption,
-                prefix,
-                status,
-                alarm,
-                delta,
-                ghosts,
-                hint,
-                version,
-                frame,
-                project,
-                standing);
-    }
-
     /** Its label and its version. */
     @Internal
     public String title() {
         return version.isEmpty() ? label : label + " " + version;
     }
 
+    /** How grave the fault is that keeps it, or some of its files, from loading. */
     @Internal
-    public Card with(Standing standing) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
+    public Alarm stopped() {
+        return standing.stopped();
     }
 
     /** Its own alarm, or that of the fault which stops it. */
@@ -243,10 +181,92 @@ public record Card(
         return alarm.worse(standing.stopped());
     }
 
+    public Card withDelta(Delta delta) {
+        return edited(copy -> copy.delta = delta);
+    }
+
     @Internal
-    public Card withHint(List<String> hint) {
-        return new Card(
-                id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame, project,
-                standing);
+    public Card withAlarm(Alarm alarm) {
+        return edited(copy -> copy.alarm = alarm);
+    }
+
+    @Internal
+    public Card withVersion(String version) {
+        return edited(copy -> copy.version = version);
+    }
+
+    @Internal
+    public Card withCaption(String caption) {
+        return edited(copy -> copy.caption = caption);
+    }
+
+    @Internal
+    public Card withGhosts(List<Ghost> ghosts) {
+        return edited(copy -> copy.ghosts = ghosts);
+    }
+
+    @Internal
+    public Card with(Standing standing) {
+        return edited(copy -> copy.standing = standing);
+    }
+
+    @Internal
+    public Card in(String frame) {
+        return edited(copy -> copy.frame = frame);
+    }
+
+    /** The same single file under another id. */
+    @Internal
+    public Card as(String id) {
+        return edited(copy -> {
+            copy.id = id;
+            copy.members = List.of(id);
+        });
+    }
+
+    /** Without the mark of its copies, and without their ghosts. */
+    @Internal
+    public Card unmarked() {
+        return edited(copy -> {
+            copy.status = Status.RESOLVED;
+            copy.ghosts = List.of();
+        });
+    }
+
+    /** As a trace of what was: its problem has gone with it. */
+    @Internal
+    public Card removed() {
+        return unmarked().withAlarm(Alarm.NONE).withDelta(Delta.REMOVED).with(Standing.PLAIN);
+    }
+
+    @Internal
+    public Card edited(Consumer<Copy> edit) {
+        Copy copy = new Copy();
+        edit.accept(copy);
+        return copy.card();
+    }
+
+    /** The parts of a card, to change some of. */
+    @Internal
+    public final class Copy {
+        public String id = id();
+        public List<String> members = members();
+        public String caption = caption();
+        public String prefix = prefix();
+        public Status status = status();
+        public Alarm alarm = alarm();
+        public Delta delta = delta();
+        public List<Ghost> ghosts = ghosts();
+        public List<String> hint = hint();
+        public String version = version();
+        public String frame = frame();
+        public Optional<Project> project = project();
+        public Standing standing = standing();
+
+        private Card card() {
+            return new Card(
+                    id, form, members, label, caption, prefix, status, alarm, delta, ghosts, hint, version, frame,
+                    project, standing);
+        }
     }
 }

@@ -104,10 +104,12 @@ public final class Diagram {
         double distance = reach;
         for (int near : index().meeting(Box.centredOn(point, 2 * reach, 2 * reach))) {
             Figure figure = drawing.figures().get(near);
-            boolean frame = sketch.frames().stream().anyMatch(one -> one.id().equals(figure.id()));
-            double away = figure.shapes().get(0) instanceof Shape.Curve line
-                    ? line.distanceTo(point)
-                    : !figure.bounds().contains(point) ? Double.MAX_VALUE : frame ? reach : 0;
+            double away = Double.MAX_VALUE;
+            if (figure.shapes().get(0) instanceof Shape.Curve line) {
+                away = line.distanceTo(point);
+            } else if (figure.bounds().contains(point)) {
+                away = sketch.isFrame(figure.id()) ? reach : 0;
+            }
             if (away <= distance && !figure.id().isEmpty()) {
                 nearest = figure;
                 distance = away;
@@ -146,8 +148,7 @@ public final class Diagram {
                 sketch.links().stream().filter(link -> link.touches(card)).flatMap(link -> figure(link.id()).stream());
         Stream<Figure> implied = sketch.latent().stream()
                 .filter(link -> link.touches(card) && !figures.containsKey(link.id()))
-                .filter(link -> sketch.frames().stream()
-                                .noneMatch(frame -> frame.id().equals(card))
+                .filter(link -> !sketch.isFrame(card)
                         || Stream.of(link.from(), link.to())
                                 .allMatch(end ->
                                         sketch.cardOf(end).orElseThrow().frame().isEmpty()))

@@ -9,7 +9,6 @@ import ldscope.Internal;
 import ldscope.diagram.selection.SketchPair;
 import ldscope.drawing.Box;
 import ldscope.drawing.Figure;
-import ldscope.drawing.Point;
 
 /** The two sides of a comparison, as diagrams that cover the same area. */
 @Internal
@@ -47,17 +46,7 @@ public record DiagramPair(Diagram left, Diagram right) {
         Box from = left.placement().bounds();
         Box to = placed.bounds();
         return covering(
-                both, shifted(left.placement(), to.centre().x() - from.centre().x(), to.y() - from.y()), placed);
-    }
-
-    private static Placement shifted(Placement placement, double dx, double dy) {
-        Map<String, Box> boxes = new HashMap<>(placement.boxes());
-        boxes.replaceAll((id, box) -> box.moved(dx, dy));
-        Map<String, List<Point>> routes = new HashMap<>(placement.routes());
-        routes.replaceAll((id, route) -> route.stream()
-                .map(point -> new Point(point.x() + dx, point.y() + dy))
-                .toList());
-        return new Placement(boxes, routes, placement.flow());
+                both, left.placement().shifted(to.centre().x() - from.centre().x(), to.y() - from.y()), placed);
     }
 
     /** Each placement gets the area of both, as a box that no card has. */

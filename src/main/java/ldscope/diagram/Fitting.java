@@ -1,7 +1,6 @@
 package ldscope.diagram;
 
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import ldscope.diagram.layout.Arrangement;
@@ -47,8 +46,7 @@ final class Fitting {
                             ? arranging.apply(all).shelved()
                             : arranging.apply(all).place(view.layout()).placement());
         }
-        View closed = new View(
-                view.scope(), view.filter(), view.layout(), view.complete(), view.expanded(), Set.of(), view.hidden());
+        View closed = view.closed();
         Fitted<T> best = null;
         int bestBoxes = 0;
         double bestScale = 0;

@@ -8,7 +8,6 @@ import ldscope.Internal;
 import ldscope.diagram.paint.Badges;
 import ldscope.diagram.paint.CardArt;
 import ldscope.diagram.paint.LinkArt;
-import ldscope.diagram.selection.SketchBuilder;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Face;
@@ -167,7 +166,7 @@ public final class Legend {
                 .forEach(tint -> add(
                         List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
                         brief || tint.prefix().equals(Mount.HOST)
-                                ? SketchBuilder.place(tint.prefix(), false)
+                                ? Card.place(tint.prefix(), false)
                                 : Legible.shortened(tint.prefix(), 40)));
     }
 

@@ -90,9 +90,11 @@ public record Link(
     public String words() {
         return Stream.of(
                         status == Status.RESOLVED ? "" : status.words(),
-                        kind == Kind.INFERRED
-                                ? "inferred"
-                                : kind == Kind.REQUIRED ? "comes with" : observed ? "seen" : "",
+                        switch (kind) {
+                            case INFERRED -> "inferred";
+                            case REQUIRED -> "comes with";
+                            case NEEDED, PLUGIN -> observed ? "seen" : "";
+                        },
                         note,
                         delta.words())
                 .filter(word -> !word.isEmpty())

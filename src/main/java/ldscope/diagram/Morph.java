@@ -69,7 +69,7 @@ public final class Morph {
                                 .filter(link -> !unseen.contains(link.from()) && !unseen.contains(link.to()))
                                 .toList(),
                         sketch.prefixes(),
-                        sketch.omitted(),
+                        sketch.omission(),
                         sketch.frames(),
                         List.of()),
                 new Placement(boxes, routes, small.flow()));

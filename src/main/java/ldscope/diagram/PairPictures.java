@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
-import ldscope.diagram.selection.DifferenceWays;
 import ldscope.graph.Node;
 
 /**
@@ -124,7 +123,7 @@ public final class PairPictures {
     }
 
     private View view(List<Difference> differences, boolean context, Set<String> unfolded) {
-        Scope.Nodes nodes = DifferenceWays.of(differences, comparison, pictures.ids(), pictures.atlas());
+        Scope.Nodes nodes = pictures.shownOf(differences);
         Set<String> ways = new LinkedHashSet<>(nodes.chain());
         Set<String> others = new LinkedHashSet<>(nodes.others());
 

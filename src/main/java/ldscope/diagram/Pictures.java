@@ -21,6 +21,7 @@ import ldscope.diagram.selection.Overlay;
 import ldscope.diagram.selection.SharedIds;
 import ldscope.diagram.selection.SketchBuilder;
 import ldscope.diagram.selection.SketchPair;
+import ldscope.diagram.selection.Troubles;
 import ldscope.drawing.Box;
 import ldscope.drawing.Legible;
 import ldscope.graph.Edge;
@@ -82,6 +83,12 @@ public final class Pictures {
     @Internal
     public Optional<Comparison> comparison() {
         return baseline.map(Baseline::comparison);
+    }
+
+    /** The comparison, unless it is only that of a what-if with what was before. */
+    @Internal
+    public Optional<Comparison> twoSources() {
+        return isWhatIf() ? Optional.empty() : comparison();
     }
 
     /** Only for the pictures of a comparison. */
@@ -151,8 +158,8 @@ public final class Pictures {
 
     /** Headed with the verdict, and with the worst of the problems that the diagram shows. */
     public Poster poster(View view, Diagram diagram) {
-        if (baseline.isPresent() && !isWhatIf()) {
-            return PairPoster.overlaid(comparison().orElseThrow(), diagram);
+        if (twoSources().isPresent()) {
+            return PairPoster.overlaid(twoSources().get(), diagram);
         }
         Verdict verdict = Verdict.of(analysis);
         List<String> summary = new ArrayList<>();
@@ -162,11 +169,10 @@ public final class Pictures {
                         .anyMatch(node -> diagram.sketch().cardOf(node).isPresent()))
                 .limit(FINDINGS_ON_POSTER)
                 .forEach(finding -> summary.add(finding.severity().id() + ": " + finding.message()));
-        String host = analysis.source().machine().host();
-        summary.add(title(view) + " of "
-                + (view.scope() instanceof Scope.Packages ? Stack.of(analysis).subject() + ", in " : "")
-                + analysis.reading() + (host.isEmpty() ? "" : ", " + host) + "; " + verdict.tally()
-                + ".");
+        String subject =
+                view.scope() instanceof Scope.Packages ? Stack.of(analysis).subject() : "";
+        summary.add(title(view) + " of " + (subject.isEmpty() ? "" : subject + ", in ") + Poster.origin(analysis) + "; "
+                + verdict.tally() + ".");
         List<String> pretended = new ArrayList<>(
                 analysis.scenario().changes().stream().map(Change::shell).toList());
         if (analysis.scenario().withoutGpu()) {
@@ -202,15 +208,10 @@ public final class Pictures {
         return baseline.filter(Baseline::pretended).isPresent();
     }
 
-    @Internal
-    public boolean isSmall() {
-        return atlas().isSmall();
-    }
-
     /** Only for the pictures of a comparison. */
     @Internal
-    public Scope.Nodes shownOf(Difference difference) {
-        return DifferenceWays.of(List.of(difference), comparison().orElseThrow(), ids(), atlas());
+    public Scope.Nodes shownOf(List<Difference> differences) {
+        return DifferenceWays.of(differences, comparison().orElseThrow(), ids(), atlas());
     }
 
     /** The map with this package open. */
@@ -227,34 +228,36 @@ public final class Pictures {
 
     /** What the view is, in a few words. */
     public String title(View view) {
-        Scope scope = view.scope();
-        String seenBy =
-                view.filter().program().map(program -> " for " + label(program)).orElse("");
+        return title(view.scope())
+                + view.filter()
+                        .program()
+                        .map(program -> " for " + label(program))
+                        .orElse("");
+    }
+
+    private String title(Scope scope) {
         if (scope instanceof Scope.Around around) {
-            return "Around " + label(around.node()) + seenBy;
+            return "Around " + label(around.node());
         } else if (scope instanceof Scope.UsersOf users) {
-            return "Who needs " + label(users.node()) + seenBy;
+            return "Who needs " + label(users.node());
         } else if (scope instanceof Scope.Between between) {
-            return "From " + label(between.one()) + " to " + label(between.other()) + seenBy;
+            return "From " + label(between.one()) + " to " + label(between.other());
         } else if (scope instanceof Scope.Nodes nodes) {
-            return nodes.title() + seenBy;
+            return nodes.title();
         } else if (scope instanceof Scope.OfPackage asked) {
-            return String.format(
-                            switch (asked.question()) {
-                                case FOCUS -> "Around %s";
-                                case WHY -> "Why %s is here";
-                                case USERS -> "Who needs %s";
-                                case BRINGS -> "What comes with %s";
-                            },
-                            asked.project().title())
-                    + seenBy;
+            String name = asked.project().title();
+            return switch (asked.question()) {
+                case FOCUS -> "Around " + name;
+                case WHY -> "Why " + name + " is here";
+                case USERS -> "Who needs " + name;
+                case BRINGS -> "What comes with " + name;
+            };
+        } else if (scope instanceof Scope.Installs) {
+            return "Overview by install";
+        } else if (scope instanceof Scope.Everything) {
+            return "Everything";
         }
-        return (scope instanceof Scope.Installs
-                        ? "Overview by install"
-                        : scope instanceof Scope.Everything
-                                ? "Everything"
-                                : scope instanceof Scope.Packages ? "Map" : "Summary")
-                + seenBy;
+        return scope instanceof Scope.Packages ? "Map" : "Summary";
     }
 
     private String label(String node) {
@@ -284,7 +287,7 @@ public final class Pictures {
     }
 
     public static Scope scopeOf(Finding finding) {
-        Atlas.Trouble trouble = AtlasReader.trouble(finding);
+        Atlas.Trouble trouble = Troubles.of(finding);
         return new Scope.Nodes(
                 finding.kind().words() + ": " + PosixPath.name(finding.subject()),
                 trouble.chain(),
@@ -294,7 +297,7 @@ public final class Pictures {
 
     /** The ids of the nodes that a finding points at. */
     public static List<String> culprits(Finding finding) {
-        return AtlasReader.culprits(finding);
+        return Troubles.culprits(finding);
     }
 
     /** The file and the rules that found it, or why there is none. */

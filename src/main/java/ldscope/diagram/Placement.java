@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import ldscope.Internal;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
@@ -50,5 +51,24 @@ public record Placement(
                 .map(Link::id)
                 .forEach(newRoutes::remove);
         return new Placement(newBoxes, newRoutes, flow);
+    }
+
+    @Internal
+    public Placement shifted(double dx, double dy) {
+        return mapped(box -> box.moved(dx, dy), point -> point.plus(dx, dy), flow);
+    }
+
+    /** One that was worked out for a flow to the right, for this flow. */
+    @Internal
+    public Placement turned(Flow to) {
+        return mapped(to::turn, to::turn, to);
+    }
+
+    private Placement mapped(UnaryOperator<Box> ofBox, UnaryOperator<Point> ofPoint, Flow to) {
+        Map<String, Box> newBoxes = new HashMap<>(boxes);
+        newBoxes.replaceAll((id, box) -> ofBox.apply(box));
+        Map<String, List<Point>> newRoutes = new HashMap<>(routes);
+        newRoutes.replaceAll((id, route) -> route.stream().map(ofPoint).toList());
+        return new Placement(newBoxes, newRoutes, to);
     }
 }

@@ -3,6 +3,7 @@ package ldscope.diagram;
 import java.util.ArrayList;
 import java.util.List;
 import ldscope.Internal;
+import ldscope.analysis.Analysis;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Face;
@@ -11,6 +12,7 @@ import ldscope.drawing.Ink;
 import ldscope.drawing.Pen;
 import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
+import ldscope.source.Source;
 
 /**
  * A picture that explains itself when sent to someone: a title, what it shows, the graph and its legend.
@@ -29,6 +31,18 @@ public record Poster(String title, List<String> summary, Drawing body, List<Sket
 
     public static Poster of(String title, List<String> summary, Diagram diagram) {
         return new Poster(title, summary, diagram.drawing(), List.of(diagram.sketch()));
+    }
+
+    /** What was examined, and on which host: whoever is sent a picture does not know "this machine". */
+    @Internal
+    public static String origin(Analysis analysis) {
+        String host = analysis.source().machine().host();
+        if (host.isEmpty()) {
+            return analysis.reading();
+        }
+        return analysis.source().kind() == Source.Kind.THIS_MACHINE
+                ? analysis.reading().replace("on this machine", "on the host " + host)
+                : analysis.reading() + ", from the host " + host;
     }
 
     /** What a format that places its own boxes calls the sketch: nothing, unless there are two. */

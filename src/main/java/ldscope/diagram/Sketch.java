@@ -14,7 +14,6 @@ import ldscope.packages.Prefixes;
  * What a picture shows, with no positions yet.
  *
  * @param prefixes the installs that get a tint, in the order of the tints; the system's own gets none
- * @param omitted what was left out, in words, or nothing
  * @param frames the open packages, which hold some of the cards
  * @param latent links that are drawn only while one of their cards is pointed at
  */
@@ -22,14 +21,14 @@ public record Sketch(
         List<Card> cards,
         List<Link> links,
         List<String> prefixes,
-        String omitted,
+        @Internal Omission omission,
         @Internal List<Card> frames,
         @Internal List<Link> latent) {
     @Internal
     public Sketch {}
 
     public Sketch(List<Card> cards, List<Link> links, List<String> prefixes, String omitted) {
-        this(cards, links, prefixes, omitted, List.of(), List.of());
+        this(cards, links, prefixes, new Omission.Told(omitted), List.of(), List.of());
     }
 
     public static final Sketch EMPTY = new Sketch(List.of(), List.of(), List.of(), "");
@@ -40,6 +39,11 @@ public record Sketch(
     /** Past this many installs, only captions tell them apart. */
     @Internal
     public static final int MAX_TINTS = TINTS.size();
+
+    /** What was left out, in words, or nothing. */
+    public String omitted() {
+        return omission.words();
+    }
 
     @Internal
     public Ink tint(String prefix) {
@@ -77,6 +81,11 @@ public record Sketch(
 
     @Internal
     public Sketch tinted(List<String> prefixes) {
-        return new Sketch(cards, links, prefixes, omitted, frames, latent);
+        return new Sketch(cards, links, prefixes, omission, frames, latent);
+    }
+
+    @Internal
+    public boolean isFrame(String id) {
+        return frames.stream().anyMatch(frame -> frame.id().equals(id));
     }
 }

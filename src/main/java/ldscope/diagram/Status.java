@@ -1,6 +1,7 @@
 package ldscope.diagram;
 
 import ldscope.Internal;
+import ldscope.diagnosis.Mark;
 import ldscope.drawing.Ink;
 import ldscope.drawing.Pen;
 
@@ -22,6 +23,11 @@ public enum Status {
         this.words = words;
         this.glyph = glyph;
         this.pen = pen;
+    }
+
+    @Internal
+    public static Status of(Mark mark) {
+        return valueOf(mark.name());
     }
 
     public String cssClass() {

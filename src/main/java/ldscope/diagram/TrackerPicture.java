@@ -16,7 +16,6 @@ import ldscope.analysis.Analysis;
 import ldscope.compare.Comparison;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
-import ldscope.diagram.selection.DifferenceWays;
 import ldscope.drawing.Drawing;
 import ldscope.drawing.Raster;
 import ldscope.drawing.Theme;
@@ -68,11 +67,7 @@ public final class TrackerPicture {
     /** The ways to a comparison's faults, if it has any that can be drawn. */
     @Internal
     public static Optional<View> ofFault(Pictures pictures) {
-        Scope.Nodes ways = DifferenceWays.of(
-                pictures.comparison().orElseThrow().faults(),
-                pictures.comparison().orElseThrow(),
-                pictures.ids(),
-                pictures.atlas());
+        Scope.Nodes ways = pictures.shownOf(pictures.comparison().orElseThrow().faults());
         return ways.chain().isEmpty() ? Optional.empty() : Optional.of(View.of(ways));
     }
 

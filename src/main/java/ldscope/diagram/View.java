@@ -2,6 +2,7 @@ package ldscope.diagram;
 
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import ldscope.Internal;
@@ -74,6 +75,17 @@ public record View(
         return of(scope).filtered(filter).laidOut(layout);
     }
 
+    /** The same view of a scope that goes by other ids. */
+    @Internal
+    public View withScope(Scope scope) {
+        return new View(scope, filter, layout, complete, expanded, unfolded, hidden);
+    }
+
+    /** With nothing unfolded. */
+    View closed() {
+        return new View(scope, filter, layout, complete, expanded, Set.of(), hidden);
+    }
+
     public View filtered(Filter filter) {
         return new View(scope, filter, layout, complete, expanded, unfolded, hidden);
     }
@@ -89,6 +101,17 @@ public record View(
     @Internal
     public boolean showsAll() {
         return complete || scope instanceof Scope.Everything;
+    }
+
+    /** The nodes that it cannot be drawn without. */
+    @Internal
+    public List<String> anchors() {
+        if (scope instanceof Scope.Around around) {
+            return List.of(around.node());
+        } else if (scope instanceof Scope.UsersOf users) {
+            return List.of(users.node());
+        }
+        return scope instanceof Scope.Between between ? List.of(between.one(), between.other()) : List.of();
     }
 
     /** Whether its boxes are packages, which open in place. */

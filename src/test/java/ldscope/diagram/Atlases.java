@@ -42,18 +42,10 @@ final class Atlases {
         if (last == Status.DUPLICATED) {
             cards.computeIfPresent(
                     nodes[nodes.length - 1],
-                    (id, card) -> new Card(
-                            id,
-                            card.form(),
-                            card.members(),
-                            card.label(),
-                            "",
-                            card.prefix(),
-                            last,
-                            Alarm.NONE,
-                            Delta.SAME,
-                            List.of(new Card.Ghost("/copy", "copy", "")),
-                            List.of()));
+                    (id, card) -> card.edited(copy -> {
+                        copy.status = last;
+                        copy.ghosts = List.of(new Card.Ghost("/copy", "copy", ""));
+                    }));
         }
         return this;
     }
@@ -103,19 +95,6 @@ final class Atlases {
                         "\0" + project,
                         "",
                         PackageTree.EMPTY));
-        return cards.computeIfAbsent(
-                id,
-                key -> new Card(
-                        id,
-                        form,
-                        List.of(id),
-                        name,
-                        "",
-                        prefix,
-                        Status.RESOLVED,
-                        Alarm.NONE,
-                        Delta.SAME,
-                        List.of(),
-                        List.of()));
+        return cards.computeIfAbsent(id, key -> Card.plain(id, form, name).edited(card -> card.prefix = prefix));
     }
 }

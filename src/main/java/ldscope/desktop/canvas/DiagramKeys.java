@@ -97,8 +97,7 @@ public final class DiagramKeys {
 
     /** Of a frame, its heading. */
     private static Point centre(Diagram diagram, String card) {
-        boolean frame =
-                diagram.sketch().frames().stream().anyMatch(one -> one.id().equals(card));
+        boolean frame = diagram.sketch().isFrame(card);
         return diagram.box(card)
                 .map(box -> frame ? new Point(box.x() + 50, box.y() + 10) : box.centre())
                 .orElse(Point.ORIGIN);

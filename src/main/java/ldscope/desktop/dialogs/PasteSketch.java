@@ -118,18 +118,13 @@ final class PasteSketch {
         String id = "in " + prefix + " for " + first.from();
         cards.put(
                 id,
-                new Card(
-                        id,
-                        Form.LIBRARY,
-                        files,
-                        Words.count(files.size(), "library"),
-                        prefix,
-                        prefix,
-                        Status.RESOLVED,
-                        Alarm.NONE,
-                        Delta.SAME,
-                        List.of(),
-                        files.stream().limit(MOST_HINTED).toList()));
+                Card.plain(id, Form.LIBRARY, Words.count(files.size(), "library"))
+                        .edited(card -> {
+                            card.members = files;
+                            card.caption = prefix;
+                            card.prefix = prefix;
+                            card.hint = files.stream().limit(MOST_HINTED).toList();
+                        }));
         link(first, id, Status.RESOLVED);
     }
 
@@ -148,25 +143,14 @@ final class PasteSketch {
 
     private Card card(String file, Form form, Status status) {
         Optional<Finding> finding = Optional.ofNullable(findings.get(file));
-        Alarm alarm = finding.map(its -> switch (its.severity()) {
-                    case ERROR -> Alarm.ERROR;
-                    case WARNING -> Alarm.WARNING;
-                    case NOTE -> Alarm.NONE;
-                })
-                .orElse(Alarm.NONE);
-        return new Card(
-                file,
-                form,
-                List.of(file),
-                PosixPath.name(file),
-                prefix(file),
-                prefix(file),
-                status,
-                alarm,
-                Delta.SAME,
-                List.of(),
-                Stream.concat(Stream.of(file), finding.map(Finding::message).stream())
-                        .toList());
+        return Card.plain(file, form, PosixPath.name(file)).edited(card -> {
+            card.caption = prefix(file);
+            card.prefix = prefix(file);
+            card.status = status;
+            card.alarm = finding.map(Finding::severity).map(Alarm::of).orElse(Alarm.NONE);
+            card.hint = Stream.concat(Stream.of(file), finding.map(Finding::message).stream())
+                    .toList();
+        });
     }
 
     private static String prefix(String file) {

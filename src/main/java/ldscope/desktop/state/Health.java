@@ -58,8 +58,8 @@ public enum Health {
         Map<String, Health> all = new HashMap<>();
         if (analysis.reaches(Severity.WARNING)) {
             atlas.get().cards().stream()
-                    .filter(card -> card.standing().stopped() != Alarm.NONE)
-                    .forEach(card -> all.put(card.id(), card.standing().stopped() == Alarm.ERROR ? ERROR : WARNING));
+                    .filter(card -> card.stopped() != Alarm.NONE)
+                    .forEach(card -> all.put(card.id(), card.stopped() == Alarm.ERROR ? ERROR : WARNING));
         }
         for (Finding finding : analysis.findings()) {
             if (finding.severity() != Severity.NOTE) {

@@ -74,13 +74,14 @@ public final class Navigator {
         if (pictures.comparison().isPresent()) {
             return pictures.comparison().get().faults().stream()
                     .findFirst()
-                    .<Selection>map(first -> new Selection.OfDifference(first, pictures.shownOf(first)))
+                    .<Selection>map(first -> new Selection.OfDifference(first, pictures.shownOf(List.of(first))))
                     .orElse(new Selection.Nothing());
         }
         // On the map, a warning is a badge, and the install's card comes first.
         return pictures.analysis().findings().stream()
                 .filter(finding -> finding.severity() == Severity.ERROR
-                        || (finding.severity() == Severity.WARNING && pictures.isSmall()))
+                        || (finding.severity() == Severity.WARNING
+                                && pictures.atlas().isSmall()))
                 .findFirst()
                 .<Selection>map(Selection.OfFinding::new)
                 .orElse(new Selection.Nothing());
@@ -238,7 +239,7 @@ public final class Navigator {
 
     /** A difference of files gets the ways to them; any other is found on the map. */
     public void showDifference(Difference difference) {
-        Scope.Nodes nodes = pictures.get().shownOf(difference);
+        Scope.Nodes nodes = pictures.get().shownOf(List.of(difference));
         boolean onMap =
                 nodes.chain().isEmpty() && (nodes.others().isEmpty() || difference.topic() != Difference.Topic.PLUGIN);
         go(

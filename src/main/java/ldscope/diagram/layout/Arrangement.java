@@ -33,8 +33,8 @@ public final class Arrangement {
     private static final double COST_OF_A_LANE = 0.02;
     private static final int MOST_TRIED = 3;
 
-    /** How often all lines together may run the breadth of the room. */
-    private static final double MOST_HAUL = 3.8;
+    /** The sideways runs of all lines together may be this many times the breadth of the room. */
+    private static final double MOST_SIDEWAYS = 3.8;
 
     /**
      * Where things lie.
@@ -103,7 +103,8 @@ public final class Arrangement {
             Placement outer = layout.place(
                     nesting.outer().stream().map(id -> nesting.size(id, open)).toList(), nesting.betweenOuter());
             return new Placed(
-                    nesting.filled(outer.boxes(), nesting.hasFrames() ? Map.of() : outer.routes(), open, outer.flow()),
+                    nesting.filled(
+                            nesting.hasFrames() ? new Placement(outer.boxes(), Map.of(), outer.flow()) : outer, open),
                     0);
         }
         Tried best = tried(candidates().get(0));
@@ -117,7 +118,7 @@ public final class Arrangement {
         return new Placed(nesting.opened(best.placement(), best.flow()), best.scale());
     }
 
-    /** With straight links if they fit, and else in closed ranks. */
+    /** With straight links if they fit, and else with the boxes packed closely. */
     private Tried tried(Candidate candidate) {
         Tried straight = tried(candidate, false);
         return straight.scale() >= 1 ? straight : straight.unlessBeatenBy(tried(candidate, true));
@@ -127,14 +128,14 @@ public final class Arrangement {
         Placement placement = ElkLayout.place(
                 candidate.turned(), nesting.wires(candidate.flow()), candidate.layering(), gap(candidate), compact);
         // Lines that snake across the picture are as hard to follow as small labels are to read.
-        double haul = placement.routes().values().stream()
+        double sideways = placement.routes().values().stream()
                 .flatMap(route -> IntStream.range(1, route.size()).mapToObj(i -> route.subList(i - 1, i + 1)))
                 .distinct()
                 .mapToDouble(piece -> Math.abs(piece.get(0).y() - piece.get(1).y()))
                 .sum();
         double scale = Math.min(
                 scale(candidate.flow(), ElkLayout.extent(placement, candidate.turned())),
-                Math.sqrt(MOST_HAUL * Math.sqrt(room.width() * room.height()) / (1 + haul)));
+                Math.sqrt(MOST_SIDEWAYS * Math.sqrt(room.width() * room.height()) / (1 + sideways)));
         return new Tried(placement, candidate.flow(), scale, merit(candidate.flow(), scale));
     }
 
@@ -150,7 +151,7 @@ public final class Arrangement {
                 .toList();
         Shelves shelves = new Shelves(Shelves.widthFor(all, 26, 1.25 * room.width() / room.height()), 26);
         all.forEach(shelves::add);
-        return loose.filled(shelves.boxes(), Map.of(), open, Flow.FREE);
+        return loose.filled(new Placement(shelves.boxes(), Map.of(), Flow.FREE), open);
     }
 
     private boolean isLarge() {

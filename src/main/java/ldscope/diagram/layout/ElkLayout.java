@@ -65,7 +65,7 @@ public final class ElkLayout {
     static synchronized Placement place(
             List<Slot> slots, List<Wire> wires, Layering layering, double gap, boolean compact) {
         ElkNode graph = graph(gap);
-        // Straight links take breadth, and closed ranks take none.
+        // Straight links cost breadth, so a compact placement lets them bend.
         graph.setProperty(
                 LayeredOptions.NODE_PLACEMENT_STRATEGY,
                 compact ? NodePlacementStrategy.SIMPLE : NodePlacementStrategy.NETWORK_SIMPLEX);

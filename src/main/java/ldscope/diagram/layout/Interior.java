@@ -18,10 +18,10 @@ import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 
 /**
- * What lies in a frame, from its top left corner: its heading, under that the cards that have no arrows, and across
- * the flow from both those that do.
+ * What lies in a frame, measured from its top left corner. The heading comes first, and under it the cards without arrows,
+ * in rows. The cards with arrows are layered, beside or below those.
  */
-record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> routes) {
+record Interior(Slot slot, Placement held) {
     private static final double PADDING = 10;
     private static final double CHIP_GAP = 7;
 
@@ -83,18 +83,13 @@ record Interior(Slot slot, Map<String, Box> boxes, Map<String, List<Point>> rout
                                             .noneMatch(card -> card.id().equals(link.from()))));
             double dx = (beside ? area.right() : PADDING) - extent.x();
             double dy = (beside ? PADDING : area.bottom() + 3) - extent.y();
-            wired.forEach(
-                    card -> boxes.put(card.id(), flow.turn(inner.box(card.id())).moved(dx, dy)));
-            inner.routes()
-                    .forEach((id, route) -> routes.put(
-                            id,
-                            flow.turn(route).stream()
-                                    .map(point -> point.plus(dx, dy))
-                                    .toList()));
+            Placement placed = inner.turned(flow).shifted(dx, dy);
+            wired.forEach(card -> boxes.put(card.id(), placed.box(card.id())));
+            routes.putAll(placed.routes());
             area = area.union(
                     new Box(extent.x() + dx, extent.y() + dy, extent.width() + PADDING, extent.height() + PADDING));
         }
-        return new Interior(new Slot(heading.id(), area.width(), area.height(), 0), boxes, routes);
+        return new Interior(new Slot(heading.id(), area.width(), area.height(), 0), new Placement(boxes, routes, flow));
     }
 
     /** An arrow that passed behind a card would seem to start or end there, so it gets a lane beside it. */

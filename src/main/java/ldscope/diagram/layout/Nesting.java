@@ -24,7 +24,7 @@ import ldscope.diagram.paint.CardArt;
 import ldscope.drawing.Box;
 import ldscope.drawing.Point;
 
-/** The cards of some sketches as boxes that lie in no frame, and the way back from a placement of those to one of all. */
+/** Lets a layout that knows no frames place a sketch that has some: it is given each frame as one box, which is filled afterwards. */
 final class Nesting {
     private record Filling(Flow flow, boolean open) {}
 
@@ -165,35 +165,31 @@ final class Nesting {
     /** An arrow meets a frame in line with its card or its lane; one to the package as a whole meets its heading. */
     private OptionalDouble port(String id, boolean leaves, Flow flow) {
         Interior interior = interiors(flow, false).get(outerOf(id));
-        if (interior == null || interior.boxes().isEmpty()) {
+        if (interior == null || interior.held().boxes().isEmpty()) {
             return OptionalDouble.empty();
         }
-        List<Point> lane = interior.routes().get(leaves ? Interior.laneOut(id) : Interior.laneIn(id));
+        List<Point> lane = interior.held().routes().get(leaves ? Interior.laneOut(id) : Interior.laneIn(id));
         if (lane != null) {
             return OptionalDouble.of(
                     flow.turn(lane.get(leaves ? lane.size() - 1 : 0)).y());
         }
         Slot heading = size(outerOf(id), Map.of());
         return OptionalDouble.of(flow.turn(
-                        interior.boxes().getOrDefault(id, new Box(0, 0, heading.width(), heading.height())))
+                        interior.held().boxes().getOrDefault(id, new Box(0, 0, heading.width(), heading.height())))
                 .centre()
                 .y());
     }
 
     Placement opened(Placement closed, Flow flow) {
         Map<String, Interior> open = interiors(flow, true);
-        Placement turned = closed;
+        Placement stretched = closed;
         for (Interior interior : open.values()) {
             String id = interior.slot().id();
             if (!interior.slot().equals(size(id, interiors(flow, false)))) {
-                turned = Stretch.of(turned, turned(interior.slot(), flow), wires(flow));
+                stretched = Stretch.of(stretched, turned(interior.slot(), flow), wires(flow));
             }
         }
-        Map<String, Box> boxes = new HashMap<>();
-        turned.boxes().forEach((id, box) -> boxes.put(id, flow.turn(box)));
-        Map<String, List<Point>> routes = new HashMap<>();
-        turned.routes().forEach((id, route) -> routes.put(id, flow.turn(route)));
-        Placement placement = filled(boxes, routes, open, flow);
+        Placement placement = filled(stretched.turned(flow), open);
         for (ElkLayout.Wire wire : wires(flow)) {
             placement
                     .routes()
@@ -242,11 +238,11 @@ final class Nesting {
     }
 
     /** Adds the line for the rest under it all, and what the frames hold. */
-    Placement filled(
-            Map<String, Box> outer, Map<String, List<Point>> outerRoutes, Map<String, Interior> interiors, Flow flow) {
-        Map<String, Box> boxes = new HashMap<>(outer);
-        Map<String, List<Point>> routes = new HashMap<>(outerRoutes);
-        Box all = outer.entrySet().stream()
+    Placement filled(Placement outer, Map<String, Interior> interiors) {
+        Flow flow = outer.flow();
+        Map<String, Box> boxes = new HashMap<>(outer.boxes());
+        Map<String, List<Point>> routes = new HashMap<>(outer.routes());
+        Box all = boxes.entrySet().stream()
                 .map(entry -> {
                     Box box = entry.getValue();
                     return flow == Flow.DOWN
@@ -267,13 +263,9 @@ final class Nesting {
                         new Box(all.centre().x() - line.width() / 2, all.bottom() + 16, line.width(), line.height())));
         interiors.forEach((id, interior) -> {
             Box frame = Objects.requireNonNull(boxes.get(id));
-            interior.boxes().forEach((card, box) -> boxes.put(card, box.moved(frame.x(), frame.y())));
-            interior.routes()
-                    .forEach((link, route) -> routes.put(
-                            link,
-                            route.stream()
-                                    .map(point -> point.plus(frame.x(), frame.y()))
-                                    .toList()));
+            Placement inside = interior.held().shifted(frame.x(), frame.y());
+            boxes.putAll(inside.boxes());
+            routes.putAll(inside.routes());
         });
         return new Placement(boxes, routes, flow);
     }

@@ -39,7 +39,7 @@ final class Stretch {
                         .y());
         List<Double> edges = Stream.concat(layer.stream().flatMap(box -> Stream.of(box.y(), box.bottom())), lanes)
                 .toList();
-        // Only as far as the room that is free beside it does not reach.
+        // Its neighbours move only as far as the free room beside it falls short.
         up = edges.stream()
                 .filter(y -> y < old.y())
                 .mapToDouble(y -> grown.y() - Layering.SPACING - y)

@@ -15,7 +15,10 @@ import org.eclipse.elk.graph.ElkEdge;
 import org.eclipse.elk.graph.ElkNode;
 import org.eclipse.elk.graph.util.ElkGraphUtil;
 
-/** The ordinary links of one box pass a layer as one line, which hides nothing since they have one source. To ELK it is a flat box. */
+/**
+ * Merges the ordinary links of one box into one line where they pass a layer. That hides nothing, since they have one source.
+ * ELK is given each trunk as a box with no height.
+ */
 final class Trunks {
     /** All that decides how a line is drawn up to its head. */
     private record Trunk(String from, boolean dashed, boolean observed, int layer) {}

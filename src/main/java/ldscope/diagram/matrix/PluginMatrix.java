@@ -230,9 +230,7 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
 
     private static String described(Analysis analysis) {
         Scenario scenario = analysis.scenario();
-        String host = analysis.source().machine().host();
-        return analysis.reading()
-                + (host.isEmpty() ? "" : " (" + host + ")")
+        return Poster.origin(analysis)
                 + (scenario.withoutGpu() ? ", without a GPU" : "")
                 + (scenario.changes().isEmpty()
                         ? ""

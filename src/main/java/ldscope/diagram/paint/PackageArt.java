@@ -69,7 +69,7 @@ public final class PackageArt {
 
     /** Its files carry the alarms, so the frame stays quiet unless a fault stops it. */
     public static Figure frame(Card card, Box box, Ink tint) {
-        Alarm stopped = card.standing().stopped();
+        Alarm stopped = card.stopped();
         Pen pen = stopped != Alarm.NONE
                 ? Pen.solid(stopped.ink(), 2)
                 : card.delta() != Delta.SAME
@@ -129,7 +129,7 @@ public final class PackageArt {
                     new Point(box.x() + PADDING, y + 1.5 + LINE * (i + 1)),
                     false,
                     Face.SMALL,
-                    i == 0 ? card.standing().stopped().ink() : Ink.MUTED));
+                    i == 0 ? card.stopped().ink() : Ink.MUTED));
         }
         shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 2, box.y())));
         return shapes;

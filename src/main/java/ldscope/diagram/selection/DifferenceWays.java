@@ -28,8 +28,7 @@ public final class DifferenceWays {
         Set<String> subjects = new LinkedHashSet<>();
         for (Difference difference : differences) {
             worst(difference)
-                    .ifPresent(finding ->
-                            AtlasReader.trouble(finding).chain().forEach(node -> ways.add(ids.shared(node))));
+                    .ifPresent(finding -> Troubles.of(finding).chain().forEach(node -> ways.add(ids.shared(node))));
             for (Difference.End end : List.of(difference.right(), difference.left())) {
                 drawnUse(difference, end)
                         .ifPresent(use -> use.request().chain().stream()

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.stack.PackageTree;
 import ldscope.diagnosis.Cause;
@@ -24,6 +23,7 @@ import ldscope.diagram.Link;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.graph.Use;
+import ldscope.loader.Load;
 import ldscope.packages.Project;
 import ldscope.plugin.Program;
 import org.jgrapht.Graph;
@@ -39,6 +39,7 @@ final class Faults {
     private final Map<Program, Integer> numbers = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
     private final Set<Edge> onChain = new HashSet<>();
+    private final Map<String, Alarm> alarms = new HashMap<>();
 
     /** In all processes, or in one. */
     Faults(Analysis analysis, Optional<String> program) {
@@ -51,6 +52,16 @@ final class Faults {
     void add(Finding finding) {
         findings.add(finding);
         onChain.addAll(finding.chain());
+        Troubles.culprits(finding).forEach(node -> alarms.merge(node, Alarm.of(finding.severity()), Alarm::worse));
+    }
+
+    Alarm alarmOf(String node) {
+        return alarms.getOrDefault(node, Alarm.NONE);
+    }
+
+    /** Whether to draw the copies that a finding names. On a file that is at fault, a harmless one would be taken for the cause. */
+    boolean tells(Finding finding, String node) {
+        return finding.severity() != Severity.NOTE || !alarms.containsKey(node);
     }
 
     boolean isOnChain(Edge edge) {
@@ -67,32 +78,28 @@ final class Faults {
         if (edge.answer() == Edge.Answer.REJECTED) {
             return Optional.of(new Failure("rejected", "rejected by the loader"));
         }
-        Set<String> ends = new HashSet<>(List.of(edge.from().id(), edge.to().id()));
         return edge.uses().stream()
                 .map(Use::load)
                 .filter(load -> edge.answer() == Edge.Answer.PROVIDED && fails(load.status()))
-                .flatMap(load -> Stream.concat(
-                        load.missingVersions().stream()
-                                .filter(missing -> missing.provider()
-                                        .file()
-                                        .path()
-                                        .equals(edge.to().id()))
-                                .map(missing -> new Failure("missing version", "lacks version " + missing.version())),
-                        load.undefinedSymbols().stream()
-                                .filter(undefined ->
-                                        ends.contains(undefined.in().file().path()))
-                                .map(undefined -> new Failure(
-                                        "missing symbol",
-                                        (undefined
-                                                                .in()
-                                                                .file()
-                                                                .path()
-                                                                .equals(edge.to()
-                                                                        .id())
-                                                        ? "needs symbol "
-                                                        : "lacks symbol ")
-                                                + undefined.symbol().name()))))
+                .flatMap(load -> failure(edge, load).stream())
                 .findFirst();
+    }
+
+    private static Optional<Failure> failure(Edge edge, Load load) {
+        for (var missing : load.missingVersions()) {
+            if (missing.provider().file().path().equals(edge.to().id())) {
+                return Optional.of(new Failure("missing version", "lacks version " + missing.version()));
+            }
+        }
+        for (var undefined : load.undefinedSymbols()) {
+            String in = undefined.in().file().path();
+            if (in.equals(edge.to().id()) || in.equals(edge.from().id())) {
+                String verb = in.equals(edge.to().id()) ? "needs" : "lacks";
+                return Optional.of(new Failure(
+                        "missing symbol", verb + " symbol " + undefined.symbol().name()));
+            }
+        }
+        return Optional.empty();
     }
 
     /** What is wrong with a file that is there, in a few words; or nothing. */
@@ -119,7 +126,7 @@ final class Faults {
             return plain;
         }
         List<Atlas.Trouble> troubles = findings.stream()
-                .map(finding -> fromSubject(AtlasReader.trouble(finding), plain, stopped))
+                .map(finding -> fromSubject(Troubles.of(finding), plain, stopped))
                 .sorted(Comparator.comparing(Atlas.Trouble::alarm)
                         .reversed()
                         .thenComparingInt(trouble -> trouble.chain().isEmpty()
@@ -164,9 +171,9 @@ final class Faults {
                                             && fails(use.load().status()))
                                     .toList()),
                             ProcessSet::or));
-            Reach.from(upwards, starts.keySet(), starts::get, Integer.MAX_VALUE).steps().keySet().stream()
+            Reach.from(upwards, starts).steps().keySet().stream()
                     .filter(node -> atlas.card(node).form() != Card.Form.MISSING && !isSoundPlugin(node))
-                    .forEach(node -> stopped.put(node, AtlasReader.alarm(severity)));
+                    .forEach(node -> stopped.put(node, Alarm.of(severity)));
         }
         // The verdict does not count the programs of another machine either.
         Set<String> foreign = analysis.findings().stream()
@@ -208,8 +215,7 @@ final class Faults {
                         node -> false,
                         link -> link.kind() != Link.Kind.NEEDED
                                 || (link.to().equals(end) && !askers.contains(link.from()))),
-                List.of(end),
-                Integer.MAX_VALUE);
+                end);
         return up.steps().keySet().stream()
                 .filter(node ->
                         stopped.containsKey(node) && !node.equals(end) && rank(atlas, node) < rank(atlas, chain.get(0)))

@@ -68,26 +68,20 @@ final class FoldedCards {
                         && ((form != Card.Form.PACKAGE && form != Card.Form.REST) || file.alarm() != Alarm.NONE))
                 .map(Card::status)
                 .reduce(Status.RESOLVED, Status::worse);
-        return new Card(
-                id,
-                form,
-                files.stream().map(Card::id).toList(),
-                label,
-                caption,
-                project.filter(whole -> !files.get(0).prefix().equals(Mount.HOST))
-                        .map(Project::prefix)
-                        .orElseGet(() -> project.isPresent()
-                                ? Mount.HOST
-                                : shared(files, file -> Prefixes.environment(file.prefix()), "")),
-                status,
-                worst(files, Card::alarm),
-                project.isPresent() || form == Card.Form.REST ? Delta.SAME : shared(files, Card::delta, Delta.CHANGED),
-                List.of(),
-                hint,
-                "",
-                "",
-                project,
-                Card.Standing.stoppedBy(worst(files, file -> file.standing().stopped())));
+        return Card.plain(id, form, label).edited(card -> {
+            card.members = files.stream().map(Card::id).toList();
+            card.caption = caption;
+            card.prefix = project.map(whole -> files.get(0).prefix().equals(Mount.HOST) ? Mount.HOST : whole.prefix())
+                    .orElseGet(() -> shared(files, file -> Prefixes.environment(file.prefix()), ""));
+            card.status = status;
+            card.alarm = worst(files, Card::alarm);
+            card.delta = project.isPresent() || form == Card.Form.REST
+                    ? Delta.SAME
+                    : shared(files, Card::delta, Delta.CHANGED);
+            card.hint = hint;
+            card.project = project;
+            card.standing = Card.Standing.stoppedBy(worst(files, Card::stopped));
+        });
     }
 
     /** Such as "9 programs, 7 libraries"; with more kinds than {@code most}, "28 files". */
@@ -128,9 +122,8 @@ final class FoldedCards {
 
     /** Such as "7 of 9 programs fail", if a fault stops any of these files. */
     static String failuresOr(List<Card> files, String otherwise) {
-        List<Card> stopped = files.stream()
-                .filter(file -> file.standing().stopped() != Alarm.NONE)
-                .toList();
+        List<Card> stopped =
+                files.stream().filter(file -> file.stopped() != Alarm.NONE).toList();
         if (stopped.isEmpty()) {
             return otherwise;
         }

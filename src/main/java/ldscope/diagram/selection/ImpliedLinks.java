@@ -41,10 +41,7 @@ final class ImpliedLinks {
         for (Link opening : links) {
             if (opening.kind() == Link.Kind.PLUGIN) {
                 Set<String> hostHas = loaded.computeIfAbsent(
-                        opening.from(),
-                        host -> Reach.from(needs, List.of(host), Integer.MAX_VALUE)
-                                .steps()
-                                .keySet());
+                        opening.from(), host -> Reach.from(needs, host).steps().keySet());
                 for (Link link : needs.outgoingEdgesOf(opening.to())) {
                     if (hostHas.contains(link.to()) || all.containsEdge(link.to(), opening.from())) {
                         implied.add(link);

@@ -89,7 +89,7 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
             if (boxes.size() < wanted
                     && sides.stream()
                             .map(Atlas::packages)
-                            .anyMatch(side -> side.files().containsKey(entry.getKey())
+                            .anyMatch(side -> side.has(entry.getKey())
                                     && PackageMap.hostOf(entry.getKey(), side, boxes)
                                             .isEmpty())) {
                 add(entry.getKey(), boxes, sides);
@@ -114,7 +114,7 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
         boxes.add(box);
         for (Atlas side : sides) {
             PackageGraph graph = side.packages();
-            if (graph.files().containsKey(box)) {
+            if (graph.has(box)) {
                 List<String> above = graph.isMissing(box) ? graph.askers(box) : graph.above(box);
                 if (!above.isEmpty() && above.stream().noneMatch(boxes::contains)) {
                     add(above.get(graph.isMissing(box) ? 0 : above.size() - 1), boxes, sides);

@@ -68,7 +68,7 @@ public final class Overlay {
         Map<String, Atlas.Traits> traits = new HashMap<>();
         for (Atlas side : List.of(right, left)) {
             side.cards().forEach(card -> cards.putIfAbsent(card.id(), card));
-            traits(side).forEach(traits::putIfAbsent);
+            side.traits().forEach(traits::putIfAbsent);
             side.graph().edgeSet().forEach(link -> links.putIfAbsent(link.id(), link));
         }
         union = new Atlas(cards.values(), links.values(), List.of(), traits);
@@ -119,7 +119,7 @@ public final class Overlay {
                         side.troubles().stream()
                                 .filter(trouble -> trouble.chain().stream().anyMatch(kept::contains))
                                 .toList(),
-                        traits(side)))
+                        side.traits()))
                 .toList();
     }
 
@@ -177,10 +177,6 @@ public final class Overlay {
                 .toList();
     }
 
-    private static Map<String, Atlas.Traits> traits(Atlas atlas) {
-        return atlas.cards().stream().collect(Collectors.toMap(Card::id, card -> atlas.traits(card.id())));
-    }
-
     /** An install shadows the system's libraries by the dozen, and those marks would drown the differences. */
     private Atlas renamed(
             Atlas atlas,
@@ -193,9 +189,7 @@ public final class Overlay {
         Map<String, Atlas.Traits> traits = new HashMap<>();
         for (Card card : atlas.cards()) {
             String shared = id.apply(card.id());
-            Card renamed = harmless.test(card)
-                    ? card.as(shared, Status.RESOLVED).withGhosts(List.of())
-                    : card.as(shared, card.status());
+            Card renamed = (harmless.test(card) ? card.unmarked() : card).as(shared);
             cards.add(renamed.withDelta(side.graph()
                     .node(card.id())
                     .map(node -> Delta.of(comparison.change(node)))
@@ -232,6 +226,6 @@ public final class Overlay {
                     return told || other.graph().containsEdge(link.from(), link.to()) ? link : link.withDelta(alone);
                 })
                 .toList();
-        return new Atlas(own.cards(), links, own.troubles(), traits(own));
+        return new Atlas(own.cards(), links, own.troubles(), own.traits());
     }
 }

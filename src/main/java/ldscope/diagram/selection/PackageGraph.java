@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.analysis.stack.PackageTree;
+import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
@@ -90,6 +91,27 @@ public final class PackageGraph {
         return atlas.traits(files(box).get(0).id()).tree();
     }
 
+    boolean has(String box) {
+        return files.containsKey(box);
+    }
+
+    long size(String box) {
+        return tree(box).size(project(box));
+    }
+
+    long weight(String box) {
+        return tree(box).weight(project(box));
+    }
+
+    /** The worst fault in it, or that stops it. */
+    Alarm concern(String box) {
+        return FoldedCards.worst(files(box), Card::concern);
+    }
+
+    boolean isRuntime(String box) {
+        return tree(box).isRuntime(project(box));
+    }
+
     /** Whether it stands for names that no file has. */
     boolean isMissing(String box) {
         return files(box).get(0).form() == Card.Form.MISSING;
@@ -123,7 +145,7 @@ public final class PackageGraph {
     /** The boxes that ask for a name in vain, those that a fault stops first. */
     List<String> askers(String missing) {
         return Graphs.predecessorListOf(arrows, missing).stream()
-                .sorted(Comparator.comparing((String box) -> FoldedCards.worst(files(box), Card::concern))
+                .sorted(Comparator.comparing(this::concern)
                         .reversed()
                         .thenComparingInt(box -> above(box).size()))
                 .toList();

@@ -52,7 +52,7 @@ final class PackageLinks {
                         .map(link -> atlas.card(link.from()).form() == Card.Form.SETTING ? link.withChain(true) : link)
                         .toList(),
                 link -> false);
-        plan.boxes().stream().filter(graph.files()::containsKey).sorted().forEach(this::addFrom);
+        plan.boxes().stream().filter(graph::has).sorted().forEach(this::addFrom);
     }
 
     private void addFrom(String box) {
@@ -66,7 +66,7 @@ final class PackageLinks {
                         : arrow.kind() != Link.Kind.NEEDED
                                 && !isBroken(arrow)
                                 && graph.above(arrow.to()).indexOf(arrow.from()) != 0);
-        Reach reach = Reach.from(onward, List.of(box), Integer.MAX_VALUE);
+        Reach reach = Reach.from(onward, box);
         Set<String> reached = new HashSet<>();
         reach.steps().forEach((passed, steps) -> {
             for (Link arrow : onward.outgoingEdgesOf(passed)) {
@@ -208,7 +208,7 @@ final class PackageLinks {
     }
 
     private boolean leavesSubject(Link arrow) {
-        return graph.files().containsKey(arrow.from()) && graph.isSubject(arrow.from());
+        return graph.has(arrow.from()) && graph.isSubject(arrow.from());
     }
 
     private boolean isToInterpreter(Link arrow) {
@@ -253,7 +253,7 @@ final class PackageLinks {
 
     /** Where two packages need each other, a subject lies above, or else the one whose libraries need the other. */
     private long strength(Link arrow) {
-        if (graph.files().containsKey(arrow.to()) && graph.isSubject(arrow.to()) && arrow.kind() != Link.Kind.NEEDED) {
+        if (graph.has(arrow.to()) && graph.isSubject(arrow.to()) && arrow.kind() != Link.Kind.NEEDED) {
             return 0;
         }
         return arrow.parts().stream()

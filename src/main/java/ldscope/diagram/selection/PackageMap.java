@@ -19,8 +19,8 @@ import ldscope.diagram.Alarm;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
+import ldscope.diagram.Omission;
 import ldscope.diagram.Sketch;
-import ldscope.diagram.Status;
 import ldscope.drawing.Legible;
 import ldscope.packages.Prefixes;
 import ldscope.packages.Project;
@@ -52,8 +52,8 @@ final class PackageMap {
         this.open = open;
         graph.files().keySet().stream()
                 .filter(box -> !plan.boxes().contains(box))
-                .sorted(Comparator.comparing((String box) -> FoldedCards.worst(graph.files(box), Card::concern))
-                        .thenComparingLong(box -> graph.tree(box).weight(graph.project(box)))
+                .sorted(Comparator.comparing(graph::concern)
+                        .thenComparingLong(graph::weight)
                         .reversed())
                 .forEach(box -> counted.computeIfAbsent(
                                 hostOf(box, graph, plan.boxes()).orElse(""), host -> new ArrayList<>())
@@ -62,7 +62,7 @@ final class PackageMap {
 
     static Sketch sketch(Atlas atlas, MapPlan plan, Set<String> open, List<String> tinted) {
         PackageMap map = new PackageMap(atlas, plan, open);
-        plan.boxes().stream().filter(map.graph.files()::containsKey).forEach(map::add);
+        plan.boxes().stream().filter(map.graph::has).forEach(map::add);
         PackageLinks links = new PackageLinks(atlas, plan, map.boxOf);
         Map<String, Link> drawn = new LinkedHashMap<>();
         Stream.concat(links.drawn().stream(), map.inner.stream()).forEach(link -> drawn.putIfAbsent(link.id(), link));
@@ -70,7 +70,7 @@ final class PackageMap {
                 .filter(link -> !drawn.containsKey(link.id()))
                 .toList();
         map.addRest();
-        return new Sketch(map.cards, List.copyOf(drawn.values()), tinted, "", map.frames, latent);
+        return new Sketch(map.cards, List.copyOf(drawn.values()), tinted, Omission.NONE, map.frames, latent);
     }
 
     static Fold.More rest(Set<String> open) {
@@ -86,7 +86,7 @@ final class PackageMap {
                     .flatMap(asker -> hostOf(asker, graph, shown).stream())
                     .findFirst();
         }
-        return graph.tree(box).isRuntime(graph.project(box))
+        return graph.isRuntime(box)
                 ? Optional.empty()
                 : Stream.concat(graph.bringers(box).stream(), graph.above(box).stream())
                         .filter(shown::contains)
@@ -105,11 +105,11 @@ final class PackageMap {
                     .toList();
             if (!held.isEmpty() && !atlas.packages().isMissing(box)) {
                 Card frame = FoldedCards.ofPackage(box, atlas.packages().project(box), held, "", true);
-                frames.add(frame.with(new Card.Standing(false, frame.standing().stopped(), "", true, 0)));
+                frames.add(frame.with(new Card.Standing(false, frame.stopped(), "", true, 0)));
             }
             held.forEach(file -> cards.add(file.withGhosts(List.of()).in(file.form() == Card.Form.MISSING ? "" : box)));
         });
-        return new Sketch(cards, files.links(), files.prefixes(), files.omitted(), frames, List.of());
+        return new Sketch(cards, files.links(), files.prefixes(), files.omission(), frames, List.of());
     }
 
     private void add(String box) {
@@ -143,7 +143,7 @@ final class PackageMap {
     /** On a fault's way, only the copy that matters most is worth its room. */
     private static Card plain(Card file) {
         return file.hasQuietCopy()
-                ? file.as(file.id(), Status.RESOLVED)
+                ? file.unmarked()
                 : file.withGhosts(file.ghosts().stream().limit(1).toList());
     }
 
@@ -176,14 +176,13 @@ final class PackageMap {
         if (!names.isEmpty()) {
             hint.add("Counted in it: " + Legible.shortened(String.join(", ", names), 400));
         }
-        return card.withHint(hint)
+        return card.edited(copy -> copy.hint = hint)
                 .with(new Card.Standing(
                         plan.asked()
                                 .map(project::equals)
                                 .orElse(tree.leading().contains(project)
                                         && tree.leading().size() <= Ranking.FEW_SUBJECTS),
-                        FoldedCards.worst(
-                                graph.files(box), file -> file.standing().stopped()),
+                        FoldedCards.worst(graph.files(box), Card::stopped),
                         names.isEmpty() ? "" : "+" + names.size() + ": " + FoldedCards.examples(names),
                         open.contains(box),
                         0))
@@ -194,7 +193,7 @@ final class PackageMap {
     private String caption(String box, boolean onTheWay) {
         String failures = FoldedCards.failuresOr(graph.files(box), "");
         String place = place(box, onTheWay);
-        String first = failures.isEmpty() ? Stack.size(graph.tree(box).size(graph.project(box))) : failures;
+        String first = failures.isEmpty() ? Stack.size(graph.size(box)) : failures;
         if (place.isEmpty()) {
             return failures.isEmpty() ? first + " · " + FoldedCards.holdings(graph.files(box), 1) : first;
         }
@@ -211,7 +210,7 @@ final class PackageMap {
             return Legible.shortened(atlas.traits(file.id()).variants(), 24);
         }
         boolean twice = plan.boxes().stream()
-                        .filter(graph.files()::containsKey)
+                        .filter(graph::has)
                         .filter(other -> graph.project(other).label().equals(project.label()))
                         .count()
                 > 1;

@@ -58,6 +58,14 @@ final class Ranking {
     record Rank(Reason reason, double share, double least) {
         static final Comparator<Rank> ORDER =
                 Comparator.comparing(Rank::reason).thenComparingDouble(rank -> -rank.share());
+
+        /** Of a dozen builds of one package, as in a Spack store, each after the second tells less. */
+        Rank ofBuild(int nth) {
+            if (nth <= 2 || reason.compareTo(Reason.STACK) < 0) {
+                return this;
+            }
+            return new Rank(reason == Reason.STACK ? Reason.WEIGHT : reason, Math.min(1, share) / (nth * nth), least);
+        }
     }
 
     private final Atlas atlas;
@@ -73,10 +81,7 @@ final class Ranking {
         this.atlas = atlas;
         this.graph = atlas.packages();
         Set<String> boxes = graph.files().keySet();
-        total = 1
-                + boxes.stream()
-                        .mapToLong(box -> graph.tree(box).size(graph.project(box)))
-                        .sum();
+        total = 1 + boxes.stream().mapToLong(graph::size).sum();
         subjects = boxes.stream()
                 .limit(1)
                 .mapToInt(box -> graph.tree(box).subjects().size())
@@ -98,38 +103,29 @@ final class Ranking {
     static Map<String, Rank> of(Atlas atlas, Scope scope) {
         Ranking ranking = new Ranking(atlas, scope);
         Map<String, Rank> ranks = new LinkedHashMap<>();
-        ranking.graph
-                .files()
-                .keySet()
-                .forEach(box -> ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.least())));
-        // Of a dozen builds of one package, as in a Spack store, each further one tells less.
+        for (String box : atlas.packages().files().keySet()) {
+            ranks.put(box, new Rank(ranking.reason(box), ranking.share(box), ranking.least()));
+        }
+
         Map<String, Integer> builds = new HashMap<>();
         for (String box : ranks.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Rank.ORDER))
                 .map(Map.Entry::getKey)
                 .toList()) {
             int nth = builds.merge(ranking.graph.project(box).title(), 1, Integer::sum);
-            ranks.computeIfPresent(
-                    box,
-                    (unused, rank) -> nth <= 2 || rank.reason().compareTo(Reason.STACK) < 0
-                            ? rank
-                            : new Rank(
-                                    rank.reason() == Reason.STACK ? Reason.WEIGHT : rank.reason(),
-                                    Math.min(1, rank.share()) / (nth * nth),
-                                    rank.least()));
+            ranks.computeIfPresent(box, (unused, rank) -> rank.ofBuild(nth));
         }
         return ranks;
     }
 
-    /** What an HPC stack stands on tells little beside the stack itself, and a whole system has no main part. */
+    /** The bar for a light package: higher beside an HPC stack, and none in a whole system, which has no main part. */
     private double least() {
         return hpc ? 3 * LEAST_SHARE : steps.isEmpty() && subjects <= FEW_SUBJECTS ? LEAST_SHARE : 0;
     }
 
     private Reason reason(String box) {
         List<Card> files = graph.files(box);
-        PackageTree tree = graph.tree(box);
-        Alarm concern = FoldedCards.worst(files, Card::concern);
+        Alarm concern = graph.concern(box);
         if (askedAbout.contains(box)) {
             return Reason.ASKED_ABOUT;
         } else if (concern == Alarm.ERROR) {
@@ -143,21 +139,19 @@ final class Ranking {
                             && graph.askers(box).stream().anyMatch(asker -> hpc || graph.isSubject(asker))
                     ? Reason.STACK
                     : Reason.NONE;
-        } else if (files.get(0).form() == Card.Form.SETTING || tree.isRuntime(graph.project(box))) {
+        } else if (files.get(0).form() == Card.Form.SETTING || graph.isRuntime(box)) {
             return Reason.NONE;
+        } else if (hpc && isInStack(box)) {
+            return Reason.STACK;
+        } else if (graph.tree(box).servesSubject(graph.project(box)) || !steps.isEmpty() || subjects > FEW_SUBJECTS) {
+            return Reason.WEIGHT;
         }
-        return hpc && isInStack(box)
-                ? Reason.STACK
-                : tree.servesSubject(graph.project(box)) || !steps.isEmpty() || subjects > FEW_SUBJECTS
-                        ? Reason.WEIGHT
-                        : error ? Reason.NONE : Reason.STRAY;
+        return error ? Reason.NONE : Reason.STRAY;
     }
 
-    /** A whole system that has an MPI among hundreds of other things is none. */
+    /** Whether these parts make the install an HPC stack. An MPI among the hundreds of packages of a whole system does not. */
     private boolean isStack(List<String> parts) {
-        long size = parts.stream()
-                .mapToLong(box -> graph.tree(box).size(graph.project(box)))
-                .sum();
+        long size = parts.stream().mapToLong(graph::size).sum();
         return parts.stream()
                 .anyMatch(box -> switch (graph.project(box).role()) {
                             case MPI -> true;
@@ -191,10 +185,14 @@ final class Ranking {
         int depth = steps.isEmpty()
                 ? graph.above(box).size() + 2 * Math.max(0, unlinked - 1)
                 : steps.getOrDefault(box, graph.files().size());
-        double part = !hpc || !isInStack(box)
-                ? 0
-                : project.role() == Project.Role.MPI ? 2 : project.role() == Project.Role.TRANSPORT ? 1 : 0;
-        return part
+        // A share is at most about 1, so an MPI comes first, and then its transports.
+        double lead =
+                switch (hpc && isInStack(box) ? project.role() : Project.Role.OTHER) {
+                    case MPI -> 2;
+                    case TRANSPORT -> 1;
+                    default -> 0;
+                };
+        return lead
                 + share
                         * Math.pow(PER_STEP, Math.max(0, depth - 1))
                         * (project.role() == Project.Role.OTHER ? 1 : IF_KNOWN);

@@ -1,7 +1,6 @@
 package ldscope.diagram.selection;
 
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.diagram.Link;
@@ -29,18 +27,27 @@ public final class Reach {
 
     private Reach() {}
 
-    public static Reach from(Graph<String, Link> graph, Collection<String> starts, int limit) {
-        return from(graph, starts, start -> ProcessSet.ALL, limit);
+    public static Reach from(Graph<String, Link> graph, String start) {
+        return within(graph, start, Integer.MAX_VALUE);
+    }
+
+    static Reach within(Graph<String, Link> graph, String start, int steps) {
+        return of(graph, Map.of(start, ProcessSet.ALL), steps);
     }
 
     /** Each start counts only in these processes. */
-    static Reach from(
-            Graph<String, Link> graph, Collection<String> starts, Function<String, ProcessSet> in, int limit) {
+    static Reach from(Graph<String, Link> graph, Map<String, ProcessSet> starts) {
+        return of(graph, starts, Integer.MAX_VALUE);
+    }
+
+    private static Reach of(Graph<String, Link> graph, Map<String, ProcessSet> starts, int limit) {
         Reach reach = new Reach();
         Deque<Arrival> pending = new ArrayDeque<>();
-        starts.stream()
-                .filter(graph::containsVertex)
-                .forEach(start -> reach.arrive(new Arrival(start, 0, in.apply(start), null), pending));
+        starts.forEach((start, processes) -> {
+            if (graph.containsVertex(start)) {
+                reach.arrive(new Arrival(start, 0, processes, null), pending);
+            }
+        });
         while (!pending.isEmpty() && pending.element().steps() < limit) {
             Arrival at = pending.remove();
             for (Link link : graph.outgoingEdgesOf(at.card())) {

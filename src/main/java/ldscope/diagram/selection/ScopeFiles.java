@@ -41,11 +41,11 @@ final class ScopeFiles {
         this.atlas = atlas;
         this.view = view;
         Scope scope = view.scope();
+        addAlone(view.anchors());
         if (scope instanceof Scope.Around around) {
-            addAlone(List.of(around.node()));
             addNeighbours(around.node(), around.depth());
         } else if (scope instanceof Scope.UsersOf users) {
-            addAlone(List.of(users.node()));
+
             // A host does not need its plugins, so the way up ends at one.
             addRings(
                     new MaskSubgraph<>(
@@ -57,7 +57,7 @@ final class ScopeFiles {
                     Integer.MAX_VALUE,
                     "users");
         } else if (scope instanceof Scope.Between between) {
-            addAlone(List.of(between.one(), between.other()));
+
             addShortestWays(between.one(), between.other());
             addShortestWays(between.other(), between.one());
         } else if (scope instanceof Scope.Nodes chosen) {
@@ -142,7 +142,7 @@ final class ScopeFiles {
     }
 
     private void addRings(Graph<String, Link> graph, String node, int depth, String direction) {
-        Reach reach = Reach.from(graph, List.of(node), depth);
+        Reach reach = Reach.within(graph, node, depth);
         for (String other : reach.steps().keySet()) {
             addUnlessHubs(List.of(other), direction + " " + node);
             shownFor.merge(other, reach.in(other), ProcessSet::or);
@@ -150,11 +150,11 @@ final class ScopeFiles {
     }
 
     private void addShortestWays(String from, String to) {
-        Reach down = Reach.from(atlas.graph(), List.of(from), Integer.MAX_VALUE);
+        Reach down = Reach.from(atlas.graph(), from);
         Map<String, Integer> fromStart = down.steps();
         Integer length = fromStart.get(to);
         if (length != null) {
-            Reach up = Reach.from(atlas.reversed(), List.of(to), length);
+            Reach up = Reach.within(atlas.reversed(), to, length);
             up.steps().forEach((node, left) -> {
                 if (fromStart.getOrDefault(node, -1) == length - left
                         && !down.in(node).and(up.in(node)).isEmpty()) {

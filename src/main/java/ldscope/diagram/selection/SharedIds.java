@@ -64,7 +64,6 @@ public final class SharedIds {
             scope = new Scope.Nodes(
                     nodes.title(), ids.apply(nodes.chain()), ids.apply(nodes.others()), ids.apply(nodes.subjects()));
         }
-        return new View(
-                scope, view.filter(), view.layout(), view.complete(), view.expanded(), view.unfolded(), view.hidden());
+        return view.withScope(scope);
     }
 }

@@ -1,7 +1,6 @@
 package ldscope.diagram.selection;
 
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,17 +43,13 @@ public record SketchPair(Sketch left, Sketch right) {
     /** Empty if the side lacks what the view is about. */
     private static Sketch alone(Atlas side, Overlay overlay, View view, int boxes) {
         Scope scope = view.scope();
-        List<String> subjects = scope instanceof Scope.Around around
-                ? List.of(around.node())
-                : scope instanceof Scope.UsersOf users
-                        ? List.of(users.node())
-                        : scope instanceof Scope.Between between ? List.of(between.one(), between.other()) : List.of();
+
         if (scope instanceof Scope.OfPackage asked) {
             Optional<Project> own = overlay.union().packages().files().keySet().stream()
                     .filter(box -> overlay.packageOf(box).stream()
                             .flatMap(PackagePair::members)
                             .anyMatch(member -> member.project().equals(asked.project())))
-                    .filter(side.packages().files()::containsKey)
+                    .filter(side.packages()::has)
                     .map(side.packages()::project)
                     .findFirst();
             if (own.isEmpty()) {
@@ -62,16 +57,10 @@ public record SketchPair(Sketch left, Sketch right) {
             }
             scope = new Scope.OfPackage(own.get(), asked.question());
         }
-        if (side.cards().isEmpty() || !subjects.stream().allMatch(side::has)) {
+        if (side.cards().isEmpty() || !view.anchors().stream().allMatch(side::has)) {
             return Sketch.EMPTY;
         }
-        Set<String> expanded =
-                view.expanded().stream().filter(side::has).collect(Collectors.toCollection(LinkedHashSet::new));
-        return SketchBuilder.sketch(
-                side,
-                new View(
-                        scope, view.filter(), view.layout(), view.complete(), expanded, view.unfolded(), view.hidden()),
-                boxes);
+        return SketchBuilder.sketch(side, view.withScope(scope), boxes);
     }
 
     private static Map<String, Card> byId(Sketch sketch) {
@@ -91,13 +80,12 @@ public record SketchPair(Sketch left, Sketch right) {
         Predicate<Link> failsThere = link -> other.link(link.id())
                 .filter(theirs -> theirs.status() == Status.NOT_FOUND)
                 .isPresent();
+        List<Link> restored = own.latent().stream().filter(failsThere).toList();
         return new Sketch(
                 own.cards().stream().filter(card -> !idle.contains(card.id())).toList(),
-                Stream.concat(own.links().stream(), own.latent().stream().filter(failsThere))
-                        .toList(),
+                Stream.concat(own.links().stream(), restored.stream()).toList(),
                 own.prefixes(),
-                SketchBuilder.omittedBut(
-                        own.omitted(), own.latent().stream().filter(failsThere).count()),
+                own.omission().but(restored.size()),
                 own.frames(),
                 own.latent().stream()
                         .filter(link ->
@@ -144,7 +132,7 @@ public record SketchPair(Sketch left, Sketch right) {
                 sketch.cards().stream().map(card).toList(),
                 sketch.links().stream().map(link).toList(),
                 sketch.prefixes(),
-                sketch.omitted(),
+                sketch.omission(),
                 sketch.frames().stream().map(card).toList(),
                 sketch.latent().stream().map(link).toList());
     }
@@ -178,7 +166,7 @@ public record SketchPair(Sketch left, Sketch right) {
         Sketch before = changed(
                 left,
                 card -> elsewhere.contains(card.id())
-                        ? card.as(id.apply(card.id()), card.status()).withDelta(Delta.REMOVED)
+                        ? card.as(id.apply(card.id())).withDelta(Delta.REMOVED)
                         : card,
                 link -> link.between(id.apply(link.from()), id.apply(link.to())));
         Map<String, Card> old = byId(before);
@@ -224,7 +212,7 @@ public record SketchPair(Sketch left, Sketch right) {
                 cards.stream().filter(card -> !framed.contains(card.id())).toList(),
                 Stream.concat(right.links().stream(), lost).toList(),
                 right.prefixes(),
-                right.omitted(),
+                right.omission(),
                 frames,
                 right.latent());
     }
