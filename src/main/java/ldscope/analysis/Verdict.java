@@ -27,6 +27,8 @@ import ldscope.sysroot.PosixPath;
  * @param notChecked what a clean result does not vouch for
  */
 public record Verdict(String headline, String tally, List<String> notChecked) {
+    private static final String NO_FINDINGS = "no findings";
+
     private static final Set<Cause> WITHHOLDING = EnumSet.of(
             Cause.NOT_FOLLOWED,
             Cause.AWAITS_HOST,
@@ -47,7 +49,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
         }
         return new Verdict(
                 headline(analysis),
-                counts.isEmpty() ? "no findings" : String.join(", ", counts),
+                counts.isEmpty() ? NO_FINDINGS : String.join(", ", counts),
                 NotChecked.of(analysis).clauses());
     }
 
@@ -222,7 +224,7 @@ public record Verdict(String headline, String tally, List<String> notChecked) {
 
     @Override
     public String toString() {
-        return headline + ": " + tally;
+        return tally.equals(NO_FINDINGS) ? headline : headline + ": " + tally;
     }
 
     /** The paths of the libraries that do not load alone, and are at no fault: their host would bring what they lack. */

@@ -24,7 +24,7 @@ final class CatalogueOptions {
 
     private @Nullable Knowledge read;
 
-    /** Only once, since a file may be a pipe. */
+    /** Only once, so that a warning is too. */
     Knowledge read() {
         if (read == null) {
             List<Path> files = new ArrayList<>(named);

@@ -20,24 +20,22 @@ import picocli.CommandLine.Parameters;
             "  ldscope check /opt/env/bin/python --import numpy,h5py"
         })
 final class CheckCommand extends Subcommand {
-    static final String PATHS =
-            "Programs, libraries, scripts or folders inside the root. A lone archive, snapshot or folder with its own loader is taken as the root.";
 
-    @Parameters(paramLabel = "PATH", description = PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Mixin
     private Examined examined = new Examined();
 
     @Mixin
-    private Output output = new Output();
+    private Output.OfFindings output = new Output.OfFindings();
 
     @Mixin
     private FailOn failOn = new FailOn();
 
     @Override
     int run(Console console) {
-        Analysis analysis = examined.analyse(paths, console);
+        Analysis analysis = examined.analyse(paths, console.progress());
         output.check(analysis, failOn.baseline, console);
         return failOn.status(analysis);
     }

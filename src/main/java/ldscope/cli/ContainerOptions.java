@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
 import ldscope.source.Source;
@@ -39,12 +40,30 @@ final class ContainerOptions {
             description = "The host of those three: a root or a snapshot. Default: this machine.")
     private @Nullable String host;
 
+    private final List<Bind> folders = new ArrayList<>();
+
     /** Read once, for both sides of a comparison. */
     private @Nullable Host opened;
 
+    /** As {@code --bind FOLDER}, whatever its name holds. */
+    void bind(String folder) {
+        folders.add(new Bind(folder, folder, ""));
+    }
+
+    private List<Bind> binds() {
+        return Stream.concat(binds.stream().flatMap(list -> Bind.parse(list).stream()), folders.stream())
+                .toList();
+    }
+
+    /** Whether there are binds, and each puts a folder of this machine where it is already. */
+    boolean bindsInPlace() {
+        return host == null
+                && !binds.isEmpty()
+                && binds().stream().allMatch(bind -> bind.source().equals(bind.target()));
+    }
+
     synchronized Source over(Source source, Progress progress) {
-        List<RuntimeOption> options = new ArrayList<>();
-        binds.forEach(list -> options.addAll(Bind.parse(list)));
+        List<RuntimeOption> options = new ArrayList<>(binds());
         if (nv) {
             options.add(new Gpu(Gpu.Vendor.NV, true));
         }

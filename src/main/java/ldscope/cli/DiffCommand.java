@@ -1,5 +1,6 @@
 package ldscope.cli;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ import ldscope.report.DiffText;
 import ldscope.report.Redacted;
 import ldscope.share.Story;
 import ldscope.share.WebPage;
+import ldscope.source.Sources;
 import ldscope.sysroot.Refusal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,14 +36,15 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  ldscope diff /opt/openmpi-4.1 /opt/openmpi-5.0",
             "  ldscope diff login.ldsnap compute.ldsnap -o both.png",
-            "  ldscope diff el8.ldsnap el9.ldsnap --bind /apps",
+            "  ldscope diff el8.ldsnap el9.ldsnap /apps",
             "  ldscope diff /apps --without openssl-libs",
             "  ldscope diff nodes/ -o nodes.png"
         })
 final class DiffCommand extends Subcommand {
     @Parameters(
             paramLabel = "A B [C]",
-            description = "Each an install, a root, an archive or a snapshot; or one folder of snapshots.")
+            description =
+                    "Each an install, a root, an image or a snapshot; or one folder of snapshots. Plain folders after two roots are put into both, as by --bind.")
     private List<String> paths = new ArrayList<>();
 
     @Option(
@@ -73,7 +76,25 @@ final class DiffCommand extends Subcommand {
     @Override
     int run(Console console) {
         paths = examined.root == null ? Nodes.listed(paths) : paths;
+        if (isMove()) {
+            paths.subList(2, paths.size()).forEach(examined.container::bind);
+            paths = paths.subList(0, 2);
+        }
         return paths.size() > 2 ? many(console) : two(console);
+    }
+
+    /** Two roots and then plain folders ask what stops in those folders on a move from one root to the other. */
+    private boolean isMove() {
+        return paths.size() > 2
+                && arePlainFolders(paths.subList(2, paths.size()))
+                && Sources.isRoot(paths.get(0))
+                && Sources.isRoot(paths.get(1));
+    }
+
+    private boolean arePlainFolders(List<String> some) {
+        return examined.root == null
+                && !examined.remote.isRemote()
+                && some.stream().allMatch(path -> new File(path).isDirectory() && !Sources.isRoot(path));
     }
 
     private int two(Console console) {
@@ -82,7 +103,8 @@ final class DiffCommand extends Subcommand {
         if (!isPage) {
             picture.ifPresent(PictureFormat::of);
         }
-        Comparison real = sides.compare(sides.open(paths, examined, console), examined, isPage, console);
+        Comparison real =
+                sides.compare(sides.open(paths, examined, console.progress()), examined, isPage, console.progress());
         Comparison comparison = redact.words()
                 .map(words -> Redacted.of(real, words, console.progress()))
                 .orElse(real);
@@ -124,7 +146,7 @@ final class DiffCommand extends Subcommand {
                 .isPresent()) {
             throw new Refusal(file + ": a grid of nodes is no graph; name a .png, an .svg or an .html");
         }
-        Nodes nodes = new Nodes(paths, path -> examined.open(List.of(path), console), examined::scenario);
+        Nodes nodes = examined.nodes(paths, console.progress());
         Fleet real = nodes.fleet(console.progress());
         Fleet fleet = redact.words()
                 .map(words -> Redacted.of(real, nodes, words, console.progress()))
@@ -138,6 +160,11 @@ final class DiffCommand extends Subcommand {
             DiffJson.print(fleet, console.out());
         } else {
             DiffText.print(fleet, output.verbose, console.terminal());
+        }
+        if (paths.size() == 3 && arePlainFolders(paths)) {
+            console.flush();
+            console.complain("these were taken as three nodes, since the first two are no roots");
+            console.complain("to see what a move would stop in the third, " + Sides.ROOTS);
         }
         return FailOn.status(fleet);
     }

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
             "  ldscope export --root node7.ldsnap --all -o everything.dot"
         })
 final class ExportCommand extends Subcommand {
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Option(
@@ -68,7 +68,9 @@ final class ExportCommand extends Subcommand {
                         .isPresent()) {
             throw new Refusal(file + ": the plugin matrix is no graph; save it as .png or .svg");
         }
-        Analysis real = format.isEmpty() ? examined.analyse(paths, console) : examined.resolve(paths, console);
+        Analysis real = format.isEmpty()
+                ? examined.analyse(paths, console.progress())
+                : examined.resolve(paths, console.progress());
         Analysis analysis = redact.words()
                 .map(words -> Redacted.of(real, words, console.progress()))
                 .orElse(real);

@@ -43,18 +43,19 @@ final class ModulesCommand extends Subcommand {
     private Examined examined = new Examined();
 
     @Mixin
-    private Output output = new Output();
+    private Output.OfFindings output = new Output.OfFindings();
 
     @Mixin
     private FailOn failOn = new FailOn();
 
     @Override
     int run(Console console) {
-        boolean isStored = !names.isEmpty() && isStoredSite(Path.of(names.get(0)));
-        Optional<String> stored = isStored ? Optional.of(names.remove(0)) : Optional.empty();
-        examined.takeModules(conflicts ? List.of() : names);
-        Source source = examined.openSite(stored, console);
-        Scenario scenario = examined.scenario(source);
+        if (!names.isEmpty() && isStoredSite(Path.of(names.get(0)))) {
+            examined.root = names.remove(0);
+        }
+        examined.conditions.takeModules(conflicts ? List.of() : names);
+        Source source = examined.openSite(console.progress());
+        Scenario scenario = examined.conditions.scenario(source);
         List<Modulefile> modules = SiteCheck.modules(source, names, console.progress());
         Optional<ModuleConflicts> pairs = conflicts
                 ? Optional.of(ModuleConflicts.of(source, scenario, modules, console.progress()))

@@ -12,7 +12,6 @@ import ldscope.report.CheckText;
 import ldscope.report.DiffText;
 import ldscope.source.Source;
 import ldscope.source.Sources;
-import ldscope.source.snapshot.Coverage;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import picocli.CommandLine.Command;
@@ -39,7 +38,7 @@ import picocli.CommandLine.Parameters;
 final class OpenCommand extends Subcommand {
     private final WindowOpener window;
 
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Mixin
@@ -69,10 +68,10 @@ final class OpenCommand extends Subcommand {
             return many(console);
         }
         List<Function<Progress, Analysis>> sides = sources(console).stream()
-                .<Function<Progress, Analysis>>map(opening -> new Pending(opening, examined::scenario))
+                .<Function<Progress, Analysis>>map(opening -> new Pending(opening, examined.conditions::scenario))
                 .toList();
-        Optional<String> noWindow = window.open(
-                new WindowOpener.Request(sides, view::view, view.theme(), examined.catalogue.read(), Optional.empty()));
+        Optional<String> noWindow = window.open(new WindowOpener.Request(
+                sides, view::view, view.theme(), examined.conditions.catalogue.read(), Optional.empty()));
         if (noWindow.isEmpty()) {
             return Cli.CLEAN;
         } else if (sides.isEmpty()) {
@@ -90,9 +89,9 @@ final class OpenCommand extends Subcommand {
     }
 
     private int many(Console console) {
-        Nodes nodes = new Nodes(paths, path -> examined.open(List.of(path), console), examined::scenario);
+        Nodes nodes = examined.nodes(paths, console.progress());
         Optional<String> noWindow = window.open(new WindowOpener.Request(
-                List.of(), view::view, view.theme(), examined.catalogue.read(), Optional.of(nodes)));
+                List.of(), view::view, view.theme(), examined.conditions.catalogue.read(), Optional.of(nodes)));
         if (noWindow.isEmpty()) {
             return Cli.CLEAN;
         }
@@ -106,21 +105,21 @@ final class OpenCommand extends Subcommand {
     private List<Function<Progress, Source>> sources(Console console) {
         if (examined.remote.isRemote() || examined.record.areSet()) {
             // Before the window opens, since ssh may have something to ask on the terminal.
-            Source captured = examined.open(paths, console);
+            Source captured = examined.open(paths, console.progress());
             return List.of(progress -> captured);
         }
-        paths = examined.orPython(paths);
-        Optional<String> root = Optional.ofNullable(examined.root);
-        if (root.isEmpty()) {
+        if (paths.isEmpty() && !examined.needsNoPath()) {
+            return List.of();
+        }
+        // A module may put a bare name on PATH.
+        if (examined.root == null && examined.conditions.modules().isEmpty()) {
             paths.forEach(Sources::requireExists);
         }
-        Coverage coverage = examined.coverage();
-        List<List<String>> sides = root.isEmpty() && paths.size() <= 2 && !(paths.isEmpty() && coverage.hasJob())
+        List<List<String>> sides = examined.root == null && paths.size() == 2
                 ? paths.stream().map(List::of).toList()
                 : List.of(paths);
         return sides.stream()
-                .<Function<Progress, Source>>map(side -> progress ->
-                        examined.container.over(examined.remote.open(root, side, coverage, progress), progress))
+                .<Function<Progress, Source>>map(side -> progress -> examined.open(side, progress))
                 .toList();
     }
 }

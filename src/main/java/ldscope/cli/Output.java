@@ -7,7 +7,7 @@ import ldscope.report.CheckText;
 import picocli.CommandLine.Option;
 
 /** The options of commands that print a result. */
-final class Output {
+class Output {
     enum Format {
         TEXT,
         JSON
@@ -22,19 +22,22 @@ final class Output {
             description = "Print in full what is otherwise summed up.")
     boolean verbose;
 
-    @Option(names = "--brief", order = 31, description = "One line for each finding.")
-    boolean brief;
-
     boolean isJson() {
         return format == Format.JSON;
     }
 
-    /** Prints what {@code check} says. */
-    void check(Analysis analysis, Baseline baseline, Console console) {
-        if (isJson()) {
-            CheckJson.print(analysis, baseline, console.out());
-        } else {
-            CheckText.print(analysis, new CheckText.Form(verbose, brief, baseline), console.terminal());
+    /** Those of the commands whose result is findings. */
+    static final class OfFindings extends Output {
+        @Option(names = "--brief", order = 31, description = "One line for each finding.")
+        boolean brief;
+
+        /** Prints what {@code check} says. */
+        void check(Analysis analysis, Baseline baseline, Console console) {
+            if (isJson()) {
+                CheckJson.print(analysis, baseline, console.out());
+            } else {
+                CheckText.print(analysis, new CheckText.Form(verbose, brief, baseline), console.terminal());
+            }
         }
     }
 }

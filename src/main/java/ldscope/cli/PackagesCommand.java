@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
             "  ldscope packages /opt/conda/envs/sci"
         })
 final class PackagesCommand extends Subcommand {
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Mixin
@@ -29,7 +29,7 @@ final class PackagesCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        Analysis analysis = examined.resolve(paths, console);
+        Analysis analysis = examined.resolve(paths, console.progress());
         if (output.isJson()) {
             Packages.json(analysis, console.out());
         } else {

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "  ldscope report --diff /opt/openmpi-4.1 /opt/openmpi-5.0 -o report"
         })
 final class ReportCommand extends Subcommand {
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Option(
@@ -99,11 +99,11 @@ final class ReportCommand extends Subcommand {
         List<String> named = paths.size() == 1 && examined.root == null ? ReportPage.sides(paths.get(0)) : paths;
         boolean asked = diff || sides.areSet();
         if (asked || (named.size() == 2 && examined.root == null)) {
-            List<Source> sources = sides.open(named, examined, console);
+            List<Source> sources = sides.open(named, examined, console.progress());
             if (asked || sources.stream().anyMatch(source -> source.kind() != Source.Kind.THIS_MACHINE)) {
-                return Pictures.of(sides.compare(sources, examined, true, console));
+                return Pictures.of(sides.compare(sources, examined, true, console.progress()));
             }
         }
-        return Pictures.of(examined.analyse(named, console));
+        return Pictures.of(examined.analyse(named, console.progress()));
     }
 }

@@ -75,7 +75,7 @@ final class RunCommand extends Subcommand {
     private CatalogueOptions catalogue = new CatalogueOptions();
 
     @Mixin
-    private Output output = new Output();
+    private Output.OfFindings output = new Output.OfFindings();
 
     @Mixin
     private FailOn failOn = new FailOn();

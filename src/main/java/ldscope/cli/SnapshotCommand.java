@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
             "  ldscope snapshot --via 'srun -N1 -p gpu' /opt/openmpi -o gpu.ldsnap"
         })
 final class SnapshotCommand extends Subcommand {
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Option(
@@ -53,7 +53,7 @@ final class SnapshotCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        if (examined.remote.isRemote() && examined.setsVariables()) {
+        if (examined.remote.isRemote() && examined.conditions.setsVariables()) {
             throw new Refusal("to set a variable on the other side, use --setup 'export NAME=VALUE'");
         }
         boolean piped = output.toString().equals(Console.STANDARD_OUTPUT);
@@ -62,12 +62,12 @@ final class SnapshotCommand extends Subcommand {
         }
         Optional<List<String>> redacted = redact.words();
         if (wholeSite) {
-            examined.takeModules(List.of());
+            examined.conditions.takeModules(List.of());
         }
         Source opened = wholeSite && paths.isEmpty()
-                ? examined.openSite(Optional.empty(), console)
-                : examined.open(paths, console);
-        Scenario scenario = examined.scenario(opened);
+                ? examined.openSite(console.progress())
+                : examined.open(paths, console.progress());
+        Scenario scenario = examined.conditions.scenario(opened);
         Source source = TypedJob.aim(opened, scenario);
         if (wholeSite) {
             List<Modulefile> modules = SiteCheck.modules(source, List.of(), console.progress());

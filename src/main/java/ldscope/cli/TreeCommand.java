@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
             "  ldscope tree /opt/openmpi/bin/mpirun"
         })
 final class TreeCommand extends Subcommand {
-    @Parameters(paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Mixin
@@ -32,7 +32,7 @@ final class TreeCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        Analysis analysis = examined.resolve(paths, console);
+        Analysis analysis = examined.resolve(paths, console.progress());
         if (output.isJson()) {
             Tree.json(analysis, output.verbose, console.out());
         } else {

@@ -23,7 +23,7 @@ final class WhyCommand extends Subcommand {
             description = "A library's name, path or stem; a glob, a package or a prefix; or a symbol.")
     private String name = "";
 
-    @Parameters(index = "1..*", paramLabel = "PATH", description = CheckCommand.PATHS)
+    @Parameters(index = "1..*", paramLabel = "PATH", description = Examined.PATHS)
     private List<String> paths = new ArrayList<>();
 
     @Mixin
@@ -37,7 +37,7 @@ final class WhyCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        Analysis analysis = examined.resolve(paths, console);
+        Analysis analysis = examined.resolve(paths, console.progress());
         Why why = new Why(analysis, name);
         if (output.isJson()) {
             why.json(console.out());

@@ -3,10 +3,8 @@ package ldscope.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import ldscope.analysis.Scenario;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.Workload;
-import ldscope.catalogue.Knowledge;
 import ldscope.plugin.Dlopen;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -54,10 +52,7 @@ final class WorkloadOptions {
         }
     }
 
-    Scenario over(Knowledge catalogue) {
-        return Scenario.under(catalogue)
-                .but()
-                .workload(new Workload(steps, Optional.ofNullable(job).map(TypedJob::of)))
-                .build();
+    Workload workload() {
+        return new Workload(steps, Optional.ofNullable(job).map(TypedJob::of));
     }
 }

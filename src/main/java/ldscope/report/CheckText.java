@@ -61,13 +61,9 @@ public final class CheckText {
                 : Style.GOOD;
         reading(analysis, out);
         analysis.source().run().ifPresent(run -> RunText.print(analysis, run, verbose, out));
-        out.text(style, verdict.headline())
-                .line(
-                        analysis.count(Severity.NOTE) > 0
-                                        && !analysis.reaches(Severity.WARNING)
-                                        && analysis.ignored().isEmpty()
-                                ? "."
-                                : ": " + verdict.tally() + ".");
+        boolean isCalm =
+                !analysis.reaches(Severity.WARNING) && analysis.ignored().isEmpty();
+        out.text(style, verdict.headline()).line(isCalm ? "." : ": " + verdict.tally() + ".");
         List<Finding> shown = since(form.baseline(), analysis.findings(), verbose, out);
         if (form.brief()) {
             shown.stream()

@@ -89,6 +89,15 @@ public final class Sources {
         }
     }
 
+    /** Whether it is a whole system, and no mere part of this one. */
+    @Internal
+    public static boolean isRoot(String name) {
+        Path path = hostPath(name);
+        return PackedRoots.isPacked(path)
+                || isThisMachine(path)
+                || asRoot(name, false, Progress.NONE).isPresent();
+    }
+
     private static Optional<Source> asRoot(String name, boolean digests, Progress progress) {
         Path path = hostPath(name);
         if (PackedRoots.isPacked(path)) {

@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import ldscope.sysroot.Refusal;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
@@ -13,10 +15,17 @@ import org.apache.commons.io.input.XmlStreamReader;
 public final class TypedFile {
     static final int LIMIT = 4 << 20;
 
+    /** A pipe, such as a shell's {@code <(env)}, gives its text only once, and each side of a comparison asks for it. */
+    private static final Map<Path, String> PIPED = new ConcurrentHashMap<>();
+
     private TypedFile() {}
 
     /** UTF-8, or whatever its byte-order mark says. */
     public static String text(Path file) {
+        return Files.isRegularFile(file) ? read(file) : PIPED.computeIfAbsent(file, TypedFile::read);
+    }
+
+    private static String read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(LIMIT + 1);
             if (bytes.length > LIMIT) {

@@ -7,11 +7,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import ldscope.testing.Elf;
 import ldscope.testing.Needs;
 import ldscope.testing.Root;
 import ldscope.testing.Run;
+import ldscope.testing.Samples;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +29,8 @@ class CheckingCommandsTest {
 
     @TempDir
     Path scratch;
+
+    private final List<Process> writers = new ArrayList<>();
 
     private static JsonNode json(Invocation run) throws IOException {
         return new ObjectMapper().readTree(run.out());
@@ -198,5 +204,42 @@ class CheckingCommandsTest {
         assertThat(Run.of(Needs.program("bash"), "-c", command + "; printf %s \"$LD_LIBRARY_PATH\"")
                         .succeeded())
                 .isEqualTo(folder + "/lib");
+    }
+
+    @Test
+    void aPipeOfVariablesOrPatternsHoldsForAllThatAsks() throws IOException {
+        assertThat(Invocation.of(
+                                "check",
+                                "--root",
+                                MIXED,
+                                UCX_INFO,
+                                "--env-file",
+                                pipe("env", "LD_LIBRARY_PATH=/opt/hpcx/ucx/lib"))
+                        .status())
+                .isZero();
+        assertThat(Invocation.of("diff", MIXED, MIXED, "--ignore-file", pipe("ignore", "mixed-family"))
+                        .out())
+                .contains("No difference");
+    }
+
+    /** It gives the text once, and then nothing. */
+    private Path pipe(String name, String text) throws IOException {
+        Path pipe = scratch.resolve(name);
+        Run.of(Needs.program("mkfifo"), pipe.toString()).succeeded();
+        writers.add(new ProcessBuilder(
+                        "sh", "-c", "echo \"$1\" > \"$0\"; while :; do : > \"$0\"; done", pipe.toString(), text)
+                .start());
+        return pipe;
+    }
+
+    @AfterEach
+    void endWriters() {
+        writers.forEach(Process::destroyForcibly);
+    }
+
+    @Test
+    void theWindowOpensWhatCheckWould() {
+        Object[] line = {"--root", Samples.path("site"), "--module", "weather", "forecast"};
+        assertThat(Invocation.of(line).out()).contains("forecast is loadable");
     }
 }

@@ -45,6 +45,16 @@ class ContainerOptionsTest {
                 .doesNotContain("plot", "--bind");
         assertThat(Invocation.of("diff", old.folder, next.folder).out())
                 .contains("Neither root has a program", "--bind");
+        assertThat(Invocation.of("diff", old.folder, next.folder, apps.at("/apps"))
+                        .out())
+                .contains("iget no longer starts")
+                .doesNotContain("nodes");
+        assertThat(Invocation.of("diff", old.at("/usr"), next.at("/usr"), "--bind", apps.at("/apps"))
+                        .err())
+                .contains("neither side is a root");
+        assertThat(Invocation.of("diff", old.at("/usr"), next.at("/usr"), apps.at("/apps"))
+                        .err())
+                .contains("three nodes", "their own loader");
     }
 
     @Test

@@ -92,6 +92,6 @@ class SilenceTest {
     @Test
     void aCleanVerdictSaysLoadable() {
         Verdict verdict = Verdict.of(root.put("/bin/app", program()).analyse("/bin/app"));
-        assertThat(verdict).hasToString("app is loadable: no findings");
+        assertThat(verdict).hasToString("app is loadable");
     }
 }
