@@ -35,7 +35,7 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
     private static final int MOST_NAMED = 2;
 
     /** A program that is examined alone has no use for all of a site's modules, so only those of the examined folders count. */
-    static List<ModulePair> of(Analysis left, Analysis right, Progress progress) {
+    public static List<ModulePair> of(Analysis left, Analysis right, Progress progress) {
         if (!isOfSite(left) || !isOfSite(right) || haveSameFiles(left, right)) {
             return List.of();
         }
@@ -49,8 +49,15 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
         // One that does not load tells no folders, and may be anywhere.
         Predicate<Modulefile> counts =
                 module -> examined.contains(module.label()) || module.folders().isEmpty();
-        Map<String, Row> old = rows(before.stream().filter(counts).toList(), left, progress);
-        Map<String, Row> now = rows(after.stream().filter(counts).toList(), right, progress);
+        return between(
+                check(before.stream().filter(counts).toList(), left, progress),
+                check(after.stream().filter(counts).toList(), right, progress));
+    }
+
+    /** Those that differ, by name. */
+    public static List<ModulePair> between(SiteCheck left, SiteCheck right) {
+        Map<String, Row> old = byLabel(left);
+        Map<String, Row> now = byLabel(right);
         return Stream.concat(old.keySet().stream(), now.keySet().stream())
                 .distinct()
                 .sorted(String.CASE_INSENSITIVE_ORDER)
@@ -92,8 +99,12 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                 .map(Modulefile::label);
     }
 
-    private static Map<String, Row> rows(List<Modulefile> modules, Analysis side, Progress progress) {
-        return SiteCheck.of(side.source(), side.scenario().checkingFixes(false), modules, progress).rows().stream()
+    private static SiteCheck check(List<Modulefile> modules, Analysis side, Progress progress) {
+        return SiteCheck.of(side.source(), side.scenario().checkingFixes(false), modules, progress);
+    }
+
+    private static Map<String, Row> byLabel(SiteCheck check) {
+        return check.rows().stream()
                 .collect(Collectors.toMap(row -> row.module().label(), row -> row, (one, other) -> one));
     }
 
@@ -193,7 +204,8 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
                 + alike.get(0).fate(alike.size() == 1);
     }
 
-    private String fate(boolean ofOne) {
+    /** Such as "breaks" or "work again". */
+    public String fate(boolean ofOne) {
         String is = ofOne ? "is" : "are";
         if (left.isEmpty() || right.isEmpty()) {
             return is + (right.isEmpty() ? " gone" : is(right, Health.BROKEN) ? " new, and broken" : " new");

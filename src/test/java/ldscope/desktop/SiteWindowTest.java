@@ -53,7 +53,7 @@ class SiteWindowTest extends WindowRobot {
         enter("Narrow the modules", "weather");
         click("What if");
         enter("Add to Taken away", "hdf5");
-        Fx.await(() -> !lookup("Checking every module…").tryQuery().isPresent());
+        Fx.await(() -> !lookup("Checking the modules…").tryQuery().isPresent());
 
         assertThat(shownText())
                 .containsSubsequence("What stops (", "forecast", "Modules that stop (", "netcdf/", "weather/");

@@ -2,14 +2,16 @@ package ldscope.desktop.panes;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import javafx.application.Platform;
 import javafx.scene.layout.VBox;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
+import ldscope.compare.ModulePair;
 import ldscope.compare.NoEffect;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Job;
@@ -19,7 +21,6 @@ import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
-import ldscope.diagnosis.Severity;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.shell.RuntimeOption;
@@ -115,47 +116,40 @@ final class Consequences {
                 && WhatIfPane.taken(change).isEmpty();
     }
 
-    /** Each module is loaded in a shell of its own, so only a change to files can stop it. */
+    /** As {@code diff} finds them, but in the background; and of a site that is open, all of them, whichever are picked. */
     private void showModules() {
+        // Each module is loaded in a shell of its own, so only a change to files can stop it.
         List<Change> edits = whatIf.changes().stream()
                 .filter(change -> !(change instanceof Change.SetVariable || change instanceof Change.RunModules))
                 .toList();
+        Analysis before = whatIf.baseline();
+        Analysis after = session.side().analysis();
         checking.cancel();
         modules.getChildren().clear();
-        if (edits.isEmpty()
-                && whatIf.withoutGpu() == whatIf.baseline().scenario().withoutGpu()) {
+        if ((edits.isEmpty() && whatIf.withoutGpu() == before.scenario().withoutGpu())
+                || whatIf.isInComparison()
+                || !SiteCheck.isSite(before.source())) {
             return;
         }
-        site.ifPresentOrElse(
-                all -> {
-                    showModules(page -> page.text("Checking every module…", "aside"));
-                    checking.start(
-                            "",
-                            all.stoppedBy(edits, whatIf.withoutGpu()),
-                            rows -> showModules(page -> rows.isEmpty()
-                                    ? page.text("No module stops.", "fine")
-                                    : page.list(
-                                            "Modules that stop",
-                                            rows,
-                                            (list, row) ->
-                                                    list.text(row.module().label(), "error"))),
-                            failure -> showModules(page -> page.text(Notices.explain(failure), "error")));
-                },
-                () -> showModules(
-                        page -> page.list("Modules concerned", concerned(), (list, name) -> list.text(name, "error"))));
+        modules.getChildren().setAll(Controls.text("Checking the modules…", "aside"));
+        checking.start(
+                "",
+                site.map(all -> all.changedBy(edits, whatIf.withoutGpu()))
+                        .orElse(progress -> ModulePair.of(before, after, progress)),
+                pairs -> modules.getChildren().setAll(modules(pairs)),
+                failure -> modules.getChildren().setAll(Controls.text(Notices.explain(failure), "error")));
     }
 
-    private List<String> concerned() {
-        return whatIf.outcome().stream()
-                .flatMap(both -> both.differences().stream())
-                .flatMap(difference -> difference.right().findings().stream())
-                .filter(finding -> finding.severity() == Severity.ERROR)
-                .flatMap(finding -> finding.setup().modules().stream())
-                .distinct()
-                .toList();
-    }
-
-    private void showModules(UnaryOperator<Page> text) {
-        modules.getChildren().setAll(text.apply(new Page()));
+    private Page modules(List<ModulePair> pairs) {
+        return new Page()
+                .text(pairs.isEmpty() && site.isPresent() ? "No module stops." : "", "fine")
+                .list(
+                        "Modules that stop",
+                        pairs.stream().filter(ModulePair::breaks).toList(),
+                        (list, pair) -> list.text(pair.module().label(), "error"))
+                .list(
+                        "Other modules that change",
+                        pairs.stream().filter(pair -> !pair.breaks()).toList(),
+                        (list, pair) -> list.text(pair.module().label() + " " + pair.fate(true)));
     }
 }

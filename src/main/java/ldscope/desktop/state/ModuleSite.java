@@ -17,6 +17,7 @@ import ldscope.analysis.Scenario;
 import ldscope.analysis.Workload;
 import ldscope.analysis.site.ModuleConflicts;
 import ldscope.analysis.site.SiteCheck;
+import ldscope.compare.ModulePair;
 import ldscope.diagnosis.Change;
 import ldscope.diagram.View;
 import ldscope.modules.Modulefile;
@@ -144,19 +145,12 @@ public final class ModuleSite {
                 onFailure);
     }
 
-    /** The work of finding the modules that are broken with these files changed, and not without. */
-    public Function<Progress, List<SiteCheck.Row>> stoppedBy(List<Change> edits, boolean withoutGpu) {
+    /** The work of finding the modules that fare differently with these files changed. */
+    public Function<Progress, List<ModulePair>> changedBy(List<Change> edits, boolean withoutGpu) {
         Scenario asItIs = listing.scenario.checkingFixes(false);
         Optional<SiteCheck> known = check.get();
-        return progress -> {
-            List<Modulefile> sound =
-                    known.orElseGet(() -> SiteCheck.of(source(), asItIs, listing.modules, progress)).rows().stream()
-                            .filter(row -> row.health() != SiteCheck.Health.BROKEN)
-                            .map(SiteCheck.Row::module)
-                            .toList();
-            return SiteCheck.of(source(), asItIs.plus(edits).withoutGpu(withoutGpu), sound, progress).rows().stream()
-                    .filter(row -> row.health() == SiteCheck.Health.BROKEN)
-                    .toList();
-        };
+        return progress -> ModulePair.between(
+                known.orElseGet(() -> SiteCheck.of(source(), asItIs, listing.modules, progress)),
+                SiteCheck.of(source(), asItIs.plus(edits).withoutGpu(withoutGpu), listing.modules, progress));
     }
 }
