@@ -82,7 +82,7 @@ public final class Analysis {
         this.scenario = world.scenario();
         this.container = world.containers().first();
         this.survey = survey;
-        this.facts = resolved.verifying(scenario.has(Scenario.Extra.VERIFY));
+        this.facts = resolved;
         Hosting.requireImports(scenario.workload(), facts);
         progress.report("Diagnosing", 0, 0);
         Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());

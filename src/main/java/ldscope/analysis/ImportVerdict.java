@@ -43,7 +43,7 @@ final class ImportVerdict {
         String who = names.size() <= 2
                 ? Words.list(names)
                 : Words.count(names.size(), noun(analysis.programs())) + " of "
-                        + Words.list(names.stream().map(Imports::topPackage).toList());
+                        + Words.list(names, Imports::topPackage);
         return names.isEmpty() ? Optional.empty() : Optional.of(who + " will not import");
     }
 

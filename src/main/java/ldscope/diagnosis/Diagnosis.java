@@ -17,17 +17,21 @@ import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.IgnorePatterns;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.diagnosis.evidence.VitalPlugins;
+import ldscope.diagnosis.rules.AbsentParts;
 import ldscope.diagnosis.rules.BadFiles;
 import ldscope.diagnosis.rules.BorrowedLibraries;
 import ldscope.diagnosis.rules.BoundDrivers;
+import ldscope.diagnosis.rules.BrokenParts;
 import ldscope.diagnosis.rules.CoLoaded;
 import ldscope.diagnosis.rules.DamagedPackages;
 import ldscope.diagnosis.rules.DamagedRecords;
 import ldscope.diagnosis.rules.FailedImports;
 import ldscope.diagnosis.rules.ForeignLibc;
+import ldscope.diagnosis.rules.ForeignParts;
 import ldscope.diagnosis.rules.FragilePaths;
 import ldscope.diagnosis.rules.GoneDependencies;
 import ldscope.diagnosis.rules.GoneFiles;
@@ -41,13 +45,13 @@ import ldscope.diagnosis.rules.NeedsModules;
 import ldscope.diagnosis.rules.OptionalGpu;
 import ldscope.diagnosis.rules.OtherArchitectures;
 import ldscope.diagnosis.rules.OtherReleases;
-import ldscope.diagnosis.rules.OwnDlopens;
 import ldscope.diagnosis.rules.PluginChoices;
 import ldscope.diagnosis.rules.Probes;
 import ldscope.diagnosis.rules.ReplacedCopies;
 import ldscope.diagnosis.rules.ReplacedPackages;
 import ldscope.diagnosis.rules.RivalRuntimes;
 import ldscope.diagnosis.rules.RunDepartures;
+import ldscope.diagnosis.rules.RunGaps;
 import ldscope.diagnosis.rules.Scripts;
 import ldscope.diagnosis.rules.Shadowed;
 import ldscope.diagnosis.rules.SharedInstalls;
@@ -66,14 +70,17 @@ import ldscope.graph.Use;
 public final class Diagnosis {
     /** In any order. */
     static final List<DiagnosticRule> RULES = List.of(
+            new AbsentParts(),
             new BadFiles(),
             new BorrowedLibraries(),
             new BoundDrivers(),
+            new BrokenParts(),
             new CoLoaded(),
             new DamagedPackages(),
             new DamagedRecords(),
             new FailedImports(),
             new ForeignLibc(),
+            new ForeignParts(),
             new FragilePaths(),
             new GoneFiles(),
             new GoneDependencies(),
@@ -87,14 +94,14 @@ public final class Diagnosis {
             new OptionalGpu(),
             new OtherArchitectures(),
             new OtherReleases(),
-            new OwnDlopens(),
             new PluginChoices(),
             new Probes(),
             new ReplacedCopies(),
             new ReplacedPackages(),
             new RivalRuntimes(),
-            new Scripts(),
             new RunDepartures(),
+            new RunGaps(),
+            new Scripts(),
             new Shadowed(),
             new SharedInstalls(),
             new SlowFallbacks(),
@@ -108,7 +115,11 @@ public final class Diagnosis {
 
     /** Each list has the worst first. */
     @Internal
-    public record Result(List<Finding> shown, List<Finding> ignored) {}
+    public record Result(List<Finding> shown, List<Finding> ignored) {
+        public List<Finding> all() {
+            return Stream.concat(shown.stream(), ignored.stream()).toList();
+        }
+    }
 
     private final Evidence evidence;
     private final IgnorePatterns patterns;
@@ -133,33 +144,33 @@ public final class Diagnosis {
     @Internal
     public static Result ignoring(Facts facts, List<String> patterns) {
         Result result = new Diagnosis(new Evidence(facts, true), patterns).run(Severity.NOTE, RULES);
-        List<Finding> changed = result.shown().stream()
-                .filter(finding -> finding.cause() == Cause.OVERWRITTEN_FILE)
-                .toList();
-        if (!patterns.isEmpty() && !changed.isEmpty()) {
-            // A changed file is known by its harm, so a pattern that sets all of that aside takes the file too.
-            Result harm = new Diagnosis(new Evidence(facts, false), patterns)
-                    .run(
-                            Severity.WARNING,
-                            RULES.stream()
-                                    .<DiagnosticRule>map(rule -> evidence -> rule.claims(evidence).stream()
-                                            .filter(claim -> claim.cause() != Cause.OVERWRITTEN_FILE)
-                                            .toList())
-                                    .toList());
-            Set<String> told = Stream.concat(result.shown().stream(), result.ignored().stream())
-                    .map(Finding::key)
-                    .collect(Collectors.toSet());
-            for (Finding file : changed) {
-                Predicate<Finding> itsHarm = finding ->
-                        !told.contains(finding.key()) && !Collections.disjoint(finding.programs(), file.programs());
-                if (harm.ignored().stream().anyMatch(itsHarm)
-                        && harm.shown().stream().noneMatch(itsHarm)) {
-                    result.shown().remove(file);
-                    result.ignored().add(file);
-                }
-            }
+        if (!patterns.isEmpty() && result.shown().stream().anyMatch(Diagnosis::isOfChangedFile)) {
+            ignoreHarmlessChanges(result, facts, patterns);
         }
         return result;
+    }
+
+    private static boolean isOfChangedFile(Finding finding) {
+        return finding.cause() == Cause.OVERWRITTEN_FILE;
+    }
+
+    /** A changed file is set aside too, if the patterns match all the findings that would be shown in its place. */
+    private static void ignoreHarmlessChanges(Result result, Facts facts, List<String> patterns) {
+        DiagnosticRule allOthers = evidence -> claims(evidence, Severity.WARNING, RULES).stream()
+                .filter(claim -> claim.cause() != Cause.OVERWRITTEN_FILE)
+                .toList();
+        Result instead = new Diagnosis(new Evidence(facts, false), patterns).run(Severity.WARNING, List.of(allOthers));
+        Set<String> told = result.all().stream().map(Finding::key).collect(Collectors.toSet());
+        for (Finding file :
+                result.shown().stream().filter(Diagnosis::isOfChangedFile).toList()) {
+            Predicate<Finding> isItsHarm = finding ->
+                    !told.contains(finding.key()) && !Collections.disjoint(finding.programs(), file.programs());
+            if (instead.ignored().stream().anyMatch(isItsHarm)
+                    && instead.shown().stream().noneMatch(isItsHarm)) {
+                result.shown().remove(file);
+                result.ignored().add(file);
+            }
+        }
     }
 
     /** The errors and warnings, for a caller that reads neither their details nor their fixes. */
@@ -172,16 +183,16 @@ public final class Diagnosis {
         return new Diagnosis(evidence, List.of()).run(least, rules).shown();
     }
 
+    private static List<Claim> claims(Evidence evidence, Severity least, List<DiagnosticRule> rules) {
+        return rules.stream()
+                .filter(rule -> least == Severity.NOTE || !rule.onlyNotes())
+                .flatMap(rule -> rule.claims(evidence).stream())
+                .toList();
+    }
+
     private Result run(Severity least, List<DiagnosticRule> rules) {
-        Map<Integer, List<Claim>> rows = new TreeMap<>();
-        for (DiagnosticRule rule : rules) {
-            if (least == Severity.NOTE || !rule.onlyNotes()) {
-                for (Claim claim : rule.claims(evidence)) {
-                    rows.computeIfAbsent(claim.cause().row(), row -> new ArrayList<>())
-                            .add(claim);
-                }
-            }
-        }
+        Map<Integer, List<Claim>> rows = new TreeMap<>(
+                Groups.by(claims(evidence, least, rules), claim -> claim.cause().row()));
         rows.values().forEach(this::decide);
         boolean runFailed = evidence.facts.programs().stream().anyMatch(Evidence::isOfFailedRun);
         for (List<Finding> findings : List.of(result.shown(), result.ignored())) {
@@ -196,8 +207,9 @@ public final class Diagnosis {
     /** The claims of one row, which take nothing from each other. */
     private void decide(List<Claim> claims) {
         boolean explains = !claims.get(0).cause().explainsNothing();
-        for (Edge edge : explains ? List.<Edge>of() : marked) {
-            edge.uses().forEach(use -> explained.add(use.request()));
+        if (!explains) {
+            // The last row tells only of edges that no other finding marks.
+            Edge.usesOf(marked).forEach(use -> explained.add(use.request()));
         }
         List<Object> taken = new ArrayList<>();
         for (Claim claim : claims) {
@@ -218,11 +230,13 @@ public final class Diagnosis {
     }
 
     private Optional<Finding> word(Claim claim, List<Claim.Case> cases) {
-        return cases.isEmpty()
-                ? Optional.empty()
-                : claim.wording()
-                        .apply(cases)
-                        .map(finding -> VitalPlugins.weigh(finding.because(claim.cause()), evidence));
+        if (cases.isEmpty()) {
+            return Optional.empty();
+        }
+        return claim.wording()
+                .apply(cases)
+                .map(finding -> finding.cause() == Cause.UNSTATED ? finding.as(claim.cause()) : finding)
+                .map(finding -> VitalPlugins.weigh(finding, evidence));
     }
 
     private boolean isExplained(Symptoms symptoms) {

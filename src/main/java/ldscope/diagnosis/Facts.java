@@ -12,7 +12,12 @@ import ldscope.plugin.mca.InstallDirs;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.Sysroot;
 
-/** All that the rules look at. */
+/**
+ * All that the rules look at.
+ *
+ * @param verifiesAll whether every examined file is to be compared with its package's record
+ * @param jobs those that start its processes
+ */
 public record Facts(
         Sysroot sysroot,
         Machine machine,
@@ -26,19 +31,6 @@ public record Facts(
         @Internal List<Job> jobs) {
     @Internal
     public Facts {}
-
-    @Internal
-    public Facts(
-            Sysroot sysroot,
-            Machine machine,
-            Conditions conditions,
-            Knowledge knowledge,
-            Inventory inventory,
-            List<Program> programs,
-            LinkGraph graph,
-            Owners owners) {
-        this(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, false, List.of());
-    }
 
     /** @deprecated it takes a {@link Catalogue} */
     @Deprecated
@@ -58,7 +50,9 @@ public record Facts(
                 inventory,
                 programs,
                 graph,
-                new Owners(sysroot, List.of("/"), catalogue.knowledge(), InstallDirs::versionOf));
+                new Owners(sysroot, List.of("/"), catalogue.knowledge(), InstallDirs::versionOf),
+                false,
+                List.of());
     }
 
     /** @deprecated as {@link Catalogue} is */
@@ -70,29 +64,7 @@ public record Facts(
     /** With only these of its processes. */
     @Internal
     public Facts with(List<Program> some) {
-        return new Facts(
-                sysroot,
-                machine,
-                conditions,
-                knowledge,
-                inventory,
-                some,
-                new LinkGraph(some, owners::installOf),
-                owners,
-                verifiesAll,
-                jobs);
-    }
-
-    /** Whether every examined file is to be compared with its package's record. */
-    @Internal
-    public Facts verifying(boolean all) {
-        return new Facts(sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, all, jobs);
-    }
-
-    /** With the jobs that start its processes. */
-    @Internal
-    public Facts following(List<Job> followed) {
-        return new Facts(
-                sysroot, machine, conditions, knowledge, inventory, programs, graph, owners, verifiesAll, followed);
+        LinkGraph theirs = new LinkGraph(some, owners::installOf);
+        return new Facts(sysroot, machine, conditions, knowledge, inventory, some, theirs, owners, verifiesAll, jobs);
     }
 }

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
+import ldscope.graph.Use;
 import ldscope.sysroot.RootFile;
 
 /**
@@ -131,94 +131,67 @@ public record Finding(
         return fixes.subList(0, Math.min(fixes.size(), BEST_FIXES));
     }
 
+    /** The requests of its edges. */
+    @Internal
+    public List<Use> uses() {
+        return Edge.usesOf(edges);
+    }
+
     public Finding withFixes(List<Fix> checked) {
-        return with(cause, severity, details, checked);
+        return with(severity, message, details, rivals, checked, cause, setup);
     }
 
     @Internal
     public Finding as(Severity other) {
-        return with(cause, other, details, fixes);
+        return with(other, message, details, rivals, fixes, cause, setup);
     }
 
     @Internal
     public Finding as(Cause finer) {
-        return with(finer, severity, details, fixes);
-    }
-
-    /** With this cause, unless it has a finer one already. */
-    Finding because(Cause claimed) {
-        return cause == Cause.UNSTATED ? with(claimed, severity, details, fixes) : this;
+        return with(severity, message, details, rivals, fixes, finer, setup);
     }
 
     @Internal
     public Finding withSetup(Setup other) {
-        return new Finding(
-                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes,
-                cause, other);
+        return with(severity, message, details, rivals, fixes, cause, other);
+    }
+
+    @Internal
+    public Finding withRivals(List<Rival> others) {
+        return with(severity, message, details, others, fixes, cause, setup);
     }
 
     /** In other words. It is still the same finding to {@link #key}. */
     @Internal
     public Finding retold(String otherMessage, List<String> otherDetails) {
-        return new Finding(
-                kind,
-                severity,
-                subject,
-                otherMessage,
-                otherDetails,
-                quote,
-                chain,
-                files,
-                programs,
-                edges,
-                marks,
-                rivals,
-                fixes,
-                cause,
-                setup);
-    }
-
-    /** With only those of its other copies that still matter. */
-    @Internal
-    public Finding keepingRivals(Predicate<Rival> matters) {
-        List<Rival> kept = rivals.stream().filter(matters).toList();
-        return new Finding(
-                kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, kept, fixes,
-                cause, setup);
-    }
-
-    /** To be kept without the processes that its edges lead to. */
-    @Internal
-    public Finding withoutGraph() {
-        return new Finding(
-                kind,
-                severity,
-                subject,
-                message,
-                details,
-                quote,
-                List.of(),
-                files,
-                programs,
-                List.of(),
-                marks,
-                rivals,
-                fixes,
-                cause,
-                new Setup(setup.modules(), setup.line(), chainLabels()));
+        return with(severity, otherMessage, otherDetails, rivals, fixes, cause, setup);
     }
 
     /** With a sentence ahead of its details. */
     @Internal
     public Finding ledBy(String sentence) {
-        return with(
-                cause,
-                severity,
-                Stream.concat(Stream.of(sentence), details.stream()).toList(),
-                fixes);
+        return retold(
+                message, Stream.concat(Stream.of(sentence), details.stream()).toList());
     }
 
-    private Finding with(Cause cause, Severity severity, List<String> details, List<Fix> fixes) {
+    /** To be kept without the processes that its edges lead to. */
+    @Internal
+    public Finding withoutGraph() {
+        Setup kept = new Setup(setup.modules(), setup.line(), chainLabels());
+        List<Edge> none = List.of();
+        return new Finding(
+                kind, severity, subject, message, details, quote, none, files, programs, none, marks, rivals, fixes,
+                cause, kept);
+    }
+
+    private Finding with(
+            Severity severity,
+            String message,
+            List<String> details,
+            List<Rival> rivals,
+            List<Fix> fixes,
+            Cause cause,
+            Setup setup) {
         return new Finding(
                 kind, severity, subject, message, details, quote, chain, files, programs, edges, marks, rivals, fixes,
                 cause, setup);

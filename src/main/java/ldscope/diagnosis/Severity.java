@@ -20,10 +20,6 @@ public enum Severity {
         return compareTo(other) <= 0;
     }
 
-    Severity worst(Severity other) {
-        return isAtLeast(other) ? this : other;
-    }
-
     @Internal
     public Severity atMost(Severity other) {
         return isAtLeast(other) ? other : this;

@@ -2,6 +2,7 @@ package ldscope.diagnosis;
 
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.function.Function;
 import ldscope.Internal;
 import ldscope.sysroot.Prose;
 
@@ -26,6 +27,11 @@ public final class Words {
         return Prose.list(items);
     }
 
+    @Internal
+    public static <T> String list(Collection<T> items, Function<? super T, String> name) {
+        return list(items.stream().map(name).toList());
+    }
+
     /** "the CUDA toolkit", but "ROCm": a name that ends in a common noun takes the article. */
     @Internal
     public static String the(String name) {
@@ -34,9 +40,15 @@ public final class Words {
                 : name;
     }
 
-    /** The list, then a verb that agrees with it: "a needs", "a and b need". */
+    /** The list, then a verb that agrees with it: "a needs", "a and b need", "a is", "a and b are". */
     @Internal
     public static String subjects(Collection<String> items, String verb) {
-        return list(items) + " " + verb + (new HashSet<>(items).size() == 1 ? "s" : "");
+        String singular = verb.equals("are") ? "is" : verb + "s";
+        return list(items) + " " + (new HashSet<>(items).size() == 1 ? singular : verb);
+    }
+
+    @Internal
+    public static <T> String subjects(Collection<T> items, Function<? super T, String> name, String verb) {
+        return subjects(items.stream().map(name).toList(), verb);
     }
 }

@@ -1,6 +1,7 @@
 package ldscope.graph;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -82,6 +83,13 @@ public final class Edge {
 
     public List<Use> uses() {
         return Collections.unmodifiableList(uses);
+    }
+
+    @Internal
+    public static List<Use> usesOf(Collection<Edge> edges) {
+        List<Use> all = new ArrayList<>();
+        edges.forEach(edge -> all.addAll(edge.uses));
+        return all;
     }
 
     /** Whether a real run was seen to make this request. */

@@ -64,4 +64,15 @@ public record Opening(
     public boolean is(Dlopen.Cause known) {
         return cause.orElse(null) == known;
     }
+
+    /** The first request, which for a {@code dlopen} has its caller and its name. */
+    @Internal
+    public Use first() {
+        return new Use(this, load.requests().get(0));
+    }
+
+    @Internal
+    public List<Use> uses() {
+        return load.requests().stream().map(request -> new Use(this, request)).toList();
+    }
 }

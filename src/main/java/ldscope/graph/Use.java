@@ -1,7 +1,9 @@
 package ldscope.graph;
 
 import java.util.Optional;
+import ldscope.Internal;
 import ldscope.loader.Load;
+import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
@@ -36,5 +38,16 @@ public record Use(Opening opening, Request request) {
 
     public boolean isEssential() {
         return opening.isEssential();
+    }
+
+    @Internal
+    public LoadedObject asker() {
+        return request.by();
+    }
+
+    /** For a request that gets a file. */
+    @Internal
+    public LoadedObject provider() {
+        return request.provider().orElseThrow();
     }
 }

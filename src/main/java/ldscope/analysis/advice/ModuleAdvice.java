@@ -136,8 +136,10 @@ final class ModuleAdvice implements Retelling {
                         .orElse(name + " is not loaded"));
         // Other modules may have a copy too, and the picture is to show the one that the words name.
         return finding.retold(clause + ": " + finding.message(), finding.details())
-                .keepingRivals(rival ->
-                        supplier.get().folders().stream().anyMatch(folder -> PosixPath.isWithin(rival.path(), folder)));
+                .withRivals(finding.rivals().stream()
+                        .filter(rival -> supplier.get().folders().stream()
+                                .anyMatch(folder -> PosixPath.isWithin(rival.path(), folder)))
+                        .toList());
     }
 
     /** No load cures it. Still, what is there as a module is not to be installed. */
@@ -145,7 +147,7 @@ final class ModuleAdvice implements Retelling {
         if (suppliers.isEmpty() || finding.kind() != Kind.NOT_FOUND) {
             return finding;
         }
-        String names = Words.list(suppliers.stream().map(Modulefile::name).toList());
+        String names = Words.list(suppliers, Modulefile::name);
         List<Fix> kept = new ArrayList<>(finding.fixes());
         kept.removeIf(fix -> fix.changes().isEmpty());
         kept.add(Fix.advice("Ask whoever keeps the modules for a build that suits " + names));

@@ -127,8 +127,7 @@ final class ModuleFixes {
                 .map(own -> "printf '\\n%s\\n' " + Quoting.quote(line.apply(own)) + " >> " + Quoting.quote(own.file()))
                 .distinct()
                 .collect(Collectors.joining("\n"));
-        String names =
-                Words.list(owners.stream().map(Modulefile::name).distinct().toList());
+        String names = Words.list(owners, Modulefile::name);
         return List.of(Fix.of("As its administrator, have " + names + " " + purpose, new Change.Typed(command, effect))
                 .ranked(Harm.SITE));
     }

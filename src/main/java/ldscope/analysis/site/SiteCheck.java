@@ -121,8 +121,7 @@ public record SiteCheck(List<Row> rows) {
                         .map(Folder::path)
                         .distinct()
                         .toList())
-                .named((modules.size() == 1 ? "the module " : "the modules ")
-                        + Words.list(modules.stream().map(Modulefile::name).toList()));
+                .named((modules.size() == 1 ? "the module " : "the modules ") + Words.list(modules, Modulefile::name));
     }
 
     /** The scenario, with these modules and their parents loaded in order, and no other. */

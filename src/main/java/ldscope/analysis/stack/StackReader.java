@@ -147,9 +147,7 @@ public final class StackReader {
                 title,
                 files.keySet().stream().allMatch(Member::isOutside) ? Presence.OUTSIDE : Presence.INSIDE,
                 "bundled with "
-                        + Words.list(files.keySet().stream()
-                                .map(member -> member.project().label())
-                                .toList()),
+                        + Words.list(files.keySet(), member -> member.project().label()),
                 files.values().stream().flatMap(List::stream).toList())));
         return parts;
     }

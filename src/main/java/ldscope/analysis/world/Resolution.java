@@ -120,15 +120,16 @@ public final class Resolution {
         programs.removeIf(program -> program.isStray()
                 && loaded.contains(program.image().program().file().identity()));
         return new Facts(
-                        world.sysroot(),
-                        world.machine(),
-                        world.conditions(),
-                        scenario.knowledge(),
-                        survey.inventory(),
-                        List.copyOf(programs),
-                        new LinkGraph(programs, owners::installOf),
-                        owners)
-                .following(jobs);
+                world.sysroot(),
+                world.machine(),
+                world.conditions(),
+                scenario.knowledge(),
+                survey.inventory(),
+                List.copyOf(programs),
+                new LinkGraph(programs, owners::installOf),
+                owners,
+                scenario.has(Scenario.Extra.VERIFY),
+                jobs);
     }
 
     private static void noteLoaded(Program program, Set<Object> loaded) {

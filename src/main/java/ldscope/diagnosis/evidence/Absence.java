@@ -161,14 +161,14 @@ public final class Absence {
     }
 
     private void drop() {
-        List<LoadedObject> askers = uses.stream().map(use -> use.request().by()).toList();
-        finding.detail(Words.subjects(askers.stream().map(LoadedObject::name).toList(), "use")
-                + " no symbol of it: the dependency is unused.");
+        List<LoadedObject> askers = uses.stream().map(use -> use.asker()).toList();
+        finding.detail(
+                Words.subjects(askers, LoadedObject::name, "use") + " no symbol of it: the dependency is unused.");
         finding.fix(Fix.of(
                 "Drop the unused dependency",
                 uses.stream()
                         .map(use -> new Change.RemoveNeeded(
-                                use.request().by().path(), use.request().name()))
+                                use.asker().path(), use.request().name()))
                         .distinct()
                         .toList()));
     }
@@ -190,8 +190,7 @@ public final class Absence {
         ElfFile elf = request.by().elf();
         String usual = Loader.glibcInterpreter(elf.ident());
         boolean serves = !request.name().contains("musl")
-                && evidence.facts
-                        .sysroot()
+                && evidence.sysroot
                         .file(usual)
                         .flatMap(RootFile::elf)
                         .filter(loader -> loader.ident().sameTarget(elf.ident()))
@@ -202,10 +201,7 @@ public final class Absence {
         }
         finding.detail("This machine's loader is " + usual + ".");
         if (request.name().startsWith("/")
-                && evidence.facts
-                        .sysroot()
-                        .folder(PosixPath.parent(request.name()))
-                        .isPresent()) {
+                && evidence.sysroot.folder(PosixPath.parent(request.name())).isPresent()) {
             finding.fix(Fix.of(
                     "Link that name to the loader that is here", new Change.LinkInterpreter(request.name(), usual)));
         }
@@ -220,7 +216,7 @@ public final class Absence {
     /** Where several files ask, each may have a copy of its own nearby. */
     private Optional<Fix> eachItsOwn() {
         Map<RootFile, Request> askers = new LinkedHashMap<>();
-        uses.forEach(use -> askers.putIfAbsent(use.request().by().file(), use.request()));
+        uses.forEach(use -> askers.putIfAbsent(use.asker().file(), use.request()));
         if (askers.size() < 2 || askers.size() > MOST_PATCHED) {
             return Optional.empty();
         }

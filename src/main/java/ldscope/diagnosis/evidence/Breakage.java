@@ -20,6 +20,7 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.MissingVersion;
 import ldscope.loader.Request;
 import ldscope.loader.UndefinedSymbol;
+import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 
 /**
@@ -105,6 +106,10 @@ public record Breakage(
                 .filter(request -> copies.apply(request).stream()
                         .anyMatch(copy -> copy.elf().symbols().satisfies(undefined.symbol())))
                 .findFirst();
+    }
+
+    public Program program() {
+        return opening.program();
     }
 
     public Optional<LoadedObject> provider() {

@@ -50,8 +50,7 @@ public record Breakages(Evidence evidence, List<Breakage> all) {
 
             finding.file(breakage.asker().path());
         }
-        worst.forEach(breakage -> Evidence.affects(
-                finding, breakage.opening().program(), example.opening().program()));
+        worst.forEach(breakage -> Evidence.affects(finding, breakage.program(), example.program()));
     }
 
     /** Whether a file has all that the blamed provider lacks. */

@@ -22,7 +22,7 @@ public record CoLoad<G>(G group, LoadedObject earlier, LoadedObject later, Openi
     public static <G> Collection<List<CoLoad<G>>> all(Evidence evidence, Function<RootFile, List<G>> groups) {
         Map<Set<RootFile>, List<CoLoad<G>>> pairs = new LinkedHashMap<>();
         Map<G, LoadedObject> present = new HashMap<>();
-        for (Opening opening : evidence.facts.graph().openings()) {
+        for (Opening opening : evidence.graph.openings()) {
             if (opening.reach() == Use.Reach.STARTUP) {
                 present.clear();
             } else if (!opening.happens()

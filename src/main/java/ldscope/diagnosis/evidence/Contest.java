@@ -25,7 +25,7 @@ public record Contest(Evidence evidence, Use use, LoadedObject winner) {
     }
 
     public LoadedObject asker() {
-        return use.request().by();
+        return use.asker();
     }
 
     // By whose doing

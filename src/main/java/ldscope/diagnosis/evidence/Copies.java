@@ -83,8 +83,7 @@ public final class Copies {
 
     /** Without a full stop. */
     public static String offThePath(List<Copy> copies) {
-        return "It is on disk, off the search path, in "
-                + Words.list(copies.stream().map(Copy::folder).toList());
+        return "It is on disk, off the search path, in " + Words.list(copies, Copy::folder);
     }
 
     /** Someone may have linked one major to another's name already. */

@@ -1,17 +1,16 @@
 package ldscope.diagnosis.evidence;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Implementations;
 import ldscope.catalogue.Knowledge;
@@ -23,6 +22,7 @@ import ldscope.diagnosis.fixes.PackageFixes;
 import ldscope.diagnosis.fixes.SearchFixes;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
+import ldscope.graph.LinkGraph;
 import ldscope.graph.Node;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
@@ -33,6 +33,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Manager;
+import ldscope.packages.Owners;
 import ldscope.packages.Place;
 import ldscope.packages.Project;
 import ldscope.plugin.Dlopen;
@@ -43,11 +44,15 @@ import ldscope.plugin.Plugin;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 import org.jspecify.annotations.Nullable;
 
 /** The facts, and what the rules derive from them in common. */
 public final class Evidence {
     public final Facts facts;
+    public final Sysroot sysroot;
+    public final Owners owners;
+    public final LinkGraph graph;
     public final Knowledge catalogue;
     public final Copies copies;
     public final Gpus gpus;
@@ -61,6 +66,7 @@ public final class Evidence {
     private final Set<String> pluginFolders = new HashSet<>();
     private @Nullable List<Breakage> breakages;
     private @Nullable List<FamilyMix> mixes;
+    private @Nullable List<OwnLoads> ownLoads;
 
     /** False while a fix is tried, when only the findings' headlines and programs are read. */
     public final boolean inFull;
@@ -68,6 +74,9 @@ public final class Evidence {
     public Evidence(Facts facts, boolean inFull) {
         this.inFull = inFull;
         this.facts = facts;
+        this.sysroot = facts.sysroot();
+        this.owners = facts.owners();
+        this.graph = facts.graph();
         this.catalogue = facts.knowledge();
         this.gpus = new Gpus(facts);
         this.implementations = new Implementations(catalogue);
@@ -75,7 +84,7 @@ public final class Evidence {
         this.fixes = new SearchFixes(facts);
         this.packages = new PackageFixes(facts);
         this.damage = new PackageDamage(facts);
-        for (Node node : facts.graph().nodes()) {
+        for (Node node : graph.nodes()) {
             // A plugin found by the ordinary search lies among ordinary libraries.
             if (node.component().isPresent()
                     && !PosixPath.name(PosixPath.parent(node.id())).matches("lib(32|64)?|.*-linux-.*")) {
@@ -84,8 +93,20 @@ public final class Evidence {
         }
     }
 
-    public List<Edge> edges() {
-        return facts.graph().edges();
+    public List<Edge> edges(Predicate<Edge> test) {
+        return graph.edges().stream().filter(test).toList();
+    }
+
+    /** Of the edges that pass a test. */
+    public List<Use> uses(Predicate<Edge> test) {
+        return Edge.usesOf(edges(test));
+    }
+
+    public List<OwnLoads> ownLoads() {
+        if (ownLoads == null) {
+            ownLoads = OwnLoads.all(this);
+        }
+        return ownLoads;
     }
 
     /** But for those of the parts that a library opens itself, which {@link OwnLoads} has: each part was tried without the others. */
@@ -93,7 +114,7 @@ public final class Evidence {
         if (breakages == null) {
             breakages = Breakage.in(
                     this,
-                    facts.graph().openings().stream()
+                    graph.openings().stream()
                             .filter(opening -> !OwnLoads.opensPart(this, opening))
                             .toList());
         }
@@ -113,7 +134,7 @@ public final class Evidence {
     }
 
     public Project projectOf(RootFile file) {
-        return facts.owners().of(file).project();
+        return owners.of(file).project();
     }
 
     /** The processes of a job or a run, in the order of their start. */
@@ -145,10 +166,10 @@ public final class Evidence {
             Optional<Imports.Opened> module = opening.load().status() == Status.FAILS
                     ? opening.program().imports().of(opening.load())
                     : Optional.empty();
-            return module.filter(failed -> failed.need() != Imports.Need.REQUIRED && !wantsLostFile(failed.load()))
-                    .map(Imports.Opened::need)
-                    .map(Impact::of)
-                    .orElse(opening.isEssential() ? Impact.PROGRAM : Impact.PLUGIN);
+            if (module.isPresent() && module.get().need() != Imports.Need.REQUIRED && !wantsLostFile(opening.load())) {
+                return Impact.of(module.get().need());
+            }
+            return opening.isEssential() ? Impact.PROGRAM : Impact.PLUGIN;
         }
         // Nothing is lost with a plugin whose host is not examined, or with a part of a package that no import needs.
         boolean idle = pluginFolders.contains(PosixPath.parent(opening.program().path()))
@@ -165,7 +186,7 @@ public final class Evidence {
                                 && damage.lost(request).isPresent()));
     }
 
-    /** A module that fails in a broken environment may also want a library that it always lacked, and that is no worse for it. */
+    /** That of its opening, but a library that a module lacked all along does not become graver because something else broke. */
     public Impact impact(Use use) {
         Impact whole = impact(use.opening());
         if (!(use.request().outcome() instanceof Outcome.NotFound)) {
@@ -195,30 +216,22 @@ public final class Evidence {
                 && (request.outcome() instanceof Outcome.Rejected
                         || damage.lost(request).isPresent()
                         || Absence.copies(this, request).stream()
-                                .anyMatch(copy -> facts.owners()
-                                        .isSameInstall(
-                                                copy.file().path(), request.by().path())));
+                                .anyMatch(copy -> owners.isSameInstall(
+                                        copy.file().path(), request.by().path())));
     }
 
-    /** The uses of the edges that pass a test, by the name asked for. */
+    /** The same, by the name asked for. */
     public Map<String, List<Use>> usesByName(Predicate<Edge> test) {
-        Map<String, List<Use>> groups = new LinkedHashMap<>();
-        for (Edge edge : edges()) {
-            if (test.test(edge)) {
-                groups.computeIfAbsent(edge.name(), name -> new ArrayList<>()).addAll(edge.uses());
-            }
-        }
-        return groups;
+        return Groups.by(uses(test), use -> use.request().name());
     }
 
-    /** One claim for each name that these edges ask for. */
-    public List<Claim> claimsByName(
-            Cause cause, Predicate<Edge> test, BiFunction<String, List<Use>, Optional<Finding>> wording) {
-        List<Claim> claims = new ArrayList<>();
-        usesByName(test)
-                .forEach((name, uses) ->
-                        claims.add(Claim.of(cause, uses, Symptoms::of, left -> wording.apply(name, left))));
-        return claims;
+    /** Each request is a case, and the finding is {@linkplain #blame blamed} on those that are left. */
+    public Claim claim(Cause cause, List<Use> uses, Function<List<Use>, Finding.Builder> wording) {
+        return Claim.of(
+                cause,
+                uses,
+                Symptoms::of,
+                left -> blame(wording.apply(left), left).build());
     }
 
     /** The one to tell the story with: most at stake, then best known. */
@@ -233,7 +246,7 @@ public final class Evidence {
                         .thenComparing(Use::opening, bestKnown()));
     }
 
-    /** A launcher, then a program that was asked for and that this stops, then any program. Owners are read for no lesser fault. */
+    /** A launcher, then a program that was installed on request and fails, then any program. Reading an owner is slow, so it comes last. */
     public Comparator<Opening> bestKnown() {
         return Comparator.comparing((Opening opening) ->
                         !catalogue.isLauncher(opening.program().path()))
@@ -248,12 +261,16 @@ public final class Evidence {
         Use example = example(uses);
         Impact most = impact(example);
         for (Use use : uses) {
-            facts.graph().edgeOf(use.request()).ifPresent(finding::edge);
+            addEdge(finding, use.request());
             if (impact(use) == most) {
                 affects(finding, use.program(), example.program());
             }
         }
         return finding.chain(chain(example.request()));
+    }
+
+    public void addEdge(Finding.Builder finding, Request request) {
+        graph.edgeOf(request).ifPresent(finding::edge);
     }
 
     /** Libraries that nothing loads are not counted beside real programs. */
@@ -265,22 +282,16 @@ public final class Evidence {
 
     public List<Edge> chain(Request request) {
         return request.chain().stream()
-                .flatMap(link -> facts.graph().edgeOf(link).stream())
+                .flatMap(link -> graph.edgeOf(link).stream())
                 .toList();
     }
 
     /** Such as "/opt/lib/libmpi.so.12 comes by app → libhdf5.so.310." */
     public String whoBrings(LoadedObject object) {
-        List<Edge> chain = object.firstRequest().map(this::chain).orElse(List.of());
-        return object.path()
-                + (chain.isEmpty()
-                        ? " is examined itself."
-                        : " comes by "
-                                + String.join(
-                                        " → ",
-                                        chain.stream()
-                                                .map(edge -> edge.from().label())
-                                                .toList()) + ".");
+        String way = object.firstRequest().map(this::chain).orElse(List.of()).stream()
+                .map(edge -> edge.from().label())
+                .collect(Collectors.joining(" → "));
+        return object.path() + (way.isEmpty() ? " is examined itself." : " comes by " + way + ".");
     }
 
     /** The labels of the plugins, and of the modules that a run did without, that these openings are for. */
@@ -289,7 +300,7 @@ public final class Evidence {
                 .map(opening -> Soname.stem(opening.plugin()
                         .flatMap(Plugin::file)
                         .map(RootFile::name)
-                        .orElseGet(() -> opening.load().requests().get(0).name())))
+                        .orElseGet(() -> opening.first().request().name())))
                 .distinct()
                 .toList();
     }
@@ -313,10 +324,10 @@ public final class Evidence {
 
     /** Whether a file is of a stack that was built for this machine, to be served by modules. conda's builds are for no machine. */
     public boolean isOfModule(RootFile file, Program program) {
-        Manager manager = facts.owners().of(file).manager();
+        Manager manager = owners.of(file).manager();
         return manager == Manager.EASYBUILD
                 || manager == Manager.SPACK
-                || (!facts.owners().isInConda(file)
+                || (!owners.isInConda(file)
                         && (Place.liesIn(file.path(), Place.Installer.SHARED)
                                 || !program.image()
                                         .conditions()
@@ -326,16 +337,16 @@ public final class Evidence {
 
     /** Such as "/usr/lib/libz.so.1.2.13 (zlib1g 1.2.13)". */
     public String withOwner(RootFile file) {
-        InstalledPackage owner = facts.owners().of(file);
+        InstalledPackage owner = owners.of(file);
         return owner.version().isEmpty() ? file.path() : file.path() + " (" + owner.label() + ")";
     }
 
     public String installOf(RootFile file) {
-        return facts.owners().installOf(file.path());
+        return owners.installOf(file.path());
     }
 
     /** For a request that gets a file. */
     public Contest contest(Use use) {
-        return new Contest(this, use, use.request().provider().orElseThrow());
+        return new Contest(this, use, use.provider());
     }
 }

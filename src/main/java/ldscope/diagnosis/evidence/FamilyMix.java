@@ -46,7 +46,7 @@ public record FamilyMix(
     static List<FamilyMix> all(Evidence evidence) {
         Map<RootFile, Optional<String>> families = new HashMap<>();
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
-        for (Opening opening : evidence.facts.graph().openings()) {
+        for (Opening opening : evidence.graph.openings()) {
             for (LoadedObject object :
                     counts(evidence, opening) ? opening.load().objects() : List.<LoadedObject>of()) {
                 Member member = new Member(object, opening);
@@ -158,7 +158,7 @@ public record FamilyMix(
         return Stream.of(
                         PosixPath.join(PosixPath.parent(home.path()), object.name()),
                         evidence.installOf(home.file()) + "/" + below)
-                .flatMap(path -> evidence.facts.sysroot().file(path).stream())
+                .flatMap(path -> evidence.sysroot.file(path).stream())
                 .anyMatch(object.file()::sameContent);
     }
 

@@ -38,7 +38,7 @@ public record Fault(
     public static List<Fault> all(Evidence evidence, boolean minor) {
         Predicate<Severity> isWanted = severity -> (severity == Severity.NOTE) == minor;
         List<Fault> faults = new ArrayList<>();
-        for (Edge edge : evidence.edges()) {
+        for (Edge edge : evidence.graph.edges()) {
             for (Use use : edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() == Edge.Kind.NEEDED
                     ? edge.uses()
                     : List.<Use>of()) {
@@ -68,7 +68,7 @@ public record Fault(
 
     /** The side that is outvoted need not be the one that has strayed. */
     private static Fault mixed(Evidence evidence, FamilyMix mix, Use use) {
-        LoadedObject stranger = use.request().provider().orElseThrow();
+        LoadedObject stranger = use.provider();
         List<LoadedObject> suspects = Stream.concat(
                         Arrival.isByVariable(stranger) ? Stream.empty() : Arrival.wayTo(stranger).stream(),
                         mix.members().stream()
@@ -77,7 +77,7 @@ public record Fault(
                 .toList();
         return new Fault(
                 use.opening(),
-                evidence.impact(use.opening()).severityOfMix(false),
+                evidence.impact(use.opening()).severityOf(true),
                 Symptoms.of(use),
                 suspects,
                 () -> mix.family() + " comes from two installs",
@@ -88,8 +88,7 @@ public record Fault(
     private static Fault notFound(Evidence evidence, Use use) {
         Request request = use.request();
         String home = evidence.installOf(request.by().file());
-        boolean isAtHand = evidence.facts
-                .sysroot()
+        boolean isAtHand = evidence.sysroot
                 .file(PosixPath.join(PosixPath.parent(request.by().path()), request.name()))
                 .isPresent();
         List<LoadedObject> suspects = Arrival.wayTo(request.by()).stream()
@@ -119,10 +118,8 @@ public record Fault(
         }
         // Where a variable has put two installs together, a changed file in one of them is beside the point.
         if (Stream.of(breakage.culprit(), breakage.asker()).anyMatch(Arrival::isByVariable)
-                && !evidence.facts
-                        .owners()
-                        .isSameInstall(
-                                breakage.culprit().path(), breakage.asker().path())) {
+                && !evidence.owners.isSameInstall(
+                        breakage.culprit().path(), breakage.asker().path())) {
             suspects.removeIf(object -> evidence.damage.replacedBy(object).isEmpty());
         }
         return new Fault(

@@ -3,12 +3,10 @@ package ldscope.diagnosis.evidence;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.evidence.Claim.Case;
@@ -31,6 +29,11 @@ public final class IgnorePatterns {
                 patterns.stream().filter(pattern -> pattern.contains("/")).toList();
     }
 
+    /** Whether a finding that has only one case is set aside. */
+    public boolean matches(Finding finding) {
+        return matchesKind(finding) || matchesSubject(finding) || matchesFile(finding);
+    }
+
     /** Adds the finding to one of the two lists, or a part of it to each. */
     public void sort(
             Finding whole,
@@ -39,19 +42,19 @@ public final class IgnorePatterns {
             List<Finding> shown,
             List<Finding> ignored) {
         Set<Case> matched = Collections.newSetFromMap(new IdentityHashMap<>());
-        if (Glob.matchesAny(patterns, whole.kind().id())
-                || patterns.contains(whole.cause().id())) {
+        if (matchesKind(whole)) {
             matched.addAll(cases);
         } else if (!patterns.isEmpty()) {
             boolean hasRequests =
                     cases.stream().anyMatch(one -> !one.symptoms().uses().isEmpty());
-            Collection<List<Case>> subjects = split(cases, one -> subjectOf(one.symptoms(), hasRequests));
+            Collection<List<Case>> subjects = Groups.by(cases, one -> subjectOf(one.symptoms(), hasRequests))
+                    .values();
             for (List<Case> subject : subjects) {
                 Optional<Finding> part = subjects.size() == 1 ? Optional.of(whole) : wording.apply(subject);
                 if (part.filter(this::matchesSubject).isPresent()) {
                     matched.addAll(subject);
                 } else if (part.filter(this::matchesFile).isPresent()) {
-                    split(subject, IgnorePatterns::filesOf).stream()
+                    Groups.by(subject, IgnorePatterns::filesOf).values().stream()
                             .filter(alike -> wording.apply(alike)
                                     .filter(this::matchesFile)
                                     .isPresent())
@@ -66,6 +69,11 @@ public final class IgnorePatterns {
             wording.apply(cases.stream().filter(one -> !matched.contains(one)).toList())
                     .ifPresent(shown::add);
         }
+    }
+
+    private boolean matchesKind(Finding finding) {
+        return Glob.matchesAny(patterns, finding.kind().id())
+                || patterns.contains(finding.cause().id());
     }
 
     /** A cause is matched only by its whole name, so that a pattern with wildcards means what it did before there were causes. */
@@ -110,11 +118,5 @@ public final class IgnorePatterns {
         }
         Request request = symptoms.uses().get(0).request();
         return List.of(request.by().file(), request.provider().map(LoadedObject::file));
-    }
-
-    private static Collection<List<Case>> split(List<Case> cases, Function<Case, Object> key) {
-        return cases.stream()
-                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-                .values();
     }
 }

@@ -20,8 +20,7 @@ public record OtherStringAbi(Breakage breakage, LoadedObject library, String exp
                         .isPresent())
                 .limit(MOST_TRIED)
                 .flatMap(breakage -> Stream.concat(
-                                breakage.asker().load().scope().stream(),
-                                breakage.opening().program().objects().stream())
+                                breakage.asker().load().scope().stream(), breakage.program().objects().stream())
                         .distinct()
                         .flatMap(library -> CxxNames.underOtherStringAbi(
                                 breakage.symbol().orElseThrow().name(),

@@ -32,7 +32,7 @@ public final class Rivalries {
     public static Map<RootFile, List<Group>> of(Evidence evidence) {
         Map<Group, List<RootFile>> groups = new LinkedHashMap<>();
         Map<Integer, List<RootFile>> byHash = new LinkedHashMap<>();
-        for (Node node : evidence.facts.graph().nodes()) {
+        for (Node node : evidence.graph.nodes()) {
             if (node.role() != Node.Role.LIBRARY
                     || node.elf().isEmpty()
                     || !node.label().startsWith("lib")) {

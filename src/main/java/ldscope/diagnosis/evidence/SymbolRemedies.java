@@ -28,14 +28,13 @@ public final class SymbolRemedies {
         Breakage example = breakages.example();
         Optional<String> libcRelease = example.highestOffered().filter(version -> version.startsWith("GLIBC_2"));
         if (libcRelease.isPresent()
-                && !example.opening().program().image().isLinkTime()
+                && !example.program().image().isLinkTime()
                 && evidence.catalogue.isOfCLibrary(example.culprit().name())
                 && evidence.installOf(example.culprit().file()).equals(Prefixes.SYSTEM)
                 && !Arrival.isByVariable(example.culprit())
                 && example.blamed().orElseThrow().losers().isEmpty()) {
             // A library such as libm has no version for a release that added nothing to it.
-            String release = example.opening()
-                    .program()
+            String release = example.program()
                     .image()
                     .glibc()
                     .map(glibc -> "2." + glibc.minor())
@@ -91,7 +90,7 @@ public final class SymbolRemedies {
         unlinked.ifPresent(found -> found.describe(evidence, finding));
         if (example.blamed().isEmpty()
                 && example.asker().firstRequest().isEmpty()
-                && !example.opening().program().image().isExecutable()) {
+                && !example.program().image().isExecutable()) {
             finding.fix(Fix.advice(
                     "If it is a plugin or an extension, its host supplies them: check that program, with --dlopen "
                             + Quoting.quote(example.asker().path())));
@@ -119,7 +118,7 @@ public final class SymbolRemedies {
 
     /** An object of the process that has the symbol, but is outside the asker's scope. */
     private static Optional<LoadedObject> hiddenDefiner(Breakage breakage) {
-        return breakage.opening().program().objects().stream()
+        return breakage.program().objects().stream()
                 .filter(object -> breakage.symbol().isPresent()
                         && !object.load().isStartup()
                         && object != breakage.asker()

@@ -23,4 +23,10 @@ public record Symptoms(List<Use> uses, List<Breakage> breakages, List<LoadedObje
     public static Symptoms of(Breakage breakage) {
         return new Symptoms(List.of(), List.of(breakage));
     }
+
+    static Symptoms joined(List<Symptoms> some) {
+        return new Symptoms(
+                some.stream().flatMap(one -> one.uses.stream()).toList(),
+                some.stream().flatMap(one -> one.breakages.stream()).toList());
+    }
 }

@@ -34,11 +34,11 @@ public record Unlinked(Breakage breakage, List<RootFile> definers) {
             return Optional.empty();
         }
         Evidence evidence = breakages.evidence();
-        Set<String> loaded = example.opening().program().objects().stream()
+        Set<String> loaded = example.program().objects().stream()
                 .map(object -> Soname.stem(object.name()))
                 .collect(Collectors.toSet());
         List<RootFile> definers = new ArrayList<>();
-        for (RootFile file : atHand(evidence.facts.sysroot(), example.asker())) {
+        for (RootFile file : atHand(evidence.sysroot, example.asker())) {
             if (file.reading() instanceof ElfFile elf
                     && elf.soname()
                             .filter(name -> !loaded.contains(Soname.stem(name)))

@@ -1,17 +1,16 @@
 package ldscope.diagnosis.evidence;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.graph.Node;
 import ldscope.packages.InstalledPackage;
 import ldscope.packages.Integrity;
 import ldscope.plugin.Program;
@@ -27,11 +26,9 @@ public final class Verification {
     public static List<Claim> claims(Evidence evidence, Set<RootFile> told) {
         Set<RootFile> files = new LinkedHashSet<>();
         if (evidence.facts.verifiesAll()) {
-            evidence.facts
-                    .graph()
-                    .nodes()
-                    .forEach(node ->
-                            node.file().filter(file -> file.elf().isPresent()).ifPresent(files::add));
+            for (Node node : evidence.graph.nodes()) {
+                node.file().filter(file -> file.elf().isPresent()).ifPresent(files::add);
+            }
             files.addAll(evidence.facts.inventory().libraries());
         }
         for (Program program : evidence.facts.programs()) {
@@ -42,11 +39,12 @@ public final class Verification {
             }
         }
         List<Claim> claims = new ArrayList<>();
-        files.stream()
+        List<RootFile> changed = files.stream()
                 .filter(file -> !told.contains(file) && evidence.damage.isChanged(file))
-                .collect(Collectors.groupingBy(evidence.facts.owners()::of, LinkedHashMap::new, Collectors.toList()))
-                .forEach((owner, changed) -> claims.add(
-                        Claim.about(Cause.OVERWRITTEN_FILE, changed, left -> unexplained(evidence, owner, left))));
+                .toList();
+        Groups.by(changed, evidence.owners::of)
+                .forEach((owner, its) -> claims.add(
+                        Claim.about(Cause.OVERWRITTEN_FILE, its, left -> unexplained(evidence, owner, left))));
         if (evidence.facts.verifiesAll()) {
             coverage(evidence, files).ifPresent(finding -> claims.add(Claim.alone(Cause.NOT_VERIFIED, finding)));
         }
@@ -60,7 +58,7 @@ public final class Verification {
                 finding.program(program.path());
             }
         }
-        return finding.fix(evidence.packages.restore(files.get(0))).build();
+        return finding.build();
     }
 
     /** The package's version is left out, since it says nothing of these files. */
@@ -70,12 +68,12 @@ public final class Verification {
                 Kind.CHANGED_FILE,
                 severity,
                 owner.name(),
-                Words.list(files.stream().map(RootFile::name).toList())
+                Words.list(files, RootFile::name)
                         + (files.size() == 1 ? " is not the file" : " are not the files") + " that the package "
                         + owner.name() + " installed" + effect);
         files.forEach(file -> finding.file(file.path()));
         files.stream().limit(MOST_TOLD).forEach(file -> finding.detail(evidence.damage.difference(file)));
-        return finding;
+        return finding.fix(evidence.packages.restore(files.get(0)));
     }
 
     private static Optional<Finding> coverage(Evidence evidence, Set<RootFile> files) {

@@ -48,7 +48,6 @@ public final class VitalPlugins {
             return Stream.empty();
         }
         return use.program().plugins().stream()
-                .filter(plugin ->
-                        plugin.file().orElse(null) == use.request().by().file());
+                .filter(plugin -> plugin.file().orElse(null) == use.asker().file());
     }
 }

@@ -1,7 +1,6 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +15,7 @@ import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.elf.Reading;
 import ldscope.graph.Edge;
@@ -33,45 +33,37 @@ import ldscope.sysroot.RootFile;
 public final class BadFiles implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Use>> byPath = new LinkedHashMap<>();
-        for (Edge edge : evidence.edges()) {
-            for (Use use : edge.answer() == Edge.Answer.REJECTED ? edge.uses() : List.<Use>of()) {
-                byPath.computeIfAbsent(
-                                path(((Outcome.Rejected) use.request().outcome()).step()), path -> new ArrayList<>())
-                        .add(use);
-            }
-        }
+        Map<String, List<Use>> byPath =
+                Groups.by(evidence.uses(edge -> edge.answer() == Edge.Answer.REJECTED), BadFiles::path);
         List<Claim> claims = new ArrayList<>();
-        byPath.forEach(
-                (path, all) -> claims.add(Claim.on(Cause.REJECTED_FILE, all, uses -> rejected(evidence, path, uses))));
+        byPath.forEach((path, all) ->
+                claims.add(evidence.claim(Cause.REJECTED_FILE, all, uses -> rejected(evidence, path, uses))));
         for (RootFile file : evidence.facts.inventory().damaged()) {
             if (!byPath.containsKey(file.path())) {
-                boolean matters = evidence.facts.inventory().named().contains(file)
-                        || Languages.isModuleByName(file.path())
-                        || (file.isExecutable() && !file.name().contains(".so"));
-                claims.add(Claim.alone(
-                        Cause.DAMAGED_FILE,
-                        Finding.of(
-                                        Kind.BAD_FILE,
-                                        matters ? Severity.ERROR : Severity.WARNING,
-                                        file.name(),
-                                        file.path()
-                                                + (file.reading() instanceof Reading.Damaged damaged
-                                                        ? " is damaged: " + damaged.reason()
-                                                        : " is empty"))
-                                .file(file.path())
-                                .fix(evidence.packages.restore(file))
-                                .build()));
+                claims.add(Claim.alone(Cause.DAMAGED_FILE, damaged(evidence, file)));
             }
         }
         return claims;
     }
 
-    private static String path(Step step) {
+    private static Finding damaged(Evidence evidence, RootFile file) {
+        boolean matters = evidence.facts.inventory().named().contains(file)
+                || Languages.isModuleByName(file.path())
+                || (file.isExecutable() && !file.name().contains(".so"));
+        String state =
+                file.reading() instanceof Reading.Damaged damaged ? " is damaged: " + damaged.reason() : " is empty";
+        return Finding.of(Kind.BAD_FILE, matters ? Severity.ERROR : Severity.WARNING, file.name(), file.path() + state)
+                .file(file.path())
+                .fix(evidence.packages.restore(file))
+                .build();
+    }
+
+    private static String path(Use use) {
+        Step step = ((Outcome.Rejected) use.request().outcome()).step();
         return step.file() == null ? step.path() : step.file().path();
     }
 
-    private static Finding rejected(Evidence evidence, String path, List<Use> uses) {
+    private static Finding.Builder rejected(Evidence evidence, String path, List<Use> uses) {
         Use example = evidence.example(uses);
         Request request = example.request();
         Step step = ((Outcome.Rejected) request.outcome()).step();
@@ -85,7 +77,7 @@ public final class BadFiles implements DiagnosticRule {
                 severity,
                 PosixPath.name(request.name()),
                 (crashes ? "Loading crashes on " : "The loader rejects ") + path + ": " + step.reason());
-        evidence.blame(finding.file(path), uses);
+        finding.file(path);
         Optional<Copies.Copy> good = step.rule() == Rule.PATH
                 ? Optional.empty()
                 : evidence.copies.insteadOf(request).stream()
@@ -129,6 +121,6 @@ public final class BadFiles implements DiagnosticRule {
             // Other damage is told in our words; what the loader makes of it cannot be foreseen.
             Evidence.quote(finding, example.opening(), example.load().message(request));
         }
-        return finding.build();
+        return finding;
     }
 }

@@ -18,7 +18,7 @@ import ldscope.sysroot.Mount;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
-/** GPU libraries of the host that cannot load in the image. Programs open most of them by name, so that none is seen to matters little. */
+/** GPU libraries of the host that cannot load in the image, though nothing examined loads them: programs open most of them by name. */
 public final class BoundDrivers implements DiagnosticRule {
     private static final String LIBC = "libc.so.6";
 
@@ -29,7 +29,7 @@ public final class BoundDrivers implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Sysroot root = evidence.facts.sysroot();
+        Sysroot root = evidence.sysroot;
         List<RootFile> bound = root.mounts().stream()
                 .filter(mount -> mount.reason().isGpu())
                 .flatMap(mount -> root.file(mount.target()).stream())
@@ -37,11 +37,11 @@ public final class BoundDrivers implements DiagnosticRule {
         if (bound.isEmpty()) {
             return List.of();
         }
-        Set<Object> told = evidence.facts.graph().nodes().stream()
+        Set<Object> told = evidence.graph.nodes().stream()
                 .flatMap(node -> node.file().stream())
                 .map(RootFile::identity)
                 .collect(Collectors.toCollection(HashSet::new));
-        List<TooNew> unused = evidence.facts.graph().named(LIBC).stream()
+        List<TooNew> unused = evidence.graph.named(LIBC).stream()
                 .flatMap(node -> node.file().stream())
                 .filter(libc -> Mount.hostPath(libc).isEmpty())
                 .limit(1)
@@ -61,7 +61,7 @@ public final class BoundDrivers implements DiagnosticRule {
                 Kind.MISSING_VERSION,
                 Severity.NOTE,
                 first.library().name(),
-                Words.list(unused.stream().map(lack -> lack.library().name()).toList()) + ", bound from the host, "
+                Words.list(unused, lack -> lack.library().name()) + ", bound from the host, "
                         + (unused.size() == 1 ? "needs" : "need") + " a newer glibc than the image has: "
                         + first.gap());
         unused.forEach(lack -> finding.file(lack.library().path()));

@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -38,7 +37,7 @@ public final class CoLoaded implements DiagnosticRule {
 
     private static Optional<Claim> claim(Evidence evidence, List<CoLoad<Rivalries.Group>> pairs) {
         return finding(evidence, pairs)
-                .map(whole -> Claim.of(
+                .map(whole -> Claim.maybe(
                                 whole.severity() == Severity.NOTE ? Cause.HARMLESS_DUPLICATE : Cause.TWO_BUILDS,
                                 pairs,
                                 CoLoad::symptoms,
@@ -55,23 +54,20 @@ public final class CoLoaded implements DiagnosticRule {
             return Optional.empty();
         }
         int overlap = Rivalries.overlap(earlier.elf(), later.elf());
-        if (overlap == 0 && pairs.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)) {
+        boolean areNamesakes = pairs.stream().anyMatch(one -> one.group() instanceof Rivalries.ByName);
+        if (overlap == 0 && !areNamesakes) {
             return Optional.empty();
         }
         LoadedObject asker = later.firstRequest().orElseThrow().by();
         boolean linksBoth =
                 asker.requests().stream().anyMatch(request -> request.provider().orElse(null) == earlier);
-        InstalledPackage owner = evidence.facts.owners().of(later.file());
-        boolean ofOnePackage = owner.manager() != Manager.INFERRED
-                && owner.equals(evidence.facts.owners().of(earlier.file()));
+        InstalledPackage owner = evidence.owners.of(later.file());
+        boolean ofOnePackage = owner.manager() != Manager.INFERRED && owner.equals(evidence.owners.of(earlier.file()));
         // Two libraries that share code, and were packaged or linked together by the install that ships them.
         boolean packaged = (linksBoth || ofOnePackage)
-                && pairs.stream().noneMatch(one -> one.group() instanceof Rivalries.ByName)
-                && Stream.of(asker, earlier, later)
-                                .map(object -> evidence.installOf(object.file()))
-                                .distinct()
-                                .count()
-                        == 1;
+                && !areNamesakes
+                && evidence.owners.isSameInstall(asker.path(), earlier.path())
+                && evidence.owners.isSameInstall(asker.path(), later.path());
         List<String> captured = asker.elf().symbols().imports().stream()
                 .filter(reference -> later.elf().symbols().satisfies(reference)
                         && asker.definerOf(reference).orElse(null) == earlier)
@@ -84,10 +80,9 @@ public final class CoLoaded implements DiagnosticRule {
                 && earlier.elf().hasVersionDefinitions()
                 && later.elf().hasVersionDefinitions()
                 && Collections.disjoint(
-                        earlier.elf().versionDefinitions(), later.elf().versionDefinitions())
+                        earlier.elf().versionDefinitions(), later.elf().versionDefinitions());
+        boolean apart = (versioned || unseen)
                 && evidence.catalogue.generations(later.name()).isEmpty();
-        boolean apart = versioned
-                || (unseen && evidence.catalogue.generations(later.name()).isEmpty());
         String both = earlier.name().equals(later.name())
                 ? "Two builds of " + later.name()
                 : earlier.name() + " and " + later.name();
@@ -102,7 +97,7 @@ public final class CoLoaded implements DiagnosticRule {
                 both + " are in one process" + (overlap > 0 ? ", with " + overlap + " symbols in common" : ""));
         for (LoadedObject object : List.of(earlier, later)) {
             finding.file(object.path()).detail(evidence.whoBrings(object));
-            object.firstRequest().flatMap(evidence.facts.graph()::edgeOf).ifPresent(finding::edge);
+            object.firstRequest().ifPresent(request -> evidence.addEdge(finding, request));
         }
         if (!captured.isEmpty()) {
             finding.detail(asker.name()

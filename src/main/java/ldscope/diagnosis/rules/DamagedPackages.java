@@ -22,6 +22,7 @@ import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Fault;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.diagnosis.evidence.Verification;
 import ldscope.graph.Edge;
@@ -71,7 +72,7 @@ public final class DamagedPackages implements DiagnosticRule {
             hits.addAll(silentReplacements(evidence));
         }
         Set<RootFile> guilty = hits.stream().map(hit -> hit.object().file()).collect(Collectors.toSet());
-        // No record is read for a note, but one that follows from a known cause is part of it.
+        // A note is no reason to read a record, but it joins the finding of a file that is known to be at fault.
         if (!guilty.isEmpty()) {
             hits.addAll(laid(
                     evidence,
@@ -80,16 +81,15 @@ public final class DamagedPackages implements DiagnosticRule {
                             && (evidence.damage.replacedBy(object).isPresent()
                                     || evidence.damage.isChanged(object.file()))));
         }
-        Map<List<Object>, List<Hit>> byPackage = hits.stream()
-                .collect(Collectors.groupingBy(
-                        hit -> List.of(hit.owner(), hit.gone().isPresent()), LinkedHashMap::new, Collectors.toList()));
+        Map<List<Object>, List<Hit>> byPackage =
+                Groups.by(hits, hit -> List.of(hit.owner(), hit.gone().isPresent()));
         List<Claim> claims = new ArrayList<>();
         for (List<Hit> all : byPackage.values()) {
             claims.add(Claim.of(
                             all.get(0).gone().isPresent() ? Cause.DELETED_FILE : Cause.OVERWRITTEN_FILE,
                             all,
                             Hit::symptoms,
-                            left -> Optional.of(finding(evidence, left)))
+                            left -> finding(evidence, left))
                     .blaming(all.stream().map(Hit::object).collect(Collectors.toSet())));
         }
         if (evidence.inFull) {
@@ -105,8 +105,7 @@ public final class DamagedPackages implements DiagnosticRule {
             fault.suspects().stream().filter(isGuilty).findFirst().ifPresent(suspect -> {
                 Optional<Listing> gone = evidence.damage.replacedBy(suspect);
                 hits.add(new Hit(
-                        gone.map(Listing::owner)
-                                .orElseGet(() -> evidence.facts.owners().of(suspect.file())),
+                        gone.map(Listing::owner).orElseGet(() -> evidence.owners.of(suspect.file())),
                         gone,
                         fault.opening(),
                         suspect,
@@ -120,7 +119,7 @@ public final class DamagedPackages implements DiagnosticRule {
     /** Another install's copy loads in place of a deleted file, whether or not anything comes of it. */
     private static List<Hit> silentReplacements(Evidence evidence) {
         List<Hit> hits = new ArrayList<>();
-        for (Edge edge : evidence.edges()) {
+        for (Edge edge : evidence.graph.edges()) {
             if (edge.answer() != Edge.Answer.PROVIDED
                     || edge.kind() != Edge.Kind.NEEDED
                     || edge.from().install().equals(edge.to().install())
@@ -128,18 +127,16 @@ public final class DamagedPackages implements DiagnosticRule {
                 continue;
             }
             Use example = edge.example();
-            LoadedObject winner = example.request().provider().orElseThrow();
+            LoadedObject winner = example.provider();
             Optional<Listing> gone = winner.firstRequest().orElse(null) == example.request()
                     ? evidence.damage.replacedBy(winner)
                     : Optional.empty();
-            for (Use use : gone.isPresent() ? edge.uses() : List.<Use>of()) {
-                hits.add(new Hit(
-                        gone.orElseThrow().owner(),
-                        gone,
-                        use.opening(),
-                        use.request().provider().orElseThrow(),
-                        Optional.empty(),
-                        evidence.impact(use.opening()).severityOf(true)));
+            if (gone.isPresent()) {
+                for (Use use : edge.uses()) {
+                    Severity severity = evidence.impact(use.opening()).severityOf(true);
+                    hits.add(new Hit(
+                            gone.get().owner(), gone, use.opening(), use.provider(), Optional.empty(), severity));
+                }
             }
         }
         return hits;
@@ -163,9 +160,7 @@ public final class DamagedPackages implements DiagnosticRule {
             finding.detail("Lost with it: " + Words.list(plugins) + ".");
         }
         for (Hit hit : hits) {
-            hit.symptoms()
-                    .uses()
-                    .forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(finding::edge));
+            hit.symptoms().uses().forEach(use -> evidence.addEdge(finding, use.request()));
             if (hit.severity() == example.severity()) {
                 Evidence.affects(
                         finding, hit.opening().program(), example.opening().program());
@@ -174,11 +169,7 @@ public final class DamagedPackages implements DiagnosticRule {
         example.arrival()
                 .or(() -> example.symptoms().uses().stream().findFirst())
                 .ifPresent(use -> finding.chain(evidence.chain(use.request())));
-        return finding.fix(
-                        example.gone().isPresent()
-                                ? evidence.packages.restore(example.owner())
-                                : evidence.packages.restore(example.object().file()))
-                .build();
+        return finding.build();
     }
 
     private static Finding.Builder changed(Evidence evidence, Hit example, List<Hit> hits) {
@@ -186,12 +177,9 @@ public final class DamagedPackages implements DiagnosticRule {
                 .map(hit -> hit.object().file())
                 .distinct()
                 .toList();
-        return Verification.changed(
-                evidence,
-                example.owner(),
-                files,
-                example.severity(),
-                example.fault().map(fault -> ", so " + fault.effect().get()).orElse(""));
+        String effect =
+                example.fault().map(fault -> ", so " + fault.effect().get()).orElse("");
+        return Verification.changed(evidence, example.owner(), files, example.severity(), effect);
     }
 
     private static Finding.Builder deleted(Evidence evidence, Hit example, List<Hit> hits) {
@@ -199,7 +187,7 @@ public final class DamagedPackages implements DiagnosticRule {
         Stream.concat(Stream.of(example), hits.stream())
                 .forEach(hit -> standIns.putIfAbsent(hit.gone().orElseThrow(), hit.object()));
         List<String> names = standIns.keySet().stream()
-                .map(gone -> PosixPath.name(evidence.facts.sysroot().endOfLinks(gone.path())))
+                .map(gone -> PosixPath.name(evidence.sysroot.endOfLinks(gone.path())))
                 .distinct()
                 .toList();
         Finding.Builder finding = Finding.of(
@@ -214,6 +202,7 @@ public final class DamagedPackages implements DiagnosticRule {
         standIns.forEach((gone, standIn) -> finding.file(gone.path())
                 .file(standIn.path())
                 .detail("In place of " + gone.path() + " comes " + standIn.path() + ", " + Arrival.of(standIn) + "."));
-        return finding.mark(example.fault().isPresent() ? Mark.NOT_FOUND : Mark.DUPLICATED);
+        return finding.mark(example.fault().isPresent() ? Mark.NOT_FOUND : Mark.DUPLICATED)
+                .fix(evidence.packages.restore(example.owner()));
     }
 }

@@ -17,7 +17,7 @@ import ldscope.sysroot.PosixPath;
 public final class DamagedRecords implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Owners owners = evidence.facts.owners();
+        Owners owners = evidence.owners;
         Map<String, String> damaged =
                 owners.damagedInScan(evidence.facts.inventory().libraries());
         if (damaged.isEmpty()) {

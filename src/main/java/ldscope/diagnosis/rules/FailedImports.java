@@ -3,11 +3,8 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -17,46 +14,42 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.plugin.Imports;
 import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** Imports that fail before the loader is asked: the module is not found, or the environment has lost its interpreter. */
 public final class FailedImports implements DiagnosticRule {
-    private record Failure(Program program, Imports.Absent absent) {}
+    private record Failure(Program program, Imports.Absent absent) {
+        /** All the modules that are built for one other release are one finding. */
+        List<String> cause() {
+            boolean isOtherRelease = absent.reason() == Imports.Reason.OTHER_RELEASE;
+            return List.of(absent.interpreter().path(), isOtherRelease ? absent.builtFor() : absent.name());
+        }
+    }
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<List<Object>, List<Failure>> alike = new LinkedHashMap<>();
+        List<Failure> failures = new ArrayList<>();
         for (Program program : evidence.facts.programs()) {
-            for (Imports.Absent absent : program.imports().absent()) {
-                alike.computeIfAbsent(
-                                List.of(
-                                        absent.interpreter().path(),
-                                        absent.reason() == Imports.Reason.OTHER_RELEASE
-                                                ? absent.builtFor()
-                                                : absent.name()),
-                                cause -> new ArrayList<>())
-                        .add(new Failure(program, absent));
+            program.imports().absent().forEach(absent -> failures.add(new Failure(program, absent)));
+        }
+        List<Claim> claims = new ArrayList<>();
+        for (List<Failure> alike : Groups.by(failures, Failure::cause).values()) {
+            claims.add(Claim.about(Cause.ABSENT_MODULE, alike, left -> finding(evidence, left)));
+        }
+        List<RootFile> libraries = evidence.facts.inventory().libraries();
+        for (Language language : Languages.ALL) {
+            for (Language.Orphan orphan : language.orphans(libraries, evidence.sysroot, evidence.facts.conditions())) {
+                claims.add(Claim.alone(Cause.ABSENT_INTERPRETER, orphaned(language, orphan)));
             }
         }
-        Stream<Claim> orphans = Languages.ALL.stream()
-                .flatMap(language -> language
-                        .orphans(
-                                evidence.facts.inventory().libraries(),
-                                evidence.facts.sysroot(),
-                                evidence.facts.conditions())
-                        .stream()
-                        .map(orphan -> Claim.alone(Cause.ABSENT_INTERPRETER, orphaned(language, orphan))));
-        return Stream.concat(
-                        alike.values().stream()
-                                .map(failures ->
-                                        Claim.about(Cause.ABSENT_MODULE, failures, left -> finding(evidence, left))),
-                        orphans)
-                .toList();
+        return claims;
     }
 
     private static Finding finding(Evidence evidence, List<Failure> failures) {
@@ -64,7 +57,7 @@ public final class FailedImports implements DiagnosticRule {
                         failures,
                         Comparator.comparing(failure -> failure.absent().need()))
                 .absent();
-        Optional<String> lost = example.lostFile(evidence.facts.owners(), evidence.facts.sysroot());
+        Optional<String> lost = example.lostFile(evidence.owners, evidence.sysroot);
         Finding.Builder finding =
                 switch (example.reason()) {
                     case NOT_INSTALLED ->
@@ -114,7 +107,7 @@ public final class FailedImports implements DiagnosticRule {
                 Kind.NOT_FOUND,
                 Impact.of(example.need()).severity,
                 built,
-                Words.list(packages) + (packages.size() == 1 ? " is" : " are") + " built for " + built + ", and "
+                Words.subjects(packages, "are") + " built for " + built + ", and "
                         + example.interpreter().path() + " is "
                         + example.interpreter().release());
         failures.forEach(failure -> failure.absent().file().ifPresent(finding::file));
@@ -135,8 +128,7 @@ public final class FailedImports implements DiagnosticRule {
                 .cause(Cause.DELETED_FILE)
                 .detail(path + " is not there.")
                 .quote(module.interpreter().language().complaint(module.name()));
-        Optional<Fix> reinstall = evidence.facts
-                .owners()
+        Optional<Fix> reinstall = evidence.owners
                 .lost(module.interpreter().file(), PosixPath.name(path))
                 .flatMap(listing -> evidence.packages.reinstall(listing.owner()));
         return finding.file(path)

@@ -1,9 +1,7 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import ldscope.diagnosis.Cause;
@@ -17,6 +15,7 @@ import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
@@ -36,20 +35,18 @@ public final class ForeignLibc implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<RootFile, List<Mismatch>> byLibc = new LinkedHashMap<>();
-        for (Opening opening : evidence.facts.graph().openings()) {
+        List<Mismatch> mismatches = new ArrayList<>();
+        for (Opening opening : evidence.graph.openings()) {
             if (opening.load().isStartup() && opening.program().image().isExecutable()) {
-                mismatch(evidence, opening)
-                        .ifPresent(found -> byLibc.computeIfAbsent(found.libc().file(), file -> new ArrayList<>())
-                                .add(found));
+                mismatch(evidence, opening).ifPresent(mismatches::add);
             }
         }
-        return byLibc.values().stream()
+        return Groups.by(mismatches, one -> one.libc().file()).values().stream()
                 .map(all -> Claim.of(
                                 Cause.FOREIGN_LIBC,
                                 all,
                                 one -> symptoms(evidence, one),
-                                left -> Optional.of(finding(evidence, left)))
+                                left -> finding(evidence, left))
                         .blaming(all.stream().map(Mismatch::libc).toList()))
                 .toList();
     }
@@ -69,8 +66,7 @@ public final class ForeignLibc implements DiagnosticRule {
                 || (PosixPath.isWithin(libc.path(), PosixPath.parent(loader.path())) && !Arrival.isByVariable(libc))) {
             return Optional.empty();
         }
-        return evidence.facts
-                .sysroot()
+        return evidence.sysroot
                 .file(PosixPath.join(PosixPath.parent(loader.path()), LIBC))
                 .filter(own -> own.elf().isPresent() && !own.sameContent(libc.file()))
                 .map(own -> new Mismatch(new Use(start, libc.firstRequest().orElseThrow()), libc, loader, own));
@@ -83,12 +79,11 @@ public final class ForeignLibc implements DiagnosticRule {
                 PosixPath.parent(object.path()).equals(folder) && evidence.catalogue.isOfCLibrary(object.name());
         Opening start = mismatch.use().opening();
         return new Symptoms(
-                start.load().requests().stream()
-                        .filter(request -> request.provider().filter(isThere).isPresent())
-                        .map(request -> new Use(start, request))
+                start.uses().stream()
+                        .filter(use -> use.request().provider().filter(isThere).isPresent())
                         .toList(),
                 evidence.breakages().stream()
-                        .filter(breakage -> breakage.opening().program().equals(start.program())
+                        .filter(breakage -> breakage.program().equals(start.program())
                                 && (isThere.test(breakage.culprit()) || isThere.test(breakage.asker())))
                         .toList());
     }

@@ -26,22 +26,19 @@ public final class FragilePaths implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Claim> claims = new ArrayList<>();
-        for (Edge edge : evidence.edges()) {
+        for (Edge edge : evidence.graph.edges()) {
             if (edge.kind() == Edge.Kind.NEEDED && edge.answer() == Edge.Answer.PROVIDED) {
                 boolean otherMajor = Copies.isOtherMajor(edge.to().elf().orElseThrow(), edge.name());
                 List<Use> lucky = edge.uses().stream()
                         .filter(use -> isLuck(use, otherMajor))
                         .toList();
                 if (!lucky.isEmpty()) {
-                    claims.add(Claim.on(
+                    claims.add(evidence.claim(
                             Cause.LOAD_ORDER,
                             lucky,
-                            uses -> evidence.blame(
-                                            finding(evidence.example(uses))
-                                                    .file(edge.from().id())
-                                                    .file(edge.to().id()),
-                                            uses)
-                                    .build()));
+                            uses -> finding(evidence.example(uses))
+                                    .file(edge.from().id())
+                                    .file(edge.to().id())));
                 }
             }
         }

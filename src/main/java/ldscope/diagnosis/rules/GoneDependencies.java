@@ -1,10 +1,9 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -13,6 +12,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Edge;
 import ldscope.packages.InstalledPackage;
@@ -22,78 +22,67 @@ import ldscope.sysroot.RootFile;
 
 /** Spack's builds that a file's search path leads to, and that are not there. */
 public final class GoneDependencies implements DiagnosticRule {
-    /** A file that names the build, what it asks for in vain, and what by its name it should have from that build. */
-    private record Lead(RootFile from, List<Edge> missed, List<Edge> own) {}
+    /**
+     * A file whose search path names a build.
+     *
+     * @param missed what it asks for in vain
+     * @param own what, by its name, it should have from that build
+     */
+    private record Lead(InstalledPackage build, RootFile from, List<Edge> missed, List<Edge> own) {}
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Owners owners = evidence.facts.owners();
-        Map<RootFile, List<Edge>> byAsker = new LinkedHashMap<>();
-        for (Edge edge : evidence.edges()) {
-            edge.from()
-                    .file()
-                    .ifPresent(file -> byAsker.computeIfAbsent(file, unseen -> new ArrayList<>())
-                            .add(edge));
-        }
-        Map<InstalledPackage, List<Lead>> byBuild = new LinkedHashMap<>();
-        byAsker.forEach((file, edges) -> {
+        Owners owners = evidence.owners;
+        List<Lead> all = new ArrayList<>();
+        Groups.by(evidence.graph.edges(), Edge::from).forEach((node, edges) -> {
+            RootFile file = node.file().orElseThrow();
             for (Listing folder : owners.goneDependencies(file)) {
-                List<Edge> own = edges.stream()
-                        .filter(edge -> owners.lost(file, edge.name())
-                                .map(Listing::owner)
-                                .equals(Optional.of(folder.owner())))
-                        .toList();
-                List<Edge> missed = edges.stream()
-                        .filter(edge -> edge.answer() == Edge.Answer.NOT_FOUND
-                                && owners.lost(file, edge.name()).isEmpty())
-                        .toList();
-                byBuild.computeIfAbsent(folder.owner(), unseen -> new ArrayList<>())
-                        .add(new Lead(file, missed, own));
+                Lead lead = new Lead(folder.owner(), file, new ArrayList<>(), new ArrayList<>());
+                for (Edge edge : edges) {
+                    Optional<InstalledPackage> lister =
+                            owners.lost(file, edge.name()).map(Listing::owner);
+                    if (lister.equals(Optional.of(lead.build))) {
+                        lead.own.add(edge);
+                    } else if (lister.isEmpty() && edge.answer() == Edge.Answer.NOT_FOUND) {
+                        lead.missed.add(edge);
+                    }
+                }
+                all.add(lead);
             }
         });
         List<Claim> claims = new ArrayList<>();
-        byBuild.forEach((build, leads) -> {
+        Groups.by(all, Lead::build).forEach((build, leads) -> {
             // A finding on a library that is known to be this build's names the build already.
-            Symptoms symptoms = new Symptoms(
-                    leads.stream()
-                            .flatMap(lead -> lead.own.stream())
-                            .flatMap(edge -> edge.uses().stream())
-                            .toList(),
-                    List.of());
+            Symptoms symptoms = new Symptoms(Edge.usesOf(edges(leads, Lead::own)), List.of());
             claims.add(Claim.of(
                     Cause.INCOMPLETE_PACKAGE,
                     List.of(build),
                     only -> symptoms,
-                    left -> Optional.of(finding(evidence, build, leads))));
+                    left -> finding(evidence, build, leads)));
         });
         return claims;
     }
 
+    private static List<Edge> edges(List<Lead> leads, Function<Lead, List<Edge>> which) {
+        return leads.stream().map(which).flatMap(List::stream).toList();
+    }
+
     /** A build may have brought only headers or archives, and then nothing misses it. */
     private static Finding finding(Evidence evidence, InstalledPackage build, List<Lead> leads) {
-        List<String> users =
-                leads.stream().map(lead -> lead.from.name()).distinct().toList();
-        List<String> missed = leads.stream()
-                .flatMap(lead -> lead.missed.stream())
-                .map(Edge::name)
-                .distinct()
-                .toList();
-        List<String> own = leads.stream()
-                .flatMap(lead -> lead.own.stream())
-                .map(Edge::name)
-                .distinct()
-                .toList();
+        List<Edge> missed = edges(leads, Lead::missed);
+        List<Edge> own = edges(leads, Lead::own);
         Finding.Builder finding = Finding.of(
                         Kind.GONE_FILE,
                         missed.isEmpty() && own.isEmpty() ? Severity.NOTE : Severity.WARNING,
                         build.name(),
-                        build.label() + ", a dependency of " + Words.list(users) + ", is gone")
+                        build.label() + ", a dependency of " + Words.list(leads, lead -> lead.from.name())
+                                + ", is gone")
                 .detail(build.prefix() + " is not there.");
         if (!own.isEmpty()) {
-            finding.detail(Words.subjects(own, "come") + " from elsewhere, or not at all.");
+            finding.detail(Words.subjects(own, Edge::name, "come") + " from elsewhere, or not at all.");
         }
         if (!missed.isEmpty()) {
-            finding.detail("It may have had " + Words.list(missed) + ".");
+            finding.detail("It may have had " + Words.list(missed, Edge::name) + ".");
         }
         leads.forEach(lead -> finding.file(lead.from.path()));
         evidence.packages.reinstall(build).ifPresent(finding::fix);

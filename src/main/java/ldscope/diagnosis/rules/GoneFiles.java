@@ -3,13 +3,11 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
@@ -19,6 +17,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
@@ -39,14 +38,13 @@ public final class GoneFiles implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         Map<InstalledPackage, List<Listing>> byOwner =
-                evidence.facts.owners().gone(evidence.facts.inventory().libraries()).stream()
-                        .collect(Collectors.groupingBy(Listing::owner, LinkedHashMap::new, Collectors.toList()));
+                Groups.by(evidence.owners.gone(evidence.facts.inventory().libraries()), Listing::owner);
         if (byOwner.isEmpty()) {
             return List.of();
         }
         Set<String> asked = new HashSet<>();
         Map<String, List<Use>> missed = new HashMap<>();
-        for (Edge edge : evidence.edges()) {
+        for (Edge edge : evidence.graph.edges()) {
             if (edge.kind() != Edge.Kind.INFERRED) {
                 asked.add(edge.name());
                 for (String name : namesOf(evidence, edge)) {
@@ -56,16 +54,13 @@ public final class GoneFiles implements DiagnosticRule {
             }
         }
         Function<Listing, Symptoms> symptoms = listing -> new Symptoms(
-                Stream.of(listing.path(), evidence.facts.sysroot().endOfLinks(listing.path()))
+                Stream.of(listing.path(), evidence.sysroot.endOfLinks(listing.path()))
                         .flatMap(path -> missed.getOrDefault(Soname.stem(path), List.of()).stream())
                         .toList(),
                 List.of());
         List<Claim> claims = new ArrayList<>();
-        byOwner.forEach((owner, listings) -> claims.add(Claim.of(
-                Cause.INCOMPLETE_PACKAGE,
-                listings,
-                symptoms,
-                left -> Optional.of(finding(evidence, owner, left, asked)))));
+        byOwner.forEach((owner, listings) -> claims.add(
+                Claim.of(Cause.INCOMPLETE_PACKAGE, listings, symptoms, left -> finding(evidence, owner, left, asked))));
         return claims;
     }
 
@@ -127,7 +122,7 @@ public final class GoneFiles implements DiagnosticRule {
     }
 
     private static Optional<String> target(Evidence evidence, Listing listing) {
-        Sysroot sysroot = evidence.facts.sysroot();
+        Sysroot sysroot = evidence.sysroot;
         return sysroot.folder(PosixPath.parent(listing.path()))
                 .map(folder -> sysroot.tree().stat(PosixPath.join(folder.path(), listing.name())))
                 .filter(Entry.Link.class::isInstance)

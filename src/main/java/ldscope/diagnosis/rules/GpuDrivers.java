@@ -1,12 +1,10 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
@@ -22,6 +20,7 @@ import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Gpus;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
@@ -38,30 +37,26 @@ public final class GpuDrivers implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Claim> claims = new ArrayList<>();
+        String kernel = evidence.facts.machine().gpuDriver().orElse(null);
+        if (kernel != null) {
+            byProvider(evidence, evidence.gpus::talksToKernel).forEach((file, all) -> {
+                String version = Gpus.driverVersion(file).orElse(kernel);
+                if (!version.equals(kernel)) {
+                    boolean curable = matching(evidence, evidence.example(all).request(), kernel)
+                            .isPresent();
+                    claims.add(evidence.claim(
+                            curable ? Cause.WRONG_DRIVER_COPY : Cause.DRIVER_MISMATCH,
+                            all,
+                            uses -> atOdds(evidence, file, version, kernel, uses)));
+                }
+            });
+        }
         List<String> runtimes = evidence.gpus.all(Known.Gpu::runtimes);
-        evidence.facts
-                .machine()
-                .gpuDriver()
-                .ifPresent(kernel -> byProvider(evidence, evidence.gpus::talksToKernel)
-                        .forEach((file, all) -> Gpus.driverVersion(file)
-                                .filter(version -> !version.equals(kernel))
-                                .ifPresent(version -> {
-                                    boolean curable = matching(
-                                                    evidence,
-                                                    evidence.example(all).request(),
-                                                    kernel)
-                                            .isPresent();
-                                    claims.add(Claim.on(
-                                            curable ? Cause.WRONG_DRIVER_COPY : Cause.DRIVER_MISMATCH,
-                                            all,
-                                            uses -> atOdds(evidence, file, version, kernel, uses)));
-                                })));
-        byProvider(
-                        evidence,
-                        name -> runtimes.contains(Soname.stem(name))
-                                && !Soname.version(name).isEmpty())
+        Predicate<String> isRuntime = name ->
+                runtimes.contains(Soname.stem(name)) && !Soname.version(name).isEmpty();
+        byProvider(evidence, isRuntime)
                 .forEach((file, all) -> claims.add(
-                        Claim.of(Cause.DRIVER_TOO_OLD, all, Symptoms::of, left -> tooNew(evidence, file, left))));
+                        Claim.maybe(Cause.DRIVER_TOO_OLD, all, Symptoms::of, left -> tooNew(evidence, file, left))));
         return claims;
     }
 
@@ -72,17 +67,13 @@ public final class GpuDrivers implements DiagnosticRule {
     }
 
     private static Map<RootFile, List<Use>> byProvider(Evidence evidence, Predicate<String> names) {
-        return evidence
-                .usesByName(edge -> names.test(edge.name()) && edge.answer() == Edge.Answer.PROVIDED)
-                .values()
-                .stream()
-                .flatMap(List::stream)
-                .filter(use -> use.opening().happens())
-                .collect(Collectors.groupingBy(
-                        use -> use.request().provider().orElseThrow().file(), LinkedHashMap::new, Collectors.toList()));
+        List<Use> uses = evidence.uses(edge -> names.test(edge.name()) && edge.answer() == Edge.Answer.PROVIDED);
+        uses.removeIf(use -> !use.opening().happens());
+        return Groups.by(uses, use -> use.provider().file());
     }
 
-    private static Finding atOdds(Evidence evidence, RootFile file, String version, String kernel, List<Use> uses) {
+    private static Finding.Builder atOdds(
+            Evidence evidence, RootFile file, String version, String kernel, List<Use> uses) {
         Contest contest = evidence.contest(evidence.example(uses));
         Request request = contest.request();
         LoadedObject driver = contest.winner();
@@ -112,7 +103,7 @@ public final class GpuDrivers implements DiagnosticRule {
                         finding.detail("The copy that matches is " + copy.file().path() + "."), copy),
                 () -> finding.fix(Fix.advice(
                         "Install the " + kernel + " driver's libraries, or reboot if the driver was just upgraded")));
-        return evidence.blame(finding, uses).build();
+        return finding;
     }
 
     private static Optional<Finding> tooNew(Evidence evidence, RootFile file, List<Use> uses) {
@@ -123,26 +114,21 @@ public final class GpuDrivers implements DiagnosticRule {
                 .findFirst()
                 .orElse("0");
         // A forward-compatible libcuda stands in for the kernel's version.
-        return example.program().objects().stream()
+        Optional<String> driver = example.program().objects().stream()
                 .filter(object -> evidence.gpus.drivenBy(object.name()).isPresent())
                 .flatMap(object -> Gpus.driverVersion(object.file()).stream())
                 .findFirst()
-                .or(evidence.facts.machine()::gpuDriver)
-                .filter(driver -> Soname.compareVersions(driver, oldest) < 0)
-                .map(driver -> evidence.blame(
-                                Finding.of(
-                                                Kind.GPU_DRIVER,
-                                                Severity.WARNING,
-                                                example.request().name(),
-                                                "CUDA " + major + " needs driver " + oldest
-                                                        + " or later, but this one is " + driver)
-                                        .file(file.path())
-                                        .quote(
-                                                "CUDA driver version is insufficient for CUDA runtime version (error 35)")
-                                        .fix(
-                                                Fix.advice(
-                                                        "Upgrade the driver, add NVIDIA's cuda-compat package, or use a build for an older CUDA")),
-                                uses)
-                        .build());
+                .or(evidence.facts.machine()::gpuDriver);
+        if (driver.isEmpty() || Soname.compareVersions(driver.get(), oldest) >= 0) {
+            return Optional.empty();
+        }
+        String message = "CUDA " + major + " needs driver " + oldest + " or later, but this one is " + driver.get();
+        Finding.Builder finding = Finding.of(
+                        Kind.GPU_DRIVER, Severity.WARNING, example.request().name(), message)
+                .file(file.path())
+                .quote("CUDA driver version is insufficient for CUDA runtime version (error 35)")
+                .fix(Fix.advice(
+                        "Upgrade the driver, add NVIDIA's cuda-compat package, or use a build for an older CUDA"));
+        return Optional.of(evidence.blame(finding, uses).build());
     }
 }

@@ -1,5 +1,6 @@
 package ldscope.diagnosis.rules;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Mark;
+import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Contest;
@@ -16,7 +18,7 @@ import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Gpus;
-import ldscope.diagnosis.evidence.Impact;
+import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
@@ -26,27 +28,29 @@ import ldscope.loader.Request;
 public final class GpuStubs implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        // Linking against a stub is what stubs are for.
-        return evidence.claimsByName(
-                Cause.LINK_STUB,
-                edge -> edge.answer() == Edge.Answer.PROVIDED
+        List<Claim> claims = new ArrayList<>();
+        evidence.usesByName(edge -> edge.answer() == Edge.Answer.PROVIDED
                         && evidence.catalogue.gpu(edge.name()).isPresent()
-                        && evidence.gpus.isStub(edge.to().file().orElseThrow()),
-                (name, uses) ->
-                        uses.stream().allMatch(use -> use.program().image().isLinkTime())
-                                ? Optional.empty()
-                                : Optional.of(finding(evidence, name, uses)));
+                        && evidence.gpus.isStub(edge.to().file().orElseThrow()))
+                .forEach((name, all) -> claims.add(
+                        Claim.maybe(Cause.LINK_STUB, all, Symptoms::of, uses -> finding(evidence, name, uses))));
+        return claims;
     }
 
-    private static Finding finding(Evidence evidence, String name, List<Use> uses) {
+    private static Optional<Finding> finding(Evidence evidence, String name, List<Use> uses) {
+        // Linking against a stub is what stubs are for.
+        if (uses.get(0).program().image().isLinkTime()) {
+            return Optional.empty();
+        }
         Contest contest = evidence.contest(evidence.example(uses));
         Request request = contest.request();
         LoadedObject stub = contest.winner();
+        // A stub loads without a word, so even a plugin's GPU calls fail.
         boolean used = uses.stream()
                 .anyMatch(use -> use.opening().happens() && !use.program().isStray());
         Finding.Builder finding = Finding.of(
                 Kind.GPU_STUB,
-                (used ? Impact.PROGRAM : Impact.STRAY).severityOfStub(),
+                used ? Severity.ERROR : Severity.WARNING,
                 name,
                 name + " is a link-time stub: it loads, and every GPU call fails");
         finding.file(stub.path()).detail("The stub is " + stub.path() + ", " + Arrival.of(stub) + ".");
@@ -67,6 +71,6 @@ public final class GpuStubs implements DiagnosticRule {
                 .map(Known.Gpu::stubSays)
                 .filter(words -> !words.isEmpty())
                 .ifPresent(finding::quote);
-        return finding.build();
+        return Optional.of(finding.build());
     }
 }

@@ -1,7 +1,7 @@
 package ldscope.diagnosis.rules;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
@@ -13,7 +13,9 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
+import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
@@ -23,19 +25,16 @@ import ldscope.loader.Request;
 public final class HardGpu implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        return evidence.claimsByName(
-                Cause.GPU_NEEDED_TO_START,
-                edge -> edge.kind() == Edge.Kind.NEEDED
-                        && edge.answer() == Edge.Answer.PROVIDED
-                        && evidence.catalogue.gpu(edge.name()).isPresent()
-                        && evidence.catalogue.gpu(edge.from().label()).isEmpty(),
-                (name, all) -> {
-                    List<Use> uses = all.stream()
-                            .filter(use -> use.reach() == Use.Reach.STARTUP
-                                    && evidence.impact(use.opening()) != Impact.NOTHING)
-                            .toList();
-                    return uses.isEmpty() ? Optional.empty() : Optional.of(finding(evidence, name, uses));
-                });
+        List<Use> uses = evidence.uses(edge -> edge.kind() == Edge.Kind.NEEDED
+                && edge.answer() == Edge.Answer.PROVIDED
+                && evidence.catalogue.gpu(edge.name()).isPresent()
+                && evidence.catalogue.gpu(edge.from().label()).isEmpty());
+        uses.removeIf(use -> use.reach() != Use.Reach.STARTUP || evidence.impact(use.opening()) == Impact.NOTHING);
+        List<Claim> claims = new ArrayList<>();
+        Groups.by(uses, use -> use.request().name())
+                .forEach((name, all) -> claims.add(
+                        Claim.of(Cause.GPU_NEEDED_TO_START, all, Symptoms::of, left -> finding(evidence, name, left))));
+        return claims;
     }
 
     private static Finding finding(Evidence evidence, String name, List<Use> uses) {
@@ -44,14 +43,14 @@ public final class HardGpu implements DiagnosticRule {
                 .toList();
         Request request =
                 evidence.example(everywhere.isEmpty() ? uses : everywhere).request();
-        List<String> bringers =
-                uses.stream().map(use -> use.request().by().name()).toList();
+
         Finding.Builder finding = Finding.of(
                 Kind.HARD_GPU,
                 everywhere.isEmpty() ? Severity.NOTE : Severity.WARNING,
                 name,
-                Words.subjects(bringers, "need") + " " + name + " to start, so nodes without it will fail");
-        uses.forEach(use -> finding.file(use.request().by().path()));
+                Words.subjects(uses, use -> use.asker().name(), "need") + " " + name
+                        + " to start, so nodes without it will fail");
+        uses.forEach(use -> finding.file(use.asker().path()));
         LoadedObject library = request.provider().orElseThrow();
         finding.file(library.path())
                 .detail("Here it is " + library.path() + ", part of "

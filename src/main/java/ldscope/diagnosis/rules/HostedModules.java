@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
@@ -16,6 +17,7 @@ import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Reference;
 import ldscope.plugin.Program;
@@ -25,31 +27,31 @@ import ldscope.sysroot.PosixPath;
 public final class HostedModules implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<Program, List<Breakage>> byModule = new LinkedHashMap<>();
-        for (Breakage breakage : evidence.breakages()) {
-            if (!breakage.opening().program().image().isExecutable()
-                    && breakage.opening().program().imports().subject().isEmpty()
-                    && !breakage.opening().program().image().isLinkTime()
-                    && breakage.opening().isEssential()
-                    && breakage.symbol().isPresent()
-                    && breakage.blamed().isEmpty()) {
-                byModule.computeIfAbsent(breakage.opening().program(), module -> new ArrayList<>())
-                        .add(breakage);
-            }
-        }
+        List<Breakage> unblamed =
+                evidence.breakages().stream().filter(HostedModules::mayBeOfHost).toList();
         Map<String, List<Breakage>> byHost = new LinkedHashMap<>();
-        byModule.forEach((module, lacking) -> host(
-                        evidence,
-                        module,
-                        lacking.stream()
-                                .map(breakage -> breakage.symbol().orElseThrow())
-                                .toList())
-                .ifPresent(host ->
-                        byHost.computeIfAbsent(host, name -> new ArrayList<>()).addAll(lacking)));
+        Groups.by(unblamed, Breakage::program).forEach((module, lacking) -> {
+            List<Reference> symbols = lacking.stream()
+                    .map(breakage -> breakage.symbol().orElseThrow())
+                    .toList();
+            host(evidence, module, symbols)
+                    .ifPresent(host -> byHost.computeIfAbsent(host, name -> new ArrayList<>())
+                            .addAll(lacking));
+        });
         List<Claim> claims = new ArrayList<>();
-        byHost.forEach((host, all) ->
-                claims.add(Claim.of(Cause.AWAITS_HOST, all, Symptoms::of, left -> Optional.of(finding(host, left)))));
+        byHost.forEach(
+                (host, all) -> claims.add(Claim.of(Cause.AWAITS_HOST, all, Symptoms::of, left -> finding(host, left))));
         return claims;
+    }
+
+    private static boolean mayBeOfHost(Breakage breakage) {
+        Program module = breakage.program();
+        return !module.image().isExecutable()
+                && module.imports().subject().isEmpty()
+                && !module.image().isLinkTime()
+                && breakage.opening().isEssential()
+                && breakage.symbol().isPresent()
+                && breakage.blamed().isEmpty();
     }
 
     /** The catalogue knows some hosts by their symbols. In a scan, any other is the examined file that defines the first, and most of the rest. */
@@ -62,7 +64,7 @@ public final class HostedModules implements DiagnosticRule {
         if (known.isPresent() || !module.isStray()) {
             return known;
         }
-        return evidence.facts.graph().nodes().stream()
+        return evidence.graph.nodes().stream()
                 .filter(node -> !evidence.catalogue.isRuntime(node.label()))
                 .filter(node -> node.elf()
                         .filter(elf -> elf.symbols().satisfies(symbols.get(0)))
@@ -78,20 +80,15 @@ public final class HostedModules implements DiagnosticRule {
     }
 
     private static Finding finding(String host, List<Breakage> breakages) {
-        List<Program> modules = breakages.stream()
-                .map(breakage -> breakage.opening().program())
-                .distinct()
-                .toList();
+        Set<Program> modules = Groups.by(breakages, Breakage::program).keySet();
         Finding.Builder finding = Finding.of(
                         Kind.UNDEFINED_SYMBOL,
                         modules.stream().allMatch(Program::isStray) ? Severity.NOTE : Severity.WARNING,
                         host,
                         Words.count(modules.size(), "module") + (modules.size() == 1 ? " takes" : " take")
                                 + " symbols from " + host + " when opened")
-                .detail("Nothing examined opens "
-                        + Words.list(modules.stream()
-                                .map(module -> PosixPath.name(module.path()))
-                                .toList()) + ". To judge one, check its host with --dlopen.");
+                .detail("Nothing examined opens " + Words.list(modules, module -> PosixPath.name(module.path()))
+                        + ". To judge one, check its host with --dlopen.");
         modules.forEach(module -> finding.file(module.path()).program(module.path()));
         return finding.build();
     }

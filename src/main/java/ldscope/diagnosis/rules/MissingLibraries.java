@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -14,6 +16,7 @@ import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
@@ -25,43 +28,37 @@ public final class MissingLibraries implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
+        List<Use> missing =
+                evidence.uses(edge -> edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() != Edge.Kind.INFERRED);
+        // With no loader there is no C library either, and that is one cause.
+        missing.removeIf(use -> evidence.catalogue.isRuntime(use.request().name()) && lacksInterpreter(use));
         Map<String, List<Use>> byCause = new LinkedHashMap<>();
-        evidence.usesByName(edge -> edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() != Edge.Kind.INFERRED)
-                .forEach((name, all) -> {
-                    // With no loader there is no C library either, and that is one cause.
-                    List<Use> wanting = all.stream()
-                            .filter(use -> !(evidence.catalogue.isRuntime(name) && lacksInterpreter(use)))
-                            .toList();
-                    if (!wanting.isEmpty()) {
-                        byCause.computeIfAbsent(
-                                        group(
-                                                evidence,
-                                                evidence.example(wanting).request()),
-                                        unused -> new ArrayList<>())
-                                .addAll(wanting);
-                    }
-                });
+        for (List<Use> ofOneName :
+                Groups.by(missing, use -> use.request().name()).values()) {
+            String group = group(evidence, evidence.example(ofOneName).request());
+            byCause.computeIfAbsent(group, first -> new ArrayList<>()).addAll(ofOneName);
+        }
         return byCause.values().stream()
-                .map(wanting -> Claim.on(
-                        cause(evidence.impact(evidence.example(wanting))), wanting, uses -> finding(evidence, uses)))
+                .map(all -> evidence.claim(
+                        cause(evidence.impact(evidence.example(all))), all, uses -> finding(evidence, uses)))
                 .toList();
     }
 
     /** Names make one finding if they lead to one deleted file, or are of one absent family, or of families that lie in one folder. */
     private static String group(Evidence evidence, Request request) {
-        return evidence.damage
-                .lost(request)
-                .map(Listing::path)
-                .or(() -> evidence.implementations
-                        .familyWanted(request.name(), request.by().elf())
-                        .or(() -> evidence.catalogue.family(request.name()))
-                        .filter(family -> request.kind() == Request.Kind.NEEDED
-                                && !request.name().contains("/"))
-                        .map(family -> evidence.copies.insteadOf(request).stream()
-                                .map(Copies.Copy::folder)
-                                .findFirst()
-                                .orElse(family.name())))
-                .orElse(request.name());
+        String name = request.name();
+        Optional<Listing> lost = evidence.damage.lost(request);
+        if (lost.isPresent()) {
+            return lost.get().path();
+        }
+        Optional<Known.Family> family = evidence.implementations
+                .familyWanted(name, request.by().elf())
+                .or(() -> evidence.catalogue.family(name));
+        if (family.isEmpty() || request.kind() != Request.Kind.NEEDED || name.contains("/")) {
+            return name;
+        }
+        List<Copies.Copy> copies = evidence.copies.insteadOf(request);
+        return copies.isEmpty() ? family.get().name() : copies.get(0).folder();
     }
 
     private static boolean lacksInterpreter(Use use) {
@@ -71,7 +68,7 @@ public final class MissingLibraries implements DiagnosticRule {
                 && first.provider().isEmpty();
     }
 
-    private static Finding finding(Evidence evidence, List<Use> uses) {
+    private static Finding.Builder finding(Evidence evidence, List<Use> uses) {
         Use example = evidence.example(uses);
         Request request = example.request();
         Impact impact = evidence.impact(example);
@@ -81,19 +78,19 @@ public final class MissingLibraries implements DiagnosticRule {
                 impact.kindOf(Kind.NOT_FOUND),
                 severity(evidence, impact, request),
                 request.name(),
-                message(request.name(), request, impact, worst));
+                message(request, impact, worst));
         finding.cause(
                 switch (request.kind()) {
                     case INTERPRETER -> Cause.ABSENT_INTERPRETER;
                     case PRELOAD -> Cause.ABSENT_PRELOAD;
                     default -> evidence.damage.lost(request).isPresent() ? Cause.DELETED_FILE : cause(impact);
                 });
-        worst.forEach(use -> finding.file(use.request().by().path()));
-        evidence.blame(finding, uses);
+        worst.forEach(use -> finding.file(use.asker().path()));
+
         if (evidence.inFull) {
             new Absence(evidence, finding, example, worst).describe();
         }
-        return finding.build();
+        return finding;
     }
 
     private static Cause cause(Impact impact) {
@@ -110,15 +107,15 @@ public final class MissingLibraries implements DiagnosticRule {
         return isExpected ? Severity.NOTE : impact.severityOf(request.isOptional());
     }
 
-    private static String message(String name, Request request, Impact impact, List<Use> uses) {
-        List<String> askers =
-                uses.stream().map(use -> use.request().by().name()).toList();
+    private static String message(Request request, Impact impact, List<Use> uses) {
+        String name = request.name();
+        List<String> askers = uses.stream().map(use -> use.asker().name()).toList();
         List<String> names = uses.stream()
                 .map(use -> use.request().name())
                 .distinct()
                 .sorted()
                 .toList();
-        String absent = Words.list(names) + (names.size() == 1 ? " is" : " are") + " not found";
+        String absent = Words.subjects(names, "are") + " not found";
         if (impact == Impact.PLUGIN) {
             return Words.list(Evidence.pluginsOf(uses.stream().map(Use::opening))) + " cannot be opened: " + absent;
         }

@@ -1,11 +1,8 @@
 package ldscope.diagnosis.rules;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,6 +21,7 @@ import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.FamilyMix;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Edge;
@@ -36,13 +34,9 @@ import ldscope.plugin.Program;
 public final class MixedFamilies implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        record Alike(String family, Set<String> installs) {}
-        Map<Alike, List<FamilyMix>> alike = new LinkedHashMap<>();
-        for (FamilyMix mix : evidence.mixes()) {
-            alike.computeIfAbsent(new Alike(mix.family(), mix.installs()), key -> new ArrayList<>())
-                    .add(mix);
-        }
-        return alike.values().stream().map(mixes -> claim(evidence, mixes)).toList();
+        return Groups.by(evidence.mixes(), mix -> List.of(mix.family(), mix.installs())).values().stream()
+                .map(mixes -> claim(evidence, mixes))
+                .toList();
     }
 
     /**
@@ -54,15 +48,12 @@ public final class MixedFamilies implements DiagnosticRule {
                 mixes.stream().flatMap(mix -> mix.members().stream()).collect(Collectors.toSet());
         Set<LoadedObject> strangers = mixes.stream()
                 .flatMap(mix -> mix.foreign().stream())
-                .map(MixedFamilies::provider)
+                .map(Use::provider)
                 .collect(Collectors.toSet());
         Set<String> paths = strangers.stream().map(LoadedObject::path).collect(Collectors.toSet());
-        List<Use> uses = evidence.edges().stream()
-                .filter(edge -> edge.answer() == Edge.Answer.PROVIDED
-                        && paths.contains(edge.to().id()))
-                .flatMap(edge -> edge.uses().stream())
-                .filter(use -> strangers.contains(provider(use)))
-                .toList();
+        List<Use> uses = evidence.uses(edge -> edge.answer() == Edge.Answer.PROVIDED
+                && paths.contains(edge.to().id()));
+        uses.removeIf(use -> !strangers.contains(use.provider()));
         List<Breakage> breakages = evidence.breakages().stream()
                 .filter(breakage -> members.contains(breakage.culprit())
                         || (paths.contains(breakage.culprit().path()) && Arrival.isByVariable(breakage.culprit())))
@@ -84,9 +75,8 @@ public final class MixedFamilies implements DiagnosticRule {
         List<Use> uses = mixes.stream().flatMap(mix -> mix.foreign().stream()).toList();
         Breakages breakages = new Breakages(evidence, symptoms.breakages());
         boolean broken = !breakages.all().isEmpty();
-        Program hit = broken
-                ? breakages.example().opening().program()
-                : evidence.example(uses).program();
+        Program hit =
+                broken ? breakages.example().program() : evidence.example(uses).program();
         FamilyMix mix = mixes.stream()
                 .filter(one -> one.foreign().get(0).program().equals(hit))
                 .findFirst()
@@ -97,15 +87,15 @@ public final class MixedFamilies implements DiagnosticRule {
                 .orElseGet(() -> evidence.example(mix.foreign()));
 
         boolean fatal = broken && breakages.impact() == Impact.PROGRAM;
-        Severity severity = (fatal ? Impact.PROGRAM : evidence.impact(example.opening())).severityOfMix(fatal);
+        Severity severity =
+                fatal ? Severity.ERROR : evidence.impact(example.opening()).severityOf(true);
         Finding.Builder finding =
-                Finding.of(Kind.MIXED_FAMILY, severity, provider(example).name(), message(mix, breakages.what()));
+                Finding.of(Kind.MIXED_FAMILY, severity, example.provider().name(), message(mix, breakages.what()));
         describe(finding, mix);
         if (broken) {
             breakages.describe(finding.mark(Mark.NOT_FOUND));
         }
-        symptoms.uses()
-                .forEach(use -> evidence.facts.graph().edgeOf(use.request()).ifPresent(finding::edge));
+        symptoms.uses().forEach(use -> evidence.addEdge(finding, use.request()));
         evidence.blame(finding, uses).chain(evidence.chain(example.request()));
         reunite(evidence, finding, mix, example, breakages);
         return finding.build();
@@ -113,9 +103,7 @@ public final class MixedFamilies implements DiagnosticRule {
 
     private static String message(FamilyMix mix, List<String> undefined) {
         int installs = mix.installs().size();
-        String effect = undefined.isEmpty()
-                ? ""
-                : ", so " + Words.list(undefined) + (undefined.size() == 1 ? " is" : " are") + " undefined";
+        String effect = undefined.isEmpty() ? "" : ", so " + Words.subjects(undefined, "are") + " undefined";
         return mix.family() + " comes from " + (installs == 2 ? "two" : installs) + " installs" + effect;
     }
 
@@ -127,7 +115,7 @@ public final class MixedFamilies implements DiagnosticRule {
         finding.detail(Words.subjects(atHome, "come") + " from " + mix.homeInstall() + ".");
         mix.foreign().stream()
                 .limit(3)
-                .map(MixedFamilies::provider)
+                .map(Use::provider)
                 .forEach(object ->
                         finding.detail(object.name() + " is " + object.path() + ", " + Arrival.of(object) + "."));
         mix.members().forEach(member -> finding.file(member.path()));
@@ -155,9 +143,5 @@ public final class MixedFamilies implements DiagnosticRule {
                             evidence.fixes.toAvoid(finding, request);
                             finding.fix(Fix.advice("Take all of " + mix.family() + " from one install"));
                         });
-    }
-
-    private static LoadedObject provider(Use use) {
-        return use.request().provider().orElseThrow();
     }
 }

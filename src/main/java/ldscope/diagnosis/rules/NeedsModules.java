@@ -19,10 +19,10 @@ import ldscope.diagnosis.evidence.Evidence;
 import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
-import ldscope.loader.Outcome;
 import ldscope.packages.Manager;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /**
  * A tree of NAME/VERSION prefixes whose programs have no path to their own libraries. Modules serve such a tree, and without them
@@ -39,40 +39,33 @@ public final class NeedsModules implements DiagnosticRule {
         if (!evidence.facts.inventory().named().isEmpty()) {
             return List.of();
         }
-        List<Use> lacking = evidence.edges().stream()
-                .filter(edge -> edge.answer() != Edge.Answer.PROVIDED)
-                .flatMap(edge -> edge.uses().stream())
-                .filter(use -> use.request().outcome() instanceof Outcome.NotFound
-                        && use.program().launch().isEmpty())
-                .toList();
+        List<Use> lacking = evidence.uses(edge -> edge.answer() == Edge.Answer.NOT_FOUND);
+        lacking.removeIf(use -> use.program().launch().isPresent());
         if (lacking.isEmpty()) {
             return List.of();
         }
         Set<String> inTree = new HashSet<>();
-        evidence.facts
-                .inventory()
-                .libraries()
-                .forEach(file -> inTree.add(file.elf().flatMap(ElfFile::soname).orElse(file.name())));
+        for (RootFile file : evidence.facts.inventory().libraries()) {
+            inTree.add(file.elf().flatMap(ElfFile::soname).orElse(file.name()));
+        }
         List<Use> unserved = lacking.stream()
                 .filter(use -> unservedPrefix(use.program()).isPresent())
                 .toList();
         long prefixes = unserved.stream()
                 .filter(use -> inTree.contains(use.request().name())
-                        && use.request().by().searchPath().isEmpty())
+                        && use.asker().searchPath().isEmpty())
                 .flatMap(use -> unservedPrefix(use.program()).stream())
                 .distinct()
                 .count();
         if (prefixes < FEWEST_PREFIXES
                 && unserved.stream()
-                        .noneMatch(use ->
-                                evidence.facts.owners().of(use.program().file()).manager() == Manager.EASYBUILD)) {
+                        .noneMatch(
+                                use -> evidence.owners.of(use.program().file()).manager() == Manager.EASYBUILD)) {
             return List.of();
         }
-        List<Use> taken = lacking.stream()
-                .filter(use ->
-                        use.program().isStray() || unservedPrefix(use.program()).isPresent())
-                .toList();
-        return List.of(Claim.on(Cause.NEEDS_MODULES, taken, uses -> finding(uses, inTree, evidence)));
+        lacking.removeIf(
+                use -> !use.program().isStray() && unservedPrefix(use.program()).isEmpty());
+        return List.of(evidence.claim(Cause.NEEDS_MODULES, lacking, uses -> finding(uses, inTree)));
     }
 
     /** A module would have put the program's folder on {@code PATH}. */
@@ -82,7 +75,7 @@ public final class NeedsModules implements DiagnosticRule {
         return matcher.matches() && !isOnPath ? Optional.of(matcher.group(1)) : Optional.empty();
     }
 
-    private static Finding finding(List<Use> uses, Set<String> inTree, Evidence evidence) {
+    private static Finding.Builder finding(List<Use> uses, Set<String> inTree) {
         long programs = uses.stream()
                 .map(Use::program)
                 .filter(program -> !program.isStray())
@@ -107,6 +100,6 @@ public final class NeedsModules implements DiagnosticRule {
         if (!nowhere.isEmpty()) {
             finding.detail("Nowhere in this tree is " + Words.list(nowhere) + ".");
         }
-        return evidence.blame(finding, uses).build();
+        return finding;
     }
 }

@@ -1,10 +1,10 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -15,10 +15,12 @@ import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
+import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
 import ldscope.plugin.Plugin;
 import ldscope.sysroot.RootFile;
@@ -27,33 +29,22 @@ import ldscope.sysroot.RootFile;
 public final class OptionalGpu implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Use>> absent = new LinkedHashMap<>();
-        evidence.usesByName(edge -> edge.answer() == Edge.Answer.NOT_FOUND
-                        && evidence.catalogue.gpu(edge.name()).isPresent())
-                .forEach((name, uses) -> absent.put(
-                        name,
-                        uses.stream().filter(use -> !isRequired(evidence, use)).toList()));
-        absent.values().removeIf(List::isEmpty);
-        Map<String, List<Use>> present = new LinkedHashMap<>();
-        evidence.usesByName(edge -> edge.answer() == Edge.Answer.PROVIDED
-                        && evidence.catalogue.gpu(edge.name()).isPresent()
-                        && edge.uses().stream().noneMatch(use -> isRequired(evidence, use)))
-                .forEach((name, uses) -> present.put(
-                        name, uses.stream().filter(use -> !isLoadedAnyway(use)).toList()));
+        Predicate<Edge> isOfGpu = edge -> evidence.catalogue.gpu(edge.name()).isPresent();
+        List<Use> absent = evidence.uses(edge -> edge.answer() == Edge.Answer.NOT_FOUND && isOfGpu.test(edge));
+        absent.removeIf(use -> isRequired(evidence, use));
+        Map<String, List<Use>> absentByName =
+                Groups.by(absent, use -> use.request().name());
+        List<Use> present = evidence.uses(edge -> edge.answer() == Edge.Answer.PROVIDED
+                && isOfGpu.test(edge)
+                && !absentByName.containsKey(edge.name())
+                && edge.uses().stream().noneMatch(use -> isRequired(evidence, use)));
+        present.removeIf(OptionalGpu::isLoadedAnyway);
         List<Claim> claims = new ArrayList<>();
-        absent.forEach((name, all) -> claims.add(Claim.on(
-                Cause.ABSENT_GPU_LIBRARY,
-                all,
-                uses -> evidence.blame(absent(evidence, name, uses), uses).build())));
-        present.forEach((name, all) -> {
-            if (!all.isEmpty() && !absent.containsKey(name)) {
-                claims.add(Claim.on(
-                        Cause.GPU_OPTIONAL,
-                        all,
-                        uses -> evidence.blame(present(evidence, name, uses), uses)
-                                .build()));
-            }
-        });
+        absentByName.forEach((name, all) ->
+                claims.add(evidence.claim(Cause.ABSENT_GPU_LIBRARY, all, uses -> absent(evidence, name, uses))));
+        Groups.by(present, use -> use.request().name())
+                .forEach((name, all) ->
+                        claims.add(evidence.claim(Cause.GPU_OPTIONAL, all, uses -> present(evidence, name, uses))));
         return claims;
     }
 
@@ -62,16 +53,13 @@ public final class OptionalGpu implements DiagnosticRule {
     }
 
     private static boolean isLoadedAnyway(Use use) {
+        Load load = use.provider().load();
         return !use.isEssential()
-                && use.request()
-                        .provider()
-                        .filter(provider -> provider.load().isStartup()
-                                || use.program().dlopens().contains(provider.load()))
-                        .isPresent();
+                && (load.isStartup() || use.program().dlopens().contains(load));
     }
 
     private static Finding.Builder present(Evidence evidence, String name, List<Use> uses) {
-        LoadedObject library = evidence.example(uses).request().provider().orElseThrow();
+        LoadedObject library = evidence.example(uses).provider();
         return Finding.of(
                         Kind.OPTIONAL_GPU,
                         Severity.NOTE,
@@ -126,7 +114,7 @@ public final class OptionalGpu implements DiagnosticRule {
                             plugin.component().system() + "'s \"(ignored)\" warnings are harmless; to silence them",
                             plugin.offer().manner().hush())));
         }
-        uses.forEach(use -> finding.file(use.request().by().path()));
+        uses.forEach(use -> finding.file(use.asker().path()));
         example.plugin().flatMap(Plugin::complaint).ifPresent(finding::quote);
         return finding;
     }
@@ -136,7 +124,7 @@ public final class OptionalGpu implements DiagnosticRule {
                 .map(use -> Soname.stem(use.plugin()
                         .flatMap(Plugin::file)
                         .map(RootFile::name)
-                        .orElse(use.request().by().name())))
+                        .orElse(use.asker().name())))
                 .distinct()
                 .sorted()
                 .toList();

@@ -3,8 +3,6 @@ package ldscope.diagnosis.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -14,6 +12,7 @@ import ldscope.diagnosis.evidence.Breakage;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.elf.Ident;
 import ldscope.graph.Opening;
@@ -39,13 +38,12 @@ public final class OtherArchitectures implements DiagnosticRule {
         if (foreign.isEmpty() || !anyNative) {
             return List.of();
         }
-        Map<Program, List<Breakage>> breakages = evidence.breakages().stream()
-                .collect(Collectors.groupingBy(breakage -> breakage.opening().program()));
+        Map<Program, List<Breakage>> breakages = Groups.by(evidence.breakages(), Breakage::program);
         return List.of(Claim.of(
                 Cause.OTHER_ARCHITECTURE,
                 foreign,
                 program -> new Symptoms(usesIn(program), breakages.getOrDefault(program, List.of())),
-                left -> Optional.of(finding(left))));
+                left -> finding(left)));
     }
 
     /** A missing loader is a fault of its own if the machine has the usual one for that processor. */
@@ -55,7 +53,7 @@ public final class OtherArchitectures implements DiagnosticRule {
         }
         Ident target = program.image().program().elf().ident();
         return isForMusl(program)
-                || (evidence.facts.sysroot().lacks(Loader.glibcInterpreter(target))
+                || (evidence.sysroot.lacks(Loader.glibcInterpreter(target))
                         && program.image().objects().stream()
                                 .noneMatch(object -> object.name().startsWith("ld-musl-")));
     }
@@ -78,7 +76,7 @@ public final class OtherArchitectures implements DiagnosticRule {
 
     private static List<Use> usesIn(Program program) {
         return Opening.of(program).stream()
-                .flatMap(opening -> opening.load().requests().stream().map(request -> new Use(opening, request)))
+                .flatMap(opening -> opening.uses().stream())
                 .toList();
     }
 
@@ -96,9 +94,8 @@ public final class OtherArchitectures implements DiagnosticRule {
                         Words.count(programs.size(), "file") + (programs.size() == 1 ? " is" : " are")
                                 + " for other machines: " + Words.list(targets))
                 .detail("This one has no C library for "
-                        + Words.list(programs.stream()
-                                .map(program -> program.file().name())
-                                .toList()) + ". Name a file to see what it needs.");
+                        + Words.list(programs, program -> program.file().name())
+                        + ". Name a file to see what it needs.");
         programs.forEach(program -> finding.file(program.path()).program(program.path()));
         return finding.build();
     }

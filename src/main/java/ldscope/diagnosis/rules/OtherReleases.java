@@ -1,9 +1,7 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -18,6 +16,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Symptoms;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
@@ -29,37 +28,28 @@ import ldscope.sysroot.PosixPath;
 public final class OtherReleases implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Opening>> byFolder = new LinkedHashMap<>();
-        for (Opening opening : evidence.facts.graph().openings()) {
-            if (opening.happens()
-                    && opening.plugin()
-                            .filter(OtherReleases::isOfAnotherRelease)
-                            .isPresent()) {
-                byFolder.computeIfAbsent(
-                                PosixPath.parent(path(opening.plugin().orElseThrow())), folder -> new ArrayList<>())
-                        .add(opening);
-            }
-        }
+        List<Opening> foreign = evidence.graph.openings().stream()
+                .filter(opening -> opening.happens()
+                        && opening.plugin()
+                                .filter(OtherReleases::isOfAnotherRelease)
+                                .isPresent())
+                .toList();
         List<Claim> claims = new ArrayList<>();
-        byFolder.forEach((folder, openings) -> {
-            List<Use> uses = openings.stream()
-                    .map(opening -> new Use(opening, opening.load().requests().get(0)))
-                    .toList();
-            claims.add(Claim.on(
-                    Cause.OTHER_RELEASE_PLUGIN,
-                    allOf(evidence, openings),
-                    left -> Optional.of(finding(evidence, folder, uses))));
-        });
+        Groups.by(foreign, opening -> PosixPath.parent(path(opening.plugin().orElseThrow())))
+                .forEach((folder, all) -> {
+                    List<Use> uses = all.stream().map(Opening::first).toList();
+                    claims.add(Claim.on(
+                            Cause.OTHER_RELEASE_PLUGIN,
+                            allOf(evidence, all),
+                            left -> Optional.of(finding(evidence, folder, uses))));
+                });
         return claims;
     }
 
     private static Symptoms allOf(Evidence evidence, List<Opening> openings) {
         Set<Load> loads = openings.stream().map(Opening::load).collect(Collectors.toSet());
         return new Symptoms(
-                openings.stream()
-                        .flatMap(
-                                opening -> opening.load().requests().stream().map(request -> new Use(opening, request)))
-                        .toList(),
+                openings.stream().flatMap(opening -> opening.uses().stream()).toList(),
                 evidence.breakages().stream()
                         .filter(breakage -> loads.contains(breakage.opening().load()))
                         .toList());
@@ -94,10 +84,7 @@ public final class OtherReleases implements DiagnosticRule {
                 .ifPresent(finding::quote);
         // Another install still needs its own.
         finding.fix(
-                evidence.facts
-                                .owners()
-                                .installOf(paths.get(0))
-                                .equals(evidence.installOf(first.host().file()))
+                evidence.owners.isSameInstall(paths.get(0), first.host().path())
                         ? Fix.of(
                                 "Move the leftovers away",
                                 paths.stream().map(Change.Hide::new).toList())

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
@@ -20,6 +19,7 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
 import ldscope.plugin.Loss;
@@ -33,40 +33,40 @@ public final class PluginChoices implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<Loss.Cause, List<Suffered>> byCause = new LinkedHashMap<>();
-        for (Program program : evidence.facts.graph().programs()) {
+        List<Suffered> losses = new ArrayList<>();
+        for (Program program : evidence.graph.programs()) {
             for (Loss loss : program.losses()) {
-                byCause.computeIfAbsent(loss.cause(), unused -> new ArrayList<>())
-                        .add(new Suffered(
-                                loss,
-                                program,
-                                !program.isStray() && loss.stops().test(program.image())));
+                losses.add(new Suffered(
+                        loss, program, !program.isStray() && loss.stops().test(program.image())));
             }
         }
         List<Claim> claims = new ArrayList<>();
-        byCause.values()
-                .forEach(same -> claims.add(Claim.about(Cause.LOST_PLUGINS, same, left -> lost(evidence, left))));
-        for (Edge edge : evidence.edges()) {
-            for (Plugin plugin : edge.kind() == Edge.Kind.PLUGIN ? edge.to().plugins() : List.<Plugin>of()) {
-                if (turnedDown(plugin, edge).isPresent()) {
-                    List<Use> all = edge.uses().stream()
-                            .filter(use -> use.plugin().orElseThrow().state() == plugin.state())
-                            .toList();
-                    if (!all.isEmpty()) {
-                        claims.add(Claim.on(
-                                plugin.state() == Plugin.State.REJECTED ? Cause.REFUSED_PLUGIN : Cause.OUTRANKED_PLUGIN,
-                                all,
-                                uses -> evidence.blame(
-                                                turnedDown(plugin, edge)
-                                                        .orElseThrow()
-                                                        .file(edge.to().id()),
-                                                uses)
-                                        .build()));
-                    }
+        for (List<Suffered> same : Groups.by(losses, one -> one.loss().cause()).values()) {
+            claims.add(Claim.about(Cause.LOST_PLUGINS, same, left -> lost(evidence, left)));
+        }
+        for (Edge edge : evidence.edges(edge -> edge.kind() == Edge.Kind.PLUGIN)) {
+            for (Plugin plugin : edge.to().plugins()) {
+                if (plugin.state() == Plugin.State.REJECTED) {
+                    claims.add(evidence.claim(
+                            Cause.REFUSED_PLUGIN,
+                            usesAs(plugin, edge),
+                            uses -> refused(plugin, edge.to().id())));
+                } else if (plugin.state() == Plugin.State.OUTRANKED) {
+                    claims.add(evidence.claim(
+                            Cause.OUTRANKED_PLUGIN,
+                            usesAs(plugin, edge),
+                            uses -> outranked(plugin, edge.to().id())));
                 }
             }
         }
         return claims;
+    }
+
+    /** The processes in which the file has this state. */
+    private static List<Use> usesAs(Plugin plugin, Edge edge) {
+        return edge.uses().stream()
+                .filter(use -> use.plugin().orElseThrow().state() == plugin.state())
+                .toList();
     }
 
     /** The gravest tells the story, then the widest: a launcher loses fewer components to one cause than a rank does. */
@@ -98,12 +98,9 @@ public final class PluginChoices implements DiagnosticRule {
         files.forEach(finding::file);
         loss.cures().forEach(cure -> finding.fix(Fix.setting(cure.text(), together(cure, bySubject.values()))));
         Set<Program> affected = new HashSet<>(programs);
-        List<Use> uses = evidence.edges().stream()
-                .filter(edge -> edge.kind() == Edge.Kind.PLUGIN
-                        && files.contains(edge.to().id()))
-                .flatMap(edge -> edge.uses().stream())
-                .filter(use -> affected.contains(use.program()))
-                .toList();
+        List<Use> uses = evidence.uses(edge ->
+                edge.kind() == Edge.Kind.PLUGIN && files.contains(edge.to().id()));
+        uses.removeIf(use -> !affected.contains(use.program()));
         programs.forEach(program -> Evidence.affects(finding, program, programs.get(0)));
         return (uses.isEmpty() ? finding : evidence.blame(finding, uses)).build();
     }
@@ -118,22 +115,22 @@ public final class PluginChoices implements DiagnosticRule {
         return variables;
     }
 
-    private static Optional<Finding.Builder> turnedDown(Plugin plugin, Edge edge) {
-        String name = PosixPath.name(edge.to().id());
-        return switch (plugin.state()) {
-            case REJECTED ->
-                Optional.of(Finding.of(
-                                Kind.PLUGIN_UNLOADABLE,
-                                Severity.WARNING,
-                                name,
-                                plugin.component().system() + " turns down " + name + ": " + plugin.reason())
-                        .fix(Fix.advice("Replace it with one for this release of "
-                                        + plugin.component().system() + ", or remove it")
-                                .ranked(Harm.PACKAGE)));
-            case OUTRANKED ->
-                Optional.of(Finding.of(
-                        Kind.SHADOWED, Severity.NOTE, name, edge.to().id() + " is never opened: " + plugin.reason()));
-            default -> Optional.empty();
-        };
+    private static Finding.Builder refused(Plugin plugin, String path) {
+        String name = PosixPath.name(path);
+        String host = plugin.component().system();
+        return Finding.of(
+                        Kind.PLUGIN_UNLOADABLE,
+                        Severity.WARNING,
+                        name,
+                        host + " turns down " + name + ": " + plugin.reason())
+                .file(path)
+                .fix(Fix.advice("Replace it with one for this release of " + host + ", or remove it")
+                        .ranked(Harm.PACKAGE));
+    }
+
+    private static Finding.Builder outranked(Plugin plugin, String path) {
+        String message = path + " is never opened: " + plugin.reason();
+        return Finding.of(Kind.SHADOWED, Severity.NOTE, PosixPath.name(path), message)
+                .file(path);
     }
 }

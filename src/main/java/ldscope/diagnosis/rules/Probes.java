@@ -20,15 +20,14 @@ public final class Probes implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         List<Use> probes = new ArrayList<>();
         List<Use> trials = new ArrayList<>();
-        for (Opening opening : evidence.facts.graph().openings()) {
+        for (Opening opening : evidence.graph.openings()) {
             if (opening.is(Dlopen.Cause.PROBE)) {
-                opening.load().requests().forEach(request -> probes.add(new Use(opening, request)));
+                probes.addAll(opening.uses());
             } else if (OwnLoads.isTrial(opening)) {
-                opening.load().requests().stream()
-                        .filter(request -> request.provider().isPresent())
-                        .forEach(request -> trials.add(new Use(opening, request)));
+                trials.addAll(opening.uses());
             }
         }
+        trials.removeIf(use -> use.request().provider().isEmpty());
         List<Breakage> breakages = evidence.breakages().stream()
                 .filter(breakage -> breakage.opening().is(Dlopen.Cause.PROBE))
                 .toList();

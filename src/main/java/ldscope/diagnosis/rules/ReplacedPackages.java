@@ -2,7 +2,6 @@ package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +15,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.fixes.ModuleFolder;
 import ldscope.loader.LoadedObject;
 import ldscope.packages.InstalledPackage;
@@ -31,50 +31,41 @@ public final class ReplacedPackages implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Replacement>> byFolder = new LinkedHashMap<>();
+        List<Replacement> found = new ArrayList<>();
         for (Program program : evidence.facts.programs()) {
             Set<String> seen = new HashSet<>();
             for (Imports.Opened opened : program.imports().opened()) {
                 if (seen.add(Imports.topPackage(opened.name()))) {
-                    replacement(evidence, program, opened)
-                            .ifPresent(found -> byFolder.computeIfAbsent(
-                                            found.folder().path(), path -> new ArrayList<>())
-                                    .add(found));
+                    replacement(evidence, program, opened).ifPresent(found::add);
                 }
             }
         }
-        return byFolder.values().stream()
+        return Groups.by(found, one -> one.folder().path()).values().stream()
                 .map(all -> Claim.about(Cause.REPLACED_PACKAGE, all, left -> finding(evidence, left)))
                 .toList();
     }
 
-    /** If it fails to import, that is the finding. A site's modules serve packages this way, and mean to. */
+    /** None if the package fails to import, which is a finding of its own. */
     private static Optional<Replacement> replacement(Evidence evidence, Program program, Imports.Opened opened) {
         String name = Imports.topPackage(opened.name());
-        RootFile module = opened.load()
-                .requests()
-                .get(0)
-                .provider()
-                .map(LoadedObject::file)
-                .orElse(null);
-        ModuleFolder folder = module == null
-                ? null
-                : ModuleFolder.holding(module.path(), opened.interpreter(), program, evidence.facts)
-                        .orElse(null);
-        if (module == null
-                || folder == null
-                || program.imports()
-                        .failing()
-                        .anyMatch(failed -> Imports.topPackage(failed).equals(name))
-                || (evidence.isOfModule(module, program)
-                        && folder.title().equals(opened.interpreter().language().pathVariable())
-                        && !Evidence.isOfFailedRun(program))) {
+        Optional<LoadedObject> loaded = opened.load().requests().get(0).provider();
+        Optional<ModuleFolder> holding = loaded.flatMap(
+                object -> ModuleFolder.holding(object.path(), opened.interpreter(), program, evidence.facts));
+        if (holding.isEmpty()
+                || program.imports().failing().map(Imports::topPackage).anyMatch(name::equals)) {
+            return Optional.empty();
+        }
+        RootFile module = loaded.orElseThrow().file();
+        ModuleFolder folder = holding.get();
+        // A site's modules serve packages this way, and mean to.
+        boolean isServed = evidence.isOfModule(module, program)
+                && folder.title().equals(opened.interpreter().language().pathVariable());
+        if (isServed && !Evidence.isOfFailedRun(program)) {
             return Optional.empty();
         }
         String below = module.path().substring(folder.path().length());
         return folder.hidden(name, program, evidence.facts)
-                .filter(hidden -> evidence.facts
-                        .sysroot()
+                .filter(hidden -> evidence.sysroot
                         .file(PosixPath.parent(hidden) + below)
                         .filter(module::sameContent)
                         .isEmpty())
@@ -93,7 +84,7 @@ public final class ReplacedPackages implements DiagnosticRule {
                         + (byName.size() == 1 ? " replaces the one" : " replace those") + " that "
                         + folder.interpreter().path() + " was installed with");
         for (Replacement one : byName.values()) {
-            InstalledPackage owner = evidence.facts.owners().of(one.module());
+            InstalledPackage owner = evidence.owners.of(one.module());
             finding.file(one.module().path())
                     .detail(PosixPath.join(folder.path(), one.name())
                             + (owner.version().isPresent() ? " (" + owner.label() + ")" : "") + " comes before "

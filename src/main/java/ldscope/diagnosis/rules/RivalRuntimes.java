@@ -1,7 +1,8 @@
 package ldscope.diagnosis.rules;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
@@ -10,43 +11,39 @@ import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.CoLoad;
+import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
+import ldscope.sysroot.RootFile;
 
 /** Two implementations of one interface in one process, such as Open MPI and MPICH. */
 public final class RivalRuntimes implements DiagnosticRule {
 
     @Override
     public List<Claim> claims(Evidence evidence) {
-        return CoLoad.all(
-                        evidence,
-                        file -> evidence.implementations
-                                .of(file)
-                                .map(kind -> List.of(kind.of()))
-                                .orElse(List.of()))
-                .stream()
-                .filter(same -> !kind(evidence, same.get(0).earlier())
-                        .name()
-                        .equals(kind(evidence, same.get(0).later()).name()))
-                .map(same -> Claim.of(
-                                Cause.RIVAL_RUNTIMES,
-                                same,
-                                CoLoad::symptoms,
-                                left -> Optional.of(evidence.blame(
-                                                finding(evidence, CoLoad.example(evidence, left)),
-                                                left.stream().map(CoLoad::use).toList())
-                                        .build()))
-                        .blaming(CoLoad.culprits(same)))
-                .toList();
+        Function<RootFile, List<String>> interfaces = file -> evidence.implementations
+                .of(file)
+                .map(kind -> List.of(kind.of()))
+                .orElse(List.of());
+        List<Claim> claims = new ArrayList<>();
+        for (List<CoLoad<String>> same : CoLoad.all(evidence, interfaces)) {
+            String earlier = kind(evidence, same.get(0).earlier()).name();
+            if (!earlier.equals(kind(evidence, same.get(0).later()).name())) {
+                claims.add(Claim.of(Cause.RIVAL_RUNTIMES, same, CoLoad::symptoms, left -> finding(evidence, left))
+                        .blaming(CoLoad.culprits(same)));
+            }
+        }
+        return claims;
     }
 
     private static Known.Implementation kind(Evidence evidence, LoadedObject library) {
         return evidence.implementations.of(library.file()).orElseThrow();
     }
 
-    private static Finding.Builder finding(Evidence evidence, CoLoad<String> pair) {
+    private static Finding finding(Evidence evidence, List<CoLoad<String>> pairs) {
+        CoLoad<String> pair = CoLoad.example(evidence, pairs);
         String first = kind(evidence, pair.earlier()).name();
         LoadedObject later = pair.later();
         Known.Implementation kind = kind(evidence, later);
@@ -58,28 +55,30 @@ public final class RivalRuntimes implements DiagnosticRule {
                 "Two " + kind.of() + " runtimes are in one process: " + first + " and " + kind.name());
         for (LoadedObject member : List.of(pair.earlier(), later)) {
             finding.file(member.path()).detail(kind(evidence, member).name() + ": " + evidence.whoBrings(member));
-            member.firstRequest().flatMap(evidence.facts.graph()::edgeOf).ifPresent(finding::edge);
+            member.firstRequest().ifPresent(request -> evidence.addEdge(finding, request));
         }
         if (!kind.harm().isEmpty()) {
             finding.detail(kind.harm());
         }
         Request request = pair.use().request();
         // Another build of the library that brings the rival may be for the right one.
-        request.by()
-                .firstRequest()
-                .ifPresent(bringer -> evidence.copies.insteadOf(bringer).stream()
-                        .filter(copy -> copy.elf().dependencies().stream()
-                                .noneMatch(needed -> needed.name().equals(request.name())))
-                        .findFirst()
-                        .ifPresent(copy -> evidence.fixes.toFind(
-                                finding.detail("Another " + bringer.name() + ", "
-                                        + copy.file().path() + ", does not need " + request.name() + "."),
-                                bringer,
-                                copy.folder())));
-        return finding.fix(Fix.advice(
-                request.kind() == Request.Kind.NEEDED
-                        ? "Use a build of " + request.by().name() + " for " + first + ", or build the rest for "
-                                + kind.name()
-                        : "Leave " + later.name() + " out of this process, or build the rest for " + kind.name()));
+        request.by().firstRequest().ifPresent(bringer -> offerOtherBuild(evidence, finding, bringer, request.name()));
+        String cure = request.kind() == Request.Kind.NEEDED
+                ? "Use a build of " + request.by().name() + " for " + first
+                : "Leave " + later.name() + " out of this process";
+        finding.fix(Fix.advice(cure + ", or build the rest for " + kind.name()));
+        return evidence.blame(finding, pairs.stream().map(CoLoad::use).toList()).build();
+    }
+
+    private static void offerOtherBuild(Evidence evidence, Finding.Builder finding, Request bringer, String rival) {
+        for (Copies.Copy copy : evidence.copies.insteadOf(bringer)) {
+            if (copy.elf().dependencies().stream()
+                    .noneMatch(needed -> needed.name().equals(rival))) {
+                finding.detail(
+                        "Another " + bringer.name() + ", " + copy.file().path() + ", does not need " + rival + ".");
+                evidence.fixes.toFind(finding, bringer, copy.folder());
+                return;
+            }
+        }
     }
 }

@@ -14,7 +14,6 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.diagnosis.evidence.RunGaps;
 import ldscope.plugin.Departure;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
@@ -45,7 +44,6 @@ public final class RunDepartures implements DiagnosticRule {
             });
         }
         departures.forEach((kind, all) -> claims.add(Claim.alone(Cause.RUN_DEPARTS, note(kind, all))));
-        claims.addAll(RunGaps.claims(evidence.facts.programs()));
 
         return claims;
     }
@@ -72,7 +70,6 @@ public final class RunDepartures implements DiagnosticRule {
     private static Finding note(Departure.Kind kind, Map<Departure, Program> all) {
         List<String> names = all.keySet().stream()
                 .map(departure -> PosixPath.name(departure.name()))
-                .distinct()
                 .toList();
         String listed = Words.list(names);
         Finding.Builder finding = Finding.of(
@@ -136,7 +133,7 @@ public final class RunDepartures implements DiagnosticRule {
         for (String path : paths) {
             finding.file(path)
                     .detail(path
-                            + (evidence.facts.sysroot().lacks(path)
+                            + (evidence.sysroot.lacks(path)
                                     ? " was deleted."
                                     : " was replaced; the new file is the one examined here."));
         }

@@ -35,13 +35,10 @@ public final class Shadowed implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         Map<Node, List<Use>> uses = new HashMap<>();
         Map<Node, Map<RootFile, Step>> losers = new LinkedHashMap<>();
-        for (Edge edge : evidence.edges()) {
+        for (Edge edge : evidence.edges(edge -> edge.answer() == Edge.Answer.PROVIDED)) {
             boolean contested = false;
-            for (int at = 0;
-                    edge.answer() == Edge.Answer.PROVIDED
-                            && at < Math.min(edge.uses().size(), PROCESSES_PER_EDGE);
-                    at++) {
-                for (Step loser : evidence.contest(edge.uses().get(at)).losers()) {
+            for (Use use : edge.uses().subList(0, Math.min(edge.uses().size(), PROCESSES_PER_EDGE))) {
+                for (Step loser : evidence.contest(use).losers()) {
                     losers.computeIfAbsent(edge.to(), winner -> new LinkedHashMap<>())
                             .putIfAbsent(loser.file(), loser);
                     contested = true;
@@ -52,12 +49,12 @@ public final class Shadowed implements DiagnosticRule {
             }
         }
         List<Claim> claims = new ArrayList<>();
-        losers.forEach((winner, lost) -> claims.add(Claim.on(
+        losers.forEach((winner, lost) -> claims.add(evidence.claim(
                 Cause.HIDDEN_COPY, uses.getOrDefault(winner, List.of()), left -> finding(evidence, left, lost))));
         return claims;
     }
 
-    private static Finding finding(Evidence evidence, List<Use> uses, Map<RootFile, Step> losers) {
+    private static Finding.Builder finding(Evidence evidence, List<Use> uses, Map<RootFile, Step> losers) {
         Contest contest = evidence.contest(evidence.example(uses));
         LoadedObject winner = contest.winner();
         Optional<RootFile> better = losers.keySet().stream()
@@ -87,7 +84,7 @@ public final class Shadowed implements DiagnosticRule {
                     + " expects, so the loader complains at each start.");
             asking.offer(finding, copyAt(losers.keySet().iterator().next(), losers));
         });
-        return evidence.blame(finding, uses).build();
+        return finding;
     }
 
     private static Copies.Copy copyAt(RootFile loser, Map<RootFile, Step> losers) {

@@ -50,16 +50,16 @@ public final class SharedInstalls implements DiagnosticRule {
                 || !evidence.launched().isEmpty()) {
             return List.of();
         }
-        Permissions permissions = new Permissions(evidence.facts.sysroot());
+        Permissions permissions = new Permissions(evidence.sysroot);
         Map<String, List<RootFile>> closed = new TreeMap<>();
         Map<String, List<RootFile>> unsafe = new TreeMap<>();
         Map<String, Boolean> isUnsafe = new HashMap<>();
-        for (Node node : evidence.facts.graph().nodes()) {
+        for (Node node : evidence.graph.nodes()) {
             RootFile file = node.file().orElse(null);
             if (file == null
                     || node.install().equals(Prefixes.SYSTEM)
                     || HOME.matcher(file.path()).matches()
-                    || !evidence.facts.owners().isExamined(file.path())) {
+                    || !evidence.owners.isExamined(file.path())) {
                 continue;
             }
             closedTo(node, file, evidence, permissions)
@@ -73,7 +73,7 @@ public final class SharedInstalls implements DiagnosticRule {
                                 folder,
                                 path -> path.startsWith("/")
                                         && (HOME.matcher(path).matches() || permissions.anyoneWrites(path)))
-                        && BUILT_HERE.contains(evidence.facts.owners().of(file).manager())) {
+                        && BUILT_HERE.contains(evidence.owners.of(file).manager())) {
                     unsafe.computeIfAbsent(folder, unknown -> new ArrayList<>()).add(file);
                 }
             }
@@ -100,7 +100,7 @@ public final class SharedInstalls implements DiagnosticRule {
                     ? own.stream()
                     : Stream.empty();
         }
-        return evidence.facts.graph().whole().outgoingEdgesOf(node).stream()
+        return evidence.graph.whole().outgoingEdgesOf(node).stream()
                 .filter(edge ->
                         edge.kind() == Edge.Kind.NEEDED && !edge.to().install().equals(Prefixes.SYSTEM))
                 .flatMap(edge -> edge.to().file().stream())
@@ -117,8 +117,8 @@ public final class SharedInstalls implements DiagnosticRule {
                         path,
                         "Other users cannot read " + path + " (mode " + Integer.toOctalString(permissions.of(path))
                                 + ")")
-                .detail("It works for its owner. For anyone else, "
-                        + Words.subjects(files.stream().map(RootFile::name).toList(), "fail") + " to load.")
+                .detail("It works for its owner. For anyone else, " + Words.subjects(files, RootFile::name, "fail")
+                        + " to load.")
                 .fix(Fix.running("Open it to all", "chmod -R a+rX " + Quoting.quote(path), Harm.SITE));
         return with(finding.file(path), files);
     }
@@ -129,8 +129,8 @@ public final class SharedInstalls implements DiagnosticRule {
                         Kind.FRAGILE_PATH,
                         Severity.WARNING,
                         folder,
-                        Words.subjects(files.stream().map(RootFile::name).toList(), "look") + " for libraries in "
-                                + folder + (isHome ? ", in someone's home" : ", where anyone may write"))
+                        Words.subjects(files, RootFile::name, "look") + " for libraries in " + folder
+                                + (isHome ? ", in someone's home" : ", where anyone may write"))
                 .detail(
                         isHome
                                 ? "What its owner puts there is loaded for every user, and it may be gone or closed on another node."

@@ -15,6 +15,7 @@ import ldscope.diagnosis.evidence.Evidence;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
+import ldscope.loader.Conditions;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.plugin.Plugin;
@@ -30,30 +31,22 @@ public final class SlowFallbacks implements DiagnosticRule {
                     fabric.kernelModules(), evidence.facts.machine().kernelModules())) {
                 continue;
             }
-            List<Use> uses = evidence.edges().stream()
-                    .filter(edge -> edge.answer() == Edge.Answer.NOT_FOUND
-                            && Glob.matchesAny(fabric.libraries(), Soname.stem(edge.name())))
-                    .flatMap(edge -> edge.uses().stream())
-                    .filter(use -> fallsBack(fabric, use))
-                    .toList();
-            if (!uses.isEmpty()) {
-                claims.add(Claim.on(Cause.ABSENT_FABRIC_LIBRARY, uses, left -> finding(evidence, fabric, left)));
-            }
+            List<Use> uses = evidence.uses(edge -> edge.answer() == Edge.Answer.NOT_FOUND
+                    && Glob.matchesAny(fabric.libraries(), Soname.stem(edge.name())));
+            uses.removeIf(use -> !fallsBack(fabric, use));
+            claims.add(evidence.claim(Cause.ABSENT_FABRIC_LIBRARY, uses, left -> finding(evidence, fabric, left)));
         }
         return claims;
     }
 
     /** The opener may try several names, and a network plugin of its own takes the library's place. */
     private static boolean fallsBack(Known.Fabric fabric, Use use) {
-        LoadedObject opener = use.request().by();
+        LoadedObject opener = use.asker();
+        Conditions conditions = use.program().image().conditions();
         return use.request().kind() == Request.Kind.DLOPEN
                 && Glob.matchesAny(fabric.openedBy(), Soname.stem(opener.name()))
                 && fabric.offSwitches().stream()
-                        .noneMatch(name -> use.program()
-                                .image()
-                                .conditions()
-                                .variable(name)
-                                .equals("1"))
+                        .noneMatch(name -> conditions.variable(name).equals("1"))
                 && use.program().steps().stream()
                         .flatMap(step -> step.load().requests().stream())
                         .noneMatch(request -> request.provider().isPresent()
@@ -64,7 +57,7 @@ public final class SlowFallbacks implements DiagnosticRule {
                                 && plugin.component().framework().equals("net"));
     }
 
-    private static Finding finding(Evidence evidence, Known.Fabric fabric, List<Use> uses) {
+    private static Finding.Builder finding(Evidence evidence, Known.Fabric fabric, List<Use> uses) {
         Request request = evidence.example(uses).request();
         Finding.Builder finding = Finding.of(
                         Kind.NOT_FOUND,
@@ -81,8 +74,7 @@ public final class SlowFallbacks implements DiagnosticRule {
                     .rival(request.name(), copies.get(0).file());
             evidence.fixes.toFind(finding, request, copies.get(0).folder());
         }
-        return evidence.blame(finding, uses)
-                .fix(evidence.packages.install(request.name(), request.by().file(), ""))
-                .build();
+        return finding.fix(
+                evidence.packages.install(request.name(), request.by().file(), ""));
     }
 }

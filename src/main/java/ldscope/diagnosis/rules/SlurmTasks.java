@@ -20,6 +20,7 @@ import ldscope.plugin.Program;
 import ldscope.plugin.job.LauncherKind;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** What {@code srun} starts is no child of it: its tasks may not find each other, and a record may not have them. */
 public final class SlurmTasks implements DiagnosticRule {
@@ -27,8 +28,8 @@ public final class SlurmTasks implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         List<Program> launched = evidence.launched();
         List<Program> launchers = launched.stream()
-                .filter(program -> LauncherKind.of(program.file(), evidence.facts.sysroot())
-                        .isPresent())
+                .filter(program ->
+                        LauncherKind.of(program.file(), evidence.sysroot).isPresent())
                 .toList();
         List<Claim> claims = new ArrayList<>();
         if (!launchers.isEmpty()
@@ -77,32 +78,25 @@ public final class SlurmTasks implements DiagnosticRule {
     }
 
     private static Optional<Finding> apart(Evidence evidence, String type, Program task) {
-        LoadedObject mpi = evidence.mpiIn(task).orElse(null);
-        Starters.Ranks ranks = mpi == null
-                ? null
-                : LauncherKind.ranksOf(evidence.projectOf(mpi.file()).title()).orElse(null);
-        if (mpi == null
-                || ranks == null
-                || Glob.matchesAny(ranks.types(), type)
-                || Stream.concat(
-                                task.objects().stream().map(object -> Soname.stem(object.name())),
-                                task.plugins().stream()
-                                        .map(plugin -> plugin.component().label()))
-                        .anyMatch(ranks.unless()::contains)) {
+        Optional<RootFile> mpi = evidence.mpiIn(task).map(LoadedObject::file);
+        Starters.Ranks ranks = mpi.flatMap(
+                        file -> LauncherKind.ranksOf(evidence.projectOf(file).title()))
+                .orElse(null);
+        Stream<String> parts = Stream.concat(
+                task.objects().stream().map(object -> Soname.stem(object.name())),
+                task.plugins().stream().map(plugin -> plugin.component().label()));
+        if (ranks == null || Glob.matchesAny(ranks.types(), type) || parts.anyMatch(ranks.unless()::contains)) {
             return Optional.empty();
         }
-        String name = PosixPath.name(task.image().startedAs());
-        return Optional.of(Finding.of(
-                        Kind.MIXED_FAMILY,
-                        Severity.WARNING,
-                        "srun",
-                        "srun's MPI type is " + type + ", but " + name + " uses "
-                                + evidence.projectOf(mpi.file()).label() + ", which needs "
-                                + ranks.types().get(0))
-                .file(mpi.path())
+        String needed = ranks.types().get(0);
+        String message = "srun's MPI type is " + type + ", but "
+                + PosixPath.name(task.image().startedAs()) + " uses "
+                + evidence.projectOf(mpi.orElseThrow()).label() + ", which needs " + needed;
+        return Optional.of(Finding.of(Kind.MIXED_FAMILY, Severity.WARNING, "srun", message)
+                .file(mpi.orElseThrow().path())
                 .program(task.path())
                 .detail("The ranks cannot reach each other: each runs alone as rank 0 of 1, or aborts in MPI_Init.")
-                .fix(Fix.advice("Start it with srun --mpi=" + ranks.types().get(0)))
+                .fix(Fix.advice("Start it with srun --mpi=" + needed))
                 .build());
     }
 

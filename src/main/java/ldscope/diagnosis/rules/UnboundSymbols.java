@@ -1,11 +1,9 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
@@ -17,6 +15,7 @@ import ldscope.diagnosis.evidence.Breakages;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.Impact;
 import ldscope.diagnosis.evidence.SymbolRemedies;
 import ldscope.diagnosis.evidence.Symptoms;
@@ -32,18 +31,15 @@ import ldscope.sysroot.RootFile;
 public final class UnboundSymbols implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<RootFile, List<Breakage>> byCulprit = evidence.breakages().stream()
-                .collect(Collectors.groupingBy(
-                        breakage -> breakage.culprit().file(), LinkedHashMap::new, Collectors.toList()));
-        Map<RootFile, List<Breakage>> byCause = evidence.breakages().stream()
-                .collect(Collectors.groupingBy(
-                        breakage -> wrongBuild(evidence, breakage, byCulprit)
-                                .orElse(breakage.culprit().file()),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+        List<Breakage> breakages = evidence.breakages();
+        Map<RootFile, List<Breakage>> byCulprit =
+                Groups.by(breakages, one -> one.culprit().file());
+        Map<RootFile, List<Breakage>> byCause = Groups.by(
+                breakages,
+                one -> wrongBuild(evidence, one, byCulprit).orElse(one.culprit().file()));
         List<Claim> claims = new ArrayList<>();
-        byCause.forEach((cause, all) -> claims.add(Claim.of(
-                Cause.UNBOUND_SYMBOL, all, Symptoms::of, left -> Optional.of(finding(evidence, cause, left)))));
+        byCause.forEach((cause, all) ->
+                claims.add(Claim.of(Cause.UNBOUND_SYMBOL, all, Symptoms::of, left -> finding(evidence, cause, left))));
         return claims;
     }
 
@@ -57,7 +53,7 @@ public final class UnboundSymbols implements DiagnosticRule {
         if (breakage.blamed().isPresent() || !impact.hitsAProcess()) {
             return Optional.empty();
         }
-        Owners owners = evidence.facts.owners();
+        Owners owners = evidence.owners;
         return breakage.asker().requests().stream()
                 .filter(request -> !evidence.catalogue.isRuntime(request.name()))
                 .flatMap(request -> request.provider().map(LoadedObject::file).stream())
@@ -89,16 +85,12 @@ public final class UnboundSymbols implements DiagnosticRule {
                 .toList();
         Finding.Builder finding = finding(evidence, new Breakages(evidence, own.isEmpty() ? further : own));
         if (!own.isEmpty() && !further.isEmpty()) {
-            finding.detail(Words.subjects(
-                            further.stream()
-                                    .map(breakage -> breakage.asker().name())
-                                    .toList(),
-                            "need")
+            finding.detail(Words.subjects(further, breakage -> breakage.asker().name(), "need")
                     + " " + Words.list(new Breakages(evidence, further).what())
                     + " too, which nothing loaded defines. Another build of "
                     + own.get(0).culprit().name() + " may bring their library.");
             further.forEach(breakage -> finding.file(breakage.asker().path())
-                    .program(breakage.opening().program().path()));
+                    .program(breakage.program().path()));
         }
         return finding.build();
     }
@@ -135,12 +127,10 @@ public final class UnboundSymbols implements DiagnosticRule {
             }
             SymbolRemedies.offer(evidence, finding, breakages);
         } else {
+            boolean isImported =
+                    example.program().imports().of(example.opening().load()).isPresent();
             finding.detail(
-                    example.opening()
-                                    .program()
-                                    .imports()
-                                    .of(example.opening().load())
-                                    .isPresent()
+                    isImported
                             ? "Its package does without it, unless something has loaded those symbols first."
                             : "Nothing examined opens it, and the program that does may supply what it lacks.");
         }

@@ -19,6 +19,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.graph.Edge;
 import ldscope.graph.Use;
 import ldscope.loader.Step;
@@ -31,48 +32,44 @@ import ldscope.sysroot.PosixPath;
 public final class Unknowns implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Use>> byPlace = new LinkedHashMap<>();
-        for (Edge edge : evidence.edges()) {
+        List<Use> doubtful = new ArrayList<>();
+        for (Edge edge : evidence.graph.edges()) {
             for (Use use : edge.uses()) {
                 if (use.request().doubt().isPresent()) {
-                    byPlace.computeIfAbsent(place(use.request().doubt().get()), place -> new ArrayList<>())
-                            .add(use);
+                    doubtful.add(use);
                 }
             }
         }
-        List<Finding> findings = new ArrayList<>();
+        Map<String, List<Use>> byPlace =
+                Groups.by(doubtful, use -> place(use.request().doubt().orElseThrow()));
         List<Claim> claims = new ArrayList<>();
-        byPlace.forEach((place, uses) -> {
-            Use example = evidence.example(uses);
-            Step step = example.request().doubt().orElseThrow();
-            String names =
-                    Words.list(uses.stream().map(use -> use.request().name()).toList());
-            Finding.Builder finding = Finding.of(
-                    Kind.UNKNOWN,
-                    evidence.impact(example.opening()).severity.atMost(Severity.WARNING),
-                    place,
-                    "No verdict on " + names + ": " + place + " cannot be seen");
-            findings.add(evidence.blame(finding.detail(step.source() + " leads to " + step.reason() + "."), uses)
-                    .build());
-        });
         List<Lookup.Unknown> unseen = evidence.facts.inventory().unseen().stream()
                 .filter(unknown -> !byPlace.containsKey(unknown.path()))
                 .toList();
-        if (!unseen.isEmpty()) {
-            claims.add(Claim.about(Cause.UNSEEN_PATH, unseen, Unknowns::unexamined));
-        }
-        findings.addAll(unread(evidence, byPlace.keySet()));
+        claims.add(Claim.about(Cause.UNSEEN_PATH, unseen, Unknowns::unexamined));
+        byPlace.forEach((place, uses) -> claims.add(Claim.alone(Cause.UNSEEN_PATH, unsearched(evidence, place, uses))));
+        unread(evidence, byPlace.keySet()).forEach(finding -> claims.add(Claim.alone(Cause.UNSEEN_PATH, finding)));
         if (metNothing(evidence.facts)) {
-            claims.add(Claim.alone(
-                    Cause.NOTHING_EXAMINED,
-                    Finding.of(Kind.UNKNOWN, Severity.WARNING, "scan", "Nothing was examined")
-                            .detail(
-                                    "A scan meets the ELF programs and libraries below a folder. It follows no link to a folder, and reads no script.")
-                            .fix(Fix.advice("Name the folders that the links lead to, or a program or a script"))
-                            .build()));
+            Finding nothing = Finding.of(Kind.UNKNOWN, Severity.WARNING, "scan", "Nothing was examined")
+                    .detail(
+                            "A scan meets the ELF programs and libraries below a folder. It follows no link to a folder, and reads no script.")
+                    .fix(Fix.advice("Name the folders that the links lead to, or a program or a script"))
+                    .build();
+            claims.add(Claim.alone(Cause.NOTHING_EXAMINED, nothing));
         }
-        findings.forEach(finding -> claims.add(Claim.alone(Cause.UNSEEN_PATH, finding)));
         return claims;
+    }
+
+    private static Finding unsearched(Evidence evidence, String place, List<Use> uses) {
+        Use example = evidence.example(uses);
+        Step step = example.request().doubt().orElseThrow();
+        Finding.Builder finding = Finding.of(
+                Kind.UNKNOWN,
+                evidence.impact(example.opening()).severityOf(true),
+                place,
+                "No verdict on " + Words.list(uses, use -> use.request().name()) + ": " + place + " cannot be seen");
+        return evidence.blame(finding.detail(step.source() + " leads to " + step.reason() + "."), uses)
+                .build();
     }
 
     private static Finding unexamined(List<Lookup.Unknown> unseen) {
@@ -89,7 +86,7 @@ public final class Unknowns implements DiagnosticRule {
     /** The settings and plugin folders that a loader or a host would read. */
     private static List<Finding> unread(Evidence evidence, Set<String> told) {
         Map<String, Map<Program, Unseen>> byPlace = new LinkedHashMap<>();
-        for (Program program : evidence.facts.graph().programs()) {
+        for (Program program : evidence.graph.programs()) {
             for (Unseen unseen : program.unseen()) {
                 if (!told.contains(unseen.place().path())) {
                     byPlace.computeIfAbsent(unseen.place().path(), place -> new LinkedHashMap<>())

@@ -36,7 +36,7 @@ public final class UnmetVariables implements DiagnosticRule {
         List<Claim> claims = new ArrayList<>();
         for (Known.Variable variable : evidence.catalogue.all(Known.Variable.class)) {
             List<Use> readers = new ArrayList<>();
-            for (Opening opening : evidence.facts.graph().openings()) {
+            for (Opening opening : evidence.graph.openings()) {
                 if (isSet(variable, opening.program())
                         && !opening.program().isStray()
                         && opening.isEssential()
@@ -47,9 +47,7 @@ public final class UnmetVariables implements DiagnosticRule {
                             .forEach(request -> readers.add(new Use(opening, request)));
                 }
             }
-            if (!readers.isEmpty()) {
-                claims.add(Claim.about(Cause.UNMET_VARIABLE, readers, left -> finding(evidence, variable, left)));
-            }
+            claims.add(Claim.about(Cause.UNMET_VARIABLE, readers, left -> finding(evidence, variable, left)));
         }
         return claims;
     }
@@ -72,7 +70,7 @@ public final class UnmetVariables implements DiagnosticRule {
 
     private static Finding finding(Evidence evidence, Known.Variable variable, List<Use> readers) {
         Use example = evidence.example(readers);
-        LoadedObject reader = example.request().provider().orElseThrow();
+        LoadedObject reader = example.provider();
         Conditions conditions = example.program().image().conditions();
         String wanted = String.join(" or ", variable.libraries());
         // A library that is examined on its own may be loaded by a program that has it.
@@ -110,7 +108,7 @@ public final class UnmetVariables implements DiagnosticRule {
         Map<String, String> byStem = new TreeMap<>();
         Stream.concat(Stream.of(PosixPath.parent(reader.path())), variable.places().stream())
                 .flatMap(place -> variable.libraries().stream().map(stem -> PosixPath.join(place, stem + ".so*")))
-                .flatMap(pattern -> evidence.facts.sysroot().glob(pattern, Sysroot.PASSING_OVER).stream())
+                .flatMap(pattern -> evidence.sysroot.glob(pattern, Sysroot.PASSING_OVER).stream())
                 .forEach(path -> byStem.putIfAbsent(Soname.stem(path), path));
         return List.copyOf(byStem.values());
     }

@@ -1,9 +1,6 @@
 package ldscope.diagnosis.rules;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Fix;
@@ -13,6 +10,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.diagnosis.evidence.SymbolUse;
 import ldscope.graph.Edge;
 
@@ -20,17 +18,12 @@ import ldscope.graph.Edge;
 public final class UnusedDependencies implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
-        Map<String, List<Edge>> byName = new LinkedHashMap<>();
-        for (Edge edge : evidence.edges()) {
-            if (edge.kind() == Edge.Kind.NEEDED
-                    && !evidence.catalogue.isRuntime(edge.name())
-                    && edge.uses().stream()
-                            .allMatch(use -> evidence.symbols.isUnused(use.request())
-                                    || SymbolUse.bindsWithout(use.request()))) {
-                byName.computeIfAbsent(edge.name(), name -> new ArrayList<>()).add(edge);
-            }
-        }
-        return byName.values().stream()
+        List<Edge> unused = evidence.edges(edge -> edge.kind() == Edge.Kind.NEEDED
+                && !evidence.catalogue.isRuntime(edge.name())
+                && edge.uses().stream()
+                        .allMatch(use ->
+                                evidence.symbols.isUnused(use.request()) || SymbolUse.bindsWithout(use.request())));
+        return Groups.by(unused, Edge::name).values().stream()
                 .map(edges -> Claim.about(Cause.OVERLINKED, edges, left -> finding(evidence, left)))
                 .toList();
     }
@@ -45,10 +38,7 @@ public final class UnusedDependencies implements DiagnosticRule {
                 Words.subjects(askers, "need") + " " + name + " without using any symbol of it");
         edges.forEach(edge -> finding.file(edge.from().id()));
         finding.fix(Fix.advice("Link with -Wl,--as-needed, unless it is there for its constructors or for dlsym"));
-        return evidence.blame(
-                        finding,
-                        edges.stream().flatMap(edge -> edge.uses().stream()).toList())
-                .build();
+        return evidence.blame(finding, Edge.usesOf(edges)).build();
     }
 
     @Override

@@ -38,7 +38,7 @@ public final class WastedLookups implements DiagnosticRule {
     public List<Claim> claims(Evidence evidence) {
         return evidence.facts.programs().stream()
                 .filter(program -> program.named() && program.image().isExecutable())
-                .flatMap(program -> waste(program, evidence.facts.sysroot()).stream())
+                .flatMap(program -> waste(program, evidence.sysroot).stream())
                 .max(Comparator.comparingInt(Waste::lookups))
                 .map(waste -> List.of(Claim.alone(Cause.WASTED_LOOKUPS, finding(waste))))
                 .orElse(List.of());

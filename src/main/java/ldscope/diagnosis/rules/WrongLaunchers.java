@@ -1,6 +1,7 @@
 package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,51 +39,53 @@ public final class WrongLaunchers implements DiagnosticRule {
     @Override
     public List<Claim> claims(Evidence evidence) {
         List<Program> launched = evidence.launched();
-        List<Launcher> launchers = launched.stream()
-                .flatMap(program -> LauncherKind.of(program.image().program().file(), evidence.facts.sysroot())
-                        .filter(kind -> !kind.mpi().isEmpty())
-                        .map(kind -> new Launcher(program, kind))
-                        .stream())
-                .toList();
-        Map<String, Finding> mismatches = new LinkedHashMap<>();
-        for (Program program : launchers.isEmpty() ? List.<Program>of() : launched) {
-            evidence.mpiIn(program)
-                    .filter(library -> launchers.stream()
-                                    .noneMatch(launcher -> launcher.program().equals(program))
-                            && !isServed(evidence, launchers, library))
-                    .ifPresent(library -> mismatches.putIfAbsent(
-                            program.path(), mismatch(evidence, launchers.get(0), program, library)));
+        List<Launcher> launchers = new ArrayList<>();
+        for (Program program : launched) {
+            LauncherKind.of(program.image().program().file(), evidence.sysroot)
+                    .filter(kind -> !kind.mpi().isEmpty())
+                    .ifPresent(kind -> launchers.add(new Launcher(program, kind)));
         }
-        List<Finding> findings = new ArrayList<>(mismatches.values());
-        // The right launcher knows the options that this one does not.
-        for (Job job : mismatches.isEmpty() ? evidence.facts.jobs() : List.<Job>of()) {
-            for (Job.Fault fault : job.faults()) {
-                if (fault.what() instanceof Launch.ForeignOption foreign) {
-                    String launcher = fault.environment()
-                            .root()
-                            .file(foreign.launcher())
-                            .orElseThrow()
-                            .path();
-                    findings.add(Finding.of(
-                                    Kind.MIXED_FAMILY,
-                                    Severity.ERROR,
-                                    foreign.option(),
-                                    foreign.option() + " is an option of " + foreign.ofMpi() + "'s launcher, which "
-                                            + foreign.launcher() + " is not")
-                            .cause(Cause.FOREIGN_OPTION)
-                            .fix(
-                                    Fix.advice(
-                                            "Write it as this launcher does: Open MPI's takes -x NAME=VALUE, MPICH's -genv NAME VALUE"))
-                            .file(launcher)
-                            .program(launcher)
-                            .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
-                            .build());
-                }
+        Map<String, Finding> mismatches = new LinkedHashMap<>();
+        for (Program program : launched) {
+            if (!launchers.isEmpty()
+                    && launchers.stream().map(Launcher::program).noneMatch(program::equals)) {
+                evidence.mpiIn(program)
+                        .filter(library -> !isServed(evidence, launchers, library))
+                        .ifPresent(library -> mismatches.putIfAbsent(
+                                program.path(), mismatch(evidence, launchers.get(0), program, library)));
             }
         }
+        // The right launcher would know the options that the wrong one does not.
+        Collection<Finding> findings = mismatches.isEmpty() ? foreignOptions(evidence) : mismatches.values();
         return findings.stream()
                 .map(finding -> Claim.alone(Cause.WRONG_LAUNCHER, finding))
                 .toList();
+    }
+
+    private static List<Finding> foreignOptions(Evidence evidence) {
+        List<Finding> findings = new ArrayList<>();
+        for (Job job : evidence.facts.jobs()) {
+            for (Job.Fault fault : job.faults()) {
+                if (fault.what() instanceof Launch.ForeignOption foreign) {
+                    findings.add(foreignOption(foreign, fault));
+                }
+            }
+        }
+        return findings;
+    }
+
+    private static Finding foreignOption(Launch.ForeignOption foreign, Job.Fault fault) {
+        RootFile launcher = fault.environment().root().file(foreign.launcher()).orElseThrow();
+        String message = foreign.option() + " is an option of " + foreign.ofMpi() + "'s launcher, which "
+                + foreign.launcher() + " is not";
+        return Finding.of(Kind.MIXED_FAMILY, Severity.ERROR, foreign.option(), message)
+                .cause(Cause.FOREIGN_OPTION)
+                .fix(Fix.advice(
+                        "Write it as this launcher does: Open MPI's takes -x NAME=VALUE, MPICH's -genv NAME VALUE"))
+                .file(launcher.path())
+                .program(launcher.path())
+                .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
+                .build();
     }
 
     /** The first launcher of its MPI decides: those after it are its helpers. */
@@ -138,7 +141,7 @@ public final class WrongLaunchers implements DiagnosticRule {
                                 ? "The ranks start only if their PMIx gets on with the launcher's."
                                 : "The ranks cannot reach each other: each runs alone as rank 0 of 1, or aborts in MPI_Init.");
         library.firstRequest().map(evidence::chain).ifPresent(finding::chain);
-        List<String> own = LauncherKind.in(evidence.installOf(library.file()), mpi, evidence.facts.sysroot());
+        List<String> own = LauncherKind.in(evidence.installOf(library.file()), mpi, evidence.sysroot);
         if (own.isEmpty()) {
             return finding.fix(Fix.advice("Start it with the launcher of the " + mpi + " that it uses"))
                     .build();

@@ -1,4 +1,4 @@
-package ldscope.diagnosis.evidence;
+package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +8,9 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Claim;
+import ldscope.diagnosis.evidence.DiagnosticRule;
+import ldscope.diagnosis.evidence.Evidence;
 import ldscope.loader.Status;
 import ldscope.plugin.Observation;
 import ldscope.plugin.Program;
@@ -15,10 +18,10 @@ import ldscope.sysroot.PosixPath;
 import ldscope.trace.Recording;
 
 /** What a recorded run leaves without a verdict. */
-public final class RunGaps {
-    private RunGaps() {}
-
-    public static List<Claim> claims(List<Program> programs) {
+public final class RunGaps implements DiagnosticRule {
+    @Override
+    public List<Claim> claims(Evidence evidence) {
+        List<Program> programs = evidence.facts.programs();
         Observation seen = programs.stream()
                 .flatMap(program -> program.observation().stream())
                 .findFirst()
@@ -47,10 +50,7 @@ public final class RunGaps {
                             .build()));
         }
         if (!recording.elsewhere().isEmpty()) {
-            String names = Words.list(recording.elsewhere().stream()
-                    .map(PosixPath::name)
-                    .distinct()
-                    .toList());
+            String names = Words.list(recording.elsewhere(), PosixPath::name);
             claims.add(Claim.alone(
                     Cause.NOT_FOLLOWED,
                     warning("container", "No verdict on what ran in a container: " + names)
