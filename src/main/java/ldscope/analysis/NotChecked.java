@@ -65,9 +65,10 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
                 && analysis.scenario().hwcaps().isEmpty()
                 && !files(
                                 predicted,
-                                object -> !analysis.source()
+                                object -> analysis.source()
                                         .sysroot()
-                                        .lacks(PosixPath.parent(object.path()) + "/glibc-hwcaps"))
+                                        .folder(PosixPath.parent(object.path()) + "/glibc-hwcaps")
+                                        .isPresent())
                         .isEmpty()) {
             limits.add("glibc-hwcaps (no CPU given)");
         }

@@ -102,10 +102,8 @@ public interface Language {
         return Optional.empty();
     }
 
-    /** Whether a command is its interpreter, reading its program from standard input. Then {@code -c} takes that program too. */
-    default boolean readsInput(List<String> command) {
-        return false;
-    }
+    /** If a command is its interpreter, reading its program from standard input: the option that takes that program instead. */
+    Optional<String> codeOption(List<String> command);
 
     /** The path that the file of one of its own modules would have, for asking whether a package has lost it. */
     default Optional<String> ownFile(String module, Interpreter interpreter, Sysroot sysroot) {

@@ -1,7 +1,9 @@
 package ldscope.shell;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Conditions and loops. Where a test cannot be decided, both ways are followed, and what they leave different is unknown. */
 final class Branches {
@@ -14,6 +16,8 @@ final class Branches {
     private final List<ShellState> left = new ArrayList<>();
 
     private int tests;
+    private int loops;
+    private int calls;
 
     Branches(Shell shell) {
         this.shell = shell;
@@ -37,11 +41,19 @@ final class Branches {
             return status;
         } else if (status == ExitStatus.UNKNOWN) {
             return choose(status, second, Command.NOTHING, shell.transcript.line());
-        } else if (status == ExitStatus.PRESUMED && !and) {
+        } else if (status != ExitStatus.PRESUMED) {
+            return second.run(shell);
+        } else if (!and) {
             shell.transcript.perhaps(() -> shell.subshell(second));
             return status;
         }
-        return second.run(shell);
+        // The program is taken to succeed. But what runs only if it fails is examined too.
+        ShellState failed = shell.state.copy();
+        ExitStatus then = second.run(shell);
+        if (shell.state.flow != ShellState.Flow.ON) {
+            join(failed);
+        }
+        return then == ExitStatus.TRUE ? ExitStatus.PRESUMED : then;
     }
 
     ExitStatus choose(ExitStatus test, Command then, Command otherwise, int line) {
@@ -64,7 +76,7 @@ final class Branches {
         ShellState other = shell.state;
         if (one.flow == ShellState.Flow.LOST || other.flow == ShellState.Flow.EXIT) {
             shell.state = one;
-        } else if (one.flow == other.flow) {
+        } else if (one.flow == other.flow && one.further.equals(other.further)) {
             other.merge(one, shell.transcript.unknown("the outcome of its test"));
         } else if (one.flow != ShellState.Flow.EXIT && other.flow != ShellState.Flow.LOST) {
             shell.state = one.flow == ShellState.Flow.ON ? one : other;
@@ -72,17 +84,51 @@ final class Branches {
         }
     }
 
+    /** Runs a function, or a file that is sourced. */
+    ExitStatus returnable(Command command) {
+        calls++;
+        ExitStatus status = catching(ShellState.Flow.RETURN, command);
+        calls--;
+        return status;
+    }
+
+    boolean canReturn() {
+        return calls > 0;
+    }
+
+    /** For {@code break} and {@code continue}, which do nothing outside a loop. */
+    ExitStatus leaveLoops(ShellState.Flow last, String count) {
+        if (Unknown.isIn(count)) {
+            return shell.faults.loseTo(count, "which loop it leaves");
+        }
+        int levels = Math.min(count.matches("[1-9]\\d{0,8}") ? Integer.parseInt(count) : 1, loops);
+        if (levels > 0) {
+            shell.state.further = Stream.concat(
+                            Collections.nCopies(levels - 1, ShellState.Flow.BREAK).stream(), Stream.of(last))
+                    .toList();
+            shell.state.resume();
+        }
+        return ExitStatus.TRUE;
+    }
+
+    private ExitStatus looping(Command rounds) {
+        loops++;
+        ExitStatus status = catching(ShellState.Flow.BREAK, rounds);
+        loops--;
+        return status;
+    }
+
     /** Runs a command that {@code break}, {@code continue} or {@code return} ends. */
-    ExitStatus catching(ShellState.Flow flow, Command command) {
+    private ExitStatus catching(ShellState.Flow flow, Command command) {
         int outer = left.size();
         ExitStatus status = command.run(shell);
         if (shell.state.flow == flow) {
-            shell.state.flow = ShellState.Flow.ON;
+            shell.state.resume();
         }
         for (int index = left.size() - 1; index >= outer; index--) {
             if (left.get(index).flow == flow) {
                 ShellState early = left.remove(index);
-                early.flow = ShellState.Flow.ON;
+                early.resume();
                 join(early);
                 status = ExitStatus.UNKNOWN;
             }
@@ -91,7 +137,7 @@ final class Branches {
     }
 
     ExitStatus loop(Command test, Command body, int line) {
-        return catching(ShellState.Flow.BREAK, unused -> {
+        return looping(unused -> {
             for (int round = 0; shell.state.flow == ShellState.Flow.ON; round++) {
                 ExitStatus holds = tested(test);
                 if (holds == ExitStatus.FALSE) {
@@ -106,7 +152,7 @@ final class Branches {
     }
 
     ExitStatus forEach(String name, List<String> items, Command body, int line) {
-        return catching(ShellState.Flow.BREAK, unused -> {
+        return looping(unused -> {
             for (int round = 0; round < items.size() && shell.state.flow == ShellState.Flow.ON; round++) {
                 String item = round < MOST_ROUNDS
                         ? items.get(round)
@@ -136,7 +182,7 @@ final class Branches {
     ExitStatus match(String subject, List<Command.Arm> arms, int line) {
         for (int index = 0; index < arms.size(); index++) {
             ExitStatus matches = arms.get(index).patterns().stream()
-                    .map(pattern -> Conditions.matches(shell.expansion.text(pattern), subject))
+                    .map(pattern -> new Conditions(shell, true).matches(shell.expansion.pattern(pattern), subject))
                     .reduce(ExitStatus.FALSE, ExitStatus::or);
             if (matches != ExitStatus.FALSE) {
                 List<Command.Arm> rest = arms.subList(index + 1, arms.size());

@@ -1,9 +1,6 @@
 package ldscope.shell;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -27,27 +24,12 @@ record Builtins(Shell shell) {
         String first = operands.isEmpty() ? "" : operands.get(0);
         return Optional.ofNullable(
                         switch (words.get(0)) {
-                            case ":",
-                                    "true",
-                                    "exec",
-                                    "ulimit",
-                                    "limit",
-                                    "unlimit",
-                                    "umask",
-                                    "shopt",
-                                    "wait",
-                                    "hash",
-                                    "rehash",
-                                    "unalias",
-                                    "complete",
-                                    "disown",
-                                    "jobs",
-                                    "kill",
-                                    "times" -> ExitStatus.TRUE;
-                            case "trap" ->
-                                each(
-                                        first.matches("-?") ? List.of() : List.of("what its trap runs"),
-                                        shell.transcript.notChecked::add);
+                            case ":", "true", "exec", "umask", "rehash", "complete", "disown", "jobs", "times" ->
+                                ExitStatus.TRUE;
+                            case "ulimit", "limit", "unlimit", "wait", "kill" -> ExitStatus.PRESUMED;
+                            case "trap" -> Trap.set(operands, shell);
+                            case "shopt" -> new ShellOptions(shell.state).shopt(arguments);
+                            case "hash" -> operands.isEmpty() ? ExitStatus.TRUE : locate(first);
                             case "enable",
                                     "compgen",
                                     "compopt",
@@ -63,7 +45,8 @@ record Builtins(Shell shell) {
                                 yield ExitStatus.UNKNOWN;
                             }
                             case "export", "declare", "typeset", "local", "readonly" ->
-                                declare(words.stream().map(Builtins::expanded).toList());
+                                shell.assignments.declare(
+                                        words.stream().map(Word::plain).toList());
                             case "false" -> ExitStatus.FALSE;
                             case "test", "[" ->
                                 new Conditions(shell, false)
@@ -76,7 +59,7 @@ record Builtins(Shell shell) {
                                         operands.isEmpty() ? shell.expansion.text(Expansion.word("~")) : first,
                                         words.get(0).equals("pushd"));
                             case "popd" -> popd();
-                            case "set" -> set(arguments);
+                            case "set" -> new ShellOptions(shell.state).set(arguments);
                             case "shift" -> shift(first.isEmpty() ? "1" : first);
                             case "unset", "unsetenv" ->
                                 each(
@@ -96,34 +79,30 @@ record Builtins(Shell shell) {
                                                 name, shell.transcript.unknown("what " + words.get(0) + " gets")));
                                 yield ExitStatus.UNKNOWN;
                             }
-                            case "let" -> shell.calculate(String.join(" ", arguments));
+                            case "let" -> shell.assignments.calculate(String.join(" ", arguments));
                             case "alias" ->
                                 each(
                                         operands.stream()
                                                 .filter(word -> word.contains("="))
                                                 .toList(),
-                                        alias -> shell.transcript.notChecked.add("aliases"));
-                            case "break" -> leave(ShellState.Flow.BREAK, "0");
-                            case "continue" -> leave(ShellState.Flow.CONTINUE, "0");
-                            case "return" -> leave(ShellState.Flow.RETURN, first);
+                                        alias -> shell.set("alias " + alias.split("=", 2)[0], alias.split("=", 2)[1]));
+                            case "unalias" -> each(operands, name -> shell.state.locals.remove("alias " + name));
+                            case "break" -> shell.branches.leaveLoops(ShellState.Flow.BREAK, first);
+                            case "continue" -> shell.branches.leaveLoops(ShellState.Flow.CONTINUE, first);
+                            case "return" ->
+                                shell.branches.canReturn() ? leave(ShellState.Flow.RETURN, first) : ExitStatus.FALSE;
                             case "exit", "logout" ->
-                                first.matches("[1-9]\\d*")
-                                        ? shell.giveUp("the script gives up here")
+                                first.matches("-?[1-9]\\d*")
+                                        ? shell.faults.giveUp("the script gives up here")
                                         : leave(ShellState.Flow.EXIT, first);
                             case "source", "." -> new Sourcing(shell).source(arguments, text);
                             case "eval" -> new Sourcing(shell).eval(String.join(" ", arguments), text);
                             case "builtin", "command" ->
                                 arguments.contains("-v") || arguments.contains("-V") || operands.isEmpty()
                                         ? locate(first)
-                                        : shell.command(operands, text, Optional.empty());
+                                        : shell.command(operands, text);
                             case "type", "which" -> locate(first);
-                            case "echo" ->
-                                shell.print(String.join(
-                                                " ",
-                                                arguments.stream()
-                                                        .dropWhile(word -> word.matches("-[neE]+"))
-                                                        .toList())
-                                        + (arguments.contains("-n") ? "" : "\n"));
+                            case "echo" -> echo(arguments);
                             case "printf" -> printf(arguments);
                             case "pwd" ->
                                 shell.print(
@@ -148,7 +127,7 @@ record Builtins(Shell shell) {
                                 .replaceFirst(operands.size() == 2 ? Pattern.quote(operands.get(1)) + "$" : "$", "");
                     case "realpath", "readlink -f", "readlink -e", "readlink -m" -> real(first);
                     case "uname", "uname -s" -> "Linux";
-                    case "whoami", "id -un" -> String.join("", shell.expansion.value("USER"));
+                    case "whoami", "id -un" -> shell.expansion.joined("USER");
                     case "seq" ->
                         String.join(" ", operands).matches("\\d{1,4}( \\d{1,4})?")
                                 ? IntStream.rangeClosed(
@@ -174,64 +153,14 @@ record Builtins(Shell shell) {
         return ExitStatus.TRUE;
     }
 
-    /** For {@code export} and its kin, whose assignments are not split into fields. */
-    ExitStatus declare(List<Word> words) {
-        String command = words.get(0).text();
-        String options = words.stream()
-                .map(Word::text)
-                .filter(word -> word.startsWith("-"))
-                .collect(Collectors.joining());
-        for (Word typed : words.subList(1, words.size())) {
-            List<Word> expanded = Shell.assigns(typed)
-                    ? List.of(typed)
-                    : shell.expansion.fields(List.of(typed)).stream()
-                            .map(Builtins::expanded)
-                            .toList();
-            for (Word word : expanded) {
-                String name = word.text().split("[\\[+=]", 2)[0];
-                if (Unknown.isIn(name)) {
-                    return shell.loseTo(name, "what is exported");
-                } else if (!name.matches("\\w+") || options.matches(".*[fFp].*")) {
-                    continue;
-                }
-                Map<String, List<String>> hidden = shell.hidden.peek();
-                if (hidden != null && command.matches("local|declare|typeset") && !options.contains("g")) {
-                    hidden.putIfAbsent(name, shell.state.get(name).orElse(List.of()));
-                }
-                boolean exports = command.equals("export") ? !options.contains("n") : options.contains("x");
-                if (exports) {
-                    shell.state.exported.add(name);
-                }
-                if (Shell.assigns(word)) {
-                    shell.assign(word);
-                } else if (exports) {
-                    shell.state
-                            .get(name)
-                            .filter(values -> !values.isEmpty())
-                            .ifPresent(values -> shell.set(name, values.get(0)));
-                }
-                if (command.equals("export") && !exports) {
-                    List<String> values = shell.state.get(name).orElse(List.of());
-                    shell.state.set(name, List.of(), shell.transcript);
-                    shell.state.locals.put(name, values);
-                }
-            }
-        }
-        return ExitStatus.TRUE;
-    }
-
-    private static Word expanded(String field) {
-        return new Word(List.of(new Word.Text(field, false)), 0, 0, "");
-    }
-
     private ExitStatus cd(String folder, boolean remembers) {
         Environment before = shell.environment();
-        String named = folder.equals("-") ? String.join("", shell.expansion.value("OLDPWD")) : folder;
+        String named = folder.equals("-") ? shell.expansion.joined("OLDPWD") : folder;
         String path = Unknown.isIn(before.absolute(named))
                 ? before.absolute(named)
                 : PosixPath.normalize(before.absolute(named));
         if (!Unknown.isIn(path) && before.root().lacks(path) && !shell.transcript.made.mayHold(path)) {
-            return shell.fail(Transcript.Reason.FOLDER, path, "there is no folder " + path);
+            return shell.faults.fail(Transcript.Reason.FOLDER, path, "there is no folder " + path);
         }
         shell.set("OLDPWD", before.cwd());
         if (remembers) {
@@ -249,26 +178,6 @@ record Builtins(Shell shell) {
         List<String> folders = shell.state.get("-folders").orElse(List.of());
         shell.state.locals.put("-folders", folders.stream().skip(1).toList());
         return folders.isEmpty() ? ExitStatus.FALSE : cd(folders.get(0), false);
-    }
-
-    private ExitStatus set(List<String> arguments) {
-        Deque<String> words = new ArrayDeque<>(arguments);
-        while (!words.isEmpty() && words.getFirst().matches("[-+][a-zA-Z]+")) {
-            String word = words.pop();
-            String name = word.endsWith("o") && !words.isEmpty() ? words.pop() : "";
-            Map.of("e", "errexit", "u", "nounset", "a", "allexport").forEach((letter, full) -> {
-                if (word.contains(letter) || name.equals(full)) {
-                    shell.state.locals.put("-" + letter, word.startsWith("-") ? List.of("on") : List.of());
-                }
-            });
-        }
-        if (!words.isEmpty()) {
-            shell.state.locals.put(
-                    "@",
-                    words.stream().skip(words.getFirst().equals("--") ? 1 : 0).toList());
-            shell.state.locals.remove("-unknown-arguments");
-        }
-        return ExitStatus.TRUE;
     }
 
     private ExitStatus shift(String count) {
@@ -302,6 +211,15 @@ record Builtins(Shell shell) {
             return ExitStatus.UNKNOWN;
         }
         return path.map(found -> shell.print(found + "\n")).orElse(ExitStatus.FALSE);
+    }
+
+    private ExitStatus echo(List<String> arguments) {
+        List<String> options =
+                arguments.stream().takeWhile(word -> word.matches("-[neE]+")).toList();
+        String letters = String.join("", options);
+        String text = String.join(" ", arguments.subList(options.size(), arguments.size()));
+        return shell.print(
+                (letters.contains("e") ? text.replace("\\n", "\n") : text) + (letters.contains("n") ? "" : "\n"));
     }
 
     private ExitStatus printf(List<String> arguments) {

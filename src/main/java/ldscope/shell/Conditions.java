@@ -1,5 +1,6 @@
 package ldscope.shell;
 
+import java.util.ArrayList;
 import java.util.List;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Glob;
@@ -13,6 +14,17 @@ import ldscope.sysroot.RootFile;
  * @param isDouble whether it is {@code [[}, where {@code =} takes a pattern
  */
 record Conditions(Shell shell, boolean isDouble) {
+    /** Between {@code [[} and {@code ]]}, where words are not split. */
+    ExitStatus testTyped(List<Word> words) {
+        List<String> expanded = new ArrayList<>();
+        for (Word word : words) {
+            boolean isPattern =
+                    !expanded.isEmpty() && expanded.get(expanded.size() - 1).matches("==?|!=");
+            expanded.add(isPattern ? shell.expansion.pattern(word) : shell.expansion.text(word));
+        }
+        return test(expanded);
+    }
+
     ExitStatus test(List<String> words) {
         for (String joint : isDouble ? List.of("||", "&&") : List.of("-o", "-a")) {
             int depth = 0;
@@ -62,7 +74,7 @@ record Conditions(Shell shell, boolean isDouble) {
         Lookup found = shell.environment().root().lookup(path);
         if (Unknown.isIn(path)
                 || found instanceof Lookup.Unknown
-                || (found instanceof Lookup.Absent && shell.transcript.made.mayHold(path))) {
+                || shell.transcript.made.mayDiffer(path, found instanceof Lookup.Absent)) {
             return ExitStatus.UNKNOWN;
         }
         return switch (operator) {
@@ -86,7 +98,7 @@ record Conditions(Shell shell, boolean isDouble) {
 
     private ExitStatus binary(String left, String operator, String right) {
         if (operator.matches("==?|!=")) {
-            ExitStatus same = matches(isDouble ? right : right.replaceAll("[*?\\[]", "[$0]"), left);
+            ExitStatus same = matches(isDouble ? right : Expansion.literal(right), left);
             return operator.equals("!=") ? same.not() : same;
         } else if (!left.matches("-?\\d{1,18}")
                 || !right.matches("-?\\d{1,18}")
@@ -97,10 +109,10 @@ record Conditions(Shell shell, boolean isDouble) {
         return ExitStatus.of(operator.matches(order < 0 ? "-ne|-l." : order > 0 ? "-ne|-g." : "-eq|-[lg]e"));
     }
 
-    static ExitStatus matches(String pattern, String subject) {
+    ExitStatus matches(String pattern, String subject) {
         String glob = Unknown.withoutUnset(pattern);
         String text = Unknown.withoutUnset(subject);
-        return Unknown.isIn(glob + text) && !glob.equals("*")
+        return (Unknown.isIn(glob + text) || shell.state.has("nocasematch")) && !glob.equals("*")
                 ? ExitStatus.UNKNOWN
                 : ExitStatus.of(Glob.matchesWithSets(glob, text));
     }

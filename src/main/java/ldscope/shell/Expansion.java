@@ -76,7 +76,10 @@ final class Expansion {
 
         void end() {
             if (begun) {
-                done.addAll(isPattern && splits ? matching(current.toString()) : List.of(current.toString()));
+                done.addAll(
+                        isPattern && splits && !shell.state.has("noglob")
+                                ? matching(current.toString())
+                                : List.of(current.toString()));
             }
             current.setLength(0);
             begun = false;
@@ -101,6 +104,20 @@ final class Expansion {
         Fields fields = new Fields(false);
         add(word.pieces(), false, fields);
         return fields.current.toString();
+    }
+
+    /** Where a word is matched against text. What stood in quotes stands for itself. */
+    String pattern(Word word) {
+        StringBuilder pattern = new StringBuilder();
+        for (Word.Piece piece : word.pieces()) {
+            String text = text(new Word(List.of(piece), 0, 0, ""));
+            pattern.append(piece.quoted() ? literal(text) : text);
+        }
+        return pattern.toString();
+    }
+
+    static String literal(String text) {
+        return text.replaceAll("[*?\\[]", "[$0]");
     }
 
     static Word word(String text) {
@@ -195,7 +212,7 @@ final class Expansion {
             fields.literal(shell.transcript.unknown(source), true);
             return;
         }
-        String name = parts.group(1).equals("!") ? String.join("", value(parts.group(2))) : parts.group(2);
+        String name = parts.group(1).equals("!") ? joined(parts.group(2)) : parts.group(2);
         String index = Objects.requireNonNullElse(parts.group(3), name.matches("[@*]") ? name : "0");
         String operator = parts.group(4);
         List<String> values = members(
@@ -214,7 +231,7 @@ final class Expansion {
             boolean isSet = (operator.startsWith(":") || Unknown.isIn(joined))
                     ? !Unknown.withoutUnset(joined).isEmpty()
                     : !values.isEmpty();
-            isSet &= !(name.matches("[1-9]\\d*") && shell.state.has("-unknown-arguments"));
+            isSet &= !(name.matches("[1-9]\\d*") && shell.state.has(ShellState.UNKNOWN_ARGUMENTS));
             if (isSet && operator.endsWith("+") && !Unknown.isSomething(joined) && Unknown.isIn(joined)) {
                 fields.literal(joined, true);
                 return;
@@ -232,8 +249,10 @@ final class Expansion {
             values = values.stream()
                     .map(value -> edited(value, operator, parts.group(5), source))
                     .toList();
-        } else if (values.isEmpty() && !index.matches("[@*]") && (operator.endsWith("?") || shell.state.has("-u"))) {
-            shell.unbound(name);
+        } else if (values.isEmpty()
+                && !index.matches("[@*]")
+                && (operator.endsWith("?") || shell.state.has("nounset"))) {
+            shell.faults.unbound(name);
         }
         fields.values(index.equals("@") ? values : List.of(String.join(" ", values)), quoted);
     }
@@ -251,7 +270,7 @@ final class Expansion {
     private String edited(String value, String operator, String operand, String source) {
         List<String> operands = Stream.of(
                         operator.startsWith("/") ? operand.split("(?<!\\\\)/", 2) : new String[] {operand})
-                .map(part -> text(word(part)))
+                .map(part -> operator.startsWith("/") ? text(word(part)) : pattern(word(part)))
                 .toList();
         String pattern = operands.get(0);
         if (Unknown.isIn(value + pattern) || (operator.startsWith("/") && pattern.matches("(?s)[#%].*|.*[*?\\[].*"))) {
@@ -273,12 +292,16 @@ final class Expansion {
         return value;
     }
 
+    String joined(String name) {
+        return String.join("", value(name));
+    }
+
     /** None if it is known to be unset. */
     List<String> value(String name) {
         ShellState state = shell.state;
         List<String> arguments = state.get("@").orElse(List.of());
         if (name.matches("[@*#]|[1-9]\\d{0,8}")) {
-            if (state.has("-unknown-arguments")) {
+            if (state.has(ShellState.UNKNOWN_ARGUMENTS)) {
                 return List.of(shell.transcript.unknown("$" + name));
             }
             return name.equals("#")
@@ -322,7 +345,9 @@ final class Expansion {
         List<Lookup.Unknown> unseen = new ArrayList<>();
         List<String> paths =
                 Unknown.isIn(absolute) ? List.of() : environment.root().glob(absolute, unseen::add);
-        if (!unseen.isEmpty() || Unknown.isIn(absolute)) {
+        boolean isUnusual = Stream.of("globstar", "dotglob", "nocaseglob").anyMatch(shell.state::has)
+                || (paths.isEmpty() && shell.state.has("nullglob"));
+        if (!unseen.isEmpty() || Unknown.isIn(absolute) || isUnusual) {
             return List.of(
                     pattern.contains("=") || pattern.startsWith("-")
                             ? pattern

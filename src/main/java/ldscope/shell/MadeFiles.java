@@ -16,6 +16,10 @@ public final class MadeFiles {
     private final Map<String, String> originals = new HashMap<>();
     private final Set<String> folders = new HashSet<>();
     private final Set<String> mentioned = new HashSet<>();
+    private final Set<String> removed = new HashSet<>();
+
+    /** Where the script's programs run, and so may leave any file. */
+    private final Set<String> workplaces = new HashSet<>();
 
     public void write(String path, Optional<String> text) {
         written.put(key(path), text);
@@ -35,6 +39,22 @@ public final class MadeFiles {
     /** A command may make any file below this folder. */
     public void fill(String folder) {
         folders.add(key(folder));
+    }
+
+    public void runIn(String folder) {
+        workplaces.add(key(folder));
+    }
+
+    /** Whether a test of this path may come out otherwise by then. */
+    boolean mayDiffer(String path, boolean isAbsent) {
+        String key = key(path);
+        return isAbsent
+                ? mayHold(path) || workplaces.stream().anyMatch(folder -> PosixPath.isWithin(key, folder))
+                : isWritten(path) || removed.stream().anyMatch(gone -> PosixPath.isWithin(key, gone));
+    }
+
+    public void remove(String path) {
+        removed.add(key(path));
     }
 
     public boolean isWritten(String path) {

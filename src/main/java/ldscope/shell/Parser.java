@@ -53,7 +53,7 @@ public final class Parser {
             }
         } catch (Refusal error) {
             int line = line();
-            commands.add(shell -> shell.on(line).lose("syntax", Objects.requireNonNull(error.getMessage()), ""));
+            commands.add(shell -> shell.on(line).faults.lose("syntax", Objects.requireNonNull(error.getMessage()), ""));
         }
         return shell -> shell.sequence(commands);
     }
@@ -121,7 +121,7 @@ public final class Parser {
         for (; next() instanceof ShellReader.Redirection redirection; at++) {
             redirections.add(redirection);
         }
-        return shell -> shell.redirected(redirections, () -> compound.get().run(shell.on(line)));
+        return shell -> new Redirections(redirections).around(shell.on(line), compound.get());
     }
 
     private Optional<Command> compound(int line) {
@@ -158,12 +158,11 @@ public final class Parser {
                 if (next() instanceof Word || next() == null) {
                     words.add(word());
                 } else if (!take("\n")) {
-                    words.add(new Word(List.of(new Word.Text(peek(), false)), 0, 0, ""));
+                    words.add(Word.plain(peek()));
                     at++;
                 }
             }
-            return Optional.of(shell -> new Conditions(shell, true)
-                    .test(words.stream().map(shell.expansion::text).toList()));
+            return Optional.of(shell -> new Conditions(shell, true).testTyped(words));
         }
         return Optional.empty();
     }
@@ -198,7 +197,7 @@ public final class Parser {
         expect("do");
         Command body = until("done");
         if (name.text().startsWith("((")) {
-            return shell -> shell.branches.loop(counting -> counting.calculate(name.text()), body, line);
+            return shell -> shell.branches.loop(counting -> counting.assignments.calculate(name.text()), body, line);
         }
         return shell -> shell.branches.forEach(name.text(), shell.expansion.fields(items), body, line);
     }

@@ -3,6 +3,8 @@ package ldscope.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Keeps text from a sysroot text when it is pasted into a shell. */
 public final class Quoting {
@@ -28,6 +30,10 @@ public final class Quoting {
             }
         });
         return quoted.append('\'').toString();
+    }
+
+    static String line(List<String> words) {
+        return words.stream().map(Quoting::quote).collect(Collectors.joining(" "));
     }
 
     /** Control characters, and those that reorder or break a line unseen. */

@@ -7,13 +7,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.sysroot.RootFile;
@@ -24,12 +20,9 @@ public final class Shell {
     /** No script that people write is larger; an installer with an archive in it is. */
     private static final int LARGEST = 1 << 20;
 
-    private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)(\\[.*?])?(\\+?)=(.*)", Pattern.DOTALL);
-
     /** Is given each command that is not the shell's own. */
     public interface Programs {
-        /** The {@code input} is the text that it reads, if the script holds that. */
-        ExitStatus start(List<String> words, Environment environment, Optional<String> input);
+        ExitStatus start(List<String> words, Environment environment, Input input);
     }
 
     /** What a file that was sourced leaves. */
@@ -40,17 +33,19 @@ public final class Shell {
     final Expansion expansion = new Expansion(this);
     final Branches branches = new Branches(this);
     final Builtins builtins = new Builtins(this);
+    final Assignments assignments = new Assignments(this);
+    final Faults faults;
     ShellState state;
 
     /** For each function that is running, the values that its {@code local} hides. */
     final Deque<Map<String, List<String>>> hidden = new ArrayDeque<>();
 
-    /** The last failure that the script looked at itself. It counts only if the script then gives up. */
-    Optional<Transcript.Failure> handled = Optional.empty();
-
     private final Programs programs;
-    private final boolean isOutermost;
-    private StringBuilder printed = new StringBuilder();
+
+    /** What the commands so far have printed. */
+    StringBuilder printed = new StringBuilder();
+
+    Input input = Input.NONE;
     private int subshells;
 
     public Shell(Environment environment, Transcript transcript, ShellContext context, Programs programs) {
@@ -58,9 +53,10 @@ public final class Shell {
         this.transcript = transcript;
         this.context = context;
         this.programs = programs;
-        this.isOutermost = transcript.lines().isEmpty();
+        this.faults = new Faults(this, transcript);
         Map.of("OSTYPE", "linux-gnu", "BASH_VERSION", "5", "-", "hB", "0", "bash", "IFS", " \t\n")
                 .forEach(this::set);
+        state.functions.putAll(transcript.exportedFunctions);
     }
 
     /** As after {@code source PATH}. The programs that it starts are passed over. */
@@ -77,7 +73,7 @@ public final class Shell {
 
     /** The environment and the command that {@code conda run} or the like leads to; empty for any other command. */
     public Optional<Containers.Entered> enter(List<String> words) {
-        return new Activations(this).enter(words);
+        return new EnvironmentRunners(this).enter(words);
     }
 
     private static Shell alone(Environment environment) {
@@ -98,33 +94,57 @@ public final class Shell {
 
     /** As {@code set} takes them. */
     public Shell withOptions(List<String> options) {
-        builtins.run(Stream.concat(Stream.of("set"), options.stream()).toList(), "");
+        new ShellOptions(state).set(options);
+        return this;
+    }
+
+    /** As a shell of this name starts: bash reads {@code BASH_ENV}, and the others expand aliases. */
+    public Shell as(String name, Input given) {
+        input = given;
+        state.turn("expand_aliases", !name.equals("bash"));
+        String first = environment().variable("BASH_ENV");
+        if (name.equals("bash")
+                && !first.isEmpty()
+                && !environment().root().lacks(environment().absolute(first))) {
+            builtins.run(List.of("source", environment().absolute(first)), "");
+        }
         return this;
     }
 
     /** For a script that is examined with no word of how it is called. */
     public Shell withUnknownArguments() {
-        set("-unknown-arguments", "on");
+        state.turn(ShellState.UNKNOWN_ARGUMENTS, true);
         return this;
     }
 
-    /** Code that stands in no file. */
+    /** Follows code that stands in no file, to the shell's end. */
     public ExitStatus run(String code) {
+        return whole(shell -> evaluate(code));
+    }
+
+    ExitStatus evaluate(String code) {
         return transcript.within("", () -> Parser.parse(code).run(this));
+    }
+
+    private ExitStatus whole(Command command) {
+        ExitStatus status = command.run(this);
+        Trap.followAll(this);
+        return status;
     }
 
     public ExitStatus runFile(String path) {
         Optional<String> text = text(path, environment().root());
         text.ifPresent(content -> transcript.list(path, content));
-        return text.isEmpty() ? lose(path, path + " cannot be read whole", "") : read(path, text.get());
+        return text.isEmpty()
+                ? faults.lose(path, path + " cannot be read whole", "")
+                : whole(shell -> read(path, text.get()));
     }
 
     ExitStatus read(String path, String text) {
         transcript.files.add(path);
         List<String> outer = state.get("BASH_SOURCE").orElse(List.of());
         set("BASH_SOURCE", path);
-        ExitStatus status =
-                transcript.within(path, () -> branches.catching(ShellState.Flow.RETURN, Parser.parse(text)));
+        ExitStatus status = transcript.within(path, () -> Parser.parse(text).run(this));
         state.locals.put("BASH_SOURCE", outer);
         return status;
     }
@@ -181,8 +201,9 @@ public final class Shell {
     ExitStatus subshell(Command command) {
         ShellState outer = state;
         state = outer.copy();
+        state.traps.clear();
         subshells++;
-        ExitStatus status = command.run(this);
+        ExitStatus status = whole(command);
         subshells--;
         state = outer;
         return status;
@@ -190,11 +211,15 @@ public final class Shell {
 
     ExitStatus pipeline(List<Command> stages) {
         int before = printed.length();
+        Input outer = input;
         ExitStatus status = ExitStatus.TRUE;
         for (Command stage : stages) {
             printed.setLength(before);
-            status = subshell(stage);
+            ExitStatus own = subshell(stage);
+            status = own == ExitStatus.TRUE && state.has("pipefail") ? status : own;
+            input = new Input.Text(known(printed.substring(before), "its input"));
         }
+        input = outer;
         return status;
     }
 
@@ -202,14 +227,21 @@ public final class Shell {
     String output(String code, String source) {
         StringBuilder outer = printed;
         printed = new StringBuilder();
-        state.last = subshell(shell -> branches.tested(unused -> run(code)));
+        state.last = subshell(shell -> branches.tested(same -> evaluate(code)));
         String text = printed.toString().replaceFirst("\n+\\z", "");
         printed = outer;
+        return state.last == ExitStatus.UNKNOWN ? transcript.unknown(source) : known(text, source);
+    }
+
+    /** What was printed, unless a program printed some of it. */
+    private String known(String text, String source) {
         boolean ranProgram =
                 Unknown.in(text).filter(unknown -> unknown.source().isEmpty()).isPresent();
-        return ranProgram || text.length() >= LARGEST || state.last == ExitStatus.UNKNOWN
-                ? transcript.unknown(source)
-                : text;
+        return ranProgram || text.length() >= LARGEST ? transcript.unknown(source) : text;
+    }
+
+    boolean isInSubshell() {
+        return subshells > 0;
     }
 
     ExitStatus define(String name, Command body) {
@@ -217,152 +249,57 @@ public final class Shell {
         return ExitStatus.TRUE;
     }
 
-    /** What it assigns becomes unknown. */
-    ExitStatus calculate(String expression) {
-        OptionalLong value = Arithmetic.of(expression, expansion);
-        if (value.isPresent()) {
-            return ExitStatus.of(value.getAsLong() != 0);
-        }
-        Pattern.compile("([a-zA-Z_]\\w*+)\\s*(?:[-+*/%]?=(?!=)|\\+\\+|--)|(?:\\+\\+|--)([a-zA-Z_]\\w*)")
-                .matcher(expression)
-                .results()
-                .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
-                .forEach(name -> set(name, transcript.unknown(expression)));
-        return ExitStatus.UNKNOWN;
-    }
-
     ExitStatus simple(Command.Simple command) {
         transcript.moveTo(command.line(), command.lastLine());
         if (transcript.isExhausted()) {
-            return lose("limit", "it takes more commands, or calls itself more deeply, than the limit", "");
+            return faults.lose("limit", Transcript.EXHAUSTED, "");
         } else if (command.text().startsWith("((")) {
-            return calculate(command.text());
+            return assignments.calculate(command.text());
         }
-        List<Word> assignments =
-                command.words().stream().takeWhile(Shell::assigns).toList();
+        List<Word> settings =
+                command.words().stream().takeWhile(Assignments::assigns).toList();
         List<Word> rest =
-                command.words().subList(assignments.size(), command.words().size());
+                command.words().subList(settings.size(), command.words().size());
+        Redirections redirections = new Redirections(command.redirections());
         if (!rest.isEmpty() && rest.get(0).text().matches("export|declare|typeset|local|readonly")) {
-            return builtins.declare(rest);
+            return redirections.around(this, shell -> assignments.declare(rest));
         }
         List<String> words = expansion.fields(rest);
-        Optional<String> input = redirect(command.redirections(), words);
-        if (words.isEmpty()) {
-            state.last = ExitStatus.TRUE;
-            assignments.forEach(this::assign);
-            return state.last;
-        }
-        Map<String, List<String>> outer = new HashMap<>();
-        for (Word assignment : assignments) {
-            String name = assignment.text().split("[\\[+=]", 2)[0];
-            outer.putIfAbsent(name, state.get(name).orElse(List.of()));
-            state.exported.add(name);
-            assign(assignment);
-        }
-        int before = printed.length();
-        ExitStatus status = state.flow == ShellState.Flow.ON
-                ? redirected(command.redirections(), () -> call(words, command.text(), input))
-                : ExitStatus.FALSE;
-        outer.forEach((name, values) -> state.set(name, values, transcript));
-        if (command.redirections().stream()
-                .anyMatch(redirection -> redirection.operator().matches("[1&]?>.?"))) {
-            printed.setLength(Math.min(before, printed.length()));
-        }
-        if (status == ExitStatus.FALSE && endsOnFailure() && state.flow == ShellState.Flow.ON) {
-            return giveUp("set -e ends the script here");
+        ExitStatus status = redirections.around(
+                this,
+                words.equals(List.of("cat")),
+                shell -> words.isEmpty()
+                        ? assignments.all(settings)
+                        : assignments.during(settings, same -> call(words, command.text())));
+        if (status == ExitStatus.FALSE
+                && !words.isEmpty()
+                && faults.endsOnFailure()
+                && state.flow == ShellState.Flow.ON) {
+            return faults.giveUp("set -e ends the script here");
         }
         return status;
     }
 
-    /** A command that is tested, with its errors thrown away, is how a script asks whether there is such a command. */
-    ExitStatus redirected(List<ShellReader.Redirection> redirections, Supplier<ExitStatus> running) {
-        String typed = redirections.stream()
-                .map(one -> " " + one.operator() + one.target().text())
-                .collect(Collectors.joining());
-        boolean outer = transcript.isProbing;
-        transcript.isProbing |= branches.isTested() && typed.matches(".*( [2&]>>?/dev/null| 1?>/dev/null 2>&1).*");
-        ExitStatus status = running.get();
-        transcript.isProbing = outer;
-        return status;
-    }
-
-    static boolean assigns(Word word) {
-        return !word.pieces().isEmpty()
-                && !word.pieces().get(0).quoted()
-                && word.pieces().get(0).source().matches("(?s)[A-Za-z_].*")
-                && ASSIGNMENT.matcher(word.text()).matches();
-    }
-
-    void assign(Word word) {
-        boolean isArray = word.pieces().get(0) instanceof Word.Code;
-        Matcher parts = ASSIGNMENT.matcher(isArray ? word.text() : expansion.text(word));
-        if (!parts.matches()) {
-            return;
+    ExitStatus call(List<String> words, String text) {
+        String key = "alias " + words.get(0);
+        List<String> alias = state.get(key).orElse(List.of());
+        if (!alias.isEmpty() && state.has("expand_aliases")) {
+            // An alias is not expanded within itself.
+            state.locals.remove(key);
+            ExitStatus status = evaluate(alias.get(0) + " " + Quoting.line(words.subList(1, words.size())));
+            state.locals.putIfAbsent(key, alias);
+            return status;
         }
-        String name = parts.group(1);
-        String value = parts.group(4);
-        List<String> old = parts.group(3).isEmpty()
-                ? List.of()
-                : expansion.value(name).stream()
-                        .map(Unknown::withoutUnset)
-                        .filter(part -> !part.isEmpty())
-                        .toList();
-        if (isArray) {
-            List<Word> members = ShellReader.tokens(value.substring(1, value.length() - 1)).stream()
-                    .filter(Word.class::isInstance)
-                    .map(Word.class::cast)
-                    .toList();
-            state.set(
-                    name,
-                    Stream.concat(old.stream(), expansion.fields(members).stream())
-                            .limit(LARGEST >> 8)
-                            .toList(),
-                    transcript);
-        } else {
-            set(name, parts.group(2) != null ? transcript.unknown("$" + name) : String.join("", old) + value);
-        }
-    }
-
-    /** Notes the files that are written, and gives the text that is read. */
-    private Optional<String> redirect(List<ShellReader.Redirection> redirections, List<String> words) {
-        Map<String, Boolean> outputs = new HashMap<>();
-        Optional<String> input = Optional.empty();
-        for (ShellReader.Redirection redirection : redirections) {
-            String target = expansion.text(redirection.target());
-            if (target.startsWith("(") && target.endsWith(")")) {
-                output(redirection.target().text(), target);
-            } else if (redirection.operator().contains("<<")) {
-                boolean isLiteral = redirection.target().pieces().stream().anyMatch(Word.Piece::quoted);
-                input = Optional.of(
-                        redirection.operator().contains("<<<")
-                                ? target
-                                : isLiteral
-                                        ? redirection.document()
-                                        : expansion.text(Expansion.word(
-                                                '"' + redirection.document().replace("\"", "\\\"") + '"')));
-            } else if (redirection.operator().contains(">")) {
-                outputs.put(
-                        environment().absolute(target), redirection.operator().matches("1?>"));
-            }
-        }
-        for (Map.Entry<String, Boolean> output : outputs.entrySet()) {
-            transcript.made.write(
-                    output.getKey(), output.getValue() && words.equals(List.of("cat")) ? input : Optional.empty());
-        }
-        return input;
-    }
-
-    ExitStatus call(List<String> words, String text, Optional<String> input) {
         ShellState.Function function = state.functions.get(words.get(0));
         if (function == null || Activations.standsFor(words.get(0))) {
-            return command(words, text, input);
+            return command(words, text);
         }
         hidden.push(new HashMap<>());
         ExitStatus status = withArguments(words.subList(1, words.size()), () -> {
-            Supplier<ExitStatus> body = () -> branches.catching(ShellState.Flow.RETURN, function.body());
+            Supplier<ExitStatus> body = () -> branches.returnable(function.body());
             // A function of the same script has lines of its own there; the frame still counts toward the limit.
             return hidden.size() > LARGEST >> 14
-                    ? lose("limit", "it calls itself more deeply than the limit", "")
+                    ? faults.lose("limit", "it calls itself more deeply than the limit", "")
                     : function.script().equals(transcript.script())
                             ? body.get()
                             : transcript.within(function.script(), body);
@@ -373,20 +310,22 @@ public final class Shell {
 
     ExitStatus withArguments(List<String> arguments, Supplier<ExitStatus> following) {
         Map<String, List<String>> outer = new HashMap<>();
-        Map.of("@", arguments, "-unknown-arguments", List.<String>of()).forEach((name, values) -> {
-            outer.put(name, state.get(name).orElse(List.of()));
-            state.locals.put(name, values);
-        });
+        Map.of("@", arguments, "-" + ShellState.UNKNOWN_ARGUMENTS, List.<String>of())
+                .forEach((name, values) -> {
+                    outer.put(name, state.get(name).orElse(List.of()));
+                    state.locals.put(name, values);
+                });
         ExitStatus status = following.get();
         state.locals.putAll(outer);
         return status;
     }
 
     /** A builtin or a program, whatever function has its name. */
-    ExitStatus command(List<String> words, String text, Optional<String> input) {
+    ExitStatus command(List<String> words, String text) {
         if (words.get(0).equals("exec") && words.size() > 1) {
             ExitStatus status = programs.start(words, environment(), input);
             state.flow = ShellState.Flow.EXIT;
+            state.traps.clear();
             return status;
         }
         return builtins.run(words, text).orElseGet(() -> {
@@ -395,75 +334,12 @@ public final class Shell {
         });
     }
 
-    /** Nothing is known of the shell from here on. */
-    ExitStatus lose(String subject, String why, String advice) {
-        if (state.flow == ShellState.Flow.ON) {
-            state.flow = ShellState.Flow.LOST;
-            transcript.gap(
-                    subject,
-                    why,
-                    advice,
-                    isOutermost && (subshells == 0 || transcript.lines().isEmpty()));
-        }
-        return ExitStatus.UNKNOWN;
-    }
-
-    /** As {@link #lose}, because of the unknown value in some text. */
-    ExitStatus loseTo(String value, String what) {
-        Unknown unknown = Unknown.in(value).orElseThrow();
-        return lose(
-                unknown.source(),
-                what + " depends on " + unknown.source() + ", which is not known",
-                unknown.source().matches("\\$[a-zA-Z_]\\w*")
-                        ? "Give its value with --env " + unknown.source().substring(1) + "=VALUE"
-                        : "");
-    }
-
-    private boolean endsOnFailure() {
-        return state.has("-e") && !branches.isTested();
-    }
-
-    /** In a branch that may never run, it is no fault, and that branch has no verdict. */
-    ExitStatus fail(Transcript.Reason reason, String subject, String message) {
-        boolean ends = reason == Transcript.Reason.VARIABLE || endsOnFailure();
-        Transcript.Failure failure =
-                new Transcript.Failure(reason, subject, message, ends, transcript.lines(), environment());
-        if (branches.isTested() && !ends) {
-            handled = Optional.of(failure);
-        } else if (!transcript.isCertain()) {
-            return lose(subject, message + ", and whether the line runs is not known", "");
-        } else if (!transcript.failures.contains(failure)) {
-            transcript.failures.add(failure);
-            transcript.mark(ScriptListing.Fate.FAILS);
-        }
-        state.flow = ends ? ShellState.Flow.EXIT : state.flow;
-        return ExitStatus.FALSE;
-    }
-
-    void unbound(String name) {
-        if (state.flow == ShellState.Flow.ON) {
-            fail(Transcript.Reason.VARIABLE, name, "$" + name + " is not set");
-        }
-    }
-
-    /** The script ends in failure. Unless a line of it has failed, that may come of a value which was only taken to be unset. */
-    ExitStatus giveUp(String how) {
-        if (transcript.isCertain() && !(subshells > 0 && branches.isTested())) {
-            handled.ifPresent(failure -> {
-                transcript.failures.add(new Transcript.Failure(
-                        failure.reason(),
-                        failure.subject(),
-                        failure.message(),
-                        true,
-                        failure.lines(),
-                        failure.environment()));
-                transcript.mark(ScriptListing.Fate.FAILS);
-            });
-            if (handled.isEmpty() && !transcript.hasFailed()) {
-                lose("exit", how, "If that comes of a variable or an argument, give it with --env or --job");
-            }
-        }
-        state.flow = ShellState.Flow.EXIT;
-        return ExitStatus.FALSE;
+    ExitStatus dropFromPath(String folder) {
+        set(
+                "PATH",
+                Stream.of(environment().variable("PATH").split(":"))
+                        .filter(entry -> !entry.equals(folder))
+                        .collect(Collectors.joining(":")));
+        return ExitStatus.TRUE;
     }
 }

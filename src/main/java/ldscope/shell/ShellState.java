@@ -2,6 +2,7 @@ package ldscope.shell;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,17 +20,25 @@ final class ShellState {
         LOST
     }
 
+    /** An option of our own: nobody has said how the script is called. */
+    static final String UNKNOWN_ARGUMENTS = "unknown-arguments";
+
     record Function(String script, Command body) {}
 
     /** What is exported, and not empty. */
     Environment environment;
 
-    /** The rest, each as an array: one with no member is unset. The arguments are {@code @}, and {@code set -e} is {@code -e}. */
+    /** The rest, each as an array: one with no member is unset. The arguments are {@code @}, and {@code set -e} is {@code -errexit}. */
     final Map<String, List<String>> locals = new HashMap<>();
 
     final Set<String> exported = new HashSet<>(Set.of("PATH"));
     final Map<String, Function> functions = new HashMap<>();
+    final Set<Trap> traps = new LinkedHashSet<>();
     Flow flow = Flow.ON;
+
+    /** What {@code break 2} or {@code continue 2} still does to the outer loops. */
+    List<Flow> further = List.of();
+
     ExitStatus last = ExitStatus.TRUE;
 
     ShellState(Environment environment) {
@@ -41,7 +50,9 @@ final class ShellState {
         copy.locals.putAll(locals);
         copy.exported.addAll(exported);
         copy.functions.putAll(functions);
+        copy.traps.addAll(traps);
         copy.flow = flow;
+        copy.further = further;
         copy.last = last;
         return copy;
     }
@@ -54,12 +65,16 @@ final class ShellState {
     }
 
     boolean has(String option) {
-        return !locals.getOrDefault(option, List.of()).isEmpty();
+        return !locals.getOrDefault("-" + option, List.of()).isEmpty();
+    }
+
+    void turn(String option, boolean on) {
+        locals.put("-" + option, on ? List.of("on") : List.of());
     }
 
     void set(String name, List<String> values, Transcript transcript) {
         locals.put(name, values);
-        if (environment.variables().containsKey(name) || (has("-a") && name.matches("\\w+"))) {
+        if (environment.variables().containsKey(name) || (has("allexport") && name.matches("\\w+"))) {
             exported.add(name);
         }
         if (exported.contains(name)) {
@@ -83,10 +98,24 @@ final class ShellState {
         locals.replaceAll((name, values) -> values.equals(other.locals.get(name)) ? values : List.of(unknown));
         exported.addAll(other.exported);
         other.functions.forEach(functions::putIfAbsent);
+        traps.addAll(other.traps);
         last = last == other.last ? last : ExitStatus.UNKNOWN;
     }
 
     private static String either(String one, String other, String unknown) {
         return one.equals(other) ? one : unknown;
+    }
+
+    /** At the end of the loop or the function that was being left. */
+    void resume() {
+        flow = further.isEmpty() ? Flow.ON : further.get(0);
+        further = further.stream().skip(1).toList();
+    }
+
+    /** It keeps its value in the shell. */
+    void unexport(String name, Transcript transcript) {
+        List<String> values = get(name).orElse(List.of());
+        set(name, List.of(), transcript);
+        locals.put(name, values);
     }
 }

@@ -25,7 +25,7 @@ record Sourcing(Shell shell) {
         return orExecuting(
                 startsJob ? "" : typed,
                 () -> arguments.isEmpty()
-                        ? shell.lose("source", "what it sources is the output of a command", ADVICE)
+                        ? shell.faults.lose("source", "what it sources is the output of a command", ADVICE)
                         : read(arguments.get(0), arguments.subList(1, arguments.size())));
     }
 
@@ -39,12 +39,12 @@ record Sourcing(Shell shell) {
         return orExecuting(
                 isSetup ? typed : "",
                 () -> isOpaque
-                        ? shell.lose(
+                        ? shell.faults.lose(
                                 "eval",
                                 "what eval gets from "
                                         + Unknown.in(code).orElseThrow().source() + " is not known",
                                 ADVICE)
-                        : shell.run(code));
+                        : shell.evaluate(code));
     }
 
     private ExitStatus read(String name, List<String> arguments) {
@@ -61,24 +61,25 @@ record Sourcing(Shell shell) {
         if (known.isPresent()) {
             return known.get();
         } else if (shell.transcript.made.text(path).isPresent()) {
-            return shell.run(shell.transcript.made.text(path).get());
+            return shell.branches.returnable(
+                    same -> shell.evaluate(shell.transcript.made.text(path).get()));
         } else if (Unknown.isIn(path)) {
-            return shell.loseTo(path, "the file that it sources");
+            return shell.faults.loseTo(path, "the file that it sources");
         } else if (shell.transcript.made.isWritten(path)
                 || (environment.root().lacks(path) && shell.transcript.made.mayHold(path))) {
-            return shell.lose(name, "an earlier line may write " + name, "");
+            return shell.faults.lose(name, "an earlier line may write " + name, "");
         } else if (environment.root().lacks(path)) {
-            return shell.fail(
+            return shell.faults.fail(
                     Transcript.Reason.FILE, path, "there is no file " + PosixPath.normalize(path) + " to source");
         }
         Optional<String> text = Shell.text(path, environment.root());
         if (text.isEmpty() || text.get().contains("\r\n")) {
-            return shell.lose(
+            return shell.faults.lose(
                     name,
                     path + (text.isEmpty() ? " cannot be read whole" : " has carriage returns at its lines' ends"),
                     "");
         }
-        Supplier<ExitStatus> reading = () -> shell.read(path, text.get());
+        Supplier<ExitStatus> reading = () -> shell.branches.returnable(same -> shell.read(path, text.get()));
         return arguments.isEmpty() ? reading.get() : shell.withArguments(arguments, reading);
     }
 
@@ -103,7 +104,7 @@ record Sourcing(Shell shell) {
                 .filter(Unknown::isIn)
                 .findFirst();
         if (unknown.isPresent()) {
-            return shell.loseTo(unknown.get(), "its set-up");
+            return shell.faults.loseTo(unknown.get(), "its set-up");
         }
         StringBuilder code = new StringBuilder();
         before.locals.forEach((name, values) -> {
@@ -122,7 +123,7 @@ record Sourcing(Shell shell) {
             shell.change(now -> now.with(after.variables()).in(after.cwd()));
             return ExitStatus.TRUE;
         } catch (Refusal failed) {
-            return shell.lose("source", Objects.requireNonNull(failed.getMessage()), "");
+            return shell.faults.lose("source", Objects.requireNonNull(failed.getMessage()), "");
         }
     }
 }

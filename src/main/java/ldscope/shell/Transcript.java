@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 
 /** What came of following some shell code, and of all that it started. */
 public final class Transcript {
+    public static final String EXHAUSTED = "it takes more commands, or calls itself more deeply, than the limit";
+
     /** Far above any real script, with its loops unrolled. */
     private static final int MOST_COMMANDS = 20_000;
 
@@ -71,6 +73,9 @@ public final class Transcript {
     public final Set<String> notChecked = new LinkedHashSet<>();
     public final Set<String> files = new LinkedHashSet<>();
     public final MadeFiles made = new MadeFiles();
+
+    /** Those that a shell has passed on with {@code export -f}. */
+    final Map<String, ShellState.Function> exportedFunctions = new HashMap<>();
 
     /** Whether the script is ready for the present command not to be there. */
     public boolean isProbing;

@@ -43,6 +43,10 @@ public record Unknown(String source, List<ScriptLine> from, boolean unset) {
         return text.contains("@@") && MARK.matcher(text).find();
     }
 
+    public static boolean isAll(String text) {
+        return MARK.matcher(text.strip()).matches();
+    }
+
     /** With what stood for each unknown value, for a message. */
     public static String shown(String text) {
         return MARK.matcher(text).replaceAll(mark -> Matcher.quoteReplacement(text(mark.group(4))));

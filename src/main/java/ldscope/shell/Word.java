@@ -28,6 +28,11 @@ public record Word(List<Piece> pieces, int start, int end, String unclosed) impl
     /** What takes a shell to work out: {@code $(...)}, backquotes, {@code $'...'}, or braces with more than a name in them. */
     public record Code(String source, boolean quoted) implements Piece {}
 
+    /** Text that needs no more expanding. */
+    static Word plain(String text) {
+        return new Word(List.of(new Text(text, false)), 0, 0, "");
+    }
+
     /** With each parameter and each piece of code as it was typed. */
     public String text() {
         return expand(Parameter::source);

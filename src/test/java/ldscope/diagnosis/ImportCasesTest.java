@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imports are followed as far as they go, as CPython and R take them. */
 class ImportCasesTest {
@@ -134,14 +135,52 @@ class ImportCasesTest {
         "PYTHONPATH=/home python -I -c 'import here', false",
         "PYTHONPATH=/x: python -P -c 'import here', true",
         "python -m num, false",
+        "python < /home/uses.py, true",
+        "python < /home/lacks.py, false",
+        "echo import nosuch | python -, false",
+        "python /home/tool, false",
         "EBPYTHONPREFIXES=/eb python -c 'import added', true",
         "python -c 'import debians', false"
     })
     void thePathIsCPythons(String line, boolean imports) {
         root.text("/home/here.py")
+                .text("/home/uses.py", "import here")
+                .text("/home/lacks.py", "import nosuch")
+                .text("/home/tool/__main__.py", "import nosuch")
                 .text("/eb/lib/python3.12/site-packages/added.py")
                 .text("/env/lib/python3/dist-packages/debians.py");
         assertThat(alarms(root.job(line))).isEqualTo(imports ? List.of() : List.of("error not-found"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"cat app.py | python", "python app.pyz", "python -m pip install new; python -c 'import new'"})
+    void codeThatCannotBeReadBeforehandHasNoVerdict(String line) {
+        root.text("/home/app.pyz")
+                .text(SITE + "pip/__init__.py")
+                .text(SITE + "pip/__main__.py")
+                .put("/bin/bash", program())
+                .text("/home/job.sh", "#!/bin/bash", line);
+        assertThat(alarms(root.analyse("/home/job.sh"))).containsExactly("warning unknown");
+    }
+
+    @Test
+    void aPyenvShimStartsTheVersionThatIsChosen() {
+        root.put("/bin/bash", program())
+                .link("/pyenv/versions/3.12.1", "/env")
+                .text("/pyenv/version", "3.12.1")
+                .text(
+                        "/pyenv/shims/python",
+                        "#!/bin/bash",
+                        "export PYENV_ROOT=/pyenv",
+                        "exec /pyenv/libexec/pyenv exec \"${0##*/}\" \"$@\"")
+                .text("/home/app.py", "import nosuch");
+        assertThat(alarms(root.job("/pyenv/shims/python app.py"))).containsExactly("error not-found");
+        assertThat(alarms(root.text("/home/named.py", "#!/pyenv/shims/python", "import nosuch")
+                        .analyse("/home/named.py")))
+                .containsExactly("error not-found");
+        root.text("/home/.python-version", "3.9");
+        assertThat(alarms(root.analyse("/home/named.py"))).containsExactly("warning unknown");
     }
 
     @Test

@@ -31,6 +31,8 @@ class ScriptCasesTest {
                 .env("PATH", "/usr/bin:/bin")
                 .env("HOME", "/users/me")
                 .mkdir("/users/me")
+                .text("/home/broken.log")
+                .text("/home/inner.sh", "#!/bin/bash\n./broken")
                 .cwd("/home");
         for (String name : List.of("srun", "perl", "awk", "make", "nobodylisted", "solver")) {
             root.put("/usr/bin/" + name, program());
@@ -52,11 +54,22 @@ class ScriptCasesTest {
                 "gdb --args %s",
                 "valgrind --tool=massif %s",
                 "setsid %s",
+                "watch -n 5 %s",
                 "flock -n lock %s",
                 "sbatch --wrap %s",
                 "ls | xargs -n1 -P4 %s",
                 "parallel -j4 'solver {} && %s {.}' ::: a b",
-                "env -u X nice -n5 %s"
+                "env -u X nice -n5 %s",
+                "trap %s EXIT",
+                "trap '%s; exit 1' TERM; solver",
+                "echo %s | bash",
+                "while read line; do :; done < <(%s)",
+                "f() { %s; }; export -f f; bash -c f",
+                "solver && exit; %s",
+                "solver && echo done || %s",
+                "wait || %s",
+                "solver; if [ -f result ]; then %s; fi",
+                "rm broken.log; [ -f broken.log ] || %s"
             })
     void aCommonWrapperIsFollowed(String form) {
         String line = form.formatted("./broken");
@@ -71,12 +84,27 @@ class ScriptCasesTest {
                 "nobodylisted -x ./broken",
                 "perl -e 'exec q(./broken)'",
                 "awk 'BEGIN { system(\"./broken\") }'",
+                "awk '{ print | \"./broken\" }'",
+                "nobodylisted < inner.sh",
+                "nobodylisted inner.sh",
+                "cat inner.sh | bash",
+                "cp lib/libgone.so /usr/lib; ./broken",
+                "cp -r lib staged; LD_LIBRARY_PATH=$PWD/staged ./broken",
                 "make run"
             })
     void anyOtherHasNoVerdict(String line) {
-        Analysis analysis = root.job(line);
-        assertThat(Verdict.isWithheld(analysis)).isTrue();
-        assertThat(Verdict.of(analysis).headline()).doesNotContain("loadable");
+        for (Analysis analysis : List.of(root.job(line), script(line))) {
+            assertThat(Verdict.isWithheld(analysis)).isTrue();
+            assertThat(Verdict.of(analysis).headline()).doesNotContain("loadable");
+            assertThat(alarms(analysis)).containsOnly("warning unknown");
+        }
+    }
+
+    @Test
+    void aShellFollowsTheScriptThatIsItsInputOrItsBashEnv() {
+        assertThat(alarms(script("bash < inner.sh"))).containsExactly("error not-found");
+        assertThat(alarms(script("BASH_ENV=inner.sh bash -c :"))).containsExactly("error not-found");
+        assertThat(Verdict.of(script("bash -lc solver")).notChecked()).containsExactly("what a login sets up");
     }
 
     @Test

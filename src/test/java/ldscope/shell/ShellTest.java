@@ -60,6 +60,14 @@ class ShellTest {
                 "if [ -d sub -a ! -f sub ]; then cd sub; elif true; then p no; else p no; fi; p $(basename \"$PWD\") *.sh; cd - >/dev/null; p s*/*",
                 ". sub/set.sh given; p $S; eval \"export LD_RUN_PATH=$S\"; p $(cd sub && basename $(pwd))",
                 "f() (p `echo \\\\$1 \\$1`); f a; O=$IFS; IFS=,; IFS=$O; W='export LD_RUN_PATH=/a'; $W; p 1; enable -n help; for x do p no; done",
+                "trap 'p end $A' EXIT; A=1; (trap 'p inner' 0; p 1); (p 2); export LD_RUN_PATH=/a; exit",
+                "trap 'p no' EXIT INT; trap - exit SIGINT; p 1",
+                "shopt -s expand_aliases\nalias q='p a' p='p b'\nq c\nunalias p\nq d",
+                "alias p=:\np 1",
+                "for a in 1 2; do for b in 3 4; do p $a$b; continue 2; done; p no; done; while :; do while :; do break 9; done; p no; done; break; return; p 5",
+                "x='a*'; [[ abc == \"$x\" ]] || p 1; [[ abc == $x ]] && p 2; case abc in \"a*\") p no;; *) p 3;; esac; y='a*b'; p \"${y#\"$x\"}\"",
+                "set -f -o pipefail; p *; false | true || p 1; hash nosuch || p 2",
+                "export LD_RUN_PATH=/a; declare +x LD_RUN_PATH; p $LD_RUN_PATH",
                 "IFS=:; P=a:b; p $P; false && p no; ! false && p yes; exit; p no"
             })
     void asBashRunsIt(String code) throws IOException, InterruptedException {
@@ -99,6 +107,7 @@ class ShellTest {
                 "X='eval $X'; eval $X",
                 "while :; do while :; do while :; do :; done; done; done",
                 "if true; then p",
+                "declare -n A=B; p",
                 "p 'a"
             })
     void whatNeverEndsOrDoesNotParseHasNoVerdict(String code) {

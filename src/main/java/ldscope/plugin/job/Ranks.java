@@ -33,7 +33,7 @@ import ldscope.sysroot.Sysroot;
 /** Follows a launcher to its programs, as the ranks on its own node get there. */
 final class Ranks {
     private final Planner planner;
-    private final Planner.Call call;
+    private final Call call;
     private final Sysroot sysroot;
     private final String typed;
     private final String path;
@@ -44,7 +44,7 @@ final class Ranks {
     /** One of the programs that colons part. */
     private record Part(List<Option> options, List<String> words) {}
 
-    Ranks(Planner planner, Planner.Call call, Syntax syntax) {
+    Ranks(Planner planner, Call call, Syntax syntax) {
         this.planner = planner;
         this.call = call;
         this.sysroot = call.environment().root();
@@ -87,7 +87,7 @@ final class Ranks {
                             .noneMatch(section -> Stream.of(Effect.values())
                                     .anyMatch(effect ->
                                             section.has(effect, option.typed().replaceFirst("^--?", ""))))) {
-                planner.fault(
+                planner.launches.fault(
                         new Launch.ForeignOption(path, option.typed(), Collections.min(option.syntaxes())),
                         environment);
             }
@@ -104,7 +104,7 @@ final class Ranks {
         List<Part> parts = new ArrayList<>();
         while (words.poll() != null) {
             List<Option> options = syntax.take(
-                    typed, words, word -> Planner.isProgram(word, call.environment()) || word.startsWith("./"));
+                    typed, words, word -> CommandSearch.isProgram(word, call.environment()) || word.startsWith("./"));
             List<String> own = new ArrayList<>();
             while (!words.isEmpty() && !words.getFirst().equals(":")) {
                 own.add(words.pop());
@@ -144,7 +144,7 @@ final class Ranks {
 
     /** A scheduler's own launcher may be only where the script runs. */
     private void start(Environment environment) {
-        Planner.Call own = call.then(
+        Call own = call.then(
                 List.of(file.filter(real -> real != sysroot.lookup(path))
                         .map(RootFile::path)
                         .orElse(typed)),
@@ -155,15 +155,18 @@ final class Ranks {
                 && !syntax.first().name().equals("Open MPI")) {
             planner.transcript.notChecked.add(typed + ", which is not here");
         } else {
-            planner.resolve(own).ifPresent(starts -> planner.add(starts.launch().as("launcher", List.of())));
+            planner.search.resolve(own, starts -> {
+                planner.launches.add(starts.launch().as("launcher", List.of()));
+                return ExitStatus.PRESUMED;
+            });
         }
         for (String helper : kind.map(known -> known.known().helpers()).orElse(List.of())) {
             String chosen = environment.variable("OMPI_" + helper.toUpperCase(Locale.ROOT));
             String at = chosen.isEmpty() ? LauncherKind.beside(file.orElseThrow(), helper) : chosen;
             if (sysroot.file(at).filter(found -> found != file.orElseThrow()).isPresent()) {
-                planner.aside(call.then(List.of(at), environment), "helper");
+                planner.launches.aside(call.then(List.of(at), environment), "helper");
             } else if (kind.orElseThrow().known().required().contains(helper) && sysroot.lacks(at)) {
-                planner.fault(new Launch.LacksHelper(path, at), environment);
+                planner.launches.fault(new Launch.LacksHelper(path, at), environment);
             }
         }
     }
@@ -199,18 +202,18 @@ final class Ranks {
                     .enter(words, now)
                     .orElseThrow(() -> new Refusal("cannot follow " + call.name() + "'s option "
                             + container.get(0).typed()));
-            return planner.follow(new Planner.Call(entered.command(), entered.inside(), "rank", call.input()));
+            return planner.follow(new Call(entered.command(), entered.inside(), "rank", call.input()));
         } else if (kind.map(known -> known.known().inCwd()).orElse(true)
                 && !name.contains("/")
                 && (!searchesPath || now.find(name).isEmpty())) {
             if (sysroot.file(now.absolute(name)).isPresent()) {
                 words.set(0, "./" + name);
             } else if (!searchesPath) {
-                planner.fault(new Launch.LacksPath(path.isEmpty() ? typed : path, name), now);
+                planner.launches.fault(new Launch.LacksPath(path.isEmpty() ? typed : path, name), now);
                 return ExitStatus.FALSE;
             }
         }
-        return planner.follow(new Planner.Call(words, now, "rank", call.input()));
+        return planner.follow(new Call(words, now, "rank", call.input()));
     }
 
     /** Intel's {@code mpirun} is a script that ends in the Hydra beside it. */
@@ -245,7 +248,8 @@ final class Ranks {
                         && !now.variable(pair[0]).isEmpty()
                         && !now.variable(pair[0]).equals(pair[1])
                         && !Unknown.isIn(pair[1] + now.variable(pair[0])))
-                .forEach(pair -> planner.fault(new Launch.Overruled(path.isEmpty() ? typed : path, pair[0]), now));
+                .forEach(pair ->
+                        planner.launches.fault(new Launch.Overruled(path.isEmpty() ? typed : path, pair[0]), now));
     }
 
     /** Open MPI 4's {@code mpirun}, when it is called by its path, puts its own install first. */

@@ -15,6 +15,7 @@ import ldscope.plugin.Exec;
 import ldscope.plugin.Launch;
 import ldscope.shell.Environment;
 import ldscope.shell.ExitStatus;
+import ldscope.shell.Input;
 import ldscope.shell.Modules;
 import ldscope.shell.Option;
 import ldscope.shell.Parser;
@@ -27,23 +28,24 @@ import ldscope.sysroot.Refusal;
 
 /** Starts the shell of a script: as a command does, or as a scheduler does when the script is submitted. */
 record ShellScripts(Planner planner) {
+    private static final String LOGIN = "what a login sets up";
     private static final Pattern C_SHELL_SYNTAX =
             Pattern.compile("(?m)^\\s*(if|foreach|while|switch|goto|set|@|alias)\\b");
 
     /** A script that is examined by its name. Any that is not a shell's has its name as its role. */
-    void named(Planner.Call call) {
+    void named(Call call) {
         String path = call.words().get(0);
         Environment environment = submitted(path, List.of(), call.environment(), "");
         if (Exec.of(call.words(), environment) instanceof Exec.Starts starts
                 && Starters.COMMANDS.isShell(PosixPath.name(starts.launch().path()))) {
             run(starts, call, true);
         } else {
-            planner.follow(new Planner.Call(call.words(), environment, call.name(), Optional.empty()));
+            planner.follow(new Call(call.words(), environment, call.name(), Input.NONE));
         }
     }
 
     /** For {@code sbatch} and {@code qsub}. */
-    ExitStatus submit(Planner.Call call) {
+    ExitStatus submit(Call call) {
         Environment shell = call.environment();
         Deque<String> words =
                 new ArrayDeque<>(call.words().subList(1, call.words().size()));
@@ -57,7 +59,10 @@ record ShellScripts(Planner planner) {
                 .filter(option -> option.typed().equals("--wrap"))
                 .map(Option::value)
                 .findFirst()
-                .or(() -> words.isEmpty() ? call.input() : Optional.empty());
+                .or(() -> words.isEmpty() ? textOf(call.input()) : Optional.empty());
+        if (code.isEmpty() && words.isEmpty() && call.input() instanceof Input.File file) {
+            words.add(file.path());
+        }
         if (code.isPresent() || words.isEmpty()) {
             planner.shell(submitted("", options, shell, call.name()), "")
                     .run(code.orElseThrow(() -> new Refusal(call.name() + " names no script")));
@@ -69,8 +74,7 @@ record ShellScripts(Planner planner) {
                 .anyMatch(line ->
                         shell.root().lookup(line.script()) == shell.root().lookup(path));
         if (!resubmits) {
-            planner.follow(new Planner.Call(
-                    List.copyOf(words), submitted(path, options, shell, call.name()), "", Optional.empty()));
+            planner.follow(new Call(List.copyOf(words), submitted(path, options, shell, call.name()), "", Input.NONE));
         }
         return ExitStatus.PRESUMED;
     }
@@ -158,7 +162,7 @@ record ShellScripts(Planner planner) {
 
     /** The job gets what a login sets up, and the variables that are named. A login's modules are those that a reset leaves. */
     private Environment atLogin(Environment shell, List<String> named) {
-        planner.transcript.notChecked.add("what a login sets up");
+        planner.transcript.notChecked.add(LOGIN);
         if (!shell.variable("LOADEDMODULES").isEmpty()) {
             for (String verb : List.of("reset", "purge")) {
                 if (planner.context.modules().run(List.of(verb), shell) instanceof Modules.Done done) {
@@ -169,17 +173,17 @@ record ShellScripts(Planner planner) {
         return shell.keeping(name -> named.contains(name) || !name.matches("LD_.*|PYTHON.*|OMPI_.*|UCX_.*|R_LIBS.*"));
     }
 
-    ExitStatus run(Exec.Starts starts, Planner.Call call) {
+    ExitStatus run(Exec.Starts starts, Call call) {
         return run(starts, call, false);
     }
 
-    private ExitStatus run(Exec.Starts starts, Planner.Call call, boolean argumentsUnknown) {
+    private ExitStatus run(Exec.Starts starts, Call call, boolean argumentsUnknown) {
         Launch launch = starts.launch();
         String name = PosixPath.name(launch.path());
         Environment environment = launch.environment();
-        planner.add(launch.as(Launch.UTILITY, List.of()));
+        planner.launches.add(launch.as(Launch.UTILITY, List.of()));
         if (!launch.steps().isEmpty() && starts.arguments().get(0).endsWith("\r")) {
-            return planner.absent(
+            return planner.search.absent(
                     new Exec.Fails(
                             Exec.Reason.CARRIAGE_RETURN,
                             name,
@@ -197,15 +201,25 @@ record ShellScripts(Planner planner) {
                                     ? List.of(option, words.pop())
                                     : List.of(option));
         }
-        Shell shell = planner.shell(environment, call.role()).withOptions(options);
+        if (starts.arguments().stream()
+                .takeWhile(word -> word.startsWith("-"))
+                .anyMatch(word -> word.matches("--login|-[a-z]*l[a-z]*"))) {
+            planner.transcript.notChecked.add(LOGIN);
+        }
+        boolean readsInput = words.isEmpty() || options.contains("-s");
+        Shell shell = planner.shell(environment, call.role())
+                .as(name, readsInput ? Input.NONE : call.input())
+                .withOptions(options);
         boolean isCode = options.stream().anyMatch(option -> option.matches("-\\w*c\\w*"));
-        if (words.isEmpty() || options.contains("-s")) {
-            if (call.input().isEmpty()
+        if (readsInput && call.input() instanceof Input.File file) {
+            words.push(file.path());
+        } else if (readsInput) {
+            if (textOf(call.input()).isEmpty()
                     && starts.arguments().stream().noneMatch(option -> option.matches("--version|--help"))) {
                 return planner.transcript.gap(
                         name, name + " reads its commands from its input, which is not known", "", false);
             }
-            return presumed(shell.run(call.input().orElse("")));
+            return presumed(shell.run(textOf(call.input()).orElse("")));
         }
         String first = words.pop();
         String path = environment.absolute(first);
@@ -213,10 +227,10 @@ record ShellScripts(Planner planner) {
         if (!isCode && Unknown.isIn(path)) {
             return planner.transcript.dependsOn("its script", path);
         } else if (!isCode && (environment.root().lacks(path) || planner.transcript.made.isWritten(path))) {
-            return planner.absent(
+            return planner.search.absent(
                     new Exec.Fails(Exec.Reason.NOT_FOUND, first.contains("/") ? first : "./" + first, ""), environment);
         } else if (!isCode && text.filter(code -> code.contains("\r\n")).isPresent()) {
-            return planner.absent(new Exec.Fails(Exec.Reason.CARRIAGE_RETURN, name, path), environment);
+            return planner.search.absent(new Exec.Fails(Exec.Reason.CARRIAGE_RETURN, name, path), environment);
         } else if (name.equals("fish")
                 || (Starters.COMMANDS.cShells().contains(name)
                         && text.filter(code -> C_SHELL_SYNTAX.matcher(code).find())
@@ -231,13 +245,22 @@ record ShellScripts(Planner planner) {
             words.push(isCode ? name : first);
         }
         shell.with(List.copyOf(words));
+        // A version manager's shim stands for its program, so its lines are nobody's concern.
+        boolean isShim = PosixPath.parent(path).endsWith("/shims") && text.isPresent();
         return presumed(
-                isCode
-                        ? shell.run(first)
-                        : (argumentsUnknown ? shell.withUnknownArguments() : shell).runFile(PosixPath.normalize(path)));
+                isCode || isShim
+                        ? shell.run(text.orElseThrow())
+                        : (argumentsUnknown && words.size() == 1 ? shell.withUnknownArguments() : shell)
+                                .runFile(PosixPath.normalize(path)));
     }
 
     private static ExitStatus presumed(ExitStatus status) {
         return status == ExitStatus.UNKNOWN ? ExitStatus.PRESUMED : status;
+    }
+
+    private static Optional<String> textOf(Input input) {
+        return input instanceof Input.Text given && !Unknown.isAll(given.text())
+                ? Optional.of(given.text())
+                : Optional.empty();
     }
 }

@@ -13,6 +13,7 @@ import ldscope.plugin.Dlopen;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
 import ldscope.shell.Environment;
+import ldscope.shell.Input;
 import ldscope.shell.Syntax;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.RootFile;
@@ -27,15 +28,15 @@ final class UnlistedWrappers {
 
     private UnlistedWrappers() {}
 
-    /** The first argument that names a program: by itself, after {@code =}, as the first word of a quoted command, or by its path inside code. */
-    static Optional<String> programOf(Launch launch, List<String> words) {
+    /** The first argument, or the input, that names a program: by itself, after {@code =}, as the first word of a quoted command, or by its path inside code. */
+    static Optional<String> programOf(Launch launch, Call call) {
         Environment environment = launch.environment();
         Set<Lookup> own = Stream.concat(
                         Stream.of(launch.path()), launch.steps().stream().map(Dlopen::name))
                 .map(environment.root()::lookup)
                 .collect(Collectors.toSet());
-        return words.stream()
-                .skip(1)
+        Stream<String> input = call.input() instanceof Input.File file ? Stream.of(file.path()) : Stream.empty();
+        return Stream.concat(call.words().stream().skip(1), input)
                 .flatMap(word -> Stream.concat(
                         Stream.of(word.replaceFirst("^-[\\w-]+=", "").strip().split("\\s", 2)[0]),
                         Stream.of(word.split("[\\s\"'`();]+")).filter(part -> part.contains("/"))))
@@ -48,11 +49,15 @@ final class UnlistedWrappers {
                 .findFirst();
     }
 
+    /** A shell script need not be executable for a scheduler to run it. */
     private static boolean isProgram(RootFile file) {
+        Optional<String> head = file.elf().isPresent()
+                ? Optional.empty()
+                : Script.of(file).flatMap(Script::head).map(Script.Line::text);
         return file.isExecutable()
-                && file.elf()
-                        .map(elf -> Loader.isProgram(file, elf))
-                        .orElseGet(() -> Script.of(file).flatMap(Script::head).isPresent());
+                ? head.isPresent()
+                        || file.elf().filter(elf -> Loader.isProgram(file, elf)).isPresent()
+                : head.filter(line -> line.matches("(?s)#![^\\n]*sh\\b.*")).isPresent();
     }
 
     /** Many a subcommand, such as {@code view}, is also on {@code PATH}, so a bare name takes more evidence. */

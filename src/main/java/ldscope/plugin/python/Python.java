@@ -142,8 +142,10 @@ public final class Python implements Language {
     }
 
     @Override
-    public boolean readsInput(List<String> command) {
-        return String.join(" ", command).matches("(\\S*/)?python[\\d.]*( -[a-zA-Z&&[^cm]]+)*( -( .*)?)?");
+    public Optional<String> codeOption(List<String> command) {
+        return String.join(" ", command).matches("(\\S*/)?python[\\d.]*( -[a-zA-Z&&[^cm]]+)*( -( .*)?)?")
+                ? Optional.of("-c")
+                : Optional.empty();
     }
 
     @Override

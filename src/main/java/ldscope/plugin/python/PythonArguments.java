@@ -39,7 +39,9 @@ final class PythonArguments {
             if (word.equals("-")) {
                 break;
             } else if (!word.startsWith("-")) {
-                steps.add(Dlopen.script(environment.absolute(word)));
+                String script = environment.absolute(word);
+                steps.add(Dlopen.script(
+                        environment.root().folder(script).isPresent() ? script + "/__main__.py" : script));
                 break;
             } else if (!option.matches()) {
                 continue;

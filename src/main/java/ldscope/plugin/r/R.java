@@ -123,6 +123,13 @@ public final class R implements Language {
     }
 
     @Override
+    public Optional<String> codeOption(List<String> command) {
+        return String.join(" ", command).matches("(\\S*/)?R( -q| -s| --(?!file|args)\\S+)*( --args.*)?")
+                ? Optional.of("-e")
+                : Optional.empty();
+    }
+
+    @Override
     public boolean isSource(String name) {
         return name.endsWith(".R") || name.endsWith(".r");
     }
