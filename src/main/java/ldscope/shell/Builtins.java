@@ -191,11 +191,12 @@ record Builtins(Shell shell) {
         return ExitStatus.TRUE;
     }
 
+    /** {@code $?} is 1 after {@code FALSE}, so any other code is unknown. */
     private ExitStatus leave(ShellState.Flow flow, String code) {
         shell.state.flow = flow;
         return code.isEmpty()
                 ? shell.state.last
-                : code.matches("\\d+") ? ExitStatus.of(code.equals("0")) : ExitStatus.UNKNOWN;
+                : code.matches("[01]") ? ExitStatus.of(code.equals("0")) : ExitStatus.UNKNOWN;
     }
 
     private ExitStatus locate(String name) {

@@ -165,6 +165,16 @@ class ImportCasesTest {
     }
 
     @Test
+    void anImportInsideAScriptsFunctionIsAWarningIfItIsInstalledAndFails() {
+        root.put("/home/late.cpython-312-x86_64-linux-gnu.so", Elf.unnamed().needs("libgone.so"));
+        assertThat(alarms(run("def main():", "    import nosuch", "    import late")))
+                .containsExactly("warning not-found");
+        assertThat(alarms(run(
+                        "def main():", "    try:", "        import late", "    except ImportError:", "        pass")))
+                .isEmpty();
+    }
+
+    @Test
     void aPyenvShimStartsTheVersionThatIsChosen() {
         root.put("/bin/bash", program())
                 .link("/pyenv/versions/3.12.1", "/env")

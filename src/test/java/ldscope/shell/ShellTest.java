@@ -96,6 +96,8 @@ class ShellTest {
                 .containsExactly("<a>", "<b>", "<1><the outcome of its test>");
         assertThat(started("f() { A=1; [ $RANDOM = 1 ] && return; A=2; }; f; p $A", new Transcript()))
                 .containsExactly("<the outcome of its test>");
+        assertThat(started("f() { return 2; }; f; [ $? = 2 ] && p a", new Transcript()))
+                .containsExactly("<a>");
         assertThat(started("A=1; [ $RANDOM = 1 ] && { A=2; exit 1; }; p $A", new Transcript()))
                 .containsExactly("<1>");
     }

@@ -64,6 +64,21 @@ record ImportStatement(String module, List<String> members, When when) {
         return all;
     }
 
+    /** Those inside a function or a block, unless it is a {@code try} that begins with imports. */
+    static List<ImportStatement> indentedIn(String source) {
+        List<ImportStatement> all = new ArrayList<>();
+        boolean isOptional = false;
+        for (String line : source.lines().toList()) {
+            String code = line.replaceAll("#.*", "").strip();
+            if (!code.matches("((import|from) .*)?")) {
+                isOptional = code.matches("try:|except.*|if .*TYPE_CHECKING:");
+            } else if (!isOptional && !line.startsWith(code)) {
+                all.addAll(of(code, ""));
+            }
+        }
+        return all;
+    }
+
     ImportStatement running(When other) {
         return new ImportStatement(module, members, other);
     }

@@ -1,19 +1,14 @@
 package ldscope.plugin.python;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
-import ldscope.elf.Reference;
 import ldscope.loader.Conditions;
 import ldscope.loader.DlopenFlags;
 import ldscope.loader.Load;
@@ -28,12 +23,11 @@ import ldscope.plugin.Interpreter;
 import ldscope.plugin.Language;
 import ldscope.plugin.Program;
 import ldscope.plugin.python.Finder.Extension;
-import ldscope.sysroot.Folder;
+import ldscope.shell.Shell;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Script;
 import ldscope.sysroot.Sysroot;
-import org.jspecify.annotations.Nullable;
 
 /** Takes the steps of one Python, in any of its processes. */
 final class PythonImporter implements Language.Importer {
@@ -43,11 +37,8 @@ final class PythonImporter implements Language.Importer {
     private final Interpreter python;
     private final Finder installed;
     private final LoadedFirst loadedFirst;
+    private final Absences absences;
     private final Map<String, Boolean> hopeless = new HashMap<>();
-    /** The processes whose code has changed the path in a way that is not followed. */
-    private final Set<Program> hooked = Collections.newSetFromMap(new WeakHashMap<>());
-
-    private @Nullable List<String> gone;
 
     PythonImporter(Sysroot sysroot, Conditions conditions, Knowledge catalogue, Interpreter python) {
         this.sysroot = sysroot;
@@ -55,6 +46,7 @@ final class PythonImporter implements Language.Importer {
         this.catalogue = catalogue;
         this.python = python;
         this.installed = new Finder(sysroot, catalogue, python.release(), python.folders());
+        this.absences = new Absences(sysroot, conditions, python, installed);
         this.loadedFirst = new LoadedFirst(sysroot, catalogue, python, installed);
     }
 
@@ -92,7 +84,7 @@ final class PythonImporter implements Language.Importer {
         boolean isImported =
                 imported.filter(module -> module.files().contains(path)).isPresent();
         if (!installed.suits(path)) {
-            absent(
+            absences.note(
                     name,
                     isImported && needed.getAsBoolean() ? Need.EXPECTED : Need.SPARE,
                     Reason.OTHER_RELEASE,
@@ -140,7 +132,32 @@ final class PythonImporter implements Language.Importer {
                                 folder -> path.add(
                                         change.members().get(0).startsWith("sys.path.insert") ? 0 : path.size(),
                                         folder),
-                                () -> hooked.add(program));
+                                () -> absences.hooked(program));
+            }
+        }
+        Optional<String> text = script.flatMap(file -> Shell.text(file, sysroot));
+        if (text.isPresent()) {
+            tryLate(
+                    ImportStatement.indentedIn(text.get()),
+                    new Finder(sysroot, catalogue, python.release(), path),
+                    program);
+        }
+    }
+
+    /** A script's imports inside functions and blocks may never run. So one that is installed and fails is no error, and one that is not installed no fault. */
+    private void tryLate(List<ImportStatement> statements, Finder finder, Program program) {
+        ImportOrder order = new ImportOrder(finder);
+        for (ImportStatement statement : statements) {
+            for (Extension module : order.add(statement)) {
+                String file = module.files().get(0);
+                if (module.files().size() == 1
+                        && order.isCertain(module.name())
+                        && installed.suits(file)
+                        && isNew(module, program)) {
+                    Load load = open(Dlopen.module(file), program, new HashSet<>());
+                    Need need = wantsDriver(load) ? Need.SPARE : Need.EXPECTED;
+                    note(module.name(), load, need, need, program);
+                }
             }
         }
     }
@@ -153,7 +170,7 @@ final class PythonImporter implements Language.Importer {
             if (statement.when() == ImportStatement.When.ALWAYS
                     && (!name.endsWith(".__main__")
                             || finder.find(Finder.parent(name)).isPresent())) {
-                require(
+                absences.require(
                         name,
                         finder,
                         order.hooks().stream()
@@ -178,68 +195,10 @@ final class PythonImporter implements Language.Importer {
                                     && (SitePackages.of(hook).isEmpty()
                                             || SitePackages.topPackage(hook)
                                                     .equals(SitePackages.topPackage(source))))) {
-                require(name, finder, false, Optional.of(source), program);
+                absences.require(name, finder, false, Optional.of(source), program);
             }
         });
-        for (String path : gone()) {
-            ModuleName.importedAs(path)
-                    .filter(name -> order.takesIn(name) && finder.find(name).isEmpty())
-                    .ifPresent(name -> absent(name, Need.REQUIRED, Reason.GONE, Optional.of(path), program));
-        }
-    }
-
-    private void require(String name, Finder finder, boolean isHooked, Optional<String> importer, Program program) {
-        if (!lacks(finder, name, program)
-                || gone().stream().anyMatch(path -> ModuleName.importedAs(path).equals(Optional.of(name)))) {
-            return;
-        }
-        boolean isSure = !isHooked && !hooked.contains(program) && seesAll(finder, name);
-        absent(name, Need.REQUIRED, isSure ? Reason.NOT_INSTALLED : Reason.UNSEEN, importer, program);
-    }
-
-    /** Only a package's members can be missed: a plain module may have any. */
-    private boolean lacks(Finder finder, String name, Program program) {
-        return finder.find(name).isEmpty()
-                && !isBuiltIn(Imports.topPackage(name), program)
-                && !(Imports.topPackage(name).equals("distutils")
-                        && finder.find("_distutils_hack").isPresent())
-                && Finder.lineage(name).stream()
-                        .flatMap(parent -> finder.find(parent).stream())
-                        .noneMatch(parent -> parent.folders().isEmpty());
-    }
-
-    /** Most builds export the entry point of each module that is linked in. Of any other, only the names can tell. */
-    private boolean isBuiltIn(String name, Program program) {
-        Predicate<String> exported = module -> program.image().startup().objects().stream()
-                        .anyMatch(object -> object.elf().symbols().exports(Reference.to("PyInit_" + module)))
-                || python.file().elf().orElseThrow().symbols().exports(Reference.to("PyInit_" + module));
-        return name.matches("sys|builtins|__main__|marshal|zipimport|_warnings|_frozen_importlib\\w*")
-                || (exported.test("posix") ? exported.test(name) : installed.isStandardName(name));
-    }
-
-    /** An archive on the path, the hook of an editable install, or code that runs at start-up may answer to any name. */
-    private boolean seesAll(Finder finder, String name) {
-        boolean isCustomised = Stream.of("sitecustomize", "usercustomize")
-                .anyMatch(module -> conditions.variable("EBPYTHONPREFIXES").isEmpty()
-                        && finder.find(module).stream()
-                                .flatMap(found -> finder.importsOf(module, found).stream())
-                                .anyMatch(ImportStatement::changesPath));
-        boolean hasHook = Startup.sitesOf(python).stream()
-                .flatMap(site -> sysroot.glob(site + "/*.pth", Sysroot.PASSING_OVER).stream())
-                .flatMap(pth -> sysroot.lines(pth, Sysroot.PASSING_OVER).stream())
-                .anyMatch(line -> line.startsWith("import")
-                        && (line.contains(Imports.topPackage(name))
-                                || line.matches(".*(sys\\.(meta_)?path\\b|addsitedir).*")));
-        return !python.release().isEmpty()
-                && !isCustomised
-                && !hasHook
-                && finder.path().stream()
-                        .allMatch(folder -> sysroot.lacks(folder)
-                                || sysroot.folder(folder)
-                                        .flatMap(Folder::names)
-                                        .filter(names -> names.stream()
-                                                .noneMatch(file -> file.contains("editable") && file.endsWith(".py")))
-                                        .isPresent());
+        absences.noteGone(order, finder, program);
     }
 
     /** Of several variants, the package picks one that loads. */
@@ -251,7 +210,7 @@ final class PythonImporter implements Language.Importer {
                 .findFirst()
                 .orElse(module.files().get(0));
         if (!installed.suits(file)) {
-            absent(
+            absences.note(
                     module.name(),
                     needed.getAsBoolean() ? Need.REQUIRED : Need.SPARE,
                     Reason.OTHER_RELEASE,
@@ -313,32 +272,6 @@ final class PythonImporter implements Language.Importer {
     private void note(String name, Load load, Need need, Need ifWanting, Program program) {
         program.steps().add(new Program.Step(Dlopen.Cause.MODULE, load));
         program.imports().opened().add(new Imports.Opened(name, load, need, python, ifWanting));
-    }
-
-    private void absent(String name, Need need, Reason reason, Optional<String> file, Program program) {
-        Imports.Absent absent = new Imports.Absent(
-                name,
-                python,
-                need,
-                reason,
-                file,
-                reason == Reason.OTHER_RELEASE
-                        ? file.flatMap(ModuleName::of).orElseThrow().python()
-                        : "");
-        if (!program.imports().absent().contains(absent)) {
-            program.imports().absent().add(absent);
-        }
-    }
-
-    /** The modules that the records of installed packages list, and that are not there. */
-    private List<String> gone() {
-        if (gone == null) {
-            gone = Startup.sitesOf(python).stream()
-                    .flatMap(site -> SitePackages.listedObjects(sysroot, site).stream())
-                    .filter(path -> ModuleName.importedAs(path).isPresent() && sysroot.lacks(path))
-                    .toList();
-        }
-        return gone;
     }
 
     private boolean isWanting(Load load) {
