@@ -54,7 +54,7 @@ public final class Collector {
 
     /** Only the part that records, which starts sooner. */
     public static String recorder() {
-        return script("launched", CaptureRules.ALL);
+        return script("run_main", CaptureRules.ALL);
     }
 
     private static String script(String entry, Map<String, List<String>> rules) {

@@ -1,14 +1,14 @@
 """Follows every name that may lead the loader to a file."""
-import contextlib
-import hashlib
+
 import os
 import re
 from collections import defaultdict
 from fnmatch import translate
 from posixpath import basename, dirname, join
-from typing import BinaryIO, Dict, List, Optional, Pattern, Set, Tuple
+from typing import Dict, List, Optional, Pattern, Set, Tuple
 
 from .elf import Elf
+from .names import stem, text
 from .rules import (
     BESIDE,
     CUT_TEXT,
@@ -20,24 +20,9 @@ from .rules import (
     RULES,
     TEXT,
     WITH_PROGRAMS,
-    stem,
-    text,
 )
-from .texts import cut, script_lines
+from .scripts import cut, script_lines
 from .tree import Tree
-
-
-def digests(file: BinaryIO) -> Dict[str, str]:
-    """Those that package managers record. A system in FIPS mode has no MD5."""
-    taken = {}
-    for name in "MD5", "SHA-1", "SHA-256":
-        with contextlib.suppress(ValueError):
-            taken[name] = hashlib.new(name.replace("-", "").lower())
-    file.seek(0)
-    for part in iter(lambda: file.read(1 << 20), b""):
-        for digest in taken.values():
-            digest.update(part)
-    return {name: digest.hexdigest() for name, digest in taken.items()}
 
 
 class Capture:
@@ -52,6 +37,7 @@ class Capture:
         self.queue: List[str] = []
 
     def first(self, step: str, subject: str) -> bool:
+        """True only the first time that this step is taken for this subject."""
         fresh = (step, subject) not in self.done
         self.done.add((step, subject))
         return fresh
@@ -73,8 +59,16 @@ class Capture:
     def drain(self) -> None:
         while self.queue:
             self.read(self.queue.pop())
-            for family in [] if self.queue else RULES["families"]:
-                self.complete(re.compile("|".join(map(translate, family.split()))))
+            if not self.queue:
+                for family in RULES["families"]:
+                    self.complete(re.compile("|".join(map(translate, family.split()))))
+
+    def wanted(self) -> Set[str]:
+        return {name for step, name in self.done if step == "name"}
+
+    def shebang(self, real: str) -> str:
+        """The #! line of a file that was kept; empty if it has none."""
+        return "".join(text(line) for _, line in self.ranges.get(real, [])[:1] if line.startswith(b"#!"))
 
     def missed(self) -> Set[str]:
         """The libraries that a file needs, and that no folder so far has."""
@@ -105,13 +99,15 @@ class Capture:
 
     def search_siblings(self) -> None:
         """Takes copies off the path, with what they need beside them. Of a whole second stack, only what is missed."""
-        wanted = {name for step, name in self.done if step == "name"}
+        wanted = self.wanted()
         missed = wanted - {basename(path) for paths in self.offered.values() for path in paths}
         parents = {match.group(1) or "/" for match in map(BESIDE.fullmatch, self.elves) if match}
         for parent in parents - {*RULES["never-listed"], self.tree.find(self.env.get("HOME", "/"), "folder") or "/"}:
             siblings = self.tree.list(parent)
+            if len(siblings) > MOST_SIBLINGS:
+                continue
             for folder in (join(sibling, lib) for sibling in siblings for lib in ("lib", "lib64")):
-                names = {basename(path) for path in self.tree.list(folder)} if len(siblings) <= MOST_SIBLINGS else set()
+                names = {basename(path) for path in self.tree.list(folder)}
                 copies = list(names & (wanted if len(names & wanted) <= MOST_COPIES else missed))
                 for name in copies:
                     real = self.tree.find(join(folder, name), "file")
@@ -137,7 +133,9 @@ class Capture:
 
     def search(self, folder: str) -> None:
         real = self.tree.find(folder, "folder")
-        for path in self.tree.list(real) if real and self.first("search", real) else []:
+        if not real or not self.first("search", real):
+            return
+        for path in self.tree.list(real):
             name = basename(path)
             self.offered[stem(name)].append(path)
             if ("stem", stem(name)) in self.done or PLUGIN.fullmatch(name):
@@ -253,12 +251,14 @@ class Capture:
     def follow_dlopen(self, real: str, elf: Elf) -> None:
         """A name without a version may get the opener's major."""
         names = [name for name in elf.opened if OPENED_LIBRARY.fullmatch(name)]
+        if not names:
+            return
         major = (elf.soname or basename(real)).partition(".so.")[2].split(".")[0]
         for name in names + [name + "." + major for name in names if major and name.endswith(".so")]:
             self.want(name)
         site = "".join(real.rpartition("-packages/")[:2])
-        wheels = [path for below in RULES["wheel-folders"] if site and names for path in self.tree.glob(site + below)]
-        for folder in (set(elf.opened) - set(names)).union(wheels) if names else ():
+        wheels = [path for below in RULES["wheel-folders"] if site for path in self.tree.glob(site + below)]
+        for folder in (set(elf.opened) - set(names)).union(wheels):
             self.search(folder)
 
     def follow_host(self, origin: str, elf: Elf) -> None:
@@ -271,23 +271,7 @@ class Capture:
         moved = [value for name, value in self.env.items() if name.endswith("PREFIX")]
         tails = ["", "lib", "etc"] + [string.partition("}/")[2] for string in elf.strings if string.startswith("${")]
         for base in {origin, dirname(origin), *moved, *places, *(dirname(path) for path in places)}:
-            for tail in set(tails) if self.tree.find(base, "folder") else []:
-                self.probe(join(base, tail))
+            if self.tree.find(base, "folder"):
+                for tail in set(tails):
+                    self.probe(join(base, tail))
                 self.queue += [join(base, name) for name in RULES["programs"] if WITH_PROGRAMS.fullmatch(elf.soname)]
-
-    def add_fingerprints(self) -> None:
-        """Unless for verifying, only where two files could be taken for each other. A large file is sampled."""
-        alike: Dict[Tuple[int, str], Set[str]] = defaultdict(set)
-        for real, elf in self.elves.items():
-            for name in {basename(real), elf.soname} - {""}:
-                alike[elf.size, name].add(real)
-        rivals = [group for group in alike.values() if len({self.tree.inodes[real] for real in group}) > 1]
-        for real in self.elves if RULES["digests"] else {real for group in rivals for real in group}:
-            size, end = self.elves[real].size, 64 << 10
-            samples = [(0, end), *((size // 33 * n, 4 << 10) for n in range(1, 33)), (size - end, end)]
-            key, spans = ("sha256", [(0, size)]) if size <= 1 << 20 else ("samples", samples)
-            with contextlib.suppress(OSError), self.tree.open(real) as file:
-                read = b"".join(os.pread(file.fileno(), length, at) for at, length in spans)
-                self.tree.entries[real][key] = hashlib.sha256(read).hexdigest()
-                if RULES["digests"]:
-                    self.tree.entries[real]["digests"] = digests(file)

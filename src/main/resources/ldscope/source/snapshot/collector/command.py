@@ -1,4 +1,5 @@
 """Starts a job as its caller would have, and stands in for it until it ends."""
+
 import contextlib
 import errno
 import os
@@ -7,8 +8,7 @@ import socket
 import time
 from typing import Any, Dict, Iterable, List, Set
 
-from .rules import text
-
+from .names import text
 
 # A stop is left to take effect, so that the caller's shell sees it. The C library keeps 32 and 33 for itself.
 PASSED_ON = set(range(1, signal.NSIG)) - {

@@ -1,11 +1,12 @@
 """What is kept of an ELF file."""
+
 import contextlib
 import re
 import struct
 from typing import BinaryIO, Dict, Iterator, List, Tuple
 
-from .rules import COMPONENTS, HOST, LARGEST_SCANNED, LARGEST_TABLE, OPENED_FOLDER, OPENED_LIBRARY, RULES, text
-
+from .names import text
+from .rules import COMPONENTS, HOST, LARGEST_SCANNED, LARGEST_TABLE, OPENED_FOLDER, OPENED_LIBRARY, RULES
 
 PT_LOAD, PT_DYNAMIC, PT_INTERP, PT_NOTE, PF_X, PF_W, EM_S390 = 1, 2, 3, 4, 1, 2, 22
 NEEDED, PLTRELSZ, HASH, STRTAB, SYMTAB, RELA, RELASZ, STRSZ, SONAME, RPATH = 1, 2, 4, 5, 6, 7, 8, 10, 14, 15

@@ -1,4 +1,5 @@
 """The kernel's own notes on a family of processes: perf_event_open(2), which neither stops nor changes them."""
+
 import contextlib
 import ctypes
 import errno

@@ -1,4 +1,5 @@
 """What the words of a job or of a script may lead to."""
+
 import os
 import re
 from itertools import islice, product
@@ -6,14 +7,17 @@ from posixpath import basename, dirname, join, normpath
 from typing import Dict, List, Optional, Set
 
 from .capture import Capture
-from .modules import Site, relevant
-from .python import PythonLeads
-from .rules import RULES, USUAL_PATH, allowed, from_os, is_secret, named, text
-from .words import commands, unquoted
-
+from .environ import USUAL_PATH, allowed, is_secret, relevant
+from .environments import environment_places
+from .module_words import module_commands
+from .names import from_os, text
+from .python_leads import PythonLeads
+from .rules import RULES, named
+from .scripts import withheld
+from .shell_words import commands, unquoted
+from .site import Site
 
 NAMES_FILES, CHANGES_FOLDER = named("names-files"), named("changes-folder")
-WITHHELD = named("withheld-after", r"""(?im)(%s)(?![$`]|"[$`])(?:"[^"\n]*"|'[^'\n]*'|[^\s"';&|()`]+)""")
 EXPANSION = re.compile(r"(\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`|\${(?:[^{}]|{[^{}]*})*}|\$\w+|(?<![^:=])~(?![^/:]))")
 SHELL = r"(ba|da|k|z|t?c)?sh"
 RUNS_SCRIPTS = re.compile(r"source|\.|sbatch|qsub|" + SHELL)
@@ -22,11 +26,16 @@ SEEKS_FILES = re.compile(r"\[+|test|source|\.|.*(mpi|run|sh).*")
 KNOWN_SET_UP = re.compile(
     r"/etc/(profile|bashrc|bash\.bashrc|csh\.\w+)|.*(/init/\w+|modules|lmod|conda|mamba|setup-env)(\.c?sh)?"
 )
-CHANGES_MODULES = re.compile(r"(try-)?(load|add)|unload|rm|del|remove|swap|switch|purge|reset|restore|(un)?use")
-MODULE_OPTIONS = {"--force", "-f", "-a", "--append", "--prepend", "--auto", "--no-auto", "--latest"}
 KEYWORDS = {"if", "then", "elif", "else", "do", "while", "until", "!", "{", "time", "exec"}
 STARTS_NOTHING = {"echo", "printf", "test", "[", "[[", "case", "export", "local", "unset", "set", "grep", "sed", "awk"}
-MOST_VALUES, LARGEST_SCRIPT = 8, 1 << 20
+MOST_VALUES, MOST_WRAPPERS, LARGEST_SCRIPT = 8, 2, 1 << 20
+
+
+def starts_anew(script: str) -> bool:
+    """Whether its scheduler leaves the variables of the submitting shell behind."""
+    if re.search(r"(?m)^#SBATCH.* --export[= ](?!ALL)", script):
+        return True
+    return "\n#PBS" in script and not re.search(r"(?m)^#PBS.* -V", script)
 
 
 class Job:
@@ -49,10 +58,8 @@ class Job:
 
     def assign(self, name: str, values: List[str]) -> None:
         self.values[name] = list(dict.fromkeys(values + self.values.get(name, [])))[:MOST_VALUES]
-        for value in (
-            values if NAMES_FILES.fullmatch(name) and (allowed(name) or not name.isupper() or name == "PREFIX") else []
-        ):
-            for cwd in self.cwds:
+        if NAMES_FILES.fullmatch(name) and (allowed(name) or not name.isupper() or name == "PREFIX"):
+            for value, cwd in product(values, self.cwds):
                 self.capture.set_up({name: re.sub(r"(?<![^:])(?=\.\.?(/|:|$))", lambda _: cwd + "/", value)})
 
     def expand(self, word: str, script: str) -> List[str]:
@@ -84,7 +91,7 @@ class Job:
                 content = file.read(LARGEST_SCRIPT)
         except OSError:
             return ""
-        code = "" if b"\0" in content else WITHHELD.sub(r"\1${withheld}", text(content))
+        code = "" if b"\0" in content else withheld(text(content))
         if code:
             self.capture.put(real, code.encode())
         return code
@@ -92,12 +99,7 @@ class Job:
     def script(self, path: str, is_sourced: bool) -> None:
         code = self.keep(path)
         self.capture.queue += ["/bin/sh", "/bin/bash"] if code else []
-        anew = (
-            re.search(r"(?m)^#SBATCH.* --export[= ](?!ALL)", code)
-            or "\n#PBS" in code
-            and not re.search(r"(?m)^#PBS.* -V", code)
-        )
-        if anew and self.values.get("LOADEDMODULES"):
+        if starts_anew(code) and self.values.get("LOADEDMODULES"):
             self.module(["module", "reset"])
         if path.endswith("/bin/activate") and self.tree.find(dirname(path) + "/../pyvenv.cfg", "file"):
             self.assign("PATH", [normpath(dirname(path)) + ":" + self.values["PATH"][0]])
@@ -187,18 +189,20 @@ class Job:
         shell = next((one for one in before if RUNS_SCRIPTS.fullmatch(one if one == "." else basename(one))), "")
         for path in paths:
             self.file(path, shell)
-        self.wrappers += 1
-        for path in list(filter(None, found))[: self.wrappers < 3]:
-            self.file(path, shell)
-        self.wrappers -= 1
+        program = next(filter(None, found), None)
+        if program and self.wrappers < MOST_WRAPPERS:
+            self.wrappers += 1
+            self.file(program, shell)
+            self.wrappers -= 1
         return None
 
     def enter(self, folder: str, has_programs: bool) -> None:
         found = [normpath(join(cwd, folder)) for cwd in self.cwds if self.tree.find(join(cwd, folder), "folder")]
         self.cwds = list(dict.fromkeys(found + self.cwds))[:MOST_VALUES]
-        for prefix in found if has_programs else []:
-            self.assign("PREFIX", [prefix])
-            self.assign("PATH", ["%s:%s/bin:%s" % (prefix, prefix, self.values["PATH"][0])])
+        if has_programs:
+            for prefix in found:
+                self.assign("PREFIX", [prefix])
+                self.assign("PATH", ["%s:%s/bin:%s" % (prefix, prefix, self.values["PATH"][0])])
 
     def file(self, path: str, shell: str) -> None:
         """The shell is the word before it that would run it, if there is one."""
@@ -209,13 +213,14 @@ class Job:
             return
         self.capture.queue.append(path)
         is_elf = self.capture.keep(real, False)
-        head = "".join(text(line) for _, line in self.capture.ranges.get(real, [])[:1] if line.startswith(b"#!"))
+        head = self.capture.shebang(real)
         if not is_elf and (re.search(r"[/ ]%s\b(?!.*\n)" % SHELL, head) if head else not path.endswith((".py", ".R"))):
             self.script(path, shell in ("source", "."))
         self.programs.append(path)
         self.python([path], [])
-        for pattern in RULES["job-helpers"] if is_elf or head else []:
-            self.capture.queue += self.tree.glob(join(dirname(real), pattern))
+        if is_elf or head:
+            for pattern in RULES["job-helpers"]:
+                self.capture.queue += self.tree.glob(join(dirname(real), pattern))
         if re.search(r"/(etc/profile\.d/\w*(conda|mamba)\.c?sh|(conda)?bin/(conda|mamba|activate))$", real):
             self.assign("CONDA_EXE", [re.sub("/(etc/profile.d|(conda)?bin)/[^/]*$", "/bin/conda", real)])
 
@@ -225,7 +230,7 @@ class Job:
             PythonLeads(self.capture, env, cwd).run(paths, opened)
 
     def environment(self, name: str) -> None:
-        """Wherever conda, Spack, uv or pixi may keep one of this name."""
+        """Activates each that may be meant by this name."""
         home = self.capture.env.get("HOME", "")
         if self.capture.first("set-up", home):
             for path in home + "/.condarc", home + "/.conda/environments.txt":
@@ -233,30 +238,7 @@ class Job:
                 self.values.setdefault("CONDA_ENVS_DIRS", [""]).extend(
                     one for line in listed for one in self.expand(line, "")
                 )
-        bases = [dirname(dirname(path)) for path in self.values.get("CONDA_EXE", [])] + self.values.get(
-            "MAMBA_ROOT_PREFIX", []
-        )
-        folders = [
-            one
-            for key in ("CONDA_ENVS_PATH", "CONDA_ENVS_DIRS")
-            for value in self.values.get(key, [])
-            for one in value.split(":")
-            if one
-        ]
-        folders += [
-            base + "/envs"
-            for base in bases + [home + below for below in ("/.conda", "/micromamba", "/.local/share/mamba")]
-        ]
-        folders += [root + "/var/spack/environments" for root in self.values.get("SPACK_ROOT", [])]
-        places = [join(folder, name) for folder in folders + self.cwds] + [
-            one for one in folders if basename(one) == name
-        ]
-        places += [join(cwd, below) for cwd in self.cwds for below in (".venv", ".pixi/envs/default")]
-        for prefix in (
-            normpath(place) + view
-            for place in (bases if name == "base" else places)
-            for view in ("", "/.spack-env/view")
-        ):
+        for prefix in environment_places(name, self.values, self.cwds, home):
             if self.tree.find(prefix + "/bin", "folder") and (
                 self.tree.find(prefix + "/conda-meta", "folder") or prefix.endswith(("view", "venv"))
             ):
@@ -275,26 +257,10 @@ class Job:
             self.site.typed.update(name for values in words[1:] for value in values for name in value.split())
 
     def module(self, line: List[str]) -> None:
-        words = [word for word in line[1:] if not word.startswith("-") or word in MODULE_OPTIONS]
-        verb = next((word for word in words if not word.startswith("-")), "")
-        if (
-            line[0] == "ml"
-            and not CHANGES_MODULES.fullmatch(verb)
-            and verb not in ("list", "av", "avail", "spider", "show")
-        ):
-            gone = [word[1:] for word in line[1:] if re.match(r"-[^-].", word)]
-            for command in ["unload", *gone], ["load", *words]:
-                self.module(["module", *command] if command[1:] else [""])
-        elif CHANGES_MODULES.fullmatch(verb):
+        for words in module_commands(line, self.cwds[0]):
             self.uses_modules = True
-            words = [
-                join(self.cwds[0], word)
-                if word.startswith(("./", "../")) or verb.endswith("use") and word != verb and word[0] != "-"
-                else word
-                for word in words
-            ]
-            path = self.values["PATH"][0]
-            for name, value in self.site.run(words).items() if self.site else []:
+            path, changed = self.values["PATH"][0], self.site.run(words) if self.site else {}
+            for name, value in changed.items():
                 # What the script has put on PATH stays there.
                 self.assign(name, [value + ":" + path, path + ":" + value] if name == "PATH" else [value])
 

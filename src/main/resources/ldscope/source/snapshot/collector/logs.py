@@ -1,16 +1,13 @@
 """Keeps the lines of glibc's log that tell of loading. LogReader.java keeps the same ones."""
+
 import contextlib
-import glob
-import itertools
 import os
 import re
 import stat
 import sys
 from collections import defaultdict
-from posixpath import dirname, join
-from typing import Any, Dict, Iterable, List, Set, Tuple
-
-from .rules import from_os
+from posixpath import join
+from typing import Any, Dict, List, Set, Tuple
 
 
 LOG_LINE = re.compile(
@@ -73,22 +70,3 @@ def read_logs(folder: str) -> List[Dict[str, Any]]:
 def started_names(logs: List[Dict[str, Any]]) -> Set[str]:
     matches = map(STARTED_NAME.match, {line for log in logs for line in log["lines"]})
     return {match[1] or match[2] for match in matches if match}
-
-
-def likely_folders(names: Set[str], words: List[str], programs: List[str]) -> List[str]:
-    """Where a process may have been that the log calls ./app, and that ended before /proc could show its folder."""
-    lost = [name for name in names if "/" in name and not os.path.isfile(name.encode())]
-    texts = list(words)
-    for word in words if lost else []:
-        with contextlib.suppress(OSError):
-            if os.path.isfile(word):
-                with open(word, "rb") as file:
-                    texts.append(os.fsdecode(file.read(1 << 16).split(b"\0")[0]))
-    named = [word for one in texts for word in [one, *re.split(r"[\s;&|()'\"=:]+", one)]]
-    above = [folder for program in programs for folder in (dirname(program), dirname(dirname(program)))]
-    below = itertools.chain(glob.iglob("*/"), glob.iglob("*/*/"))
-    folders: Iterable[str] = itertools.islice(
-        itertools.chain(above, named, map(dirname, named), below), 2000 if lost else 0
-    )
-    found = (one for one in folders if any(os.path.isfile(join(from_os(one), name).encode()) for name in lost))
-    return sorted({from_os(os.path.abspath(folder)) for folder in found})

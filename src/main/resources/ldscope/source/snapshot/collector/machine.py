@@ -1,11 +1,13 @@
 """What is known of the machine beside its files."""
+
 import contextlib
 import os
 import re
 import socket
 from typing import Any, Dict
 
-from .rules import allowed, from_os, text
+from .environ import relevant_of_process
+from .names import from_os, text
 from .tree import Tree
 
 
@@ -25,7 +27,7 @@ def describe_machine(root: str) -> Dict[str, Any]:
     return {
         "host": socket.gethostname() if here else "",
         "cwd": from_os(os.getcwd()) if here else "/",
-        "env": {from_os(k): from_os(v) for k, v in sorted(os.environ.items()) if here and v and allowed(k)},
+        "env": relevant_of_process(dict(os.environb)) if here else {},
         "cpuVendor": first(r"^vendor_id\s*: (.*)", cpu),
         "cpuFlags": sorted(first(r"^(?:flags|features)\s*: (.*)", cpu).split()),
         "platform": first(r"^cpu\s*: (power[^ ,\n]*)", cpu).lower(),

@@ -12,6 +12,7 @@ tables of ELF files (no machine code), the configuration files and the variables
 those that it runs or sources, what modules do, and the host name, working directory, CPU features, kernel modules
 and GPU driver version.
 """
+
 import argparse
 import base64
 import contextlib
@@ -23,18 +24,19 @@ from posixpath import dirname, join
 from typing import Any, Dict, List, Optional
 
 from .capture import Capture
-from .job import WITHHELD, Job
+from .environ import parse_environ
+from .examined import take
+from .fingerprints import add_fingerprints
 from .machine import describe_machine
-from .modules import Site, module_tool
+from .names import from_os
 from .output import pack, require_replaceable, write_whole
-from .python import PythonLeads
+from .python_leads import PythonLeads
 from .recorder import Recorder, Refusal
 from .records import take_records
-from .rules import RULES, from_os
-from .run import leads_of_run
+from .rules import RULES
+from .run_leads import leads_of_run
 from .tree import Tree
-from .watch import of_process, variables
-
+from .watch import of_process
 
 LOADER_LOG = """with --run, also keep glibc's log, which shows each name that was tried. Risk: the log lands in the
 job's own files if it reuses descriptor 3, and in its output on other nodes"""
@@ -50,59 +52,11 @@ def say(message: str) -> None:
         os.write(2, printable(message).encode() + b"\n")
 
 
-def examined(job: Job, options: Any) -> List[str]:
-    """A bare name that is no file here is a command."""
-    tree, env = job.tree, job.newest()
-    given = options.paths or ["/" if options.root else tree.which("mpirun", env) or ""]
-    if not options.paths and (RULES["job-line"][0] or RULES["whole-modules"]):
-        return []
-    if not all(given):
-        sys.exit("ldscope collector: no mpirun is on PATH, so name a program, folder or script, or give --modules")
-    paths = [join(tree.cwd, from_os(os.path.expanduser(path))) for path in given]
-    for index, (name, path) in enumerate(zip(given, paths)):
-        if not tree.find(path, "file") and not tree.find(path, "folder"):
-            found = None if "/" in name else tree.which(from_os(name), env)
-            if not found:
-                sys.exit("ldscope collector: %a: no such file or folder, or no permission to reach it" % path)
-            paths[index] = found
-    return paths
-
-
-def take(capture: Capture, options: Any) -> List[str]:
-    """Returns the paths that the snapshot is of."""
-    tree, tool = capture.tree, [] if options.root or options.no_modules else module_tool()
-    if RULES["whole-modules"] and not tool and not options.root:
-        sys.exit("ldscope collector: this shell has no module command: neither LMOD_CMD nor MODULES_CMD is set")
-    site = Site(capture, tool) if tool else None
-    job = Job(capture, site, not options.root)
-    for name in RULES["job-loads"]:
-        job.module(["module", "load", name])
-    paths, env = examined(job, options), job.newest()
-    job.follow(WITHHELD.sub(r"\1${withheld}", RULES["job-line"][0]), "")
-    started = job.programs[:1]
-    for path in paths:
-        real = tree.find(path, "file")
-        if real and not capture.keep(real, False):
-            job.cwds.append(dirname(path))
-            job.file(path, "sh")
-    job.keep_variables()
-    opened = RULES["opened"] + [from_os(name) for name in options.dlopen]
-    PythonLeads(capture, env, tree.cwd).run(paths + job.programs * bool(opened), opened)
-    capture.run(paths, opened)
-    folders = [path for path in paths if tree.find(path, "folder")]
-    # A thousand tasks must not each read the tree of modulefiles.
-    is_task = not options.pipe and os.environ.keys() & {"SLURM_PROCID", "PMI_RANK", "PMIX_RANK"}
-    if site and (job.uses_modules or RULES["whole-modules"] or (site.met or folders) and not is_task):
-        started += site.store(folders, job.missed)
-        capture.drain()
-    return paths or started
-
-
 def save(
     capture: Capture, machine: Dict[str, Any], paths: List[str], run: Optional[Dict[str, Any]], options: Any
 ) -> None:
     capture.search_siblings()
-    capture.add_fingerprints()
+    add_fingerprints(capture)
     take_records(capture, paths)
     content = pack(capture, {"ldsnap": 1, "paths": paths, "caveats": [], "machine": machine}, run)
     if options.pipe:
@@ -125,7 +79,7 @@ def record(command: List[str], options: Any) -> int:
         if target == "-" or os.path.isdir(target) or not os.access(place, os.W_OK):
             sys.exit("ldscope collector: cannot write %a; nothing was run" % target)
     machine = describe_machine("/")
-    recorder = Recorder(command, variables(of_process("self", "environ")), options)
+    recorder = Recorder(command, parse_environ(of_process("self", "environ")), options)
     try:
         run = recorder.record()
     except Refusal as refusal:
@@ -178,9 +132,9 @@ def main() -> None:
     machine = describe_machine(root)
     RULES["job-line"] = [options.job or RULES["job-line"][0]]
     RULES["job-loads"] += options.module
-    RULES["whole-modules"] += options.module + ["*"] * options.modules
-    RULES["digests"] += ["yes"] * options.verify
-    RULES["run-setup"] += ["yes"] * options.run_setup
+    RULES["whole-modules"] += options.module + (["*"] if options.modules else [])
+    RULES["digests"] += ["yes"] if options.verify else []
+    RULES["run-setup"] += ["yes"] if options.run_setup else []
     capture = Capture(Tree(root, machine["cwd"], options.pipe), machine["env"])
     save(capture, machine, take(capture, options), None, options)
 

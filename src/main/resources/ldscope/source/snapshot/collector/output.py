@@ -1,4 +1,5 @@
 """Writes the snapshot whole or not at all."""
+
 import contextlib
 import io
 import json

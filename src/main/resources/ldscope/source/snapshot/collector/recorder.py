@@ -1,4 +1,5 @@
 """Records a run: the one recorder, behind both `ldscope run` and the collector's --run."""
+
 import contextlib
 import json
 import os
@@ -14,10 +15,11 @@ from posixpath import dirname, join
 from typing import Any, Container, Dict, List
 
 from .command import Command
-from .logs import likely_folders, read_logs, started_names
-from .rules import from_os
-from .watch import Image, Watch
-
+from .cwd_guess import likely_folders
+from .image import Image
+from .logs import read_logs, started_names
+from .names import from_os
+from .watch import Watch
 
 # Room for the first few logs, which glibc would cut short in silence.
 LEAST_ROOM = 4 << 20

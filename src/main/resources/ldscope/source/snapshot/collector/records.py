@@ -1,15 +1,15 @@
 """What is kept of package managers' records."""
+
 import contextlib
 import json
-import os
-import shutil
 import subprocess
-import tempfile
 from posixpath import basename, dirname, join, normpath
 from typing import Any, List, Set
 
 from .capture import Capture
-from .rules import LARGEST_TEXT, RULES, named, stem, text
+from .names import stem, text
+from .rpm import query_rpm_file
+from .rules import LARGEST_TEXT, RULES, named
 
 
 class Record:
@@ -17,7 +17,7 @@ class Record:
 
     FIELDS, LINES, LISTS = named("record-fields"), named("record-lines"), named("record-lists")
     SOUGHT, SECRETS = named("record-paths"), named("record-secrets")
-    VARIANTS, RPM_DROPPED = named("record-variants"), named("rpm-dropped")
+    VARIANTS = named("record-variants")
 
     def __init__(self, path: str, stems: Set[str], folders: List[str]) -> None:
         self.path, self.stems, self.folders = path, stems, folders
@@ -32,49 +32,6 @@ class Record:
         lines = [match.group() for match in map(self.LINES.match, text(content).splitlines()) if match]
         kept = self.fields(lines, basename(self.path))
         return "".join(line + "\n" for line in kept).encode() if kept or not content.strip() else b"?"
-
-    def queried(self, on_disk: str) -> bytes:
-        """A file of rpm or dnf, as lines. To open it is to write beside it, so all but the live one are copied."""
-        with tempfile.TemporaryDirectory() as scratch:
-            is_history = basename(on_disk) == "history.sqlite"
-            if is_history or on_disk != self.path:
-                for part in filter(os.path.isfile, (on_disk, on_disk + "-wal")):
-                    if not os.path.islink(part):
-                        shutil.copyfile(part, join(scratch, basename(part)))
-                on_disk = join(scratch, basename(on_disk))
-            if is_history:
-                import sqlite3  # Not every Python has it.
-
-                try:
-                    with contextlib.closing(sqlite3.connect(on_disk)) as history:
-                        return "".join(
-                            "reason\t%s\t%s\n" % row for row in history.execute(" ".join(RULES["dnf-query"]))
-                        ).encode()
-                except sqlite3.Error:
-                    return b"?\n"
-            query = [
-                "/usr/bin/rpm",
-                "--dbpath",
-                dirname(on_disk),
-                "--nodigest",
-                "--nosignature",
-                "-qa",
-                "--qf",
-                "".join(RULES["rpm-query"]),
-            ]
-            done = subprocess.run(
-                query, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, timeout=120
-            )
-        lines = [
-            line + "\n"
-            for line in text(done.stdout).split("\n")[:-1]
-            if (
-                self.matters(line.rpartition("\t")[2])
-                if line.startswith("file\t")
-                else not self.RPM_DROPPED.match(line)
-            )
-        ]
-        return "".join(lines + ["?\n"] * (b"error:" in done.stderr)).encode()
 
     def fields(self, value: Any, key: str) -> Any:
         if isinstance(value, dict):
@@ -96,7 +53,7 @@ class Record:
 def take_records(capture: Capture, paths: List[str]) -> None:
     """Those of the package managers that may own the files."""
     folders = list(filter(None, (capture.tree.find(path, "folder") for path in paths)))
-    stems = {stem(name) for step, name in capture.done if step == "name"} | {stem(real) for real in capture.elves}
+    stems = set(map(stem, capture.wanted().union(capture.elves)))
     above: Set[str] = set()
     for folder in folders + [dirname(real) for real in capture.elves]:
         while folder not in above:
@@ -112,6 +69,6 @@ def take_records(capture: Capture, paths: List[str]) -> None:
                 entry["size"], capture.ranges[real] = len(kept), [(0, kept)] if kept else []
     for real in filter(None, {capture.tree.find(path, "file") for path in RULES["rpm-records"]}):
         with contextlib.suppress(OSError, ImportError, subprocess.TimeoutExpired):
-            kept = Record(real, stems, folders).queried(capture.tree.on_disk[real])
+            kept = query_rpm_file(real, capture.tree.on_disk[real], Record(real, stems, folders).matters)
             if kept:  # An rpm that was built without this format prints nothing.
                 capture.tree.entries[real]["size"], capture.ranges[real] = len(kept), [(0, kept)]

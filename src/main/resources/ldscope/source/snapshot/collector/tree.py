@@ -1,4 +1,5 @@
 """The files under a root."""
+
 import os
 import re
 import stat
@@ -9,7 +10,8 @@ from functools import lru_cache
 from posixpath import basename, dirname, join
 from typing import Any, BinaryIO, Dict, List, Optional, Tuple
 
-from .rules import USUAL_PATH, from_os, inside
+from .environ import USUAL_PATH
+from .names import from_os, inside
 
 
 class Tree:

@@ -1,22 +1,21 @@
 """Follows the processes of a job from outside, by the kernel's events and by /proc."""
+
 import contextlib
-import copy
 import json
 import mmap
 import os
 import re
 import struct
 from collections import defaultdict
-from posixpath import basename
 from typing import Any, Dict, List, Optional, Set, Tuple
 
-from .events import Events, MISC_COMM_EXEC, RECORD_COMM, RECORD_EXIT, RECORD_FORK, RECORD_LOST, RECORD_MMAP2
-from .rules import allowed, from_os, text
-
+from .environ import parse_environ, relevant_of_process
+from .events import MISC_COMM_EXEC, RECORD_COMM, RECORD_EXIT, RECORD_FORK, RECORD_LOST, RECORD_MMAP2, Events
+from .image import Image
+from .names import from_os, text
 
 DELETED = " (deleted)"
 NO_LIBRARY = re.compile(r"/(/|dev/|memfd:|SYSV)")
-PT_GNU_RELRO = 0x6474E552
 
 
 def of_process(pid: object, name: str) -> bytes:
@@ -24,86 +23,13 @@ def of_process(pid: object, name: str) -> bytes:
         return file.read()
 
 
-def variables(environ: bytes) -> Dict[bytes, bytes]:
-    entries = (entry.partition(b"=") for entry in environ.split(b"\0"))
-    return {name: value for name, _, value in entries if name}
+def stat_field(pid: int, number: int) -> int:
+    """By its number in proc(5). The name before it may hold anything."""
+    return int(of_process(pid, "stat").rpartition(b")")[2].split()[number - 3])
 
 
 def undeleted(path: str) -> str:
     return path[: -len(DELETED)] if path.endswith(DELETED) else path
-
-
-def has_relro(path: str) -> bool:
-    """Whether the loader write-protects a page of the file once it has relocated it."""
-    with contextlib.suppress(OSError, IndexError, struct.error), open(path, "rb") as file:
-        head = file.read(4096)
-        wide = head[4] == 2
-        table, step, count = struct.unpack_from("=Q14xHH" if wide else "=I10xHH", head, 32 if wide else 28)
-        for at in range(table, table + count * step, step or 1):
-            kind, start, size = struct.unpack_from("=I12xQ16xQ" if wide else "=I4xI8xI", head, at)
-            if kind == PT_GNU_RELRO:
-                return bool(start // mmap.PAGESIZE != (start + size) // mmap.PAGESIZE)
-    return False
-
-
-class Mapping:
-    """One file, from the first mapping of its start."""
-
-    def __init__(self, path: str) -> None:
-        self.path, self.data = path, 0  # where its writable part begins
-        self.is_object = self.relocated = False
-
-
-class Image:
-    """One program in one process. Until /proc has shown it, it is taken to have its parent's folder and variables."""
-
-    def __init__(self, pid: int, cwd: str, env: Dict[str, str], order: int) -> None:
-        self.pid, self.cwd, self.env, self.order = pid, cwd, env, order
-        self.program = self.name = ""
-        self.sighted = self.elsewhere = self.whole = False
-        self.objects: List[Mapping] = []
-        self.latest: Dict[str, Mapping] = {}
-        self.inherited = 0  # how many of the objects a fork gave it
-
-    def fork(self, pid: int, order: int) -> "Image":
-        child = copy.copy(self)
-        child.pid, child.order, child.inherited = pid, order, len(self.objects)
-        child.objects, child.latest = list(self.objects), {}
-        return child
-
-    def map(self, path: str, start: int, length: int, offset: int, protection: int) -> None:
-        mapping, writable = self.latest.get(path), protection & mmap.PROT_WRITE
-        if mapping and not writable and start <= mapping.data < start + length and (offset or start == mapping.data):
-            mapping.relocated = True
-            return
-        if not mapping or (offset == 0 and protection and not writable and mapping.data):
-            mapping = self.latest[path] = Mapping(path)
-        if writable:
-            mapping.data = mapping.data or start
-        if not mapping.is_object and (protection & mmap.PROT_EXEC or writable and ".so" in basename(path)):
-            mapping.is_object = True
-            self.objects.append(mapping)
-            self.program = self.program or path
-
-    def sighting(self) -> Dict[str, Any]:
-        mapped = [
-            {
-                "path": one.path,
-                "relocated": one.relocated,
-                "undone": self.whole and not one.relocated and has_relro(one.path),
-            }
-            for one in ([] if self.elsewhere else self.objects)
-        ]
-        return {
-            "name": self.name,
-            "program": self.program,
-            "cwd": self.cwd,
-            "env": self.env,
-            "mapped": mapped,
-            "whole": self.whole,
-            "guessed": not self.sighted,
-            "elsewhere": self.elsewhere,
-        }
 
 
 class Watch:
@@ -113,7 +39,7 @@ class Watch:
         self.first, self.count, self.lost, self.changed = pid, 0, False, True
         self.root = os.stat("/")
         # Until its exec, the first process is a copy of ours.
-        self.unborn = Image(pid, from_os(os.getcwd()), self.relevant(env), 0)
+        self.unborn = Image(pid, from_os(os.getcwd()), relevant_of_process(env), 0)
         self.live = {pid: self.unborn}
         self.unsighted: Set[Image] = set()
         self.ended: Dict[str, List[Tuple[int, int]]] = defaultdict(list)
@@ -121,9 +47,6 @@ class Watch:
             self.events: Optional[Events] = Events(pid)
         except OSError:
             self.events = None
-
-    def relevant(self, env: Dict[bytes, bytes]) -> Dict[str, str]:
-        return {text(name): text(value) for name, value in sorted(env.items()) if value and allowed(text(name))}
 
     def begin(self, pid: int, parent: Optional[Image]) -> Image:
         self.end(pid)
@@ -176,7 +99,7 @@ class Watch:
         with contextlib.suppress(OSError):
             program = os.readlink(folder + "exe")
             # The start of its code is set last, after its variables.
-            if int(of_process(image.pid, "stat").rpartition(b")")[2].split()[23]) <= 1:
+            if stat_field(image.pid, 26) <= 1:
                 return False
             environ, cwd, root = of_process(image.pid, "environ"), os.readlink(folder + "cwd"), os.stat(folder + "root")
             name = of_process(image.pid, "cmdline").split(b"\0")[0]
@@ -184,7 +107,7 @@ class Watch:
             if program == os.readlink(folder + "exe") and (
                 image.elsewhere or undeleted(from_os(program)) == image.program
             ):
-                image.name, image.cwd, image.env = text(name), from_os(cwd), self.relevant(variables(environ))
+                image.name, image.cwd, image.env = text(name), from_os(cwd), relevant_of_process(parse_environ(environ))
                 image.sighted = True
                 return True
         return False
@@ -217,9 +140,7 @@ class Watch:
         program = os.readlink("/proc/%d/exe" % pid)
         lines = [line.split(None, 5) for line in text(of_process(pid, "maps")).splitlines()]
         # PF_FORKNOEXEC: it still has its parent's program, and would pass for one more of that.
-        if int(of_process(pid, "stat").rpartition(b")")[2].split()[6]) & 0x40 or program != os.readlink(
-            "/proc/%d/exe" % pid
-        ):
+        if stat_field(pid, 9) & 0x40 or program != os.readlink("/proc/%d/exe" % pid):
             return
         if not image or image.program != undeleted(from_os(program)):
             image = self.begin(pid, image)

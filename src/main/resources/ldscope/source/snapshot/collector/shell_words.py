@@ -1,4 +1,5 @@
 """Splits shell code, as far as a snapshot needs it."""
+
 import re
 from typing import List
 

@@ -1,4 +1,5 @@
 """The recorder alone. `ldscope run` leaves its wishes in a folder, and reads the record there."""
+
 import json
 import os
 import shutil
@@ -10,8 +11,8 @@ from types import SimpleNamespace
 from typing import List
 
 from .command import PASSED_ON
+from .environ import parse_environ
 from .recorder import Recorder, Refusal
-from .watch import variables
 
 
 def record_for_ldscope(folder: str, command: List[str]) -> None:
@@ -20,7 +21,7 @@ def record_for_ldscope(folder: str, command: List[str]) -> None:
         join(options.folder, "environ"), "rb"
     ) as environ:
         vars(options).update(json.load(file))
-        env = variables(environ.read())
+        env = parse_environ(environ.read())
     for name in os.listdir(options.folder):
         os.remove(join(options.folder, name))
     recorder = Recorder(command, env, options)

@@ -1,10 +1,12 @@
 """What a Python could import."""
+
 import re
 from posixpath import basename, dirname, join
 from typing import Dict, List, Set
 
 from .capture import Capture
-from .rules import MODULE, PYTHON, RULES, text
+from .names import text
+from .rules import MODULE, PYTHON, RULES
 
 
 class PythonLeads:
@@ -33,12 +35,10 @@ class PythonLeads:
         self.followed.add(path)
         real = self.tree.find(path, "file")
         places = [path, join(path, "bin/python3"), join(path, "bin/python"), real or path]
-        for match in (
-            PYTHON.fullmatch(place)
-            for place in places
-            if self.tree.find(place, "file") or self.tree.find(place, "folder")
-        ):
-            if match:
+        for place in places:
+            is_there = self.tree.find(place, "file") or self.tree.find(place, "folder")
+            match = PYTHON.fullmatch(place)
+            if is_there and match:
                 self.environment(match.group(1) + "/")
         if real:
             self.capture.queue.append(path)
@@ -48,7 +48,7 @@ class PythonLeads:
                 self.script(real)
 
     def script(self, real: str) -> None:
-        head = "".join(text(line) for _, line in self.capture.ranges.get(real, [])[:1] if line.startswith(b"#!"))
+        head = self.capture.shebang(real)
         words = [word for word in re.split(r"[\s\"'!]+", head) if word]
         self.commands(words + [join(dirname(real), word) for word in words if word.startswith("python")])
         if real.endswith(".py") and not head:
@@ -89,7 +89,9 @@ class PythonLeads:
     def packages(self, path: str) -> None:
         """Of a folder that may hold anything, only what Python would import."""
         folder = self.tree.find(path, "folder")
-        for child in self.tree.list(folder) if folder else []:
+        if not folder:
+            return
+        for child in self.tree.list(folder):
             if (
                 dirname(child).endswith("-packages")
                 or child.endswith((".py", ".so"))

@@ -1,10 +1,10 @@
 """What is kept of a script, or of a configuration file that may hold secrets."""
+
 import os
 import re
 from typing import BinaryIO, List, Tuple
 
-from .rules import CUT_TO
-
+from .rules import CUT_TO, named
 
 # Of a script: the line that names its interpreter, what changes sys.path, and the imports that stand in no block, or
 # directly in an outermost if or try. A long string is matched so as to pass over it.
@@ -18,6 +18,7 @@ STATEMENT = re.compile(
     re.DOTALL,
 )
 OPENERS = (b"try:", b"except", b"else:", b"elif", b"if", b"if __name__")
+WITHHELD = named("withheld-after", r"""(?im)(%s)(?![$`]|"[$`])(?:"[^"\n]*"|'[^'\n]*'|[^\s"';&|()`]+)""")
 
 
 def script_lines(file: BinaryIO, path: str) -> List[Tuple[int, bytes]]:
@@ -43,3 +44,8 @@ def cut(whole: bytes) -> bytes:
     for line in CUT_TO.finditer(whole.decode("latin-1")):
         kept[line.start() : line.end()] = whole[line.start() : line.end()]
     return bytes(kept)
+
+
+def withheld(code: str) -> str:
+    """Without what may be a secret."""
+    return WITHHELD.sub(r"\1${withheld}", code)

@@ -1,4 +1,5 @@
 """What a recorded run leads to."""
+
 import os
 import re
 from posixpath import dirname, join
