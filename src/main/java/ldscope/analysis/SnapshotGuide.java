@@ -32,14 +32,7 @@ public record SnapshotGuide(Scenario scenario) implements Coverage.Guide {
     }
 
     private static Machine machine(Source source, Environment shell) {
-        Machine real = source.machine();
-        return new Machine(
-                real.host(),
-                Variables.relevant(shell.variables()),
-                shell.cwd(),
-                real.cpu(),
-                real.gpuDriver(),
-                real.kernelModules());
+        return source.machine().withShell(Variables.relevant(shell.variables()), shell.cwd());
     }
 
     Coverage coverage() {

@@ -3,13 +3,12 @@ package ldscope.modules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import ldscope.elf.Tokens;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.Progress;
 
@@ -26,7 +25,15 @@ final class Batches {
     private final Forecast forecast;
 
     /** @param versions by stem, the module that is loaded once all are */
-    private record Batch(List<String> parents, Map<String, Site.Loaded> shells, Map<String, String> versions) {}
+    private record Batch(List<String> parents, Map<String, Site.Loaded> shells, Map<String, String> versions) {
+        boolean hasRoomFor(Modulefile module, Site.Loaded after) {
+            return parents.equals(module.parents())
+                    && shells.size() < MOST
+                    && after.loaded().stream()
+                            .allMatch(name -> versions.getOrDefault(Modulefile.stem(name), name)
+                                    .equals(name));
+        }
+    }
 
     Batches(Site site, Forecast forecast) {
         this.site = site;
@@ -58,12 +65,7 @@ final class Batches {
         }
         Site.Loaded after = alone.shell();
         Batch batch = batches.stream()
-                .filter(open ->
-                        open.parents().equals(module.parents()) && open.shells().size() < MOST)
-                .filter(open -> after.loaded().stream()
-                        .allMatch(name -> open.versions()
-                                .getOrDefault(Modulefile.stem(name), name)
-                                .equals(name)))
+                .filter(open -> open.hasRoomFor(module, after))
                 .findFirst()
                 .orElseGet(() -> {
                     batches.add(new Batch(module.parents(), new LinkedHashMap<>(), new HashMap<>()));
@@ -75,7 +77,8 @@ final class Batches {
 
     private void confirm(Batch batch, List<String> names, Map<History, Site.Loaded> known) {
         History parents = site.bare().loading(batch.parents());
-        Forecast expected = forecast.from(shell(batch.parents()).orElseThrow());
+        Site.Loaded before = shell(batch.parents()).orElseThrow();
+        Forecast expected = forecast.from(before);
         // The tool would load a module a second time if an earlier one has brought it.
         List<String> asked = new ArrayList<>();
         for (String name : names) {
@@ -85,8 +88,7 @@ final class Batches {
             }
         }
         Site.State real = site.after(parents.loading(asked));
-        if (real instanceof Site.Loaded loaded
-                && agree(loaded, expected.shell(), shell(batch.parents()).orElseThrow())) {
+        if (real instanceof Site.Loaded loaded && agree(loaded, expected.shell(), before)) {
             batch.shells().forEach((name, shell) -> {
                 if (names.contains(name)) {
                     known.put(parents.loading(List.of(name)), shell);
@@ -106,16 +108,16 @@ final class Batches {
                 && COMPARED.stream().allMatch(name -> added(name, before, real).equals(added(name, before, expected)));
     }
 
-    /** The tool also tidies what a variable had, of repeats and of slashes. */
     private static List<String> added(String variable, Site.Loaded before, Site.Loaded after) {
-        Function<Site.Loaded, List<String>> entries =
-                shell -> Tokens.words(shell.all().getOrDefault(variable, ""), ":").stream()
-                        .map(entry -> entry.replaceAll("/+(\\./+)*", "/").replaceFirst("/\\.?$", ""))
-                        .toList();
-        Set<String> had = Set.copyOf(entries.apply(before));
-        return entries.apply(after).stream()
-                .filter(entry -> !had.contains(entry))
-                .distinct()
-                .toList();
+        Set<String> added = tidy(after.entries(variable));
+        added.removeAll(tidy(before.entries(variable)));
+        return List.copyOf(added);
+    }
+
+    /** The tool also tidies what a variable had, of repeats and of slashes. */
+    private static Set<String> tidy(List<String> entries) {
+        Set<String> tidy = new LinkedHashSet<>();
+        entries.forEach(entry -> tidy.add(entry.replaceAll("/+(\\./+)*", "/").replaceFirst("/\\.?$", "")));
+        return tidy;
     }
 }

@@ -9,7 +9,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
-import ldscope.sysroot.LoaderVariables;
 
 /** The module commands that a shell has run, each as the words after {@code module}. It tells one state of the modules from another. */
 public record History(List<List<String>> commands) {
@@ -102,12 +101,7 @@ public record History(List<List<String>> commands) {
     }
 
     /** Whether a command loads the modules that follow its first word. */
-    public static boolean isLoad(List<String> command) {
+    private static boolean isLoad(List<String> command) {
         return Set.of("load", "add").contains(command.get(0));
-    }
-
-    /** Whether modules add entries to a variable, and do not set it whole. */
-    static boolean isList(String variable) {
-        return variable.endsWith("PATH") || variable.endsWith("PREFIXES") || variable.equals(LoaderVariables.PRELOAD);
     }
 }

@@ -37,8 +37,9 @@ final class LiveSite implements Site {
 
     LiveSite(ModuleTool tool) {
         this.tool = tool;
-        states.put(History.NONE, new Loaded(tool.variables));
-        trusted.addAll(modulePath(tool.variables));
+        Loaded shell = new Loaded(tool.variables);
+        states.put(History.NONE, shell);
+        trusted.addAll(modulePath(shell));
     }
 
     @Override
@@ -78,24 +79,18 @@ final class LiveSite implements Site {
     }
 
     private State run(List<String> command, Loaded before) {
-        State state = tool.ask(before.all(), command)
-                .map(reply -> Replies.apply(reply, before.all()))
-                .orElseGet(this::silence);
+        State state = tool.after(before.all(), command);
         if (state instanceof Loaded now && !command.get(0).equals("use")) {
             // A module of the site's vouches for the level of the hierarchy that it opens.
-            modulePath(now.all()).stream()
-                    .filter(folder -> !modulePath(before.all()).contains(folder))
+            modulePath(now).stream()
+                    .filter(folder -> !modulePath(before).contains(folder))
                     .forEach(trusted::add);
         }
         return state;
     }
 
-    private State silence() {
-        return new Unanswered(tool.silence());
-    }
-
-    private static List<String> modulePath(Map<String, String> variables) {
-        return Tokens.words(variables.getOrDefault("MODULEPATH", ""), ":").stream()
+    private static List<String> modulePath(Loaded shell) {
+        return shell.entries("MODULEPATH").stream()
                 .map(Tokens::withoutTrailingSlashes)
                 .toList();
     }
@@ -134,18 +129,22 @@ final class LiveSite implements Site {
                 now.loaded().stream().filter(name -> !known.containsKey(name)).toList();
         List<Modulefile> asked = shown.get(history);
         if (asked == null) {
-            List<List<String>> uses = history.commands().stream()
-                    .filter(command -> command.get(0).equals("use"))
-                    .toList();
-            History opened = bare();
-            for (List<String> use : uses) {
-                opened = opened.then(use);
-            }
-            asked = show(rest, uses.isEmpty() ? history : opened, List.of());
+            asked = show(rest, whereToShow(history), List.of());
             shown.put(history, asked);
         }
         asked.forEach(module -> known.putIfAbsent(module.name(), module));
         return now.loaded().stream().map(known::get).toList();
+    }
+
+    /** A bare shell with the folders that these commands use, if they use any. */
+    private History whereToShow(History history) {
+        History opened = bare();
+        for (List<String> command : history.commands()) {
+            if (command.get(0).equals("use")) {
+                opened = opened.then(command);
+            }
+        }
+        return opened.equals(bare()) ? history : opened;
     }
 
     @Override
@@ -154,9 +153,8 @@ final class LiveSite implements Site {
                 .filter(module -> !states.containsKey(alone(module)) && !confirmed.containsKey(alone(module)))
                 .toList();
         if (open.size() > 1) {
-            new Batches(this, new Forecast(all(progress), new Loaded(Map.of())))
-                    .confirm(open, progress)
-                    .forEach(confirmed::put);
+            confirmed.putAll(
+                    new Batches(this, new Forecast(all(progress), new Loaded(Map.of()))).confirm(open, progress));
         }
     }
 
@@ -221,7 +219,7 @@ final class LiveSite implements Site {
             List<String> rest =
                     names.stream().filter(name -> !modules.containsKey(name)).toList();
             if (reply.isEmpty() && names.size() == 1) {
-                states.put(history.loading(names), silence());
+                states.put(history.loading(names), new Unanswered(tool.silence()));
             } else if (names.size() > 1 && !rest.isEmpty()) {
                 // Which one hangs is not known. The one that fails is the first that was not shown, or was shown last.
                 List<List<String>> parts = reply.isEmpty()

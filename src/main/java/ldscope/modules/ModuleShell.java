@@ -1,16 +1,12 @@
 package ldscope.modules;
 
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
-import ldscope.shell.EnvironmentStep;
 import ldscope.shell.Modules;
 
 /**
@@ -88,28 +84,28 @@ public record ModuleShell(Site site, Map<History, History> instead, boolean runs
                         arguments.stream().filter(word -> word.startsWith("-")).toList())) {
             return new Unanswered("ldscope does not ask what 'module " + String.join(" ", arguments) + "' does");
         }
-        History was = History.of(before);
-        History now = was;
-        // A script may also extend MODULEPATH by hand.
-        for (String folder : site.after(was) instanceof Site.Loaded own
-                ? Tokens.words(before.variable("MODULEPATH"), ":").stream()
-                        .filter(entry -> entry.startsWith("/")
-                                && !Tokens.words(own.all().getOrDefault("MODULEPATH", ""), ":")
-                                        .contains(entry))
-                        .toList()
-                : List.<String>of()) {
-            now = now.then(List.of("use", folder));
-        }
+        History history = withFoldersAddedByHand(before);
         boolean namesFolders = words.get(0).endsWith("use");
-        return go(
-                before,
-                now.then(arguments.stream()
-                        .map(word -> word.startsWith("./")
-                                        || word.startsWith("../")
-                                        || (namesFolders && words.indexOf(word) > 0)
-                                ? before.absolute(word)
-                                : word)
-                        .toList()));
+        List<String> command = new ArrayList<>();
+        for (String word : arguments) {
+            boolean isPath =
+                    word.startsWith("./") || word.startsWith("../") || (namesFolders && words.indexOf(word) > 0);
+            command.add(isPath ? before.absolute(word) : word);
+        }
+        return go(before, history.then(command));
+    }
+
+    /** What a script has put on {@code MODULEPATH} itself counts as {@code module use}. */
+    private History withFoldersAddedByHand(Environment shell) {
+        History history = History.of(shell);
+        if (site.after(history) instanceof Site.Loaded own) {
+            for (String folder : Tokens.words(shell.variable("MODULEPATH"), ":")) {
+                if (folder.startsWith("/") && !own.entries("MODULEPATH").contains(folder)) {
+                    history = history.then(List.of("use", folder));
+                }
+            }
+        }
+        return history;
     }
 
     /** From the commands that a shell has run to others. */
@@ -128,61 +124,11 @@ public record ModuleShell(Site site, Map<History, History> instead, boolean runs
         }
         Site.State state = site.afterTyped(history);
         if (state instanceof Site.Loaded now && site.after(History.of(before)) instanceof Site.Loaded was) {
-            return new Done(before.after(new Difference(history, was.all(), now.all())));
+            return new Done(before.after(new ModuleStep(history, was.all(), now.all())));
         }
         return state instanceof Site.Refused refused
                 ? new Refused(refused.why())
                 : new Unanswered(
                         state instanceof Site.Unanswered none ? none.why() : "an earlier module command has no answer");
-    }
-
-    /** What the commands did to the tool's shell, done to one that may have other variables. */
-    private record Difference(History history, Map<String, String> was, Map<String, String> now)
-            implements EnvironmentStep {
-        @Override
-        public String title() {
-            return history.isEmpty() ? "the shell" : "module " + String.join(" ", history.last());
-        }
-
-        @Override
-        public Environment apply(Environment before) {
-            Map<String, String> variables = new HashMap<>(before.variables());
-            Stream.concat(was.keySet().stream(), now.keySet().stream())
-                    .distinct()
-                    .forEach(name -> {
-                        String old = was.getOrDefault(name, "");
-                        String value = now.getOrDefault(name, "");
-                        if (!old.equals(value) && !name.startsWith("_")) {
-                            boolean isList = History.isList(name)
-                                    && !before.variable(name).equals(old)
-                                    && !name.equals("MODULEPATH");
-                            variables.put(name, isList ? merge(before.variable(name), old, value) : value);
-                        }
-                    });
-            variables.values().removeIf(String::isEmpty);
-            return history.noteIn(before.with(variables));
-        }
-
-        /** What came or moved to the front goes in front, what came at the end goes there, and what went goes. */
-        private static String merge(String own, String was, String now) {
-            List<String> old = Tokens.words(was, ":");
-            List<String> entries = Tokens.words(now, ":");
-            int end = entries.size();
-            while (end > 0 && !old.contains(entries.get(end - 1)) && !Collections.disjoint(old, entries)) {
-                end--;
-            }
-            int start = end;
-            while (start > 0
-                    && old.contains(entries.get(start - 1))
-                    && (start == end || old.indexOf(entries.get(start - 1)) < old.indexOf(entries.get(start)))) {
-                start--;
-            }
-            List<String> kept = entries.subList(start, end);
-            Stream<String> middle = Tokens.split(own, ":").stream()
-                    .filter(entry -> kept.contains(entry) || !(old.contains(entry) || entries.contains(entry)));
-            return Stream.of(entries.subList(0, start).stream(), middle, entries.subList(end, entries.size()).stream())
-                    .flatMap(part -> part)
-                    .collect(Collectors.joining(":"));
-        }
     }
 }

@@ -48,6 +48,7 @@ final class ModuleTool {
 
     private final List<String> program;
     private final int seconds;
+    private volatile boolean hasHung;
 
     /** Those of the caller's shell. */
     final Map<String, String> variables;
@@ -87,6 +88,28 @@ final class ModuleTool {
                         Map.copyOf(variables)));
     }
 
+    /** A shell with these variables, once it has run a command. */
+    Site.State after(Map<String, String> shell, List<String> command) {
+        if (hasHung && variables.containsKey("LMOD_CMD")) {
+            // To word its refusal of an unknown name, Lmod evaluates every modulefile, and so the one that hangs. For
+            // an expert it
+            // does not. It also lets an expert mix rival families, so only a failure is taken from that answer.
+            Map<String, String> expert = new HashMap<>(shell);
+            expert.put("LMOD_EXPERT", "1");
+            Site.State state = answer(expert, command);
+            if (!(state instanceof Site.Loaded)) {
+                return state;
+            }
+        }
+        return answer(shell, command);
+    }
+
+    private Site.State answer(Map<String, String> shell, List<String> command) {
+        return ask(shell, command)
+                .map(reply -> Replies.apply(reply, shell))
+                .orElseGet(() -> new Site.Unanswered(silence()));
+    }
+
     /** Empty if it does not answer in time. */
     Optional<Reply> ask(Map<String, String> shell, List<String> arguments) {
         ProcessBuilder builder = new ProcessBuilder(Stream.of(program, List.of("sh"), arguments)
@@ -109,13 +132,11 @@ final class ModuleTool {
         Future<String> code = read(process.getInputStream());
         Future<String> messages = read(process.getErrorStream());
         try {
-            return process.waitFor(seconds, TimeUnit.SECONDS)
-                    ? Optional.of(new Reply(
-                            process.exitValue(),
-                            code.get(seconds, TimeUnit.SECONDS),
-                            messages.get(seconds, TimeUnit.SECONDS)))
-                    : Optional.empty();
+            int status = process.onExit().get(seconds, TimeUnit.SECONDS).exitValue();
+            return Optional.of(
+                    new Reply(status, code.get(seconds, TimeUnit.SECONDS), messages.get(seconds, TimeUnit.SECONDS)));
         } catch (TimeoutException e) {
+            hasHung = true;
             return Optional.empty();
         } catch (ExecutionException e) {
             throw new IOException(e.getCause());

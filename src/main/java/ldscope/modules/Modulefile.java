@@ -40,7 +40,12 @@ public record Modulefile(String name, List<String> parents, String file, List<Ac
         return name.equals(typed) || name.startsWith(typed.endsWith("/") ? typed : typed + "/");
     }
 
-    /** Those that it adds to a variable itself. */
+    /** Whether modules add entries to a variable, and do not set it whole. */
+    static boolean isList(String variable) {
+        return variable.endsWith("PATH") || variable.endsWith("PREFIXES") || variable.equals(LoaderVariables.PRELOAD);
+    }
+
+    /** The folders that it adds to a variable itself. */
     public List<String> folders(String variable) {
         return actions.stream()
                 .filter(action -> action.verb() != Verb.LOAD && action.name().equals(variable))

@@ -41,13 +41,19 @@ public interface Site {
     /** All the variables of the shell. */
     record Loaded(Map<String, String> all) implements State {
         public List<String> loaded() {
-            return Tokens.words(all.getOrDefault(LOADED, ""), ":");
+            return entries(LOADED);
+        }
+
+        /** Of a variable that is a list. */
+        List<String> entries(String variable) {
+            return Tokens.words(all.getOrDefault(variable, ""), ":");
         }
     }
 
     /** The tool refuses the last command. */
     record Refused(String why) implements State {}
 
+    /** What the last command does is not known. */
     record Unanswered(String why) implements State {}
 
     default Optional<Loaded> loadedAfter(History history) {

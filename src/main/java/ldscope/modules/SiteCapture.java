@@ -24,7 +24,7 @@ import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
 
-/** Stores a module tool's answers in a snapshot, with the files that they lead to. The collector's {@code modules.py} does the same. */
+/** Stores a module tool's answers in a snapshot, with the files that they lead to. The collector's {@code site.py} does the same. */
 public final class SiteCapture {
     static final String NOT_ASKED = "the snapshot was taken without it; take one with --modules";
 
@@ -59,7 +59,7 @@ public final class SiteCapture {
         if (typed.isEmpty() && met.isEmpty() && whole.isEmpty() && folders.isEmpty()) {
             return;
         }
-        List<Modulefile> all = listed(capture.progress());
+        List<Modulefile> all = whole.isEmpty() ? listedOrNone(capture.progress()) : site.all(capture.progress());
         Set<List<String>> wanted = new HashSet<>();
         for (Modulefile module : all) {
             boolean isWhole = whole.stream()
@@ -95,8 +95,8 @@ public final class SiteCapture {
         }
     }
 
-    /** A tool that does not answer costs the modules, and not the snapshot. */
-    private List<Modulefile> listed(Progress progress) {
+    /** Unless modules were asked for, a tool that does not answer costs them, and not the snapshot. */
+    private List<Modulefile> listedOrNone(Progress progress) {
         try {
             return site.all(progress);
         } catch (Refusal e) {
@@ -154,10 +154,13 @@ public final class SiteCapture {
         kept.entrySet()
                 .removeIf(set -> !Variables.isRelevant(set.getKey())
                         && !CaptureRules.words("module-variables").contains(set.getKey())
-                        && !(withPlaces
-                                && (set.getKey() + "=" + set.getValue()).matches("[A-Za-z]\\w*=/[^:@]*")
-                                && !set.getValue().equals(shell.get(set.getKey()))
-                                && !Variables.isSecret(set.getKey())));
+                        && !(withPlaces && isPlace(set.getKey(), set.getValue())));
         return kept;
+    }
+
+    private boolean isPlace(String name, String value) {
+        return (name + "=" + value).matches("[A-Za-z]\\w*=/[^:@]*")
+                && !value.equals(shell.get(name))
+                && !Variables.isSecret(name);
     }
 }

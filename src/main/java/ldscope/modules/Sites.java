@@ -17,27 +17,29 @@ public final class Sites {
 
     private Sites() {}
 
-    /**
-     * This machine's own tool, or the answers that a snapshot or a root has stored. A machine's root into which a host's folders are bound has
-     * the host's. Only the caller's shell names the tool: a file of variables may be anyone's.
-     */
+    /** This machine's own tool, or the answers that a snapshot or a root has stored. */
     public static synchronized Optional<Site> of(Source source) {
         return KNOWN.computeIfAbsent(
                 source.sysroot(),
                 root -> source.kind() == Source.Kind.THIS_MACHINE
                         ? here()
                         : StoredSite.in(root, source.machine().env())
-                                .or(() -> source.container()
-                                        .filter(container -> container.kind() == Container.Kind.PLAIN
-                                                && !container.binds().isEmpty())
-                                        .flatMap(Container::host)
-                                        .flatMap(host -> host.name().equals(Container.THIS_MACHINE)
-                                                ? here()
-                                                : StoredSite.in(
-                                                        host.root(),
-                                                        host.machine().env()))));
+                                .or(() -> source.container().flatMap(Sites::ofHost)));
     }
 
+    /** A machine's root into which a host's folders are bound has the host's modules. */
+    private static Optional<Site> ofHost(Container container) {
+        if (container.kind() != Container.Kind.PLAIN || container.binds().isEmpty()) {
+            return Optional.empty();
+        }
+        return container
+                .host()
+                .flatMap(host -> host.name().equals(Container.THIS_MACHINE)
+                        ? here()
+                        : StoredSite.in(host.root(), host.machine().env()));
+    }
+
+    /** Only the caller's shell names the tool: a file of variables may be anyone's. */
     private static Optional<Site> here() {
         return ModuleTool.find(Caller.command(List.of()).environment()).map(LiveSite::new);
     }

@@ -125,9 +125,9 @@ public final class StoredSite implements Site {
 
     /** A module's own doing is what its load changed, less what the modules that came with it change. */
     private Modulefile modulefile(Answer answer) {
-        Map<String, String> before = variables(answer.parents());
+        Loaded before = new Loaded(variables(answer.parents()));
         List<String> needs = new ArrayList<>(new Loaded(answer.variables()).loaded());
-        needs.removeAll(new Loaded(before).loaded());
+        needs.removeAll(before.loaded());
         needs.remove(answer.name());
         needs.addAll(answer.needs());
         List<Action> actions = new ArrayList<>();
@@ -135,14 +135,13 @@ public final class StoredSite implements Site {
         List<Answer> brought =
                 needs.stream().flatMap(name -> below(answer.parents(), name)).toList();
         answer.variables().forEach((name, value) -> {
-            List<String> had = Tokens.words(before.getOrDefault(name, ""), ":");
+            List<String> had = before.entries(name);
             List<String> own = new ArrayList<>(Tokens.words(value, ":"));
-            Verb verb = !History.isList(name)
+            Verb verb = !Modulefile.isList(name)
                     ? Verb.SET
                     : !own.isEmpty() && had.contains(own.get(0)) ? Verb.APPEND : Verb.PREPEND;
             own.removeAll(had);
-            brought.forEach(
-                    other -> own.removeAll(Tokens.words(other.variables().getOrDefault(name, ""), ":")));
+            brought.forEach(other -> own.removeAll(new Loaded(other.variables()).entries(name)));
             if (!own.isEmpty() && !name.equals(LOADED)) {
                 actions.add(new Action(verb, name, verb == Verb.SET ? value : String.join(":", own)));
             }

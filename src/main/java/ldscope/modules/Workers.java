@@ -1,5 +1,6 @@
 package ldscope.modules;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,12 +22,9 @@ public final class Workers {
         ExecutorService pool = Executors.newFixedThreadPool(
                 Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() + 1));
         try {
-            return items.stream()
-                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), pool))
-                    .toList()
-                    .stream()
-                    .map(CompletableFuture::join)
-                    .toList();
+            List<CompletableFuture<R>> started = new ArrayList<>();
+            items.forEach(item -> started.add(CompletableFuture.supplyAsync(() -> work.apply(item), pool)));
+            return started.stream().map(CompletableFuture::join).toList();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;

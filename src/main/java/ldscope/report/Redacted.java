@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -81,7 +82,7 @@ public final class Redacted {
 
         List<String> paths =
                 Stream.concat(source.paths().stream(), reached).distinct().toList();
-        Machine machine = new Machine(real.host(), env, cwd, real.cpu(), real.gpuDriver(), real.kernelModules());
+        Machine machine = real.withShell(env, cwd);
         return new Source(
                 source.name(),
                 source.kind(),
@@ -90,7 +91,8 @@ public final class Redacted {
                 paths,
                 source.caveats(),
                 source.run(),
-                source.remote());
+                source.remote(),
+                Optional.empty());
     }
 
     /** The nodes are numbered in the order of their names, and each group's differences come from one of its nodes, redacted. */

@@ -21,7 +21,7 @@ import ldscope.diagnosis.Words;
 import ldscope.loader.DlopenFlags;
 import ldscope.plugin.Dlopen;
 import ldscope.shell.Quoting;
-import ldscope.source.ReportPage;
+import ldscope.source.SnapshotReader;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.snapshot.StoredTree;
@@ -51,7 +51,7 @@ record Enclosure(String base64, Source stored, List<String> options, List<String
         }
         return new Enclosure(
                 Base64.getEncoder().encodeToString(zip.toByteArray()),
-                ReportPage.snapshot(source.name(), zip.toByteArray()),
+                SnapshotReader.open(source.name(), zip.toByteArray()),
                 options(scenario),
                 analysis.jobs().stream()
                         .flatMap(job -> job.files().stream())

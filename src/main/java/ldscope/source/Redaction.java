@@ -54,13 +54,7 @@ public record Redaction(Source source, Aliases aliases) {
         env.replaceAll((name, value) -> aliases.apply(value));
         return new Redaction(
                 new Source(
-                                // Any word of a command may be a name.
-                                aliases.apply(
-                                        source.remote()
-                                                        .filter(far -> far.route() instanceof Remote.Via)
-                                                        .isPresent()
-                                                ? title(machine)
-                                                : source.name()),
+                                aliases.apply(title(source)),
                                 source.kind(),
                                 new Sysroot(new StoredTree(entries)),
                                 new Machine(
@@ -96,8 +90,14 @@ public record Redaction(Source source, Aliases aliases) {
         return texts;
     }
 
-    private static String title(Machine remote) {
-        return remote.host().isEmpty() ? "another machine" : remote.host();
+    /** Any word of a command may be a name, so what was reached through one goes by its host. */
+    private static String title(Source source) {
+        if (source.remote().filter(far -> far.route() instanceof Remote.Via).isEmpty()) {
+            return source.name();
+        }
+        return source.machine().host().isEmpty()
+                ? "another machine"
+                : source.machine().host();
     }
 
     private static Stored redact(String path, Stored stored, Aliases aliases) {

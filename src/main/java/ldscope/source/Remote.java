@@ -1,8 +1,6 @@
 package ldscope.source;
 
-import java.io.ByteArrayInputStream;
 import java.io.File;
-import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,12 +89,7 @@ public record Remote(Route route, Optional<String> setup, Duration timeout, bool
             environment.putIfAbsent("SSH_ASKPASS", "false");
             environment.put("SSH_ASKPASS_REQUIRE", "force");
         }
-        byte[] snapshot = run.run(builder, script);
-        try (Scratch scratch = new Scratch(new ByteArrayInputStream(snapshot))) {
-            return new SnapshotReader().open(name(), scratch.path()).reachedBy(this);
-        } catch (IOException e) {
-            throw new Refusal(name(), e);
-        }
+        return SnapshotReader.open(name(), run.run(builder, script)).reachedBy(this);
     }
 
     private List<String> command() {

@@ -2,7 +2,6 @@ package ldscope.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,17 +68,9 @@ public final class ReportPage {
             throw new Refusal(name + ": the page holds one snapshot, and has no sides");
         }
         try {
-            return snapshot(name, Base64.getMimeDecoder().decode(snapshots.get(Math.max(0, side))));
+            return SnapshotReader.open(name, Base64.getMimeDecoder().decode(snapshots.get(Math.max(0, side))));
         } catch (IllegalArgumentException e) {
             throw new Refusal(name + ": the snapshot is cut short or damaged");
-        }
-    }
-
-    public static Source snapshot(String name, byte[] zip) {
-        try (Scratch file = new Scratch(new ByteArrayInputStream(zip))) {
-            return new SnapshotReader().open(name, file.path());
-        } catch (IOException e) {
-            throw new Refusal(name, e);
         }
     }
 

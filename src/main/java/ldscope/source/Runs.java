@@ -117,9 +117,7 @@ public final class Runs {
         ProcFolder folder = new ProcFolder(pid);
         Recording recording = folder.record();
         Sighting sighting = recording.sightings().get(0);
-        Machine here = LocalMachine.open(List.of()).machine();
-        Machine machine = new Machine(
-                here.host(), sighting.env(), sighting.cwd(), here.cpu(), here.gpuDriver(), here.kernelModules());
+        Machine machine = LocalMachine.open(List.of()).machine().withShell(sighting.env(), sighting.cwd());
         Source source = new Source(
                         "process " + pid,
                         Source.Kind.THIS_MACHINE,

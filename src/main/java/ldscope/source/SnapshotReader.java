@@ -1,13 +1,13 @@
 package ldscope.source;
 
 import static ldscope.source.snapshot.SnapshotFormat.JSON;
+import static ldscope.source.snapshot.TreeReader.require;
 
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,31 +19,23 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import ldscope.Internal;
 import ldscope.source.archive.Signature;
 import ldscope.source.snapshot.Budget;
-import ldscope.source.snapshot.Excerpt;
 import ldscope.source.snapshot.SnapshotFormat;
 import ldscope.source.snapshot.SnapshotFormat.Header;
-import ldscope.source.snapshot.SnapshotFormat.Item;
-import ldscope.source.snapshot.Stored;
-import ldscope.source.snapshot.StoredTree;
-import ldscope.sysroot.Entry;
-import ldscope.sysroot.PosixPath;
+import ldscope.source.snapshot.TreeReader;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.Sysroot;
 import ldscope.trace.Recording;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Opens snapshots. Those of one reader that hold the same files share one {@link Sysroot}, which is read and parsed
@@ -77,6 +69,16 @@ public final class SnapshotReader {
         } catch (ZipException | EOFException | JacksonException | IllegalArgumentException e) {
             boolean zipped = Signature.of(file) == Signature.ZIP;
             throw new Refusal(name + (zipped ? ": the snapshot is cut short or damaged" : ": not an ldscope snapshot"));
+        } catch (IOException e) {
+            throw new Refusal(name, e);
+        }
+    }
+
+    /** One that is in memory. */
+    @Internal
+    public static Source open(String name, byte[] zip) {
+        try (Scratch file = new Scratch(new ByteArrayInputStream(zip))) {
+            return new SnapshotReader().open(name, file.path());
         } catch (IOException e) {
             throw new Refusal(name, e);
         }
@@ -121,16 +123,19 @@ public final class SnapshotReader {
             String key = tree.fingerprint() + " " + ranges.fingerprint();
             Sysroot known = trees.get(key);
             if (known == null) {
-                known = new Sysroot(read(tree, new BufferedInputStream(ranges)));
+                known = new Sysroot(TreeReader.read(tree, new BufferedInputStream(ranges)));
                 trees.put(key, known);
                 new ArrayList<>(trees.keySet())
                         .subList(0, Math.max(0, trees.size() - TREES_KEPT))
                         .forEach(trees::remove);
-            } else if (!intact.contains(key + packed(file))) {
+                return known;
+            }
+            String packed = key + packed(file);
+            if (!intact.contains(packed)) {
                 // The key is only what the zip directory claims. Unpacking holds a member to it.
                 tree.transferTo(OutputStream.nullOutputStream());
                 ranges.transferTo(OutputStream.nullOutputStream());
-                intact.add(key + packed(file));
+                intact.add(packed);
             }
             return known;
         }
@@ -152,79 +157,6 @@ public final class SnapshotReader {
             }
         }
         return " " + checksum.getValue();
-    }
-
-    private static StoredTree read(InputStream tree, InputStream ranges) throws IOException {
-        StoredTree stored = new StoredTree(new TreeMap<>());
-        Budget budget = new Budget();
-        try (JsonParser json = JSON.createParser(tree)) {
-            require(json.nextToken() == JsonToken.START_OBJECT);
-            for (String path = json.nextFieldName(); path != null; path = json.nextFieldName()) {
-                require(json.nextToken() == JsonToken.START_OBJECT);
-                Item item = JSON.readValue(json, Item.class);
-                budget.entry(path, Objects.requireNonNullElse(item.target(), ""));
-                require(path.equals(PosixPath.normalize(path)));
-                require(path.equals("/") || stored.stat(PosixPath.parent(path)) instanceof Entry.Folder);
-                Entry entry = entry(path, item);
-                Excerpt content = !(entry instanceof Entry.File)
-                        ? null
-                        : item.rangesOf() == null ? excerpt(item, ranges, budget) : copy(item, stored, budget);
-                stored.entries()
-                        .put(path, new Stored(entry, item.listed(), content, item.toFingerprint(), item.reason()));
-            }
-            require(json.nextToken() == null && ranges.read() < 0 && stored.stat("/") instanceof Entry.Folder);
-        }
-        return stored;
-    }
-
-    private static Entry entry(String path, Item item) throws IOException {
-        require(item.size() >= 0 && item.size() < 1L << 56);
-        return switch (String.valueOf(item.type())) {
-            case "folder" -> Entry.FOLDER;
-            case "file" -> new Entry.File(item.size(), Objects.requireNonNullElse(item.hardLink(), path), item.mode());
-            case "link" -> new Entry.Link(Objects.requireNonNullElse(item.target(), ""));
-            case "special" -> Entry.SPECIAL;
-            case "absent" -> Entry.ABSENT;
-            default -> new Entry.Unknown(Objects.requireNonNullElse(item.reason(), StoredTree.NOT_CAPTURED));
-        };
-    }
-
-    /** It is charged again, since each name is parsed on its own. */
-    private static Excerpt copy(Item item, StoredTree earlier, Budget budget) throws IOException {
-        Stored first = earlier.entries().get(item.rangesOf());
-        Excerpt content = first == null ? null : first.content();
-        if (content == null || content.size() != item.size()) {
-            throw new ZipException();
-        }
-        budget.keep(content.keptBytes());
-        return content;
-    }
-
-    private static @Nullable Excerpt excerpt(Item item, InputStream data, Budget budget) throws IOException {
-        List<Long> ranges = item.ranges();
-        if (ranges == null) {
-            return null;
-        }
-        require(ranges.size() % 2 == 0);
-        NavigableMap<Long, byte[]> parts = new TreeMap<>();
-        long end = 0;
-        for (int i = 0; i < ranges.size(); i += 2) {
-            long start = ranges.get(i);
-            long length = ranges.get(i + 1);
-            require(start >= end && length >= 0 && length <= item.size() - start);
-            budget.keep(length + Budget.OVERHEAD);
-            byte[] part = new byte[(int) length];
-            require(data.readNBytes(part, 0, part.length) == length);
-            parts.put(start, part);
-            end = start + length;
-        }
-        return parts.isEmpty() ? Excerpt.blank(item.size()) : new Excerpt(item.size(), parts);
-    }
-
-    private static void require(boolean wellFormed) throws ZipException {
-        if (!wellFormed) {
-            throw new ZipException();
-        }
     }
 
     /** A member's bytes, held to the size and checksum that the zip directory states, as {@link ZipFile} does not. */

@@ -33,21 +33,8 @@ public record Source(
     @Internal
     public Source {}
 
-    @Internal
-    public Source(
-            String name,
-            Kind kind,
-            Sysroot sysroot,
-            Machine machine,
-            List<String> paths,
-            List<String> caveats,
-            Optional<Run> run,
-            Optional<Remote> remote) {
-        this(name, kind, sysroot, machine, paths, caveats, run, remote, Optional.empty());
-    }
-
     public Source(String name, Kind kind, Sysroot sysroot, Machine machine, List<String> paths, List<String> caveats) {
-        this(name, kind, sysroot, machine, paths, caveats, Optional.empty(), Optional.empty());
+        this(name, kind, sysroot, machine, paths, caveats, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     /** Which reading of the arguments was taken. */

@@ -81,10 +81,11 @@ public final class Sources {
 
     /** For the window, which should not open just to show a typing mistake. */
     public static void requireExists(String name) {
-        Source here = Files.exists(hostPath(name)) || ReportPage.is(hostPath(name))
-                ? null
-                : open(Optional.empty(), List.of(name), Progress.NONE);
-        if (here != null && here.sysroot().file(here.paths().get(0)).isEmpty()) {
+        if (Files.exists(hostPath(name)) || ReportPage.is(hostPath(name))) {
+            return;
+        }
+        Source here = open(Optional.empty(), List.of(name), Progress.NONE);
+        if (here.sysroot().file(here.paths().get(0)).isEmpty()) {
             throw new Refusal(name + ": no such file or folder");
         }
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.UUID;
 import ldscope.Internal;
 import ldscope.sysroot.Refusal;
 
@@ -55,7 +56,7 @@ public final class WholeFile {
     }
 
     private static void replace(Path target, Body body) throws IOException {
-        Path draft = target.resolveSibling(".ldscope-" + java.util.UUID.randomUUID() + ".part");
+        Path draft = target.resolveSibling(".ldscope-" + UUID.randomUUID() + ".part");
         draft.toFile().deleteOnExit();
         try {
             if (Files.exists(target)) {

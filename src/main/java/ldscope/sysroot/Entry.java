@@ -27,8 +27,11 @@ public sealed interface Entry {
 
     /** Unreadable or not captured: neither there nor absent. */
     record Unknown(String reason) implements Entry {
-        /** The one reason that is a code as well, here and in snapshots: the user whose processes are examined is refused too. */
+        /** A code as well as a reason, here and in snapshots: the user whose processes are examined is refused too. */
         @Internal
         public static final String DENIED = "permission denied to this user";
+
+        @Internal
+        public static final String NOT_CAPTURED = "not captured";
     }
 }

@@ -1,8 +1,6 @@
 package ldscope.sysroot;
 
 import java.io.IOException;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -25,11 +23,7 @@ public interface FileTree {
     /** SHA-256 of the whole file in hexadecimal; empty if that is not known. */
     default Optional<String> digest(String path) {
         try (Content content = open(path)) {
-            MessageDigest digest = Fingerprint.newSha256();
-            for (long at = 0; at < content.size(); at += 1 << 20) {
-                digest.update(content.read(at, (int) Math.min(1 << 20, content.size() - at)));
-            }
-            return Optional.of(HexFormat.of().formatHex(digest.digest()));
+            return Optional.of(Fingerprint.digest(content, "SHA-256"));
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -43,7 +43,7 @@ public record Fingerprint(String sha256, boolean sampled, Map<String, String> di
     }
 
     public static Fingerprint of(Content content) throws IOException {
-        MessageDigest digest = newSha256();
+        MessageDigest digest = newDigest("SHA-256");
         long size = content.size();
         if (size <= LARGEST_WHOLE) {
             digest.update(content.read(0, (int) size));
@@ -57,7 +57,7 @@ public record Fingerprint(String sha256, boolean sampled, Map<String, String> di
         return new Fingerprint(HexFormat.of().formatHex(digest.digest()), size > LARGEST_WHOLE);
     }
 
-    /** Of all the bytes. A sparse copy objects. */
+    /** Of all the bytes. It fails for a snapshot's excerpt, which lacks some. */
     static String digest(Content content, String algorithm) throws IOException {
         content.use(0, content.size());
         MessageDigest digest = newDigest(algorithm);
@@ -72,10 +72,6 @@ public record Fingerprint(String sha256, boolean sampled, Map<String, String> di
         return !sampled && algorithm.equals("SHA-256")
                 ? Optional.of(sha256)
                 : Optional.ofNullable(digests.get(algorithm));
-    }
-
-    static MessageDigest newSha256() {
-        return newDigest("SHA-256");
     }
 
     private static MessageDigest newDigest(String algorithm) {

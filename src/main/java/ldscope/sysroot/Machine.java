@@ -3,6 +3,7 @@ package ldscope.sysroot;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import ldscope.Internal;
 
 /**
  * What bears on loading besides the files.
@@ -24,5 +25,11 @@ public record Machine(
 
     public Machine withEnv(Map<String, String> variables) {
         return new Machine(host, variables, cwd, cpu, gpuDriver, kernelModules);
+    }
+
+    /** As a shell on it that has other variables, in another folder. */
+    @Internal
+    public Machine withShell(Map<String, String> variables, String folder) {
+        return new Machine(host, variables, folder, cpu, gpuDriver, kernelModules);
     }
 }

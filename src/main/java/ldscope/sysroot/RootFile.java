@@ -89,6 +89,10 @@ public final class RootFile implements Lookup {
             throw new IOException("larger than the limit of " + (WHOLE_FILE_LIMIT >> 20) + " MiB");
         }
         try (Content content = tree.open(path)) {
+            // What a snapshot or an archive left out would read as zeros.
+            if (content.nextData(0) > 0) {
+                throw new IOException(Entry.Unknown.NOT_CAPTURED);
+            }
             content.use(0, content.size());
             return content.read(0, (int) Math.min(content.size(), WHOLE_FILE_LIMIT));
         }

@@ -278,4 +278,15 @@ class ContainerJobsTest {
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(why);
     }
+
+    @Test
+    void anEnvFileThatASnapshotLeftOutIsNotTakenForAnEmptyOne() {
+        host.text("/work/vars", "UCX_MODULES=ib");
+        assertThat(host.job("apptainer exec --env-file /work/vars /img app").environment())
+                .containsEntry("UCX_MODULES", "ib");
+
+        // What a snapshot left out reads as zeros.
+        host.text("/work/vars", "\0\0\0\0");
+        assertThatThrownBy(() -> host.job("apptainer exec --env-file /work/vars /img app")).hasMessageContaining("/work/vars cannot be read");
+    }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -210,5 +211,15 @@ class ArchiveTest {
         frame[5] = (byte) ((30 - 10) << 3);
         assertThat(Fixtures.open(Files.write(file, frame)).sysroot().lines("/etc/a.conf"))
                 .containsExactly("text");
+    }
+
+    @Test
+    void aTextThatWasLeftOutIsUnseenAndNotEmpty() throws IOException {
+        Sysroot root =
+                open(new Tar().file("etc/folders.list", "/opt/lib").bytes()).sysroot();
+        List<Lookup.Unknown> unseen = new ArrayList<>();
+
+        assertThat(root.lines("/etc/folders.list", unseen::add)).isEmpty();
+        assertThat(unseen).map(Lookup.Unknown::reason).containsExactly("not captured");
     }
 }

@@ -40,10 +40,7 @@ public final class Records {
             return Optional.empty();
         }
         try {
-            // An old snapshot has zeros for a file that it did not keep.
-            return bytes == null || (bytes.length > 0 && bytes[0] == 0)
-                    ? Optional.empty()
-                    : Optional.of(parser.parse(bytes));
+            return bytes == null ? Optional.empty() : Optional.of(parser.parse(bytes));
         } catch (IOException e) {
             damaged.put(path, e instanceof JsonProcessingException ? JsonFields.NOT_JSON : Refusal.reason(e));
             return Optional.empty();

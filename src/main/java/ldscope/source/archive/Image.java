@@ -106,9 +106,9 @@ final class Image {
             String[] nameAndValue = variable.asText().split("=", 2);
             env.put(nameAndValue[0], nameAndValue.length == 2 ? nameAndValue[1] : "");
         }
-        Machine files = ProcFiles.machineOf(root);
+
         String cwd = PosixPath.normalize(config.path("WorkingDir").asText(""));
-        return new Machine("", Variables.relevant(env), cwd, files.cpu(), files.gpuDriver(), files.kernelModules());
+        return ProcFiles.machineOf(root).withShell(Variables.relevant(env), cwd);
     }
 
     private List<Manifest> docker() throws IOException {

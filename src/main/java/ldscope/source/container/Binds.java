@@ -3,7 +3,7 @@ package ldscope.source.container;
 import java.util.Comparator;
 import java.util.List;
 import ldscope.shell.RuntimeOption.*;
-import ldscope.source.snapshot.StoredTree;
+import ldscope.sysroot.Entry;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.Mount;
@@ -48,7 +48,7 @@ final class Binds {
         if (source instanceof Lookup.Absent) {
             fault = host.name() + " has no " + bind.source();
         } else if (source instanceof Lookup.Unknown unknown) {
-            fault = unknown.reason().equals(StoredTree.NOT_CAPTURED)
+            fault = unknown.reason().equals(Entry.Unknown.NOT_CAPTURED)
                     ? host.name() + " does not hold " + bind.source() + "; name that path when you take the snapshot"
                     : unknown.reason();
         } else if (bind.target().equals("/")) {

@@ -23,13 +23,14 @@ import ldscope.shell.Unknown;
 import ldscope.source.Source;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.SearchPath;
 import ldscope.sysroot.Sysroot;
 
 /** The variables inside a container. The host's count least, then the image's, and most those that the runtime is told to set. */
 final class ImageVariables {
     static final String SCRIPTS = "/.singularity.d/env";
     static final String ENROOT = "/etc/environment";
-    private static final String USUAL_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
     private static final Pattern NEVER_PASSED =
             Pattern.compile("PATH|LD_LIBRARY_PATH|(APPTAINER|SINGULARITY)(ENV)?_.*");
 
@@ -43,20 +44,19 @@ final class ImageVariables {
         this.container = container;
         this.unfollowed = unfollowed;
         this.ofHost = container.host().map(host -> host.machine().env()).orElse(Map.of());
-        for (String prefix : container.kind() == Container.Kind.APPTAINER
-                ? List.of("SINGULARITYENV_", "APPTAINERENV_")
-                : List.<String>of()) {
-            ofHost.forEach((name, value) -> {
-                if (name.startsWith(prefix)) {
-                    tell(new Env(name.substring(prefix.length()), value, true));
-                }
-            });
+        if (container.kind() == Container.Kind.APPTAINER) {
+            tellFromHost("SINGULARITYENV_");
+            tellFromHost("APPTAINERENV_");
         }
-        container.all(Env.class).forEach(this::tell);
+        container.all(Env.class).forEach(env -> told.put(env.name(), env));
     }
 
-    private void tell(Env env) {
-        told.put(env.name(), env);
+    private void tellFromHost(String prefix) {
+        ofHost.forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                told.put(name.substring(prefix.length()), new Env(name.substring(prefix.length()), value, true));
+            }
+        });
     }
 
     Environment in(Sysroot root) {
@@ -83,7 +83,7 @@ final class ImageVariables {
     }
 
     private static Map<String, String> enroot(Sysroot root) {
-        Map<String, String> variables = new HashMap<>(Map.of("PATH", USUAL_PATH));
+        Map<String, String> variables = new HashMap<>(Map.of("PATH", SearchPath.USUAL));
         for (String line : root.lines(ENROOT, Sysroot.PASSING_OVER)) {
             String[] pair = line.strip().split("=", 2);
             if (pair.length == 2 && pair[0].matches("\\w+")) {
@@ -119,8 +119,8 @@ final class ImageVariables {
         for (String script : scripts) {
             String name = PosixPath.name(script);
             int gaps = transcript.gaps.size();
-            shell.run((name.equals("90-environment.sh") ? "export PATH=${PATH:-" + USUAL_PATH + "}; " : "") + "source "
-                    + Quoting.quote(script));
+            shell.run((name.equals("90-environment.sh") ? "export PATH=${PATH:-" + SearchPath.USUAL + "}; " : "")
+                    + "source " + Quoting.quote(script));
             if (transcript.gaps.size() > gaps) {
                 Gap gap = transcript.gaps.get(gaps);
                 unfollowed.add(gap.lines().stream()
@@ -131,7 +131,7 @@ final class ImageVariables {
             }
             if (name.matches("10-docker(2singularity)?\\.sh")) {
                 shell.run("export PATH="
-                        + Quoting.quote(Stream.of(shell.environment().variable("PATH"), USUAL_PATH)
+                        + Quoting.quote(Stream.of(shell.environment().variable("PATH"), SearchPath.USUAL)
                                 .flatMap(path -> Tokens.words(path, ":").stream())
                                 .distinct()
                                 .collect(Collectors.joining(":"))));
@@ -150,11 +150,12 @@ final class ImageVariables {
         return new Shell(environment, transcript, ShellContext.NONE, (words, given, input) -> ExitStatus.PRESUMED);
     }
 
+    /** With the variables that the runtime is told to set. */
     private Environment set(Environment before) {
         boolean apptainer = container.kind() == Container.Kind.APPTAINER;
         Map<String, String> all = new HashMap<>(before.variables());
         if (apptainer) {
-            all.putIfAbsent("PATH", USUAL_PATH);
+            all.putIfAbsent("PATH", SearchPath.USUAL);
         }
         for (Env env : told.values()) {
             String value = env.expands() && env.value().contains("$")
@@ -169,6 +170,7 @@ final class ImageVariables {
         return apptainer ? widened(before.with(all), "PATH") : before.with(all);
     }
 
+    /** From 1.5, Apptainer puts the image's own library folders ahead of the host's libraries. */
     private Environment searchingImageFirst(Environment before) {
         Sysroot root = before.root();
         boolean widens = !before.variable("PREPEND_" + LIBRARY_PATH).isEmpty()

@@ -18,10 +18,10 @@ import ldscope.elf.Tokens;
 import ldscope.shell.Environment;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
+import ldscope.shell.Shell;
 import ldscope.shell.Unknown;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Refusal;
-import ldscope.sysroot.Sysroot;
 
 /**
  * The command that starts a container, taken apart.
@@ -41,6 +41,13 @@ record RuntimeLine(Container.Kind kind, String image, List<RuntimeOption> option
             List.of("cleanenv", "contain", "containall", "compat", "no-home", "no-eval", "nv", "rocm");
     private static final List<String> VALUES =
             List.of("bind", "mount", "no-mount", "home", "cwd", "pwd", "env-file", "env");
+
+    /** The variables that stand for options, after {@code APPTAINER_} or {@code SINGULARITY_}. */
+    private static final List<String> AS_VARIABLES =
+            Tokens.words("bind bindpath mount no-mount home cleanenv contain containall no-home nv rocm", " ");
+
+    private static final List<RuntimeOption> CONTAINED =
+            List.of(Unbind.HOME, new Unbind("tmp"), new Unbind("cwd"), new Unbind("bind-paths"));
 
     private record Typed(String name, String value) {}
 
@@ -105,18 +112,7 @@ record RuntimeLine(Container.Kind kind, String image, List<RuntimeOption> option
     /** The site's settings, then the line's options, then the variables that stand for options. */
     private static List<RuntimeOption> apptainer(List<Typed> line, InstalledRuntime site, Environment shell) {
         List<Typed> typed = new ArrayList<>(line);
-        for (String name : List.of(
-                "bind",
-                "bindpath",
-                "mount",
-                "no-mount",
-                "home",
-                "cleanenv",
-                "contain",
-                "containall",
-                "no-home",
-                "nv",
-                "rocm")) {
+        for (String name : AS_VARIABLES) {
             String suffix = name.toUpperCase(Locale.ROOT).replace('-', '_');
             Stream.of("APPTAINER_", "SINGULARITY_")
                     .map(prefix -> shell.variable(prefix + suffix))
@@ -135,46 +131,35 @@ record RuntimeLine(Container.Kind kind, String image, List<RuntimeOption> option
         boolean expands = typed.stream().noneMatch(option -> option.name.matches("no-eval|compat"));
         // A file's variables give way to --env, wherever it stands.
         typed.sort(Comparator.comparing(option -> option.name.equals("env")));
-        for (Typed option : typed) {
-            String value = option.value;
-            options.addAll(
-                    switch (option.name) {
-                        case "bind" -> absolute(Bind.parse(value));
-                        case "mount" -> List.of(mount(value));
-                        case "no-mount" ->
-                            Tokens.words(value, ",").stream().map(Unbind::new).toList();
-                        case "no-home" -> List.of(Unbind.HOME);
-                        case "contain", "containall", "compat" ->
-                            Stream.<RuntimeOption>concat(
-                                            Stream.of("home", "tmp", "cwd", "bind-paths")
-                                                    .map(Unbind::new),
-                                            option.name.equals("contain") ? Stream.of() : Stream.of(new CleanEnv()))
-                                    .toList();
-                        case "cleanenv" -> List.of(new CleanEnv());
-                        case "nv", "rocm" ->
-                            List.of(new Gpu(Gpu.Vendor.valueOf(option.name.toUpperCase(Locale.ROOT)), true));
-                        case "cwd", "pwd" -> List.of(new Cwd(value));
-                        case "env" ->
-                            variables(
-                                    value.indexOf('=') == value.lastIndexOf('=')
-                                            ? List.of(value)
-                                            : List.of(value.split(",(?=\\w+=)")),
-                                    expands);
-                        case "env-file" ->
-                            variables(
-                                    shell.root()
-                                            .lines(
-                                                    shell.root()
-                                                            .file(shell.absolute(value))
-                                                            .orElseThrow(() -> new Refusal(
-                                                                    "--env-file " + value + " cannot be read"))
-                                                            .path(),
-                                                    Sysroot.PASSING_OVER),
-                                    expands);
-                        default -> List.of();
-                    });
-        }
+        typed.forEach(option -> options.addAll(meaning(option.name, option.value, expands, shell)));
         return options;
+    }
+
+    private static List<? extends RuntimeOption> meaning(
+            String name, String value, boolean expands, Environment shell) {
+        return switch (name) {
+            case "bind" -> absolute(Bind.parse(value));
+            case "mount" -> List.of(mount(value));
+            case "no-mount" ->
+                Tokens.words(value, ",").stream().map(Unbind::new).toList();
+            case "no-home" -> List.of(Unbind.HOME);
+            case "contain" -> CONTAINED;
+            case "containall", "compat" ->
+                Stream.concat(CONTAINED.stream(), Stream.of(new CleanEnv())).toList();
+            case "cleanenv" -> List.of(new CleanEnv());
+            case "nv", "rocm" -> List.of(new Gpu(Gpu.Vendor.valueOf(name.toUpperCase(Locale.ROOT)), true));
+            case "cwd", "pwd" -> List.of(new Cwd(value));
+            case "env" -> variables(List.of(value.split(",(?=\\w+=)")), expands);
+            case "env-file" -> variables(envFile(value, shell), expands);
+            default -> List.of();
+        };
+    }
+
+    private static List<String> envFile(String typed, Environment shell) {
+        return Shell.text(shell.absolute(typed), shell.root())
+                .orElseThrow(() -> new Refusal("--env-file " + typed + " cannot be read"))
+                .lines()
+                .toList();
     }
 
     private static List<RuntimeOption> automatic(InstalledRuntime site, Environment shell, String home) {

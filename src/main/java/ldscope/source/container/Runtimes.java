@@ -1,5 +1,6 @@
 package ldscope.source.container;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Runtimes implements Containers {
 
     private final Source source;
     private final List<RuntimeOption> amendments;
-    private final UnaryOperator<Sysroot> pretence;
+    private final UnaryOperator<Sysroot> rootChange;
     private final Map<Container, Inside> entered = new LinkedHashMap<>();
     private final Map<String, Source> sandboxes = new HashMap<>();
 
@@ -57,59 +58,52 @@ public final class Runtimes implements Containers {
      * For the jobs of one source.
      *
      * @param amendments a what-if's or a fix's, which hold for every container
-     * @param pretence what else they do to a root, such as hiding a file
+     * @param rootChange what else they do to a root, such as hiding a file
      */
-    public Runtimes(Source source, List<RuntimeOption> amendments, UnaryOperator<Sysroot> pretence) {
+    public Runtimes(Source source, List<RuntimeOption> amendments, UnaryOperator<Sysroot> rootChange) {
         this.source = source;
         this.amendments = amendments;
-        this.pretence = pretence;
+        this.rootChange = rootChange;
     }
 
     @Override
     public synchronized Optional<Entered> enter(List<String> words, Environment before) {
-        Machine real = source.machine();
+
         Environment shell = words.get(0).contains("/")
                 ? before.withFirst("PATH", PosixPath.parent(before.absolute(words.get(0))))
                 : before;
-        Host host = new Host(
-                "the host",
-                before.root(),
-                new Machine(
-                        real.host(),
-                        shell.variables(),
-                        before.cwd(),
-                        real.cpu(),
-                        real.gpuDriver(),
-                        real.kernelModules()));
-        return RuntimeLine.of(words, host, before).map(line -> {
-            Stream.concat(
-                            Stream.of(line.image()),
-                            line.options().stream()
-                                    .filter(option -> option instanceof Bind bind
-                                            && bind.automatic().isEmpty())
-                                    .map(RuntimeOption::typed))
-                    .flatMap(text -> Unknown.in(text).stream())
-                    .findFirst()
-                    .ifPresent(unknown -> {
-                        throw new Refusal("its container depends on " + unknown.source());
-                    });
-            Container bare = new Container(line.kind(), image(line.image(), before), List.of(host));
-            Container container = bare.with(wantsGpus(bare, line) ? List.of(new Gpu(Gpu.Vendor.NV, true)) : List.of())
-                    .with(line.options())
-                    .with(amendments);
-            Inside inside = entered.computeIfAbsent(container, this::start);
-            return new Entered(
-                    before.after(inside),
-                    unwrapped(line.command(), inside.environment().root()),
-                    Stream.concat(
-                                    inside.started().unfollowed().stream(),
-                                    container.image().caveats().stream()
-                                            .filter(Sif.OVERLAY_UNREAD::equals)
-                                            .map(caveat -> "the overlay of " + line.image() + " is not read"))
-                            .toList(),
-                    inside.started().caveats().isEmpty()
-                            ? List.of()
-                            : List.of("the GPU driver, since the host has none for --nv to bind"));
+        Host host = new Host("the host", before.root(), source.machine().withShell(shell.variables(), before.cwd()));
+        return RuntimeLine.of(words, host, before).map(line -> enter(line, host, before));
+    }
+
+    private Entered enter(RuntimeLine line, Host host, Environment before) {
+        requireKnown(line.image());
+        for (RuntimeOption option : line.options()) {
+            if (option instanceof Bind bind && bind.automatic().isEmpty()) {
+                requireKnown(bind.typed());
+            }
+        }
+        Container bare = new Container(line.kind(), image(line.image(), before), List.of(host));
+        Container container = bare.with(wantsGpus(bare, line) ? List.of(new Gpu(Gpu.Vendor.NV, true)) : List.of())
+                .with(line.options())
+                .with(amendments);
+        Inside inside = entered.computeIfAbsent(container, this::start);
+        List<String> unfollowed = new ArrayList<>(inside.started().unfollowed());
+        if (container.image().caveats().contains(Sif.OVERLAY_UNREAD)) {
+            unfollowed.add("the overlay of " + line.image() + " is not read");
+        }
+        return new Entered(
+                before.after(inside),
+                unwrapped(line.command(), inside.environment().root()),
+                unfollowed,
+                inside.started().caveats().isEmpty()
+                        ? List.of()
+                        : List.of("the GPU driver, since the host has none for --nv to bind"));
+    }
+
+    private static void requireKnown(String text) {
+        Unknown.in(text).ifPresent(unknown -> {
+            throw new Refusal("its container depends on " + unknown.source());
         });
     }
 
@@ -122,7 +116,7 @@ public final class Runtimes implements Containers {
                         && known.environment().root().mounts().equals(own.root().mounts()))
                 .map(known -> known.environment().root())
                 .findFirst()
-                .orElseGet(() -> pretence.apply(own.root()));
+                .orElseGet(() -> rootChange.apply(own.root()));
         return new Inside(container, new Environment(root, own.cwd(), own.variables()), started);
     }
 

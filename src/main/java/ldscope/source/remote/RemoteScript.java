@@ -75,6 +75,7 @@ done
         return "{\nprintf '%s' " + quote(Collector.script(coverage)) + " | " + start + " 3<&0 </dev/null\nexit\n}\n";
     }
 
+    /** For any {@code sh}. {@link Quoting} may write a form that only bash and its like read. */
     public static String quote(String word) {
         return word.matches("[\\w./=:+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }

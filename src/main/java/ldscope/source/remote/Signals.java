@@ -1,4 +1,4 @@
-package ldscope.source.run;
+package ldscope.source.remote;
 
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
@@ -9,38 +9,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import ldscope.source.run.ProcFolder;
 
 /** While a command runs on another machine, the signals that would end ldscope go to the command instead, so that there is still an answer. */
-public final class Signals implements AutoCloseable {
+final class Signals implements AutoCloseable {
     private static final List<String> PASSED_ON = List.of("INT", "TERM", "HUP", "USR1", "USR2");
 
     /** A signal to the whole group has reached the command already, and a second Ctrl+C would cut its cleanup short. */
     private static final long GRACE_MILLIS = 300;
 
     private final Map<String, Object> before = new HashMap<>();
-    private final CompletableFuture<Process> command = new CompletableFuture<>();
 
-    public Signals() {
-        this(PASSED_ON);
+    Signals(Process command) {
+        PASSED_ON.forEach(name -> handle(name, () -> passOn(name, command)).ifPresent(old -> before.put(name, old)));
     }
 
-    private Signals(List<String> names) {
-        names.forEach(name -> handle(name, () -> passOn(name)).ifPresent(old -> before.put(name, old)));
-    }
-
-    /** For a command that is not worth waiting for: every signal is left as it is. */
-    public static Signals left() {
-        return new Signals(List.of());
-    }
-
-    public void goTo(Process process) {
-        command.complete(process);
-    }
-
-    private void passOn(String name) {
-        Process process = command.join();
+    private static void passOn(String name, Process process) {
         try {
             boolean fromKeyboard =
                     name.equals("INT") && new ProcFolder(ProcessHandle.current().pid()).isInForeground();

@@ -72,7 +72,7 @@ public final class ProcFolder {
     }
 
     /** Whether keys on its terminal send it signals. */
-    boolean isInForeground() {
+    public boolean isInForeground() {
         try {
             String stat = text("stat");
             String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");

@@ -24,11 +24,10 @@ import java.util.stream.Stream;
 import ldscope.catalogue.CaptureRules;
 import ldscope.catalogue.CaptureRules.Named;
 import ldscope.elf.Content;
-import ldscope.elf.ElfFile;
 import ldscope.elf.Tokens;
 import ldscope.shell.Shell;
 import ldscope.source.Source;
-import ldscope.sysroot.Fingerprint;
+import ldscope.sysroot.Entry;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Glob;
 import ldscope.sysroot.Lookup;
@@ -92,10 +91,7 @@ public final class Capture {
             }
         }
         capture.searchSiblings(source.machine().env().getOrDefault("HOME", "/"));
-        capture.addFingerprints();
-        if (coverage.digests()) {
-            capture.excerpts.keySet().forEach(capture::addDigests);
-        }
+        Fingerprints.take(capture.tree, capture.excerpts, coverage.digests());
         RecordCapture.take(
                 capture.tree,
                 capture.root,
@@ -160,9 +156,11 @@ public final class Capture {
 
     /** Lists a folder, and reads its plugins and whatever is or will be wanted of it. */
     void search(String path) {
-        Optional<Folder> folder = root.folder(PosixPath.absolute(path, cwd)).filter(searched::add);
-        for (String name : folder.flatMap(Folder::names).orElse(List.of())) {
-            String child = join(folder.orElseThrow().path(), name);
+        if (!(root.lookup(PosixPath.absolute(path, cwd)) instanceof Folder folder) || !searched.add(folder)) {
+            return;
+        }
+        for (String name : folder.names().orElse(List.of())) {
+            String child = join(folder.path(), name);
             offered.computeIfAbsent(stem(name), unseen -> new ArrayList<>()).add(child);
             if (wantedStems.contains(stem(name)) || Named.PLUGIN.matches(name)) {
                 read(child);
@@ -198,6 +196,7 @@ public final class Capture {
         }
     }
 
+    /** Reads a file, or whatever in a folder may be loaded or says what is. */
     public void walk(String path) {
         read(path);
         Deque<Folder> folders =
@@ -292,7 +291,7 @@ public final class Capture {
     private String keepText(RootFile file, boolean cut) {
         try (Content content = tree.open(file.path())) {
             if (content instanceof Excerpt excerpt && excerpt.keptBytes() < excerpt.size()) {
-                throw new IOException(StoredTree.NOT_CAPTURED);
+                throw new IOException(Entry.Unknown.NOT_CAPTURED);
             }
             byte[] whole = content.read(0, (int) file.size());
             byte[] bytes = cut ? cut(whole) : whole;
@@ -329,36 +328,5 @@ public final class Capture {
             }
         }
         return Optional.ofNullable(excerpts.get(file));
-    }
-
-    /** Only where two files could be taken for each other. */
-    private void addFingerprints() {
-        Map<String, Set<RootFile>> alike = new HashMap<>();
-        excerpts.forEach((file, excerpt) -> Stream.concat(
-                        Stream.of(name(file.path())), excerpt.elf().flatMap(ElfFile::soname).stream())
-                .forEach(name -> alike.computeIfAbsent(file.size() + " " + name, unseen -> new HashSet<>())
-                        .add(file)));
-        alike.values().stream()
-                .filter(files ->
-                        files.stream().map(RootFile::identity).distinct().count() > 1)
-                .flatMap(Set::stream)
-                .map(RootFile::path)
-                .distinct()
-                .forEach(path -> tree.fingerprint(path)
-                        .ifPresent(taken -> tree.update(path, stored -> stored.withFingerprint(taken))));
-    }
-
-    /** An archive has taken them already. */
-    private void addDigests(RootFile file) {
-        try (Content content = tree.open(file.path())) {
-            Fingerprint taken = content instanceof Excerpt
-                    ? tree.fingerprint(file.path()).orElse(null)
-                    : Fingerprint.withDigests(content);
-            if (taken != null) {
-                tree.update(file.path(), stored -> stored.withFingerprint(taken));
-            }
-        } catch (IOException e) {
-            // It will be reported as not verified.
-        }
     }
 }

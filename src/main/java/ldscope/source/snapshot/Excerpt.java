@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import ldscope.elf.Content;
+import ldscope.sysroot.Entry;
 import ldscope.sysroot.Script;
 
 /**
@@ -67,7 +68,7 @@ public record Excerpt(long size, NavigableMap<Long, byte[]> parts) implements Co
             missing -= Math.max(0, end - Math.max(part.getKey(), offset));
         }
         if (missing > SLACK) {
-            throw new IOException(StoredTree.NOT_CAPTURED);
+            throw new IOException(Entry.Unknown.NOT_CAPTURED);
         }
     }
 

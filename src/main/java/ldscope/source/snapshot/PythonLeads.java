@@ -105,10 +105,11 @@ final class PythonLeads {
     }
 
     private void command(String word) {
-        Optional<String> path = word.contains("/")
-                ? Optional.of(word).filter(unused -> word.length() > 1 && word.startsWith("/"))
-                : SearchPath.find(word, root, machine.env(), machine.cwd());
-        path.ifPresent(this::follow);
+        if (!word.contains("/")) {
+            SearchPath.find(word, root, machine.env(), machine.cwd()).ifPresent(this::follow);
+        } else if (word.startsWith("/") && word.length() > 1) {
+            follow(word);
+        }
     }
 
     /** A virtual environment leads on to its base, by a link or by {@code home}. */

@@ -18,9 +18,8 @@ import ldscope.sysroot.PosixPath;
  * @param entries by real path
  */
 public record StoredTree(NavigableMap<String, Stored> entries) implements FileTree {
-    public static final String NOT_CAPTURED = "not captured";
 
-    private static final Entry UNKNOWN = new Entry.Unknown(NOT_CAPTURED);
+    private static final Entry UNKNOWN = new Entry.Unknown(Entry.Unknown.NOT_CAPTURED);
 
     @Override
     public Entry stat(String path) {
@@ -50,7 +49,7 @@ public record StoredTree(NavigableMap<String, Stored> entries) implements FileTr
         Stored stored = Objects.requireNonNull(entries.get(path));
         Excerpt content = stored.content();
         if (content == null) {
-            throw new IOException(Objects.requireNonNullElse(stored.whyUnread(), NOT_CAPTURED));
+            throw new IOException(Objects.requireNonNullElse(stored.whyUnread(), Entry.Unknown.NOT_CAPTURED));
         }
         return content;
     }
