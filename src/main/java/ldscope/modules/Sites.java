@@ -21,7 +21,7 @@ public final class Sites {
     public static synchronized Optional<Site> of(Source source) {
         return KNOWN.computeIfAbsent(
                 source.sysroot(),
-                root -> source.kind() == Source.Kind.THIS_MACHINE
+                root -> source.isLive()
                         ? here()
                         : StoredSite.in(root, source.machine().env())
                                 .or(() -> source.container().flatMap(Sites::ofHost)));

@@ -56,7 +56,7 @@ public final class OwnShell implements ShellContext.Setup {
 
     /** The same, of this machine or of the one that a snapshot was taken on. */
     public static Optional<String> variable(Source source, String name) {
-        return source.kind() == Source.Kind.THIS_MACHINE
+        return source.isLive()
                 ? variable(name)
                 : source.sysroot().lines(KEPT, Sysroot.PASSING_OVER).stream()
                         .filter(line -> line.startsWith(name + "="))

@@ -28,9 +28,10 @@ import ldscope.sysroot.Sysroot;
  * @param aliases for text that does not come from the source, such as the options of a what-if
  */
 public record Redaction(Source source, Aliases aliases) {
-    /** What follows the mark of a comment in a parameter, ini or loader file. A script's first line is none, nor is a scheduler's directive. */
-    private static final Pattern COMMENT = Pattern.compile(
-            "(?md)(?<=(?:^|[ \\t])#|^[ \\t]{0,16}(?:;|// ))(?!(?<=\\A#)!|(?<=^#)(?:SBATCH|PBS|BSUB|\\$) )[^\\r\\n]++|(?<=^[ \\t]{0,16}/\\*)[^*]++(?=\\*)");
+    /** What follows the mark of a comment in a parameter, ini or loader file. A script's first line is none, nor is a scheduler's directive or a shell's {@code ;;}. */
+    private static final Pattern COMMENT = Pattern.compile("(?md)(?<=(?:^|[ \\t])#|^[ \\t]{0,16}(?:;|// ))"
+            + "(?!(?<=\\A#)!|(?<=^#)(?:SBATCH|PBS|BSUB|\\$) |(?<=;)[;&]*+[ \\t\\r]*+(?:$|#|(?:esac|then|do)\\b))[^\\r\\n]++"
+            + "|(?<=^[ \\t]{0,16}/\\*)[^*]++(?=\\*)");
 
     private record Span(int start, int end) {}
 

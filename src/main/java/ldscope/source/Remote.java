@@ -46,6 +46,11 @@ public record Remote(Route route, Optional<String> setup, Duration timeout, bool
         return route instanceof Ssh ssh ? ssh.host() : ((Via) route).command().strip();
     }
 
+    /** Such as "on node7", or "through 'srun -N1'". */
+    String whereabouts() {
+        return route instanceof Ssh ? "on " + name() : "through '" + name() + "'";
+    }
+
     /** The words that name a machine, each perhaps with a user and a port. In a command they are known by their form or their place. */
     List<String> destinations() {
         return route instanceof Ssh ssh

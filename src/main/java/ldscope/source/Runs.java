@@ -99,9 +99,12 @@ public final class Runs {
                     + (files.kind() == Source.Kind.THIS_MACHINE ? "this machine" : files.name())
                     + ": name the program beside --trace, or read the log alone with 'ldscope explain'");
         }
-        return files.kind() == Source.Kind.THIS_MACHINE
-                ? source.named(logs.get(0).toString())
-                : source;
+        if (files.kind() != Source.Kind.THIS_MACHINE) {
+            return source;
+        }
+        Recording recording = run.recording();
+        return source.named(
+                recording.origin() == Recording.Origin.TRACE ? logs.get(0).toString() : recording.program());
     }
 
     /** A snapshot's run among other files, where a what-if can reach folders that the snapshot did not take. */

@@ -5,6 +5,7 @@ import java.util.Optional;
 import ldscope.Internal;
 import ldscope.shell.RuntimeOption;
 import ldscope.source.container.Container;
+import ldscope.source.snapshot.StoredTree;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.Sysroot;
 import ldscope.trace.Recording;
@@ -52,14 +53,23 @@ public record Source(
         }
     }
 
-    /** Such as "/opt/ompi on this machine" or "/usr/bin in node7.ldsnap (a snapshot)". */
+    /** Such as "/opt/ompi on this machine", "/opt/ompi on node7" or "/usr/bin in node7.ldsnap (a snapshot)". */
     public String reading() {
-        if (run.isPresent()) {
+        String brought = container.map(Container::reading).orElse("");
+        if (remote.isPresent()) {
+            String subject = run.isPresent() ? "a run" : paths.isEmpty() ? "the files" : inOneLine(paths);
+            return subject + " " + remote.get().whereabouts() + brought;
+        } else if (run.isPresent()) {
             return run.get().recording().origin().subject(kind == Kind.THIS_MACHINE) + name + " " + kind.reading;
         }
         boolean whole = kind == Kind.THIS_MACHINE || paths.isEmpty() || paths.equals(List.of("/"));
-        return (whole ? shortName() : inOneLine(paths) + " in " + name) + " " + kind.reading
-                + container.map(Container::reading).orElse("");
+        return (whole ? shortName() : inOneLine(paths) + " in " + name) + " " + kind.reading + brought;
+    }
+
+    /** Whether it is this machine itself, and not a redacted copy, so that its shell and its module tool may be asked. */
+    @Internal
+    public boolean isLive() {
+        return kind == Kind.THIS_MACHINE && !(sysroot.tree() instanceof StoredTree);
     }
 
     /** This machine is named by the examined paths, which may be hundreds. */

@@ -287,6 +287,7 @@ class ContainerJobsTest {
 
         // What a snapshot left out reads as zeros.
         host.text("/work/vars", "\0\0\0\0");
-        assertThatThrownBy(() -> host.job("apptainer exec --env-file /work/vars /img app")).hasMessageContaining("/work/vars cannot be read");
+        assertThatThrownBy(() -> host.job("apptainer exec --env-file /work/vars /img app"))
+                .hasMessageContaining("/work/vars cannot be read");
     }
 }

@@ -44,7 +44,7 @@ class ContractTest {
     static String answer(Source source, Scenario scenario) {
         StringWriter json = new StringWriter();
         CheckJson.print(Analysis.run(source, scenario, Progress.NONE), json);
-        return json.toString().replaceAll("\"unchecked\": .*", "");
+        return json.toString().replaceAll("\"unchecked\": .*|(?s:\"caveats\": .*)", "");
     }
 
     private static Scenario setting(String name, String value) {

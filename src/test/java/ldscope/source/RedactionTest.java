@@ -5,6 +5,8 @@ import static ldscope.source.Fixtures.open;
 import static ldscope.source.Fixtures.succeed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -148,5 +150,33 @@ class RedactionTest {
         Redaction redaction = Redaction.of(bare.named(way).reachedBy(remote), Progress.NONE);
         assertThat(redaction.source().name() + redaction.aliases().apply("/afs/uni.test/login1/carol"))
                 .doesNotContain("carol", "login1", "uni.test");
+    }
+
+    @Test
+    void aShellsCaseIsNoComment(@TempDir Path folder) throws IOException {
+        String script = "#!/bin/sh\ncase $1 in\n  a) true\n  ;;\n  b) true\n  ;& # by Ann\n  *)\n  ;; esac\n";
+        Root root = new Root(folder.resolve("root")).text("/etc/ld.so.conf", script + ";; by Ann");
+
+        Source redacted =
+                Redaction.of(Fixtures.open(root.folder), Progress.NONE).source();
+
+        assertThat(new String(
+                                redacted.sysroot()
+                                        .file("/etc/ld.so.conf")
+                                        .orElseThrow()
+                                        .bytes(),
+                                StandardCharsets.UTF_8)
+                        .stripTrailing())
+                .isEqualTo(script.replace("by Ann", "      ") + ";");
+    }
+
+    @Test
+    void aRedactedCopyOfThisMachineAsksNeitherItsShellNorItsModuleTool() {
+        Source here = Sources.open(Optional.empty(), List.of("/bin/sh"), Progress.NONE);
+        Source redacted = Redaction.of(here, Progress.NONE).source();
+
+        assertThat(here.isLive()).isTrue();
+        assertThat(redacted.isLive()).isFalse();
+        assertThat(OwnShell.variable(redacted, "PATH")).isEmpty();
     }
 }
