@@ -81,7 +81,9 @@ public sealed interface Known {
     record Rebuild(String name, List<String> libraries, String flags) implements Known {}
 
     /** A program that supplies its modules' symbols, and the names that it has in a {@code bin} above them. */
-    record ModuleHost(String name, List<String> symbols, List<String> programs, List<String> builtIn) implements Known {
+    record ModuleHost(
+            String name, List<String> symbols, List<String> programs, List<String> builtIn, List<String> fromC)
+            implements Known {
         public boolean supplies(String symbol) {
             return Glob.matchesAny(symbols, symbol);
         }

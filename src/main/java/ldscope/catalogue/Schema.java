@@ -71,7 +71,9 @@ final class Schema {
             case "opener" -> new Known.Opener(s.libraries(), s.words("opens"), s.words("may-open"), s.text("imports"));
             case "package" -> new Known.Buildable(s.name, s.libraries(), s.text("without-gpu"), s.says("every-node"));
             case "rebuild" -> new Known.Rebuild(s.name, s.libraries(), s.text("flags"));
-            case "host" -> new Known.ModuleHost(s.name, s.words("symbols"), s.words("programs"), s.words("built-in"));
+            case "host" ->
+                new Known.ModuleHost(
+                        s.name, s.words("symbols"), s.words("programs"), s.words("built-in"), s.words("from-c"));
             case "plugins" -> new Known.Plugins(s.name, s.libraries(), s.text("silence"), s.says("leading"));
             case "runtime" -> new Known.RuntimeLibraries(s.libraries(), s.says("compiler"));
             case "pervasive" -> new Known.Pervasive(s.name, s.libraries(), s.says("never-export"));

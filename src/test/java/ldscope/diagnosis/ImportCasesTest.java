@@ -175,6 +175,18 @@ class ImportCasesTest {
     }
 
     @Test
+    void aPackagesCompiledModuleNeedsTheStandardModulesThatCImports() {
+        root.text(STANDARD + "contextvars.py")
+                .text(SITE + "fast/__init__.py")
+                .put(SITE + "fast/core.cpython-312-x86_64-linux-gnu.so", Elf.unnamed());
+        for (String name : List.of("math", "_contextvars", "_opcode", "_struct")) {
+            root.put(STANDARD + "lib-dynload/" + name + ".cpython-312-x86_64-linux-gnu.so", Elf.unnamed());
+        }
+        assertThat(onlyAlarm(run("import fast"), "error not-found").message()).contains("_datetime");
+        assertThat(alarms(run("import contextvars"))).isEmpty();
+    }
+
+    @Test
     void aPyenvShimStartsTheVersionThatIsChosen() {
         root.put("/bin/bash", program())
                 .link("/pyenv/versions/3.12.1", "/env")

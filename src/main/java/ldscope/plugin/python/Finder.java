@@ -208,6 +208,15 @@ final class Finder {
     /** Whether every build has a module of this name, as a file or linked in. */
     boolean isStandardName(String name) {
         return catalogue.all(Known.ModuleHost.class).stream()
-                .anyMatch(host -> host.builtIn().contains(name));
+                .anyMatch(host -> host.builtIn().contains(name) || host.fromC().contains(name));
+    }
+
+    /** None before 3.7, which brought {@code contextvars}. */
+    List<String> importedFromC() {
+        return find("contextvars").isEmpty()
+                ? List.of()
+                : catalogue.all(Known.ModuleHost.class).stream()
+                        .flatMap(host -> host.fromC().stream())
+                        .toList();
     }
 }

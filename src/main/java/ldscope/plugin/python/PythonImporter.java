@@ -198,6 +198,11 @@ final class PythonImporter implements Language.Importer {
                 absences.require(name, finder, false, Optional.of(source), program);
             }
         });
+        if (program.imports().opened().stream().anyMatch(module -> module.name().contains("."))) {
+            installed
+                    .importedFromC()
+                    .forEach(name -> absences.require(name, installed, false, Optional.empty(), program));
+        }
         absences.noteGone(order, finder, program);
     }
 
