@@ -11,6 +11,8 @@ import picocli.CommandLine.Parameters;
         name = "check",
         description = "Say whether everything loads and, if not, why, and what would fix it.",
         footer = {
+            "Exit status: 0 nothing at or above --fail-on, 1 there is, 2 could not run or could not follow.",
+            "",
             "Examples:",
             "  ldscope check /opt/openmpi",
             "  ldscope check --root node7.ldsnap --env LD_LIBRARY_PATH=/opt/ucx/lib",

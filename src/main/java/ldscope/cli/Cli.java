@@ -4,9 +4,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.FutureTask;
 import ldscope.analysis.Scenario;
+import ldscope.report.ReportText;
 import ldscope.source.TemporaryFolder;
 import ldscope.sysroot.Refusal;
 import picocli.CommandLine;
@@ -118,13 +118,9 @@ public final class Cli {
             Usage.print(named ? line : complete(window), console);
             return CLEAN;
         } else if (line.isVersionHelpRequested()) {
-            console.out().println("ldscope " + version());
+            console.out().println("ldscope " + ReportText.version());
             return CLEAN;
         }
         return command.run(console);
-    }
-
-    static String version() {
-        return Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(unpackaged)");
     }
 }

@@ -80,6 +80,10 @@ final class Console {
     }
 
     /** One line on standard error. */
+    void tell(String line) {
+        err().println(Terminal.escape(line));
+    }
+
     void complain(String message) {
         err().println(complaint(message));
     }

@@ -1,5 +1,6 @@
 package ldscope.cli;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import ldscope.shell.RuntimeOption.*;
 import ldscope.source.Source;
 import ldscope.source.Sources;
 import ldscope.source.container.Container;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,14 @@ final class ContainerOptions {
         return host == null
                 && !binds.isEmpty()
                 && binds().stream().allMatch(bind -> bind.source().equals(bind.target()));
+    }
+
+    /** A snapshot is of certain paths, and what is bound into it is asked about as well. */
+    Source examiningBinds(Source source) {
+        Stream<String> beyond = binds().stream()
+                .map(bind -> PosixPath.normalize(new File(bind.target()).getAbsolutePath()))
+                .filter(target -> source.paths().stream().noneMatch(path -> PosixPath.isWithin(target, path)));
+        return source.withPaths(Stream.concat(source.paths().stream(), beyond).toList());
     }
 
     synchronized Source over(Source source, Progress progress) {

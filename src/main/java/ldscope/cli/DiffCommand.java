@@ -152,7 +152,7 @@ final class DiffCommand extends Subcommand {
                 .map(words -> Redacted.of(real, nodes, words, console.progress()))
                 .orElse(real);
         if (file != null && PageOptions.isPage(file)) {
-            WebPage.of(fleet, view.theme()).save(file);
+            PageOptions.write(WebPage.of(fleet, view.theme()), file, redact, console);
         } else if (file != null) {
             PictureFormat.of(file).save(NodeGrid.poster(fleet), view.theme().orElse(Theme.LIGHT), file);
         }

@@ -56,14 +56,13 @@ final class Examined {
             }
         }
         Source source = openAsTyped(paths, progress);
-        boolean namesFiles =
-                !paths.isEmpty() && !record.areSet() && (root != null || source.kind() == Source.Kind.THIS_MACHINE);
-        return namesFiles
-                ? Sources.at(
-                        source,
-                        paths,
-                        Variables.relevant(conditions.shell(source).variables()))
-                : source;
+        if (record.areSet()) {
+            return source;
+        } else if (!paths.isEmpty() && (root != null || source.kind() == Source.Kind.THIS_MACHINE)) {
+            return Sources.at(
+                    source, paths, Variables.relevant(conditions.shell(source).variables()));
+        }
+        return remote.isRemote() || source.paths().isEmpty() ? source : container.examiningBinds(source);
     }
 
     /** Whether the options alone name something to examine. */

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Optional;
+import ldscope.report.ReportText;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -25,7 +26,7 @@ final class Manual {
     static String page() {
         CommandLine root = commands();
         Manual manual = new Manual();
-        manual.line(".TH LDSCOPE 1 \"\" \"ldscope " + Cli.version() + "\"");
+        manual.line(".TH LDSCOPE 1 \"\" \"ldscope " + ReportText.version() + "\"");
         manual.line(".SH NAME\nldscope \\- show why a program loads the wrong shared library, or none");
         manual.line(".SH SYNOPSIS\n.nf");
         manual.text(root.getCommandSpec().usageMessage().customSynopsis());

@@ -4,15 +4,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import ldscope.analysis.Scenario;
-import ldscope.analysis.site.ModuleConflicts;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.diagnosis.Severity;
-import ldscope.modules.Modulefile;
 import ldscope.modules.StoredSite;
 import ldscope.report.ModulesReport;
+import ldscope.report.Redacted;
+import ldscope.share.WebPage;
 import ldscope.source.Source;
+import ldscope.source.WholeFile;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +27,7 @@ import picocli.CommandLine.Parameters;
             "Examples:",
             "  ldscope modules",
             "  ldscope modules netcdf 'py-*'",
-            "  ldscope modules --conflicts --root site.ldsnap"
+            "  ldscope modules --conflicts --root site.ldsnap -o site.html"
         })
 final class ModulesCommand extends Subcommand {
     @Parameters(
@@ -39,6 +41,16 @@ final class ModulesCommand extends Subcommand {
             description = "Also find the pairs in which loading the second breaks the first.")
     private boolean conflicts;
 
+    @Option(
+            names = {"-o", "--output"},
+            order = 0,
+            paramLabel = "FILE",
+            description = "Also write a page named *.html, for someone who has no ldscope.")
+    private @Nullable Path file;
+
+    @Mixin
+    private RedactOptions redact = new RedactOptions();
+
     @Mixin
     private Examined examined = new Examined();
 
@@ -50,31 +62,34 @@ final class ModulesCommand extends Subcommand {
 
     @Override
     int run(Console console) {
+        if (file != null && !PageOptions.isPage(file)) {
+            throw new Refusal(file + ": the answer is written as a page, so -o takes NAME.html");
+        } else if (file != null) {
+            WholeFile.requireWritable(file);
+        }
         if (!names.isEmpty() && isStoredSite(Path.of(names.get(0)))) {
             examined.root = names.remove(0);
         }
         examined.conditions.takeModules(conflicts ? List.of() : names);
-        Source source = examined.openSite(console.progress());
-        Scenario scenario = examined.conditions.scenario(source);
-        List<Modulefile> modules = SiteCheck.modules(source, names, console.progress());
-        Optional<ModuleConflicts> pairs = conflicts
-                ? Optional.of(ModuleConflicts.of(source, scenario, modules, console.progress()))
-                : Optional.empty();
-        SiteCheck check = pairs.map(ModuleConflicts::check)
-                .orElseGet(() -> SiteCheck.of(source, scenario, modules, console.progress()));
-        ModulesReport report = new ModulesReport(source, check, pairs, failOn.baseline);
+        Progress progress = console.progress();
+        Source source = examined.openSite(progress);
+        ModulesReport real = ModulesReport.of(
+                source, examined.conditions.scenario(source), names, conflicts, failOn.baseline, progress);
+        ModulesReport report =
+                redact.words().map(words -> Redacted.of(real, words, progress)).orElse(real);
+        if (file != null) {
+            PageOptions.write(WebPage.of(report, progress), file, redact, console);
+        }
         if (output.isJson()) {
             report.json(console.out());
         } else {
             report.text(output.verbose, output.brief, console.terminal());
         }
-        int status = failOn.status(
-                check.rows().stream().flatMap(row -> row.findings().stream()).toList());
-        if (failOn.counts(Severity.WARNING)
-                && pairs.stream().flatMap(found -> found.all().stream()).anyMatch(failOn.baseline::isNew)) {
+        if (failOn.counts(Severity.WARNING) && real.pairs().stream().anyMatch(failOn.baseline::isNew)) {
             return Cli.FOUND;
         }
-        return status == Cli.CLEAN && check.count(SiteCheck.Health.UNKNOWN) > 0 ? Cli.COULD_NOT_RUN : status;
+        int status = failOn.status(real.findings());
+        return status == Cli.CLEAN && real.check().count(SiteCheck.Health.UNKNOWN) > 0 ? Cli.COULD_NOT_RUN : status;
     }
 
     /** A snapshot or a root may stand first, as for the other commands. A module's name may also be that of a folder here. */

@@ -2,12 +2,9 @@ package ldscope.cli;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import ldscope.analysis.stack.Stack;
 import ldscope.drawing.Theme;
-import ldscope.report.Terminal;
 import ldscope.share.Story;
 import ldscope.share.WebPage;
 import ldscope.source.ReportPage;
@@ -22,19 +19,20 @@ final class PageOptions {
         return ReportPage.isNamedLikeOne(file) && !Files.isDirectory(file);
     }
 
-    /** Then says what it holds, for the user to know before sending it. */
     void write(Story story, Path file, Optional<Theme> theme, RedactOptions redact, Console console) {
-        WebPage page = WebPage.of(story, theme, !noSnapshot, console.progress());
+        write(WebPage.of(story, theme, !noSnapshot, console.progress()), file, redact, console);
+    }
+
+    /** Then says what it holds, for the user to know before sending it. */
+    static void write(WebPage page, Path file, RedactOptions redact, Console console) {
         page.save(file);
-        List<String> lines = new ArrayList<>();
-        page.shared()
-                .forEach(sentence ->
-                        lines.addAll(List.of(sentence.replace("; ", ";\n  ").split("\n", -1))));
-        lines.add(0, "Wrote " + file + " (" + Stack.size(file.toFile().length()) + "). Read it before you send it.");
+        console.tell("Wrote " + file + " (" + Stack.size(file.toFile().length()) + "). Read it before you send it.");
+        page.shared().stream()
+                .flatMap(sentence -> sentence.replace("; ", ";\n  ").lines())
+                .forEach(console::tell);
         if (redact.words().isEmpty()) {
-            lines.add("--redact replaces user, host and home-folder names"
+            console.tell("--redact replaces user, host and home-folder names"
                     + (page.listing().isEmpty() ? "." : ", and --no-snapshot leaves the snapshot out."));
         }
-        lines.forEach(line -> console.err().println(Terminal.escape(line)));
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
-import ldscope.report.Terminal;
 import ldscope.source.Runs;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
@@ -173,10 +172,9 @@ final class RunCommand extends Subcommand {
         if (unsaved != null) {
             throw unsaved;
         } else if (saved) {
-            console.err().println(Terminal.escape("Wrote " + file + ": " + source.reading()));
-            console.err()
-                    .println(
-                            "For a tracker that does not take it, add .zip to its name; or send the page that 'ldscope report' makes of it.");
+            console.tell("Wrote " + file + ": " + source.reading());
+            console.tell(
+                    "For a tracker that does not take it, add .zip to its name; or send the page that 'ldscope report' makes of it.");
         }
         return failOn.status(analysis);
     }

@@ -77,7 +77,10 @@ final class ScenarioOptions {
     @Mixin
     WorkloadOptions workload = new WorkloadOptions();
 
-    @Option(names = "--without-gpu", order = 10, description = "Pretend that the machine has no GPU driver or toolkit.")
+    @Option(
+            names = "--without-gpu",
+            order = 10,
+            description = "Pretend that there is no GPU driver or toolkit outside the PATHs.")
     private boolean withoutGpu;
 
     @Option(

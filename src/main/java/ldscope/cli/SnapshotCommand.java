@@ -10,7 +10,6 @@ import ldscope.analysis.SnapshotGuide;
 import ldscope.analysis.TypedJob;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.modules.Modulefile;
-import ldscope.report.Terminal;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.WholeFile;
@@ -84,9 +83,7 @@ final class SnapshotCommand extends Subcommand {
             console.pipe(snapshot);
         } else {
             WholeFile.write(output, snapshot);
-            console.err()
-                    .println(Terminal.escape("Wrote " + output + ": "
-                            + (wholeSite && paths.isEmpty() ? "all modules" : source.reading())));
+            console.tell("Wrote " + output + ": " + (wholeSite && paths.isEmpty() ? "all modules" : source.reading()));
         }
         return Cli.CLEAN;
     }

@@ -18,7 +18,7 @@ final class WorkloadOptions {
             names = "--dlopen",
             order = 7,
             paramLabel = "FILE",
-            description = "Open this library after start-up. Repeatable, in order.")
+            description = "After start-up, open this path or seek this name. Repeatable, in order.")
     void dlopen(List<String> names) {
         add(names, false);
     }

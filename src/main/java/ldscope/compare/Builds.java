@@ -19,6 +19,7 @@ import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.plugin.Languages;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Prose;
 
 /** Other builds under one name and version: a line for each package whose exports differ, and one for all the rest. */
 final class Builds {
@@ -203,14 +204,10 @@ final class Builds {
     }
 
     private static Stream<String> listed(String label, Set<String> symbols) {
-        if (symbols.isEmpty()) {
-            return Stream.empty();
-        }
-        return Stream.of(label + ": "
-                + String.join(
-                        ", ",
-                        Exports.readable(symbols.stream().limit(MOST_LISTED).toList()))
-                + (symbols.size() > MOST_LISTED ? " and " + (symbols.size() - MOST_LISTED) + " more" : ""));
+        return symbols.isEmpty()
+                ? Stream.empty()
+                : Stream.of(label + ": "
+                        + String.join(", ", Exports.readable(Prose.atMost(MOST_LISTED, List.copyOf(symbols)))));
     }
 
     private static String fileName(List<Node> one) {

@@ -248,7 +248,7 @@ public final class Comparison {
 
     /** The same, saying how the source was read. */
     public String reading(Analysis side) {
-        return side.reading() + whatIf(side);
+        return side.reading() + whatIf(side).replaceFirst("^ ", ", ");
     }
 
     private String whatIf(Analysis side) {

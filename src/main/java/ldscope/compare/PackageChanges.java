@@ -12,6 +12,7 @@ import ldscope.compare.Difference.Topic;
 import ldscope.compare.PackagePair.Fate;
 import ldscope.graph.Node;
 import ldscope.packages.Project;
+import ldscope.sysroot.Prose;
 
 /** A line for each main package that comes, goes or changes, and one for each fate of the supporting ones. */
 final class PackageChanges {
@@ -86,13 +87,11 @@ final class PackageChanges {
 
     private static List<Difference> together(List<PackagePair> pairs, String verb) {
         List<String> labels = pairs.stream().map(PackageChanges::label).toList();
-        String named = labels.size() <= MOST_NAMED
-                ? String.join(", ", labels)
-                : String.join(", ", labels.subList(0, MOST_NAMED)) + " and " + (labels.size() - MOST_NAMED) + " more";
+        String named = String.join(", ", Prose.atMost(MOST_NAMED, labels));
         return Difference.fold(
                 pairs.stream().map(PackageChanges::line).toList(),
                 MOST_LINES,
-                names -> pairs.size() + verb + ": " + named);
+                names -> pairs.size() + " packages" + verb + ": " + named);
     }
 
     /** The files of the packages that come or go. */

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.site.ModuleConflicts;
@@ -98,8 +99,15 @@ public final class Baseline {
                 && (missing.isEmpty() ? List.of(finding.subject()) : missing)
                         .stream()
                                 .allMatch(name -> notFound.contains(List.of(program, name))
-                                        || alike.stream()
-                                                .anyMatch(old -> old.toString().contains(name)));
+                                        || alike.stream().anyMatch(old -> names(old, name)));
+    }
+
+    /** As a whole name: libssl.so.1 is not libssl.so.1.1, nor is mpi/4 openmpi/4. */
+    private static boolean names(JsonNode old, String name) {
+        return Pattern.compile("(?<![\\w.+-])" + Pattern.quote(name) + "(?![\\w+-]|\\.\\w)")
+                        .matcher(old.toString())
+                        .find()
+                || old.path("subject").asText().equals(name);
     }
 
     /** Earlier releases wrote no cause. */

@@ -27,11 +27,11 @@ public final class BugReport {
     }
 
     public static BugReport of(Analysis analysis, byte[] picture) {
-        return of(ReportText.of(analysis, Optional.empty()), picture);
+        return of(AnalysisReport.of(analysis, Optional.empty()), picture);
     }
 
     public static BugReport of(Comparison comparison, byte[] picture) {
-        return of(ReportText.of(comparison), picture);
+        return of(ComparisonReport.of(comparison), picture);
     }
 
     @Internal

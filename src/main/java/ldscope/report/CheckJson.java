@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.RunSummary;
@@ -63,26 +65,24 @@ public final class CheckJson {
             Function<Finding, List<InstalledPackage>> owners,
             Baseline baseline)
             throws IOException {
-        json.writeArrayFieldStart("findings");
-        for (List<Finding> group : List.of(findings, ignored)) {
-            for (Finding finding : group) {
-                json.writeStartObject();
-                finding(finding, json);
-                Json.strings(
-                        json,
-                        "packages",
-                        owners.apply(finding).stream()
-                                .map(InstalledPackage::name)
-                                .distinct()
-                                .toList());
-                json.writeBooleanField("ignored", !ignored.isEmpty() && group.equals(ignored));
-                if (baseline != Baseline.NONE) {
-                    json.writeBooleanField("new", baseline.isNew(finding));
-                }
-                json.writeEndObject();
-            }
-        }
-        json.writeEndArray();
+        Json.objects(
+                json,
+                "findings",
+                Stream.concat(findings.stream(), ignored.stream()).toList(),
+                (finding, unused) -> {
+                    finding(finding, json);
+                    Json.strings(
+                            json,
+                            "packages",
+                            owners.apply(finding).stream()
+                                    .map(InstalledPackage::name)
+                                    .distinct()
+                                    .toList());
+                    json.writeBooleanField("ignored", ignored.contains(finding));
+                    if (baseline != Baseline.NONE) {
+                        json.writeBooleanField("new", baseline.isNew(finding));
+                    }
+                });
     }
 
     private static void program(Program program, boolean waits, JsonGenerator json) throws IOException {
@@ -132,12 +132,11 @@ public final class CheckJson {
 
     private static void run(Analysis analysis, Run run, JsonGenerator json) throws IOException {
         json.writeObjectFieldStart("run");
-        json.writeFieldName("status");
-        if (run.recording().origin() == Recording.Origin.RUN) {
-            json.writeNumber(run.recording().status());
-        } else {
-            json.writeNull();
-        }
+        json.writeObjectField(
+                "status",
+                run.recording().origin() == Recording.Origin.RUN
+                        ? run.recording().status()
+                        : null);
         Json.strings(json, "remarks", RunSummary.of(analysis, run).remarks());
         json.writeEndObject();
     }
@@ -210,6 +209,7 @@ public final class CheckJson {
     }
 
     static void finding(Finding finding, JsonGenerator json) throws IOException {
+        OptionalInt line = finding.setup().line();
         json.writeStringField("kind", finding.kind().id());
         if (finding.cause() != Cause.UNSTATED) {
             json.writeStringField("cause", finding.cause().id());
@@ -218,12 +218,7 @@ public final class CheckJson {
         json.writeStringField("subject", finding.subject());
         Json.strings(json, "files", finding.files());
         Json.strings(json, "modules", finding.setup().modules());
-        json.writeFieldName("line");
-        if (finding.setup().line().isPresent()) {
-            json.writeNumber(finding.setup().line().getAsInt());
-        } else {
-            json.writeNull();
-        }
+        json.writeObjectField("line", line.isPresent() ? line.getAsInt() : null);
         json.writeStringField("message", finding.message());
         Json.strings(json, "details", finding.details());
         json.writeStringField("quote", finding.quote().orElse(null));
@@ -236,9 +231,9 @@ public final class CheckJson {
                 json.writeStringField(variable.getKey(), variable.getValue());
             }
             json.writeEndObject();
-            json.writeStringField("command", fix.command().isEmpty() ? null : fix.command());
+            Json.stringOrNull(json, "command", fix.command());
             json.writeBooleanField("verified", fix.verified());
-            json.writeStringField("unchecked", fix.unchecked().isEmpty() ? null : fix.unchecked());
+            Json.stringOrNull(json, "unchecked", fix.unchecked());
             Json.strings(json, "costs", fix.costs());
         });
     }

@@ -87,19 +87,36 @@ public final class CheckText {
         out.line(Style.FAINT, examined(analysis) + ".");
     }
 
-    static String examined(Analysis analysis) {
-        Scenario scenario = analysis.scenario();
-        return "Examined " + analysis.reading() + (scenario.linkTime() ? ", at link time" : "")
-                + (scenario.withoutGpu() ? ", without a GPU" : "") + pretended(scenario);
+    /** The last line of another command's output, if it shows less than was asked about. */
+    static void ifWithheld(Analysis analysis, Terminal out) {
+        if (Verdict.isWithheld(analysis)) {
+            referral(analysis, out);
+        }
     }
 
-    private static String pretended(Scenario scenario) {
+    /** The verdict of an analysis that has an error or a warning. */
+    static void referral(Analysis analysis, Terminal out) {
+        out.line()
+                .text(
+                        Style.of(analysis.findings().get(0).severity()),
+                        Verdict.of(analysis).toString())
+                .line(". See 'ldscope check'.");
+    }
+
+    static String examined(Analysis analysis) {
+        return "Examined " + analysis.reading() + conditions(analysis.scenario());
+    }
+
+    /** Such as ", without a GPU"; empty if there are none. */
+    static String conditions(Scenario scenario) {
         List<String> modules = Loads.in(scenario);
         List<String> removed = scenario.changes().stream()
                 .flatMap(
                         change -> change instanceof Change.RemovePackage gone ? Stream.of(gone.name()) : Stream.empty())
                 .toList();
-        return (modules.isEmpty() ? "" : ", after 'module load " + String.join(" ", modules) + "'")
+        return (scenario.linkTime() ? ", at link time" : "")
+                + (scenario.withoutGpu() ? ", without a GPU" : "")
+                + (modules.isEmpty() ? "" : ", after 'module load " + String.join(" ", modules) + "'")
                 + (modules.isEmpty() && scenario.has(Scenario.Extra.OWN_MODULES)
                         ? ", each program under its own module"
                         : "")

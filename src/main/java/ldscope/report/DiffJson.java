@@ -9,7 +9,6 @@ import ldscope.compare.Fleet;
 import ldscope.compare.PackagePair;
 import ldscope.diagnosis.Finding;
 import ldscope.plugin.Program;
-import org.jspecify.annotations.Nullable;
 
 /** {@code diff} as JSON. */
 public final class DiffJson {
@@ -67,8 +66,8 @@ public final class DiffJson {
     private static void change(Difference difference, JsonGenerator json) throws IOException {
         json.writeStringField("change", difference.direction().id());
         json.writeStringField("subject", difference.subject());
-        json.writeStringField("left", orNull(difference.left().value()));
-        json.writeStringField("right", orNull(difference.right().value()));
+        Json.stringOrNull(json, "left", difference.left().value());
+        Json.stringOrNull(json, "right", difference.right().value());
         json.writeStringField("message", difference.message());
         json.writeStringField("topic", difference.topic().id());
         Json.strings(json, "details", difference.details());
@@ -86,9 +85,5 @@ public final class DiffJson {
             json.writeStringField("projectChange", pair.change().orElseThrow().id());
             json.writeEndObject();
         }
-    }
-
-    private static @Nullable String orNull(String value) {
-        return value.isEmpty() ? null : value;
     }
 }

@@ -33,11 +33,10 @@ public final class Explain {
                 json.writeBooleanField("ignored", false);
                 json.writeStringField("confidence", conclusion.confidence().id());
                 Json.strings(json, "causes", conclusion.causes());
+                int[] lines =
+                        conclusion.lines().stream().mapToInt(Integer::intValue).toArray();
                 json.writeFieldName("lines");
-                json.writeArray(
-                        conclusion.lines().stream().mapToInt(Integer::intValue).toArray(),
-                        0,
-                        conclusion.lines().size());
+                json.writeArray(lines, 0, lines.length);
             });
             Json.strings(json, "unsettled", explanation.unsettled());
             json.writeStringField("command", explanation.next().command());

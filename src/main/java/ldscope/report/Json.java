@@ -68,4 +68,9 @@ public final class Json {
         }
         json.writeEndArray();
     }
+
+    /** With null for an empty string. */
+    static void stringOrNull(JsonGenerator json, String name, String value) throws IOException {
+        json.writeStringField(name, value.isEmpty() ? null : value);
+    }
 }

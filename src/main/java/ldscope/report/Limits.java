@@ -57,7 +57,8 @@ record Limits(List<String> notChecked, List<String> caveats) {
         Json.strings(json, "caveats", caveats);
     }
 
-    void write(ReportWriter page) {
-        page.folded("What was not checked", part -> part.list(notChecked).list(caveats));
+    /** A report has the caveats in its head. */
+    void fold(ReportWriter page) {
+        page.folded("What was not checked", part -> part.list(notChecked));
     }
 }

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
+import ldscope.sysroot.Prose;
 
 /**
  * Markdown of a bounded size, in which names stay text: any word that could be markup, a link or a mention is set as
@@ -124,9 +125,7 @@ final class Markdown implements ReportWriter {
     }
 
     private static Stream<String> bounded(List<String> lines) {
-        Stream<String> rest =
-                lines.size() > MOST_LINES ? Stream.of("and " + (lines.size() - MOST_LINES) + " more") : Stream.empty();
-        return Stream.concat(lines.stream().limit(MOST_LINES), rest);
+        return Prose.atMost(MOST_LINES, lines).stream();
     }
 
     private static String printable(String text) {

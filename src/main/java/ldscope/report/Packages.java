@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Verdict;
 import ldscope.analysis.stack.Stack;
 import ldscope.analysis.stack.Stack.Member;
 import ldscope.diagnosis.Finding;
@@ -53,11 +52,7 @@ public final class Packages {
                 out);
         members("Taken from outside", stack.outside(), verbose, out);
         if (analysis.reaches(Severity.WARNING)) {
-            out.line()
-                    .text(
-                            Style.of(analysis.findings().get(0).severity()),
-                            Verdict.of(analysis).toString())
-                    .line(". See 'ldscope check'.");
+            CheckText.referral(analysis, out);
         }
         analysis.owners()
                 .damaged()
@@ -154,12 +149,10 @@ public final class Packages {
                                     + (alike || member.isInferred() ? "" : ": " + Words.list(names))));
         }
         table.print("  ", out);
-        TextTable.wrapped(
-                        members.stream()
-                                .filter(Packages::isMereName)
-                                .map(member -> member.project().title())
-                                .toList(),
-                        100)
+        TextTable.wrapped(members.stream()
+                        .filter(Packages::isMereName)
+                        .map(member -> member.project().title())
+                        .toList())
                 .forEach(line -> out.line(Style.FAINT, "  " + line));
     }
 
@@ -190,7 +183,7 @@ public final class Packages {
         Stack stack = Stack.of(analysis);
         Set<Project> outside = stack.outside().stream().map(Member::project).collect(Collectors.toSet());
         Json.document(out, json -> {
-            json.writeStringField("host", stack.host().isEmpty() ? null : stack.host());
+            Json.stringOrNull(json, "host", stack.host());
             json.writeBooleanField("snapshot", stack.isSnapshot());
             json.writeObjectFieldStart("stack");
             for (Stack.Row row : stack.card()) {
@@ -207,8 +200,8 @@ public final class Packages {
                 InstalledPackage installed = entry.installed();
                 json.writeStringField("name", installed.name());
                 json.writeStringField("version", installed.version().orElse(null));
-                json.writeStringField("build", installed.build().isEmpty() ? null : installed.build());
-                json.writeStringField("variants", installed.variants().isEmpty() ? null : installed.variants());
+                Json.stringOrNull(json, "build", installed.build());
+                Json.stringOrNull(json, "variants", installed.variants());
                 json.writeStringField("manager", installed.manager().id());
                 json.writeStringField("prefix", installed.prefix());
                 json.writeBooleanField("requested", installed.requested());

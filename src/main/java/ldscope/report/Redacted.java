@@ -12,11 +12,13 @@ import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.NotChecked;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.compare.Comparison;
 import ldscope.compare.Fleet;
 import ldscope.compare.Nodes;
 import ldscope.source.Redaction;
 import ldscope.source.Source;
+import ldscope.source.container.Container;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
@@ -43,8 +45,11 @@ public final class Redacted {
     /** With the user's own words replaced as well. */
     @Internal
     public static Analysis of(Analysis analysis, List<String> words, Progress progress) {
-        Scenario scenario = analysis.scenario();
-        Redaction redaction = Redaction.of(withAllThatIsRead(analysis), scenario.coverage(), words, progress);
+        Redaction redaction = Redaction.of(
+                withAllThatIsRead(analysis),
+                analysis.scenario().coverage(),
+                withHost(analysis.source(), words),
+                progress);
         UnaryOperator<String> alias = redaction.aliases();
         // A run's processes change by how the scenario's variables differ from those that it began with.
         Map<String, String> env = new TreeMap<>(analysis.source().machine().env());
@@ -53,17 +58,40 @@ public final class Redacted {
                 .source()
                 .withMachine(redaction.source().machine().withEnv(env))
                 .withPaths(analysis.source().paths().stream().map(alias).toList());
-        return Analysis.run(
-                source,
-                scenario.but()
-                        .changes(scenario.changes().stream()
-                                .map(change -> change.map(alias))
-                                .toList())
-                        .cwd(scenario.cwd().map(unused -> source.machine().cwd()))
-                        .workload(scenario.workload().map(alias))
-                        .ignored(scenario.ignored().stream().map(alias).toList())
-                        .build(),
+        return Analysis.run(source, of(analysis.scenario(), redaction), progress);
+    }
+
+    @Internal
+    public static ModulesReport of(ModulesReport real, List<String> words, Progress progress) {
+        boolean withConflicts = real.conflicts().isPresent();
+        List<String> names = real.check().rows().stream()
+                .map(row -> row.module().name())
+                .distinct()
+                .toList();
+        // Any module may be the other half of a conflict.
+        List<String> taken = withConflicts ? List.of("*") : names;
+        Source aimed = SiteCheck.aimedAt(SiteCheck.modules(real.source(), taken, progress), real.source());
+        Redaction redaction = Redaction.of(
+                aimed.named(real.source().name()), real.scenario().coverage().withModules(taken), words, progress);
+        return ModulesReport.of(
+                redaction.source(),
+                of(real.scenario(), redaction),
+                names.stream().map(redaction.aliases()).toList(),
+                withConflicts,
+                Baseline.NONE,
                 progress);
+    }
+
+    private static Scenario of(Scenario scenario, Redaction redaction) {
+        UnaryOperator<String> alias = redaction.aliases();
+        return scenario.but()
+                .changes(scenario.changes().stream()
+                        .map(change -> change.map(alias))
+                        .toList())
+                .cwd(scenario.cwd().map(unused -> redaction.source().machine().cwd()))
+                .workload(scenario.workload().map(alias))
+                .ignored(scenario.ignored().stream().map(alias).toList())
+                .build();
     }
 
     /** A redaction holds only what its source leads to, so the source has to name what the scenario adds. */
@@ -83,16 +111,24 @@ public final class Redacted {
         List<String> paths =
                 Stream.concat(source.paths().stream(), reached).distinct().toList();
         Machine machine = real.withShell(env, cwd);
+        // The copy is one tree, which no longer knows what came from a host.
+        List<String> caveats = new ArrayList<>(source.caveats());
+        source.container()
+                .map(Container::reading)
+                .filter(reading -> !reading.isEmpty())
+                .ifPresent(reading -> caveats.add(0, "It was examined" + reading.substring(",".length()) + "."));
         return new Source(
-                source.name(),
-                source.kind(),
-                source.sysroot(),
-                machine,
-                paths,
-                source.caveats(),
-                source.run(),
-                source.remote(),
-                Optional.empty());
+                source.name(), source.kind(), source.sysroot(), machine, paths, caveats, source.run(), source.remote(), Optional.empty());
+    }
+
+    /** A container's host is a second machine, whose name the source's own machine does not give. */
+    private static List<String> withHost(Source source, List<String> words) {
+        List<String> all = new ArrayList<>(words);
+        source.container()
+                .flatMap(Container::host)
+                .map(host -> host.machine().host())
+                .ifPresent(name -> all.addAll(List.of(name, name.split("\\.", 2)[0])));
+        return all;
     }
 
     /** The nodes are numbered in the order of their names, and each group's differences come from one of its nodes, redacted. */

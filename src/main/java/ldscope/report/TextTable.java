@@ -9,6 +9,8 @@ final class TextTable {
     /** A longer cell pushes the rest of its own row, and no other. */
     private static final int WIDEST = 36;
 
+    private static final int LINE = 100;
+
     record Cell(Style style, String text) {}
 
     private final List<List<Cell>> rows = new ArrayList<>();
@@ -45,12 +47,12 @@ final class TextTable {
         }
     }
 
-    /** The items with commas between them, in lines of about this width. */
-    static List<String> wrapped(List<String> items, int width) {
+    /** The items with commas between them, in lines that fit a terminal. */
+    static List<String> wrapped(List<String> items) {
         List<String> lines = new ArrayList<>();
         for (String item : items) {
             int last = lines.size() - 1;
-            if (last >= 0 && lines.get(last).length() + item.length() + 2 < width) {
+            if (last >= 0 && lines.get(last).length() + item.length() + 2 < LINE) {
                 lines.set(last, lines.get(last) + ", " + item);
                 continue;
             }

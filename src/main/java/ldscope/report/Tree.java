@@ -57,6 +57,7 @@ public final class Tree {
                 out.line(Style.FAINT, line.label().isEmpty() ? "" : " (" + line.label() + ")");
             }
         }
+        CheckText.ifWithheld(analysis, out);
     }
 
     /** {@code name => path [rule]} or {@code name => not found}. */
@@ -87,7 +88,7 @@ public final class Tree {
                     Json.objects(json, "tree", lines(program, repeats), (line, same) -> {
                         json.writeNumberField("depth", line.depth() + 1);
                         resolution(line.request(), json);
-                        json.writeStringField("role", line.label().isEmpty() ? null : line.label());
+                        Json.stringOrNull(json, "role", line.label());
                     });
                 }));
     }

@@ -60,7 +60,7 @@ public final class Why {
                 .flatMap(node -> analysis.graph().whole().incomingEdgesOf(node).stream())
                 .filter(edge -> copies.isLibrary || !nodes.contains(edge.from()))
                 .sorted(Comparator.comparing((Edge edge) -> edge.answer() == Edge.Answer.PROVIDED)
-                        .thenComparing(edge -> isReuse(request(edge)))
+                        .thenComparing(edge -> rule(request(edge)).equals(Optional.of(Rule.ALREADY_LOADED)))
                         .thenComparing(edge -> edge.uses().stream().noneMatch(Use::isEssential)))
                 .toList();
         this.symbols = edges.isEmpty() ? uses(analysis, symbol) : List.of();
@@ -76,9 +76,10 @@ public final class Why {
         return edge.example().request();
     }
 
-    private static boolean isReuse(Request request) {
+    private static Optional<Rule> rule(Request request) {
         return request.outcome() instanceof Outcome.Provided provided
-                && provided.step().rule() == Rule.ALREADY_LOADED;
+                ? Optional.of(provided.step().rule())
+                : Optional.empty();
     }
 
     private static List<SymbolUse> uses(Analysis analysis, Reference symbol) {
@@ -124,13 +125,10 @@ public final class Why {
             out.line("Nothing examined needs a library, a package or a symbol named " + name + ".");
         }
         int most = all ? Integer.MAX_VALUE : MOST_SHOWN;
-        // One search stands for all that go the same way.
-        Set<List<String>> searches = new HashSet<>();
+        // One search stands for all that end at the same file by the same rule, or at none.
+        Set<List<Object>> searches = new HashSet<>();
         List<Edge> shown = edges.stream()
-                .filter(edge -> all
-                        || searches.add(request(edge).trace().stream()
-                                .map(Step::describe)
-                                .toList()))
+                .filter(edge -> all || searches.add(List.of(edge.name(), edge.to(), rule(request(edge)))))
                 .limit(most)
                 .toList();
         shown.forEach(edge -> library(edge, out.line()));
@@ -155,6 +153,7 @@ public final class Why {
                             ? ""
                             : " (not loaded there)")));
         }
+        CheckText.ifWithheld(analysis, out);
     }
 
     private static void library(Edge edge, Terminal out) {
@@ -245,9 +244,9 @@ public final class Why {
 
     private static void step(Step step, JsonGenerator json) throws IOException {
         json.writeStringField("rule", step.rule().id());
-        json.writeStringField("owner", step.owner().isEmpty() ? null : step.owner());
-        json.writeStringField("path", step.path().isEmpty() ? null : step.path());
+        Json.stringOrNull(json, "owner", step.owner());
+        Json.stringOrNull(json, "path", step.path());
         json.writeStringField("result", step.result().name().toLowerCase(Locale.ROOT));
-        json.writeStringField("reason", step.reason().isEmpty() ? null : step.reason());
+        Json.stringOrNull(json, "reason", step.reason());
     }
 }

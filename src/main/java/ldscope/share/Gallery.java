@@ -15,6 +15,7 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Card;
 import ldscope.diagram.Legend;
+import ldscope.diagram.Pictures;
 import ldscope.diagram.Poster;
 import ldscope.diagram.Sketch;
 import ldscope.drawing.Svg;
@@ -22,6 +23,7 @@ import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.plugin.Languages;
+import ldscope.sysroot.Prose;
 
 /** The pictures of a page, and the facts that a click on one of their boxes shows. */
 final class Gallery {
@@ -30,32 +32,38 @@ final class Gallery {
     /** Past this many boxes in a picture, each has only its hint. */
     private static final int MOST_BOXES = 400;
 
-    private final List<Analysis> sides;
-    private final Function<String, Optional<Node>> ofLeft;
+    /**
+     * One picture.
+     *
+     * @param findings those that it is of
+     * @param subject what its boxes stand for; none for a grid of nodes
+     */
+    record Scene(String name, Poster poster, List<Finding> findings, Optional<Pictures> subject) {}
+
     private final List<Finding> findings;
     private final StringBuilder html = new StringBuilder();
     private int facts;
 
-    /** @param ofLeft the left side's node, by the id that it has in the pictures of a comparison */
-    Gallery(List<Analysis> sides, Function<String, Optional<Node>> ofLeft, List<Finding> findings) {
-        this.sides = sides;
-        this.ofLeft = ofLeft;
+    private Gallery(List<Finding> findings) {
         this.findings = findings;
     }
 
-    String html(List<Story.Scene> scenes) {
-        scenes.forEach(this::add);
-        return html.toString();
+    /** @param findings a finding goes by its place among these */
+    static String html(List<Scene> scenes, List<Finding> findings) {
+        Gallery gallery = new Gallery(findings);
+        scenes.forEach(gallery::add);
+        return gallery.html.toString();
     }
 
-    private void add(Story.Scene scene) {
+    private void add(Scene scene) {
         Poster poster = scene.poster();
         Map<String, Map<String, String>> attributes = new HashMap<>();
         Map<String, List<Card>> boxes = poster.sketches().stream()
                 .flatMap(Sketch::boxes)
                 .collect(Collectors.groupingBy(Card::id, LinkedHashMap::new, Collectors.toList()));
         if (boxes.size() <= MOST_BOXES) {
-            boxes.forEach((id, cards) -> attributes.put(id, facts(cards)));
+            boxes.forEach((id, cards) ->
+                    attributes.put(id, facts(cards, scene.subject().orElseThrow())));
         }
         html.append("<figure data-findings=\"")
                 .append(numbers(scene.findings().stream()))
@@ -77,7 +85,8 @@ final class Gallery {
     }
 
     /** Writes those of one box, which a comparison has on each side, and returns the attributes that lead to them. */
-    private Map<String, String> facts(List<Card> cards) {
+    private Map<String, String> facts(List<Card> cards, Pictures subject) {
+        List<Analysis> sides = Story.of(subject).sides();
         String id = "facts-" + facts++;
         List<String> members = cards.stream()
                 .flatMap(card -> card.members().stream())
@@ -89,7 +98,8 @@ final class Gallery {
         List<Finding> concerning = new ArrayList<>();
         for (int side = 0; side < sides.size(); side++) {
             Analysis analysis = sides.get(side);
-            Function<String, Optional<Node>> nodeOf = side < sides.size() - 1 ? ofLeft : analysis.graph()::node;
+            Function<String, Optional<Node>> nodeOf =
+                    side < sides.size() - 1 ? subject.ids()::left : analysis.graph()::node;
             List<String> own = cards.size() == sides.size() ? cards.get(side).members() : members;
             List<Node> nodes = own.stream()
                     .flatMap(member -> nodeOf.apply(member).stream())
@@ -135,12 +145,7 @@ final class Gallery {
         if (nodes.size() != 1) {
             page.code(
                     "text",
-                    Stream.concat(
-                                    nodes.stream().limit(MOST_FILES).map(Node::label),
-                                    nodes.size() > MOST_FILES
-                                            ? Stream.of("and " + (nodes.size() - MOST_FILES) + " more")
-                                            : Stream.empty())
-                            .toList());
+                    Prose.atMost(MOST_FILES, nodes.stream().map(Node::label).toList()));
             return;
         }
         Node node = nodes.get(0);

@@ -10,6 +10,7 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.drawing.Legible;
 import ldscope.report.ReportWriter;
+import ldscope.sysroot.Prose;
 
 /** A report as HTML. Nothing that it is given can become markup. */
 final class Html implements ReportWriter {
@@ -78,8 +79,8 @@ final class Html implements ReportWriter {
 
     @Override
     public Html picture(String description) {
-        return markup(
-                "</header>\n<aside aria-label=\"" + escape(description) + "\">\n" + pictures + "</aside>\n<main>");
+        String aside = "<aside aria-label=\"" + escape(description) + "\">\n" + pictures + "</aside>\n";
+        return markup("</header>\n" + (pictures.isEmpty() ? "" : aside) + "<main>");
     }
 
     @Override
@@ -137,9 +138,7 @@ final class Html implements ReportWriter {
     }
 
     private static Stream<String> bounded(List<String> lines) {
-        Stream<String> rest =
-                lines.size() > MOST_LINES ? Stream.of("and " + (lines.size() - MOST_LINES) + " more") : Stream.empty();
-        return Stream.concat(lines.stream().limit(MOST_LINES), rest);
+        return Prose.atMost(MOST_LINES, lines).stream();
     }
 
     @Override

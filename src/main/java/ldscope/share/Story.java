@@ -13,9 +13,12 @@ import ldscope.diagram.TrackerPicture;
 import ldscope.diagram.View;
 import ldscope.drawing.Legible;
 import ldscope.drawing.Theme;
+import ldscope.report.AnalysisReport;
 import ldscope.report.BugReport;
+import ldscope.report.ComparisonReport;
 import ldscope.report.Redacted;
 import ldscope.report.ReportText;
+import ldscope.share.Gallery.Scene;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 
@@ -27,9 +30,6 @@ import ldscope.sysroot.Progress;
  */
 public record Story(Pictures pictures, Optional<Finding> chosen, Optional<Poster> onScreen) {
     private static final int MOST_FINDINGS_DRAWN = 4;
-
-    /** One picture, and the findings that it is of. */
-    record Scene(String name, Poster poster, List<Finding> findings) {}
 
     public static Story of(Pictures pictures) {
         return new Story(pictures, Optional.empty(), Optional.empty());
@@ -57,8 +57,8 @@ public record Story(Pictures pictures, Optional<Finding> chosen, Optional<Poster
 
     ReportText text() {
         return pictures.comparison()
-                .map(both -> pictures.isWhatIf() ? ReportText.ofWhatIf(both) : ReportText.of(both))
-                .orElseGet(() -> ReportText.of(pictures.analysis(), chosen));
+                .map(both -> pictures.isWhatIf() ? AnalysisReport.ofWhatIf(both) : ComparisonReport.of(both))
+                .orElseGet(() -> AnalysisReport.of(pictures.analysis(), chosen));
     }
 
     public BugReport report(Poster poster, Theme theme) {
@@ -97,22 +97,26 @@ public record Story(Pictures pictures, Optional<Finding> chosen, Optional<Poster
         Poster map;
         if (pictures.comparison().isPresent()) {
             TrackerPicture.ofFault(pictures)
-                    .ifPresent(view -> scenes.add(new Scene(
+                    .ifPresent(view -> scenes.add(scene(
                             "The cause",
                             pictures.pairPoster(view),
                             drawn().stream().limit(1).toList())));
             map = pictures.pairPoster(View.OPENING);
         } else {
             for (Finding finding : drawn()) {
-                scenes.add(new Scene(
+                scenes.add(scene(
                         Legible.shortened(PosixPath.name(finding.subject()), 28),
                         TrackerPicture.poster(pictures, Optional.of(finding)),
                         List.of(finding)));
             }
             map = pictures.poster(View.OPENING);
         }
-        onScreen.ifPresent(poster -> scenes.add(new Scene("Chosen view", poster, List.of())));
-        scenes.add(new Scene("Map", map, List.of()));
+        onScreen.ifPresent(poster -> scenes.add(scene("Chosen view", poster, List.of())));
+        scenes.add(scene("Map", map, List.of()));
         return scenes;
+    }
+
+    private Scene scene(String name, Poster poster, List<Finding> findings) {
+        return new Scene(name, poster, findings, Optional.of(pictures));
     }
 }

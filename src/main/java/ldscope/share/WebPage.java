@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
@@ -15,10 +16,16 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import ldscope.analysis.site.SiteCheck;
 import ldscope.compare.Fleet;
+import ldscope.diagnosis.Finding;
+import ldscope.diagram.Pictures;
+import ldscope.diagram.TrackerPicture;
 import ldscope.diagram.matrix.NodeGrid;
 import ldscope.drawing.Svg;
 import ldscope.drawing.Theme;
+import ldscope.report.ComparisonReport;
+import ldscope.report.ModulesReport;
 import ldscope.report.ReportText;
 import ldscope.shell.Quoting;
 import ldscope.source.ReportPage;
@@ -29,34 +36,52 @@ import ldscope.sysroot.Refusal;
 
 /** A report as one file that needs no network: its text, its pictures, a little script, and the snapshots that it was made from. */
 public final class WebPage {
+    private static final int MOST_MODULES_DRAWN = 6;
+
     private final ReportText text;
     private final String pictures;
     private final Optional<Theme> theme;
     private List<Enclosure> snapshots = List.of();
     private Optional<String> lack = Optional.empty();
 
-    private WebPage(ReportText text, String pictures, Optional<Theme> theme) {
+    private WebPage(ReportText text, List<Gallery.Scene> scenes, Optional<Theme> theme) {
         this.text = text;
-        this.pictures = pictures;
+        this.pictures = Gallery.html(scenes, text.findings());
         this.theme = theme;
     }
 
     /** Without a theme, it follows the reader's. */
     public static WebPage of(Story story, Optional<Theme> theme, boolean withSnapshot, Progress progress) {
         progress.report("Drawing", 0, 0);
-        ReportText text = story.text();
-        Gallery gallery =
-                new Gallery(story.sides(), id -> story.pictures().ids().left(id), text.findings());
-        WebPage page = new WebPage(text, gallery.html(story.scenes()), theme);
+        WebPage page = new WebPage(story.text(), story.scenes(), theme);
         return withSnapshot ? page.enclosing(story, ReportPage.MOST_BYTES, progress) : page;
     }
 
     public static WebPage of(Fleet fleet, Optional<Theme> theme) {
-        Gallery gallery = new Gallery(List.of(), id -> Optional.empty(), List.of());
-        return new WebPage(
-                ReportText.of(fleet),
-                gallery.html(List.of(new Story.Scene("Nodes", NodeGrid.poster(fleet), List.of()))),
-                theme);
+        Gallery.Scene grid = new Gallery.Scene("Nodes", NodeGrid.poster(fleet), List.of(), Optional.empty());
+        return new WebPage(ComparisonReport.of(fleet), List.of(grid), theme);
+    }
+
+    /** A site is too large to enclose. The first few broken modules are resolved again to be drawn, since their rows keep no graph. */
+    public static WebPage of(ModulesReport site, Progress progress) {
+        progress.report("Drawing", 0, 0);
+        List<Gallery.Scene> scenes = new ArrayList<>();
+        for (SiteCheck.Row row : site.faulty()) {
+            Finding worst = row.findings().get(0);
+            if (scenes.size() < MOST_MODULES_DRAWN && !worst.programs().isEmpty()) {
+                Pictures pictures = Pictures.of(SiteCheck.analyse(
+                        row.module(), site.source(), site.scenario().checkingFixes(false)));
+                Optional<Finding> drawn = pictures.analysis().findings().stream()
+                        .filter(finding -> finding.key().equals(worst.key()))
+                        .findFirst();
+                scenes.add(new Gallery.Scene(
+                        row.module().name(),
+                        TrackerPicture.poster(pictures, drawn),
+                        List.of(worst),
+                        Optional.of(pictures)));
+            }
+        }
+        return new WebPage(site.report(), scenes, Optional.empty());
     }
 
     WebPage enclosing(Story story, int mostBytes, Progress progress) {

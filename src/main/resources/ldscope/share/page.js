@@ -91,7 +91,7 @@ for (const figure of figures) {
   }, { passive: false });
 }
 
-for (const finding of all(".finding")) {
+for (const finding of aside ? all(".finding") : []) {
   const has = node => node.dataset.findings.split(" ").includes(finding.dataset.finding);
   finding.querySelector("summary").onclick = event => {
     // The first click shows where it is, and only a second one folds it.
@@ -113,11 +113,13 @@ for (const command of all("pre.sh")) {
   }, command);
 }
 
-button("−", () => zoom(1 / 1.3), nav).className = "zoom";
-button("+", () => zoom(1.3), nav);
-button("Fit", fit, nav);
-document.onkeydown = event => event.key === "Escape" && tell(null);
-document.body.classList.add("live");
-aside.prepend(nav);
-aside.append(facts);
-show(figures[0]);
+if (aside) {
+  button("−", () => zoom(1 / 1.3), nav).className = "zoom";
+  button("+", () => zoom(1.3), nav);
+  button("Fit", fit, nav);
+  document.onkeydown = event => event.key === "Escape" && tell(null);
+  document.body.classList.add("live");
+  aside.prepend(nav);
+  aside.append(facts);
+  show(figures[0]);
+}

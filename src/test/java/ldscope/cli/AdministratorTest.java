@@ -263,4 +263,42 @@ class AdministratorTest {
                 .map(Finding.Rival::path)
                 .containsExactly("/opt/apps/netcdf/4.9/lib/libnetcdf.so.19");
     }
+
+    @Test
+    void aBaselineKnowsALibraryOnlyByItsWholeName() throws IOException {
+        root.put("/opt/a/bin/one", Elf.program().needs("libssl.so.1.1"));
+        Path baseline = baseline();
+        root.put("/opt/a/bin/one", Elf.program().needs("libssl.so.1"));
+        assertThat(check("--baseline", baseline).status()).isEqualTo(1);
+    }
+
+    @Test
+    void aSitesAnswerIsOnePageWithItsFixesPicturesAndConflicts() {
+        Path page = folder.resolve("site.html");
+        assertThat(Invocation.of("modules", SITE, "--conflicts", "-o", page).status())
+                .isEqualTo(1);
+        assertThat(page)
+                .content()
+                .containsSubsequence(
+                        "3 of 9 modules are broken",
+                        "<figcaption>archive/4.2",
+                        "<svg",
+                        "Error in <code>mesher/1.0",
+                        "Error in <code>regrid/2.0",
+                        "Fix (verified)",
+                        "1 conflict",
+                        "fftw/3.3");
+
+        Invocation.of("modules", SITE, "--conflicts", "--redact-word", "regrid", "-o", page);
+        assertThat(page)
+                .content()
+                .contains("3 of 9 modules are broken", "1 conflict")
+                .doesNotContain("regrid");
+
+        assertThat(Invocation.of("modules", SITE, "fftw", "-o", page).status()).isZero();
+        assertThat(page).content().contains("fftw/3.3 is sound").doesNotContain("<aside");
+        assertThat(Invocation.of("modules", SITE, "-o", folder.resolve("site.png"))
+                        .err())
+                .contains("NAME.html");
+    }
 }

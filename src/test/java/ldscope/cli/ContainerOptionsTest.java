@@ -49,6 +49,12 @@ class ContainerOptionsTest {
                         .out())
                 .contains("iget no longer starts")
                 .doesNotContain("nodes");
+        for (Root root : List.of(old, next)) {
+            Invocation.of("snapshot", "--root", root.folder, "/usr/lib", "-o", root.folder + ".ldsnap");
+        }
+        assertThat(Invocation.of("diff", old.folder + ".ldsnap", next.folder + ".ldsnap", apps.at("/apps"))
+                        .out())
+                .contains("iget no longer starts");
         assertThat(Invocation.of("diff", old.at("/usr"), next.at("/usr"), "--bind", apps.at("/apps"))
                         .err())
                 .contains("neither side is a root");
@@ -138,6 +144,8 @@ class ContainerOptionsTest {
         Invocation.of("report", IMAGE, "--nv", "--host", NODE, "--no-snapshot", "-o", page);
 
         assertThat(page).content().contains("with --nv from");
+        Invocation.of("report", IMAGE, "--nv", "--host", NODE, "--redact", "--no-snapshot", "-o", page);
+        assertThat(page).content().containsPattern("with --nv from .*gpu-node");
         assertThat(Invocation.of("check", IMAGE, "--nv", "--host", NODE).out())
                 .contains("(a container image), with --nv from " + NODE + ".")
                 .containsOnlyOnce("LD_PRELOAD=");

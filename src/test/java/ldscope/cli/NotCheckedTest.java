@@ -56,6 +56,7 @@ class NotCheckedTest {
                 "modules ROOT",
                 "modules ROOT --brief",
                 "modules ROOT --format json",
+                "modules ROOT -o OUT/page.html",
                 "report ROOT -o OUT",
                 "report ROOT ROOT --no-snapshot -o OUT/page.html"
             })
@@ -75,7 +76,7 @@ class NotCheckedTest {
     }
 
     @Test
-    void nodesThatCannotBeFollowedAreNotCalledAlike() throws IOException {
+    void whatCannotBeFollowedIsNeitherAlikeNorUnneeded() throws IOException {
         Path site = Samples.copy("site", folder);
         Files.delete(site.resolve(".ldscope/modules.json"));
         Invocation run = Invocation.of("diff", site, site, site);
@@ -83,5 +84,7 @@ class NotCheckedTest {
                 .contains("No difference in what could be followed on 3 nodes")
                 .doesNotContain("alike");
         assertThat(run.status()).isEqualTo(2);
+        assertThat(Invocation.of("why", "libnone.so", site).out()).contains("cannot be judged");
+        assertThat(Invocation.of("tree", site).out()).contains("cannot be judged");
     }
 }

@@ -138,6 +138,17 @@ public record SiteCheck(List<Row> rows) {
                                         .toList()));
     }
 
+    /** What a module's row is made from. */
+    public static Analysis analyse(Modulefile module, Source source, Scenario scenario) {
+        return Analysis.run(
+                aimedAt(List.of(module), source),
+                loading(List.of(module), source, scenario)
+                        .but()
+                        .with(Scenario.Extra.OWN_MODULES, true)
+                        .build(),
+                Progress.NONE);
+    }
+
     private static Row row(
             Modulefile module, Site site, Source source, Scenario scenario, BiConsumer<Modulefile, Analysis> examined) {
         Site.State state = site.after(site.alone(module));
@@ -147,21 +158,14 @@ public record SiteCheck(List<Row> rows) {
                         ? Optional.of(ModuleFaults.unknown(module, none.why()))
                         : ModuleFaults.ofFolders(
                                 module, World.of(source, scenario).sysroot());
-        Source aimed = aimedAt(List.of(module), source);
-        if (fault.isPresent() || aimed.paths().isEmpty()) {
+        if (fault.isPresent() || aimedAt(List.of(module), source).paths().isEmpty()) {
             List<Finding> shown = new ArrayList<>();
             fault.ifPresent(whole -> new IgnorePatterns(scenario.ignored())
                     .sort(whole, Claim.alone(whole.cause(), whole).cases(), cases -> fault, shown, new ArrayList<>()));
             return row(module, 0, shown, NotChecked.NOTHING);
         }
         try {
-            Analysis analysis = Analysis.run(
-                    aimed,
-                    loading(List.of(module), source, scenario)
-                            .but()
-                            .with(Scenario.Extra.OWN_MODULES, true)
-                            .build(),
-                    Progress.NONE);
+            Analysis analysis = analyse(module, source, scenario);
             examined.accept(module, analysis);
             int programs = (int) analysis.programs().stream()
                     .filter(program -> program.image().isExecutable()
