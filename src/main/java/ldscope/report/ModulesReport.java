@@ -196,9 +196,11 @@ public record ModulesReport(
         source.caveats().forEach(page::paragraph);
         page.picture("What is missing in the broken modules");
         for (Row row : faulty()) {
-            row.findings()
-                    .forEach(finding -> ReportSections.finding(
-                            finding, List.of(), " in " + row.module().label(), page));
+            for (Finding finding : row.findings()) {
+                boolean isNamed = finding.message().startsWith(row.module().label() + " ");
+                ReportSections.finding(
+                        finding, List.of(), isNamed ? "" : " in " + row.module().label(), page);
+            }
         }
         conflicts.ifPresent(found -> page.heading(3, tally(found))
                 .list(found.all().stream()

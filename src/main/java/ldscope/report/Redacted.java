@@ -118,7 +118,15 @@ public final class Redacted {
                 .filter(reading -> !reading.isEmpty())
                 .ifPresent(reading -> caveats.add(0, "It was examined" + reading.substring(",".length()) + "."));
         return new Source(
-                source.name(), source.kind(), source.sysroot(), machine, paths, caveats, source.run(), source.remote(), Optional.empty());
+                source.name(),
+                source.kind(),
+                source.sysroot(),
+                machine,
+                paths,
+                caveats,
+                source.run(),
+                source.remote(),
+                Optional.empty());
     }
 
     /** A container's host is a second machine, whose name the source's own machine does not give. */

@@ -283,8 +283,8 @@ class AdministratorTest {
                         "3 of 9 modules are broken",
                         "<figcaption>archive/4.2",
                         "<svg",
-                        "Error in <code>mesher/1.0",
-                        "Error in <code>regrid/2.0",
+                        "Error in <code>archive/4.2",
+                        "Error: <code>regrid/2.0",
                         "Fix (verified)",
                         "1 conflict",
                         "fftw/3.3");
