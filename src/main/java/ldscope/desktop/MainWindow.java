@@ -10,8 +10,6 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
-import javafx.scene.Scene;
-import javafx.scene.control.Menu;
 import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SeparatorMenuItem;
@@ -19,8 +17,6 @@ import javafx.scene.control.TextInputControl;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 import ldscope.analysis.Analysis;
@@ -32,6 +28,7 @@ import ldscope.desktop.commands.FileCommands;
 import ldscope.desktop.commands.Surroundings;
 import ldscope.desktop.compare.NodesPane;
 import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.Notices;
@@ -112,22 +109,19 @@ final class MainWindow {
     }
 
     void open(Examination examination) {
-        window.job()
-                .start(
-                        "Opening",
-                        progress -> {
-                            if (examination.left().isPresent() || !(examination.run() instanceof Pending pending)) {
-                                return showing(examination, examination.pictures(progress), null);
-                            }
-                            Source source = pending.opening().apply(progress);
-                            Scenario scenario = pending.scenario().apply(source);
-                            return ModuleSite.isAllOf(source, scenario)
-                                    ? showing(
-                                            ModuleSite.Listing.of(source, scenario, progress), () -> open(examination))
-                                    : showing(examination, Pictures.of(Analysis.run(source, scenario, progress)), null);
-                        },
-                        Runnable::run,
-                        this::failed);
+        window.job().start("Opening", progress -> examine(examination, progress), Runnable::run, this::failed);
+    }
+
+    /** A whole site opens on its modules, and anything else on its map. */
+    private Runnable examine(Examination examination, Progress progress) {
+        if (examination.left().isPresent() || !(examination.run() instanceof Pending pending)) {
+            return showing(examination, examination.pictures(progress), null);
+        }
+        Source source = pending.opening().apply(progress);
+        Scenario scenario = pending.scenario().apply(source);
+        return ModuleSite.isAllOf(source, scenario)
+                ? showing(ModuleSite.Listing.of(source, scenario, progress), () -> open(examination))
+                : showing(examination, Pictures.of(Analysis.run(source, scenario, progress)), null);
     }
 
     /** The modules of a machine, whatever else it has. */
@@ -151,8 +145,8 @@ final class MainWindow {
 
     private Runnable showing(ModuleSite.Listing listing, Runnable reload) {
         return () -> {
-            SiteBench bench =
-                    new SiteBench(new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload);
+            SiteBench bench = new SiteBench(
+                    new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload, window.notices());
             if (listing.source().kind() != Source.Kind.THIS_MACHINE) {
                 Target.of(listing.source(), listing.scenario()).ifPresent(this::remember);
             }
@@ -177,19 +171,31 @@ final class MainWindow {
     }
 
     private void showSite(SiteBench bench, String whyNoMap) {
-        present(bench.title(), bench.overview(whyNoMap), null, bench);
-        showMenus(onSource(bench.reload, files.compareTwo.menuItem()));
+        hold(null, bench);
+        present(
+                bench.title(),
+                bench.overview(whyNoMap),
+                bench.page.verdict.bar("", bench.copy),
+                onSource(bench.reload, files.compareTwo.menuItem(), bench.copy.menuItem()));
         bench.list.requestFocus();
     }
 
-    private void present(String title, Node content, @Nullable Opened source, @Nullable SiteBench site) {
+    /** @param verdict stands beside the menus */
+    private void present(String title, Node content, @Nullable Node verdict, List<MenuItem> fileItems) {
+        window.stage().setTitle(title.isEmpty() ? "ldscope" : title + " – ldscope");
+        MenuBar menus = Menus.bar(window, settings, files.menu(fileItems), bench());
+        BorderPane.setAlignment(menus, Pos.CENTER_LEFT);
+        frame.setTop(Controls.styled(new BorderPane(verdict, null, null, null, menus), "top"));
+        frame.setCenter(content);
+    }
+
+    /** A site that is left stops checking its modules. */
+    private void hold(@Nullable Opened source, @Nullable SiteBench site) {
         if (modules != null && modules != site) {
             modules.site.checking().cancel();
         }
         opened = source;
         modules = site;
-        window.stage().setTitle(title.isEmpty() ? "ldscope" : title + " – ldscope");
-        frame.setCenter(content);
     }
 
     private void remember(Target target) {
@@ -239,9 +245,13 @@ final class MainWindow {
                         nodes::fleet,
                         fleet -> {
                             NodesPane pane = new NodesPane(nodes, fleet, window);
-                            present(nodes.paths().size() + " nodes", pane, null, null);
                             remember(Target.ofNodes(nodes.paths()));
-                            showMenus(onSource(() -> open(nodes), files.compareTwo.menuItem(), pane.export.menuItem()));
+                            hold(null, null);
+                            present(
+                                    nodes.paths().size() + " nodes",
+                                    pane,
+                                    pane.verdict,
+                                    onSource(() -> open(nodes), files.compareTwo.menuItem(), pane.export.menuItem()));
                         },
                         this::failed);
     }
@@ -269,9 +279,9 @@ final class MainWindow {
     }
 
     private void showStart(String failure) {
-        present("", start, null, null);
+        hold(null, null);
+        present("", start, null, List.of(files.compareTwo.menuItem(), new SeparatorMenuItem()));
         start.show(settings.get().recent(), failure);
-        showMenus(List.of(files.compareTwo.menuItem(), new SeparatorMenuItem()));
     }
 
     private void show(Examination examination, Pictures pictures, View view, @Nullable SiteBench within) {
@@ -289,26 +299,21 @@ final class MainWindow {
         String title = pictures.comparison()
                 .map(both -> both.name(both.left()) + " ↔ " + both.name(both.right()))
                 .orElse(analysis.source().shortName());
-        present(within == null ? title : within.title(), bench, now, within);
-        showMenus(onSource(
-                within == null ? () -> reload(now) : within.reload,
-                compare.menuItem(),
-                bench.sharing.export.menuItem(),
-                Command.menu("Save", List.of(bench.sharing.commands()))));
+        hold(now, within);
+        present(
+                within == null ? title : within.title(),
+                bench,
+                bench.verdict,
+                onSource(
+                        within == null ? () -> reload(now) : within.reload,
+                        compare.menuItem(),
+                        bench.sharing.export.menuItem(),
+                        Command.menu("Save", List.of(bench.sharing.commands()))));
         frame.applyCss();
         bench.showGraph();
         if (within != null) {
             within.list.requestFocus();
         }
-    }
-
-    private Command themeCommand() {
-        return Command.of("Light or dark", () -> {
-                    Theme other = window.theme().get() == Theme.LIGHT ? Theme.DARK : Theme.LIGHT;
-                    window.theme().set(other);
-                    settings.update(old -> old.withTheme(other));
-                })
-                .on("Shortcut+T");
     }
 
     private List<MenuItem> onSource(Runnable reload, MenuItem... others) {
@@ -318,31 +323,5 @@ final class MainWindow {
                 Command.of("Reload", reload).on("F5").menuItem(),
                 Command.of("Close", () -> showStart("")).on("Shortcut+W").menuItem()));
         return items;
-    }
-
-    private void showMenus(List<MenuItem> onSource) {
-        MenuBar bar = new MenuBar(files.menu(onSource));
-        bar.getMenus()
-                .addAll(bench().map(bench -> List.of(
-                                Menus.view(bench, themeCommand()),
-                                new Menu("_Selection", null, Menus.onSelection(bench))))
-                        .orElseGet(() -> List.of(Command.menu("_View", themeCommand()))));
-        Command help = Command.of("Legend and keys (?)", () -> HelpDialog.show(window.stage(), window.theme()))
-                .on("F1");
-        bar.getMenus().add(Command.menu("_Help", help));
-        Scene scene = window.stage().getScene();
-        scene.getAccelerators().clear();
-        bench().ifPresent(bench -> Menus.byKeyAlone(bench).forEach(command -> command.listenIn(scene)));
-        bar.setMinWidth(Region.USE_PREF_SIZE);
-        BorderPane top = new BorderPane(bench().map(bench -> bench.verdict).orElse(null));
-        if (opened == null && modules != null) {
-            HBox verdict = new HBox(modules.page.verdict);
-            verdict.getStyleClass().addAll("bar", "title-bar");
-            top.setCenter(verdict);
-        }
-        top.setLeft(bar);
-        BorderPane.setAlignment(bar, Pos.CENTER_LEFT);
-        top.getStyleClass().add("top");
-        frame.setTop(top);
     }
 }

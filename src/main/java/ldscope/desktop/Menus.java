@@ -2,21 +2,52 @@ package ldscope.desktop;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import javafx.scene.Scene;
 import javafx.scene.control.CheckMenuItem;
 import javafx.scene.control.Menu;
+import javafx.scene.control.MenuBar;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.RadioMenuItem;
 import javafx.scene.control.SeparatorMenuItem;
 import javafx.scene.control.ToggleGroup;
 import ldscope.desktop.commands.GraphCommands;
+import ldscope.desktop.commands.Surroundings;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
+import ldscope.desktop.dialogs.HelpDialog;
 import ldscope.desktop.state.Navigator;
+import ldscope.desktop.state.SettingsFile;
 import ldscope.diagram.Layout;
+import ldscope.drawing.Theme;
 
 /** Which command is in which menu. What has a button of its own is in none, and what is rare is one level down. */
 final class Menus {
     private Menus() {}
+
+    /** The menus for what is open, whose keys take the place of all earlier ones. */
+    static MenuBar bar(Surroundings window, SettingsFile settings, Menu file, Optional<Workbench> open) {
+        Command theme = Command.of("Light or dark", () -> {
+                    Theme other = window.theme().get() == Theme.LIGHT ? Theme.DARK : Theme.LIGHT;
+                    window.theme().set(other);
+                    settings.update(old -> old.withTheme(other));
+                })
+                .on("Shortcut+T");
+        Command help = Command.of("Legend and keys (?)", () -> HelpDialog.show(window.stage(), window.theme()))
+                .on("F1");
+        Scene scene = window.stage().getScene();
+        // One by one, since JavaFX's map cannot be cleared while one of its keys is being handled.
+        List.copyOf(scene.getAccelerators().keySet()).forEach(scene.getAccelerators()::remove);
+        MenuBar bar = Controls.rigid(new MenuBar(file));
+        if (open.isPresent()) {
+            bar.getMenus().addAll(view(open.get(), theme), new Menu("_Selection", null, onSelection(open.get())));
+            byKeyAlone(open.get()).forEach(command -> command.listenIn(scene));
+        } else {
+            bar.getMenus().add(Command.menu("_View", theme));
+        }
+        bar.getMenus().add(Command.menu("_Help", help));
+        return bar;
+    }
 
     static Menu view(Workbench bench, Command theme) {
         GraphCommands graph = bench.graphCommands;

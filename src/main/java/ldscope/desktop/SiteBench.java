@@ -3,11 +3,15 @@ package ldscope.desktop;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.StackPane;
+import ldscope.desktop.controls.Command;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Deck;
+import ldscope.desktop.controls.Notices;
 import ldscope.desktop.panes.ModuleList;
 import ldscope.desktop.panes.SitePage;
 import ldscope.desktop.state.ModuleSite;
@@ -19,12 +23,18 @@ final class SiteBench {
     final ModuleList list;
     final SitePage page;
     final Runnable reload;
+    final Command copy;
 
-    SiteBench(ModuleSite site, Runnable reload) {
+    SiteBench(ModuleSite site, Runnable reload, Notices notices) {
         this.site = site;
         this.reload = reload;
         list = new ModuleList(site);
         page = new SitePage(site);
+        copy = Command.of("Copy the report", () -> {
+                    Controls.copy(page.report());
+                    notices.confirm("The report is on the clipboard.");
+                })
+                .when(site.check().map(Optional::isPresent));
     }
 
     /** The list beside the page. */
@@ -33,10 +43,8 @@ final class SiteBench {
         // Headed as the workbench's side list is, so that no row moves from under the pointer.
         Deck tabs = new Deck();
         tabs.add("Modules", () -> new StackPane(list));
-        Label name = new Label(site.name());
-        name.getStyleClass().addAll("headline", "site-name");
-        BorderPane side = new BorderPane(tabs, name, null, null, null);
-        side.getStyleClass().addAll("sidebar", "alone");
+        Label name = Controls.label(site.name(), "headline", "site-name");
+        BorderPane side = Controls.styled(new BorderPane(tabs, name, null, null, null), "sidebar", "alone");
         return new BorderPane(page, null, null, null, side);
     }
 

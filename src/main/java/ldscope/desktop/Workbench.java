@@ -122,13 +122,13 @@ final class Workbench extends StackPane {
         navigator.selected().addListener((property, before, after) -> {
             if (!details.isFocusWithin()
                     && !session.resolving().running().getValue()
-                    && !after.equals(new Selection.Nothing())) {
+                    && !(after instanceof Selection.Nothing)) {
                 inspectorTab.fire();
             }
         });
         session.followSides(() -> columns.right.giveWay(session.bothSides().isPresent()));
         canvas.addEventHandler(MouseEvent.MOUSE_CLICKED, event -> {
-            if (event.isStillSincePress() && !navigator.selection().equals(new Selection.Nothing())) {
+            if (event.isStillSincePress() && !(navigator.selection() instanceof Selection.Nothing)) {
                 inspectorTab.fire();
             }
         });

@@ -199,12 +199,13 @@ class ComparisonWindowTest extends WindowRobot {
     @Test
     void pastedTextIsExplainedAndReadAgainWhenItIsEdited() {
         List<String> opened = new ArrayList<>();
-        PasteDialog dialog = Fx.get(() -> PasteDialog.show(
+        PasteDialog dialog = Fx.get(() -> new PasteDialog(
                 window.surroundings().stage(),
                 "\tlibcudart.so.12 => not found",
                 Knowledge.BUILT_IN,
                 window.surroundings().theme(),
                 opened::add));
+        Fx.run(dialog::show);
         Fx.await(() -> dialog.answer().contains("A snapshot would settle"));
         assertThat(shownText()).contains("libcudart.so.12 is not found");
         Fx.await(() -> dialog.getDialogPane().lookupAll(".marked-lines .list-cell").stream()

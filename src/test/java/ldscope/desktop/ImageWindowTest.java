@@ -22,7 +22,7 @@ class ImageWindowTest extends WindowRobot {
 
         click("What if");
         click(NV);
-        assertThat(shownText()).containsSubsequence("What stops (", "convert");
+        assertThat(shownText()).containsSubsequence("What stops (", "convert").doesNotContain("No such file or folder");
 
         enter("Add to Bound from the host", "/usr/lib/x86_64-linux-gnu/libcuda.so.1:/.singularity.d/libs/libcuda.so.1");
         assertThat(shownText()).doesNotContain("What stops (");
@@ -32,7 +32,7 @@ class ImageWindowTest extends WindowRobot {
         Fx.await(() -> !isShowing("No such file or folder"));
 
         keys(KeyCode.CONTROL, KeyCode.W);
-        click(Path.of("sample-sysroots/old-image/viewer.sif").toAbsolutePath() + " --nv");
+        click(Path.of("sample-sysroots/old-image/viewer.sif").toAbsolutePath() + " --nv on gpu-node");
         assertThat(navigator().analysis().container().orElseThrow().hostName())
                 .as("Recent keeps the host")
                 .endsWith("gpu-node");

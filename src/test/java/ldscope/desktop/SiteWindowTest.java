@@ -2,12 +2,15 @@ package ldscope.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 import javafx.scene.control.Cell;
+import javafx.scene.input.KeyCode;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.state.Target;
@@ -95,5 +98,26 @@ class SiteWindowTest extends WindowRobot {
         settle();
 
         assertThat(shownText()).contains("3 of 9 modules are broken");
+    }
+
+    @Test
+    void theReportOfASiteIsCopiedAndItsPageClosesByKey() {
+        click("site");
+        click("Copy the report");
+        assertThat(clipboard()).startsWith("3 of 9 modules are broken.").contains("mesher/1.0");
+
+        keys(KeyCode.CONTROL, KeyCode.W);
+        assertThat(shownText()).contains("Samples").doesNotContain("modules are broken");
+    }
+
+    @Test
+    void aDroppedScriptIsFollowed() throws IOException {
+        Path script =
+                Files.writeString(folder.resolve("job.sbatch"), "#!/bin/bash\n#SBATCH -n 2\n/bin/true\n./absent\n");
+        Fx.run(() -> window.openDropped(List.of(script.toFile())));
+        settle();
+
+        assertThat(shownText()).contains("#SBATCH -n 2", "true is loadable");
+        assertThat(broken()).isTrue();
     }
 }

@@ -314,6 +314,29 @@ class MapTest {
     }
 
     @Test
+    void whatAPackageThatOnlyComesAlongNeedsGivesWayToWhatTheSubjectIsGiven() {
+        Root root = new Root(folder)
+                .text("/env/conda-meta/history", "# update specs: ['lang']")
+                .text(
+                        "/env/conda-meta/lang-1.0-0.json",
+                        "{\"files\": [\"bin/lang\"], \"depends\": [\"tool\", \"maths\"]}")
+                .text("/env/conda-meta/tool-1.0-0.json", "{\"files\": [\"bin/tool\"], \"depends\": []}")
+                .text("/env/conda-meta/maths-1.0-0.json", "{\"files\": [\"lib/libmaths.so.1\"], \"depends\": []}")
+                .text(
+                        "/env/conda-meta/web-1.0-0.json",
+                        "{\"files\": [\"lib/libweb.so.1\", \"lib/liba.so.1\", \"lib/libb.so.1\"], \"depends\": []}")
+                .library("/env/lib/libmaths.so.1")
+                .library("/env/lib/liba.so.1")
+                .library("/env/lib/libb.so.1")
+                .library("/env/lib/libweb.so.1", "liba.so.1", "libb.so.1")
+                .put("/env/bin/lang", Elf.program())
+                .put("/env/bin/tool", Elf.program().needs("libweb.so.1").rpath("/env/lib"));
+
+        assertThat(arrows(SketchBuilder.sketch(Pictures.of(root.analyse("/env")).atlas(), View.OPENING, 3)))
+                .containsExactlyInAnyOrder("lang > tool", "lang > maths");
+    }
+
+    @Test
     void theArrowsOfAWideFanPassEachRowAsOneLine() {
         Root root = new Root(folder);
         List<String> names = IntStream.range(0, 12)

@@ -29,8 +29,9 @@ public final class LegendStrip extends Region {
         theme.addListener(changed -> requestLayout());
     }
 
-    public void show(Sketch... shown) {
-        sketches = List.of(shown);
+    /** With no sketch, it is the key to all that there can be. */
+    public void show(List<Sketch> shown) {
+        sketches = shown;
         legend = Drawing.EMPTY;
         requestLayout();
     }

@@ -7,6 +7,7 @@ import javafx.scene.canvas.Canvas;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.Pane;
 import javafx.scene.shape.Rectangle;
+import ldscope.desktop.controls.Controls;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
@@ -22,14 +23,13 @@ final class Minimap extends Pane {
     private static final double HEIGHT = 120;
 
     private final Canvas canvas = new Canvas(WIDTH, HEIGHT);
-    private final Rectangle frame = new Rectangle();
+    private final Rectangle frame = Controls.styled(new Rectangle(), "frame");
     private final DrawingPane pane;
     private Viewport map = Viewport.ONE_TO_ONE;
 
     Minimap(DrawingPane pane, ObservableValue<Diagram> diagram, ObservableValue<Theme> theme) {
         this.pane = pane;
         getStyleClass().add("minimap");
-        frame.getStyleClass().add("frame");
         setAccessibleText("Minimap");
         setMaxSize(WIDTH, HEIGHT);
         setVisible(false);

@@ -8,6 +8,7 @@ import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import ldscope.compare.Comparison;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Halves;
 import ldscope.desktop.state.Navigator.Shown;
 import ldscope.diagram.Card;
@@ -21,7 +22,7 @@ public final class PairPane extends HBox {
     public final DiagramPane right;
     private final BorderPane leftHalf;
     private final BorderPane rightHalf;
-    private final Region between = new Region();
+    private final Region between = Controls.styled(new Region(), "between");
     private boolean replacing;
 
     public PairPane(ObservableValue<Theme> theme) {
@@ -29,7 +30,6 @@ public final class PairPane extends HBox {
         right = new DiagramPane(theme);
         leftHalf = Halves.half(new BorderPane(left));
         rightHalf = Halves.half(new BorderPane(right));
-        between.getStyleClass().add("between");
         left.setAccessibleText("Left dependency graph");
         for (DiagramPane pane : both()) {
             pane.diagram().addListener((property, before, after) -> follow(before, after, pane == left ? right : left));

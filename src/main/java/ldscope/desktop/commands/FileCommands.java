@@ -126,19 +126,21 @@ public final class FileCommands {
     }
 
     private void paste() {
-        PasteDialog.show(
-                window.stage(),
-                Controls.pasted(),
-                window.catalogue(),
-                window.theme(),
-                path -> openTarget.accept(Target.of(path)));
+        new PasteDialog(
+                        window.stage(),
+                        Controls.pasted(),
+                        window.catalogue(),
+                        window.theme(),
+                        path -> openTarget.accept(Target.of(path)))
+                .show();
     }
 
     private Optional<CompareDialog.Ready> connect() {
-        return ConnectDialog.show(
+        return new ConnectDialog(
                         window.stage(),
                         settings.get().hosts(),
                         Scenario.under(window.catalogue()).coverage())
+                .showAndWait()
                 .map(connection -> {
                     if (!connection.host().isBlank()) {
                         settings.update(old -> old.withHost(connection.host()));
@@ -155,11 +157,12 @@ public final class FileCommands {
     }
 
     private void compare(Optional<CompareDialog.Ready> left, Optional<Path> beside) {
-        CompareDialog.show(
-                window.stage(),
-                new CompareDialog.Ways(window.files(), this::connect, window::examination),
-                left,
-                beside,
-                compare);
+        new CompareDialog(
+                        window.stage(),
+                        new CompareDialog.Ways(window.files(), this::connect, window::examination),
+                        left,
+                        beside,
+                        compare)
+                .show();
     }
 }

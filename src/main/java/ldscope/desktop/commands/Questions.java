@@ -63,7 +63,7 @@ public final class Questions {
 
     /** The shortest way by which a program loads it: one of the subject's, if any does. */
     private void showWayTo(String file) {
-        Atlas atlas = navigator.pictures().getValue().atlas();
+        Atlas atlas = navigator.atlas();
         Predicate<String> ofSubject = node -> atlas.isProgram(node)
                 && atlas.traits(node)
                         .tree()

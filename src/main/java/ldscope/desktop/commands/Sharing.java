@@ -13,7 +13,6 @@ import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.Pixels;
-import ldscope.desktop.dialogs.ExportDialog;
 import ldscope.desktop.dialogs.Overwrite;
 import ldscope.desktop.state.Export;
 import ldscope.desktop.state.Install;
@@ -48,14 +47,7 @@ public final class Sharing {
         this.navigator = navigator;
         this.sides = sides;
         this.window = window;
-        export = Command.of(
-                        "Export…",
-                        () -> ExportDialog.show(
-                                window.stage(),
-                                window.files(),
-                                window.theme().get(),
-                                new ExportDialog.Subject(poster(), Optional.of(story()), about()),
-                                window.notices()))
+        export = Command.of("Export…", () -> window.export(poster(), Optional.of(story()), about()))
                 .on("Shortcut+E");
         copy = Command.of("Copy", this::copy).on("Shortcut+C");
 
@@ -117,8 +109,7 @@ public final class Sharing {
     private String about() {
         Navigator.Shown shown = navigator.shown().getValue();
         return shown.pictures()
-                        .comparison()
-                        .filter(both -> !shown.pictures().isWhatIf())
+                        .twoSources()
                         .map(both -> Install.nameOf(both.left().source()) + " vs ")
                         .orElse("")
                 + Install.nameOf(navigator.analysis().source()) + " "

@@ -1,5 +1,6 @@
 package ldscope.desktop.commands;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
 import javafx.stage.Stage;
@@ -7,11 +8,14 @@ import ldscope.analysis.Pending;
 import ldscope.catalogue.Knowledge;
 import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.controls.Notices;
+import ldscope.desktop.dialogs.ExportDialog;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Job;
 import ldscope.desktop.state.Target;
+import ldscope.diagram.Poster;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
+import ldscope.share.Story;
 
 /** What a window offers to whatever it shows. The job is its one piece of long work, such as a scan or a save. */
 public record Surroundings(
@@ -22,6 +26,17 @@ public record Surroundings(
         Job job,
         Knowledge catalogue,
         Consumer<Examination> newWindow) {
+    public void export(Poster poster, Optional<Story> story, String about) {
+        ExportDialog dialog =
+                new ExportDialog(stage, files, theme.get(), new ExportDialog.Subject(poster, story, about));
+        dialog.resultProperty().subscribe(saved -> {
+            if (saved != null) {
+                notices.confirm("Saved " + saved);
+            }
+        });
+        dialog.show();
+    }
+
     public Examination examination(Target target) {
         return new Examination(
                 new Pending(target::open, source -> target.scenario(catalogue)), pictures -> View.OPENING);

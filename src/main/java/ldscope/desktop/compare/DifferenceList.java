@@ -18,9 +18,8 @@ public final class DifferenceList {
     public DifferenceList(Navigator navigator) {
         this.navigator = navigator;
         rows = new Rows<>("Differences", "Both sides resolve alike.", this::row, navigator::showDifference);
-        navigator.pictures().addListener((property, before, after) -> fill());
         navigator.selected().addListener((property, before, after) -> mark());
-        fill();
+        navigator.pictures().subscribe(pictures -> fill());
     }
 
     /** Shows the difference this many places on, going round at either end. */
@@ -34,12 +33,7 @@ public final class DifferenceList {
 
     private void fill() {
         rows.getItems()
-                .setAll(navigator
-                        .pictures()
-                        .getValue()
-                        .comparison()
-                        .map(Comparison::differences)
-                        .orElse(List.of()));
+                .setAll(navigator.comparison().map(Comparison::differences).orElse(List.of()));
         mark();
     }
 

@@ -48,9 +48,9 @@ public final class PairInspector extends ScrollPane implements Copyable {
         setFocusTraversable(true);
         setAccessibleText("Both sides");
         navigator.selected().addListener((property, before, after) -> refresh());
-        navigator.pictures().addListener((property, before, after) -> refresh());
+
         navigator.sideBySide().addListener((property, before, after) -> refresh());
-        refresh();
+        navigator.pictures().subscribe(pictures -> refresh());
     }
 
     @Override
@@ -61,7 +61,7 @@ public final class PairInspector extends ScrollPane implements Copyable {
     private void refresh() {
 
         Selection selection = navigator.selection();
-        navigator.pictures().getValue().comparison().ifPresent(comparison -> {
+        navigator.comparison().ifPresent(comparison -> {
             if (selection instanceof Selection.OfDifference selected) {
                 show(selected.difference());
                 return;

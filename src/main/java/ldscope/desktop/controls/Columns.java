@@ -17,19 +17,11 @@ public final class Columns extends SplitPane {
     public Columns(Region leftPane, Node middle, Region rightPane, double width) {
         expectedWidth = width;
         boolean roomy = width >= 1500;
-        left = new Panel(leftPane, "left", Command.of("Side list", this::toggleLeft), roomy ? 280 : 244);
-        right = new Panel(rightPane, "right", Command.of("Inspector panel", this::toggleRight), roomy ? 350 : 290);
+        left = new Panel(leftPane, "left", "Side list", roomy ? 280 : 244);
+        right = new Panel(rightPane, "right", "Inspector panel", roomy ? 350 : 290);
         getStyleClass().add("columns");
         getItems().addAll(leftPane, middle, rightPane);
         placeDividers(width);
-    }
-
-    private void toggleLeft() {
-        left.shown.set(!left.shown.get());
-    }
-
-    private void toggleRight() {
-        right.shown.set(!right.shown.get());
     }
 
     /** Puts both panels away, or brings both back. */
@@ -50,17 +42,17 @@ public final class Columns extends SplitPane {
 
     /** One of the two sides. */
     public final class Panel {
-        public final Command toggle;
+        private final String name;
         private final BooleanProperty shown = new SimpleBooleanProperty(true);
         private final Region pane;
         private final String side;
         private double width;
         private boolean gaveWay;
 
-        private Panel(Region pane, String side, Command toggle, double width) {
+        private Panel(Region pane, String side, String name, double width) {
             this.pane = pane;
             this.side = side;
-            this.toggle = toggle;
+            this.name = name;
             this.width = width;
             pane.setMinWidth(200);
             setResizableWithParent(pane, false);
@@ -81,11 +73,9 @@ public final class Columns extends SplitPane {
 
         /** A little window whose side is filled while the panel is shown. */
         public Button button() {
-            Region strip = new Region();
-            strip.getStyleClass().add("strip");
-            StackPane icon = new StackPane(Controls.shownWhile(shown, strip));
-            icon.getStyleClass().addAll("panel-icon", side);
-            Button button = toggle.sign("");
+            Region strip = Controls.styled(new Region(), "strip");
+            StackPane icon = Controls.styled(new StackPane(Controls.shownWhile(shown, strip)), "panel-icon", side);
+            Button button = Command.of(name, () -> shown.set(!shown.get())).sign("");
             button.setGraphic(icon);
             return button;
         }

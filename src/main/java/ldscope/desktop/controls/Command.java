@@ -75,6 +75,10 @@ public record Command(String name, Optional<KeyCombination> key, ObservableValue
         return items.toArray(MenuItem[]::new);
     }
 
+    public Button flatButton() {
+        return button(name, Styles.SMALL, Styles.FLAT);
+    }
+
     public Button sign(String sign) {
         return button(sign, Styles.FLAT, "sign");
     }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javafx.animation.PauseTransition;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
@@ -14,6 +15,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Cell;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
+import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TextField;
 import javafx.scene.control.Tooltip;
 import javafx.scene.input.Clipboard;
@@ -25,9 +27,11 @@ import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
+import javafx.util.Duration;
 import ldscope.desktop.state.Health;
+import ldscope.desktop.state.Job;
 
-/** The window's labels and buttons. An underscore in their text is just that, never a mnemonic. */
+/** Makes the window's labels, buttons and fields. An underscore in their text is just that, never a mnemonic. */
 public final class Controls {
     private static final Map<Health, Tooltip> DOT_HINTS = new EnumMap<>(Health.class);
 
@@ -35,9 +39,36 @@ public final class Controls {
 
     /** Text that wraps and is never cut short. */
     public static Label text(String text, String... styleClasses) {
-        Label label = new Prose(text);
-        label.getStyleClass().addAll(styleClasses);
-        return label;
+        return styled(new Prose(text), styleClasses);
+    }
+
+    /** One line, which is cut short where it has no room. */
+    public static Label label(String text, String... styleClasses) {
+        return styled(new Label(text), styleClasses);
+    }
+
+    public static <T extends Node> T styled(T node, String... styleClasses) {
+        node.getStyleClass().addAll(styleClasses);
+        return node;
+    }
+
+    /** It keeps its whole width, however narrow its row. */
+    public static <T extends Region> T rigid(T region) {
+        region.setMinWidth(Region.USE_PREF_SIZE);
+        return region;
+    }
+
+    /** It takes what room its row has left. */
+    public static <T extends Region> T stretched(T region) {
+        region.setMaxWidth(Double.MAX_VALUE);
+        HBox.setHgrow(region, Priority.ALWAYS);
+        return region;
+    }
+
+    /** With the name that a screen reader gives it. */
+    public static <T extends Node> T named(String name, T node) {
+        node.setAccessibleText(name);
+        return node;
     }
 
     /** Unlike a {@link javafx.scene.control.Hyperlink}, it wraps as other text does, and a drag selects it. */
@@ -75,10 +106,8 @@ public final class Controls {
     }
 
     public static Button button(String text, Runnable action, String... styleClasses) {
-        Button button = new Button(text);
+        Button button = rigid(styled(new Button(text), styleClasses));
         button.setMnemonicParsing(false);
-        button.setMinWidth(Region.USE_PREF_SIZE);
-        button.getStyleClass().addAll(styleClasses);
         button.setOnAction(event -> action.run());
         return button;
     }
@@ -113,18 +142,30 @@ public final class Controls {
         return node;
     }
 
+    /** Shows the node only once some work has taken long enough to be noticed. */
+    public static void shownWhenSlow(ObservableValue<Boolean> working, Node node) {
+        PauseTransition patience = new PauseTransition(Duration.millis(350));
+        patience.setOnFinished(event -> node.setVisible(working.getValue()));
+        working.subscribe(now -> {
+            node.setVisible(false);
+            patience.playFromStart();
+        });
+    }
+
+    /** It stands still while the share is not known: an animation would take a core from the work when rendering is in software. */
+    public static ProgressBar progress(Job job) {
+        ProgressBar bar = named("Progress", stretched(new ProgressBar()));
+        bar.progressProperty().bind(job.report().map(report -> Math.max(0, report.fraction())));
+        return bar;
+    }
+
     public static Region spring() {
-        Region spring = new Region();
-        HBox.setHgrow(spring, Priority.ALWAYS);
-        return spring;
+        return stretched(new Region());
     }
 
     /** A shape from the style sheet. */
     public static Region icon(String... styleClasses) {
-        Region icon = new Region();
-        icon.getStyleClass().add("icon");
-        icon.getStyleClass().addAll(styleClasses);
-        return icon;
+        return styled(styled(new Region(), "icon"), styleClasses);
     }
 
     /** Its shape tells as much as its colour. With no health it is only the room for one. */

@@ -23,12 +23,11 @@ public final class Deck extends BorderPane {
 
     private final HBox tabs = new HBox();
     private final StackPane tools = new StackPane();
-    private final BorderPane header = new BorderPane();
+    private final BorderPane header = Controls.styled(new BorderPane(), "deck-header");
     private final StackPane panes = new StackPane();
     private final ToggleGroup group = new ToggleGroup();
 
     public Deck() {
-        header.getStyleClass().add("deck-header");
         header.setLeft(tabs);
         tabs.setMinWidth(USE_PREF_SIZE);
         tools.setMinWidth(0);

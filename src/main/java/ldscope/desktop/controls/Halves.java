@@ -31,15 +31,12 @@ public final class Halves {
         Label name = new Label(comparison.heading(side));
         name.setTextOverrun(comparison.isWhatIf() ? OverrunStyle.ELLIPSIS : OverrunStyle.LEADING_ELLIPSIS);
         name.getStyleClass().add("strong");
-        Label verdict = new Label(Verdict.of(side).headline());
-        verdict.getStyleClass()
-                .add(
-                        side.reaches(Severity.WARNING)
-                                ? side.findings().get(0).severity().id()
-                                : "fine");
-        VBox heading = new VBox(name, verdict);
-        heading.getStyleClass().add("side");
-        return heading;
+        Label verdict = Controls.label(
+                Verdict.of(side).headline(),
+                side.reaches(Severity.WARNING)
+                        ? side.findings().get(0).severity().id()
+                        : "fine");
+        return Controls.styled(new VBox(name, verdict), "side");
     }
 
     /** A pane for each side, under two tabs. That of the side which a what-if has just changed comes to the front. */

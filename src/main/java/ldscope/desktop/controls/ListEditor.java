@@ -110,7 +110,7 @@ public final class ListEditor extends VBox {
         // The end of a path says most.
         field.widthProperty()
                 .addListener(sized -> Platform.runLater(() -> {
-                    if (!field.isFocused()) {
+                    if (field.getText().equals(line)) {
                         field.home();
                         field.end();
                     }

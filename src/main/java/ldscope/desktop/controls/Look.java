@@ -12,11 +12,9 @@ import javafx.beans.value.ObservableValue;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
-import javafx.scene.control.Dialog;
 import javafx.scene.text.Font;
 import javafx.stage.Screen;
 import javafx.stage.Stage;
-import javafx.stage.Window;
 import javafx.util.Duration;
 import ldscope.diagram.Icon;
 import ldscope.drawing.Fonts;
@@ -38,8 +36,7 @@ public final class Look {
     /** Puts {@code content} in the stage, in a scene that follows the theme. */
     public static void dress(Stage stage, Parent content, ObservableValue<Theme> theme) {
         Scene scene = new Scene(content);
-        apply(scene, theme.getValue());
-        theme.addListener((property, before, after) -> apply(scene, after));
+        theme.subscribe(now -> apply(scene, now));
         stage.setScene(scene);
         stage.getIcons().setAll(Pixels.copyOf(Icon.image(128)));
     }
@@ -69,12 +66,6 @@ public final class Look {
         opening.setOnFinished(event -> stage.widthProperty().removeListener(undoShrinking));
         stage.show();
         opening.play();
-    }
-
-    /** A dialog takes the look of the window that owns it. */
-    public static void adopt(Dialog<?> dialog, Window owner) {
-        dialog.initOwner(owner);
-        dialog.setResizable(true);
     }
 
     private static void apply(Scene scene, Theme theme) {

@@ -43,6 +43,7 @@ public final class Notices extends VBox {
     }
 
     public void complain(Throwable failure) {
+
         complain(explain(failure));
     }
 

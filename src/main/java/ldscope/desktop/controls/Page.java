@@ -18,7 +18,6 @@ import javafx.scene.control.MenuItem;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 /** A column of headings, text, links and commands. Each line can be copied, and so can the whole as plain text. */
@@ -64,8 +63,7 @@ public final class Page extends VBox implements Copyable {
     }
 
     public Page field(String name, Page value) {
-        Label key = Controls.text(name, "key");
-        key.setMinWidth(Region.USE_PREF_SIZE);
+        Label key = Controls.rigid(Controls.text(name, "key"));
         value.getStyleClass().add("value");
         HBox.setHgrow(value, Priority.ALWAYS);
         return add(new HBox(key, value), name + ": " + value.plainText().strip());
@@ -78,14 +76,11 @@ public final class Page extends VBox implements Copyable {
 
     /** As {@link #code}, but shown in a shorter form than it is copied in. */
     public Page path(String text, String shown) {
-        Label label = copyable(Controls.text(shown, "mono"), text);
-        label.setMaxWidth(Double.MAX_VALUE);
-        HBox.setHgrow(label, Priority.ALWAYS);
+        Label label = Controls.stretched(copyable(Controls.text(shown, "mono"), text));
         Button copy = Command.of("Copy", () -> Controls.copy(text)).sign("");
         copy.setAccessibleText("Copy " + text);
         copy.setGraphic(Controls.icon("copy"));
-        HBox box = new HBox(label, copy);
-        box.getStyleClass().add("code");
+        HBox box = Controls.styled(new HBox(label, copy), "code");
         return add(box, "    " + text);
     }
 

@@ -28,7 +28,7 @@ public final class PathField extends TextField {
     private final Latest looking = new Latest("paths", Platform::runLater, false);
 
     private final ReadOnlyStringWrapper problem = new ReadOnlyStringWrapper("");
-    private final VBox offered = new VBox();
+    private final VBox offered = Controls.styled(new VBox(), "completions");
     private final Popup popup = new Popup();
     private List<String> completions = List.of();
     private int chosen = -1;
@@ -38,7 +38,6 @@ public final class PathField extends TextField {
 
     public PathField(KnownPaths paths) {
         this.paths = paths;
-        offered.getStyleClass().add("completions");
         popup.getContent().add(offered);
         popup.setAutoHide(true);
         popup.setConsumeAutoHidingEvents(false);

@@ -24,7 +24,7 @@ final class Prose extends Label {
 
     private final Map<Setting, List<String>> wrappings = new HashMap<>();
     private final Text shown = new Text();
-    private final Path highlight = new Path();
+    private final Path highlight = Controls.styled(new Path(), "highlight");
     private List<String> lines = List.of();
     private int selectedFrom;
     private int selectedTo;
@@ -117,7 +117,6 @@ final class Prose extends Label {
             shown.setTextOrigin(VPos.TOP);
             shown.setManaged(false);
             highlight.setManaged(false);
-            highlight.getStyleClass().add("highlight");
             getChildren().addAll(highlight, shown);
             registerChangeListener(textProperty(), changed -> {
                 select(0, 0);

@@ -17,7 +17,6 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.MouseButton;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import ldscope.desktop.state.Health;
 
@@ -147,20 +146,18 @@ public final class Rows<T> extends ListView<T> implements Copyable {
         private final Label sign = Controls.optionalText("sign");
         private final Label detail = Controls.optionalText("aside");
         private final Label name = new Label();
-        private final Label suffix = new Label();
-        private final Label end = new Label();
+        private final Label suffix = Controls.stretched(new Label());
+        private final Label end = Controls.label("", "aside");
         private final HBox title = new HBox(6);
         private final VBox lines = new VBox(1, tag, title, new HBox(sign, text), detail);
 
         Cell(Consumer<T> choose, Predicate<T> chosenInPassing) {
             // As wide as the list and no wider, so that text wraps.
             setPrefWidth(0);
-            end.getStyleClass().add("aside");
             end.setMinWidth(USE_PREF_SIZE);
             // The suffix gives way first.
             suffix.setPrefWidth(0);
-            suffix.setMaxWidth(Double.MAX_VALUE);
-            HBox.setHgrow(suffix, Priority.ALWAYS);
+
             suffix.visibleProperty().bind(suffix.widthProperty().greaterThan(28));
             suffix.getStyleClass().add("remark");
             sign.setMinWidth(15);

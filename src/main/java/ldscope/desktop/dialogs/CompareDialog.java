@@ -8,13 +8,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
-import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.ButtonBar;
-import javafx.scene.control.ButtonType;
-import javafx.scene.control.Dialog;
-import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
@@ -22,15 +17,13 @@ import javafx.stage.Window;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.FileDialogs;
-import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Target;
 
 /** Asks for the two sides of a comparison. Each is a folder, a file or a machine. */
-public final class CompareDialog extends Dialog<Void> {
-    private static final ButtonType COMPARE = new ButtonType("Compare", ButtonBar.ButtonData.OK_DONE);
+public final class CompareDialog extends OwnedDialog<Void> {
 
     /**
      * A side that needs no path: what is open, or a machine that has answered.
@@ -49,22 +42,16 @@ public final class CompareDialog extends Dialog<Void> {
     private final Optional<Path> beside;
 
     /** The other side is sought {@code beside} what is open, in the folder that holds it. */
-    public static void show(
+    public CompareDialog(
             Window owner,
             Ways ways,
             Optional<Ready> open,
             Optional<Path> beside,
             BiConsumer<Examination, Examination> compare) {
-        CompareDialog dialog = new CompareDialog(ways, open, beside, compare);
-        Look.adopt(dialog, owner);
-        dialog.show();
-    }
-
-    private CompareDialog(
-            Ways ways, Optional<Ready> open, Optional<Path> beside, BiConsumer<Examination, Examination> compare) {
+        super(owner, "Compare two");
         this.ways = ways;
         this.beside = beside;
-        setTitle("Compare two");
+
         Side sought = open.filter(ready -> !ready.broken()).isPresent() ? right : left;
         open.ifPresent((sought == left ? right : left)::take);
         beside.ifPresent(folder -> sought.field.setText((folder + "/").replace("//", "/")));
@@ -76,26 +63,19 @@ public final class CompareDialog extends Dialog<Void> {
         content.setPrefSize(720, 200);
         getDialogPane().getStyleClass().add("wide");
         getDialogPane().setContent(content);
-        getDialogPane().getButtonTypes().addAll(COMPARE, ButtonType.CANCEL);
-        Node button = getDialogPane().lookupButton(COMPARE);
+        Node button = mainButton("Compare", () -> {
+            if (left.exists() && right.exists()) {
+                close();
+                // Later, since closing raises the owner, which would cover a new window.
+                Platform.runLater(() -> compare.accept(left.examination(), right.examination()));
+            }
+        });
         button.disableProperty()
                 .bind(Bindings.createBooleanBinding(
                         () -> !left.isNamed() || !right.isNamed(),
                         left.field.textProperty(),
                         right.field.textProperty()));
-        button.addEventFilter(ActionEvent.ACTION, event -> {
-            if (left.exists() && right.exists()) {
-                // Later, since closing raises the owner, which would cover a new window.
-                Platform.runLater(() -> compare.accept(left.examination(), right.examination()));
-            } else {
-                event.consume();
-            }
-        });
-        TextField first = sought.field;
-        setOnShown(event -> Platform.runLater(() -> {
-            first.requestFocus();
-            first.end();
-        }));
+        opensOn(sought.field);
     }
 
     private final class Side {
@@ -127,9 +107,7 @@ public final class CompareDialog extends Dialog<Void> {
         }
 
         private Button button(String text, Runnable action) {
-            Button button = Controls.button(text, action);
-            button.setAccessibleText(title + ": " + text);
-            return button;
+            return Controls.named(title + ": " + text, Controls.button(text, action));
         }
 
         private FileDialogs files() {

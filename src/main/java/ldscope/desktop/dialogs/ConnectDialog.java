@@ -6,13 +6,9 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import javafx.application.Platform;
 import javafx.beans.binding.Bindings;
-import javafx.event.ActionEvent;
 import javafx.geometry.Insets;
 import javafx.geometry.Pos;
-import javafx.scene.control.ButtonBar;
-import javafx.scene.control.ButtonType;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.TextField;
@@ -21,16 +17,14 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import ldscope.desktop.controls.Controls;
-import ldscope.desktop.controls.Look;
+import ldscope.desktop.controls.Notices;
 import ldscope.desktop.state.Latest;
 import ldscope.source.Remote;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
-import ldscope.sysroot.Refusal;
 
 /** Asks for a machine, and takes a snapshot of it. It stays open on a failure, so that nothing typed is lost. */
-public final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
-    private static final ButtonType CONNECT = new ButtonType("Connect", ButtonBar.ButtonData.OK_DONE);
+public final class ConnectDialog extends OwnedDialog<ConnectDialog.Connection> {
 
     /** The host is as typed, for the list of recent hosts. */
     public record Connection(Source source, String host) {}
@@ -42,15 +36,9 @@ public final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
     private final TextField setup = field("connect-setup", "Optional, such as: module load openmpi");
     private final Label status = new Label();
 
-    public static Optional<Connection> show(Window owner, List<String> recentHosts, Coverage coverage) {
-        ConnectDialog dialog = new ConnectDialog(recentHosts, coverage);
-        Look.adopt(dialog, owner);
-        return dialog.showAndWait();
-    }
-
-    ConnectDialog(List<String> recentHosts, Coverage coverage) {
+    public ConnectDialog(Window owner, List<String> recentHosts, Coverage coverage) {
+        super(owner, "Connect");
         this.coverage = coverage;
-        setTitle("Connect");
         host.setId("connect-host");
         host.setEditable(true);
         host.setPromptText("user@login.example.org");
@@ -68,27 +56,20 @@ public final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
         content.setPadding(new Insets(20, 20, 0, 20));
         content.setPrefWidth(600);
         getDialogPane().setContent(content);
-        getDialogPane().getButtonTypes().setAll(CONNECT, ButtonType.CANCEL);
-        getDialogPane()
-                .lookupButton(CONNECT)
+        mainButton("Connect", this::connect)
                 .disableProperty()
                 .bind(Bindings.createBooleanBinding(
                         () -> typedHost().isEmpty() || job.running().get(),
                         host.getEditor().textProperty(),
                         job.running()));
-        getDialogPane().lookupButton(CONNECT).addEventFilter(ActionEvent.ACTION, event -> {
-            event.consume();
-            connect();
-        });
-        setResultConverter(cancel -> null);
-        setOnShown(event -> Platform.runLater(host::requestFocus));
+        opensOn(host);
         setOnHidden(event -> job.cancel());
         say("It needs Python 3.6 there. Nothing is installed, changed or left behind.", "text-muted");
     }
 
     private GridPane form() {
-        Label hint = new Label("An ssh host, or a command such as  srun -N1  or  docker exec -i NAME");
-        hint.getStyleClass().addAll("text-muted", "text-small");
+        Label hint = Controls.label(
+                "An ssh host, or a command such as  srun -N1  or  docker exec -i NAME", "text-muted", "text-small");
         GridPane form = new GridPane(12, 8);
         form.addRow(0, Controls.labelFor("_Machine", host), host);
         form.add(hint, 1, 1);
@@ -115,7 +96,7 @@ public final class ConnectDialog extends Dialog<ConnectDialog.Connection> {
     }
 
     private void fail(Throwable failure) {
-        say(failure instanceof Refusal ? String.valueOf(failure.getMessage()) : failure.toString(), "danger");
+        say(Notices.explain(failure), "danger");
         Platform.runLater(host::requestFocus);
     }
 

@@ -16,14 +16,11 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
-import javafx.event.ActionEvent;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
-import javafx.scene.control.ButtonType;
 import javafx.scene.control.CheckBox;
-import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
@@ -32,14 +29,12 @@ import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
 import ldscope.desktop.controls.FileDialogs;
-import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.controls.Pixels;
@@ -60,8 +55,7 @@ import ldscope.share.Story;
 import ldscope.sysroot.PosixPath;
 
 /** Previews what the window shows as a bug report or as a picture, and saves or copies exactly that. */
-public final class ExportDialog extends Dialog<Path> {
-    private static final ButtonType SAVE = new ButtonType("Save", ButtonBar.ButtonData.OK_DONE);
+public final class ExportDialog extends OwnedDialog<Path> {
     private static final int PREVIEW_LETTERS = 60_000;
 
     /** Where the last file went. */
@@ -84,7 +78,7 @@ public final class ExportDialog extends Dialog<Path> {
     private final TextField words = new TextField();
     private final PathField file = new PathField(KnownPaths.THIS_MACHINE).forNewFile();
     private final ImageView picture = new ImageView();
-    private final TextArea text = new TextArea();
+    private final TextArea text = Controls.styled(new TextArea(), "mono");
     private final Label facts = Controls.text("", "remark");
     private final Label failure = Controls.optionalText("error");
     private final Job drafting = new Job("draft", Platform::runLater);
@@ -97,17 +91,8 @@ public final class ExportDialog extends Dialog<Path> {
     private final Map<List<String>, Story> redactions = new ConcurrentHashMap<>();
     private boolean saveWhenDrafted;
 
-    public static void show(Window owner, FileDialogs files, Theme theme, Subject subject, Notices notices) {
-        ExportDialog dialog = new ExportDialog(owner, files, theme, subject);
-        dialog.resultProperty().addListener((property, before, saved) -> {
-            if (saved != null) {
-                notices.confirm("Saved " + saved);
-            }
-        });
-        dialog.show();
-    }
-
-    private ExportDialog(Window owner, FileDialogs files, Theme first, Subject subject) {
+    public ExportDialog(Window owner, FileDialogs files, Theme first, Subject subject) {
+        super(owner, "Export");
         this.subject = subject;
         format = new Segments<>(
                 formats(),
@@ -119,14 +104,13 @@ public final class ExportDialog extends Dialog<Path> {
                 Png.isSmall(subject.poster().drawing().bounds()) ? Export.Size.DOUBLE : Export.Size.SINGLE,
                 Export.Size::label);
         snapshot.setSelected(true);
-        Look.adopt(this, owner);
-        setTitle("Export");
+
         HBox choices = row(
                 18,
                 named("Format", format),
-                shownIf(named("Theme", theme), format.value().isNotEqualTo(Format.PAGE)),
-                shownIf(named("Size", size), format.value().isEqualTo(Format.PNG)),
-                shownIf(snapshot, format.value().isEqualTo(Format.PAGE)),
+                Controls.shownWhile(format.value().isNotEqualTo(Format.PAGE), named("Theme", theme)),
+                Controls.shownWhile(format.value().isEqualTo(Format.PNG), named("Size", size)),
+                Controls.shownWhile(format.value().isEqualTo(Format.PAGE), snapshot),
                 Controls.spring(),
                 facts);
         getDialogPane().getStyleClass().add("wide");
@@ -141,17 +125,8 @@ public final class ExportDialog extends Dialog<Path> {
                 ready -> true,
                 ready -> Clipboard.getSystemClipboard()
                         .setContent(Map.of(DataFormat.IMAGE, Pixels.copyOf(export().image(ready.picture())))));
-        getDialogPane().getButtonTypes().addAll(SAVE, ButtonType.CANCEL);
-        getDialogPane().lookupButton(SAVE).disableProperty().bind(saving.running());
-        getDialogPane().lookupButton(SAVE).addEventFilter(ActionEvent.ACTION, event -> {
-            event.consume();
-            save();
-        });
-        setResultConverter(cancel -> null);
-        setOnShown(event -> Platform.runLater(() -> {
-            file.requestFocus();
-            file.end();
-        }));
+        mainButton("Save", this::save).disableProperty().bind(saving.running());
+        opensOn(file);
         setOnHidden(event -> drafting.cancel());
         Stream.<ObservableValue<?>>of(
                         format.value(),
@@ -175,15 +150,7 @@ public final class ExportDialog extends Dialog<Path> {
     }
 
     private static Node named(String name, Node control) {
-        HBox box = row(8, Controls.text(name, "remark"), control);
-        box.setMinWidth(Region.USE_PREF_SIZE);
-        return box;
-    }
-
-    private static Node shownIf(Node node, ObservableValue<Boolean> wanted) {
-        node.visibleProperty().bind(wanted);
-        node.managedProperty().bind(wanted);
-        return node;
+        return Controls.rigid(row(8, Controls.text(name, "remark"), control));
     }
 
     private Node privacy() {
@@ -191,14 +158,11 @@ public final class ExportDialog extends Dialog<Path> {
         words.setAccessibleText("More words to replace");
         words.setPrefWidth(320);
         words.disableProperty().bind(redact.selectedProperty().not());
-        return shownIf(
-                row(12, redact, words),
-                new SimpleBooleanProperty(subject.story().isPresent()));
+        return Controls.shownWhile(new SimpleBooleanProperty(subject.story().isPresent()), row(12, redact, words));
     }
 
     private Node preview(Window owner) {
-        StackPane frame = new StackPane(picture);
-        frame.getStyleClass().add("preview");
+        StackPane frame = Controls.styled(new StackPane(picture), "preview");
         frame.setMinSize(0, 0);
         frame.setPrefSize(0, 0);
         picture.setAccessibleText("Preview");
@@ -210,9 +174,10 @@ public final class ExportDialog extends Dialog<Path> {
         text.setEditable(false);
         text.setWrapText(true);
         text.setAccessibleText("Text");
-        text.getStyleClass().add("mono");
-        HBox both =
-                new HBox(10, shownIf(text, format.value().map(chosen -> chosen.isReport() || chosen.isText())), frame);
+        HBox both = new HBox(
+                10,
+                Controls.shownWhile(format.value().map(chosen -> chosen.isReport() || chosen.isText()), text),
+                frame);
         text.prefWidthProperty().bind(both.widthProperty().multiply(0.42));
         HBox.setHgrow(frame, Priority.ALWAYS);
         both.setPrefSize(Math.min(1240, owner.getWidth() - 120), Math.min(620, owner.getHeight() - 310));
@@ -243,15 +208,11 @@ public final class ExportDialog extends Dialog<Path> {
     }
 
     private void copying(String name, Predicate<Draft> possible, Consumer<Draft> copy) {
-        ButtonType type = new ButtonType(name, ButtonBar.ButtonData.LEFT);
-        getDialogPane().getButtonTypes().add(type);
-        Node button = getDialogPane().lookupButton(type);
-        button.disableProperty().bind(draft.map(ready -> ready.filter(possible).isEmpty()));
-        button.addEventFilter(ActionEvent.ACTION, event -> {
-            event.consume();
+        Node button = button(name, ButtonBar.ButtonData.LEFT, () -> {
             draft.get().ifPresent(copy);
             facts.setText("It is on the clipboard.");
         });
+        button.disableProperty().bind(draft.map(ready -> ready.filter(possible).isEmpty()));
     }
 
     private Export export() {

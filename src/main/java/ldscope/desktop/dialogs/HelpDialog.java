@@ -10,7 +10,6 @@ import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import ldscope.desktop.canvas.LegendStrip;
 import ldscope.desktop.controls.Controls;
-import ldscope.desktop.controls.Look;
 import ldscope.drawing.Theme;
 
 /** The whole legend, and the keys. */
@@ -42,7 +41,7 @@ public final class HelpDialog {
 
     public static void show(Window owner, ObservableValue<Theme> theme) {
         LegendStrip legend = new LegendStrip(theme);
-        legend.show();
+        legend.show(List.of());
         GridPane keys = new GridPane(16, 6);
         int rows = (KEYS.size() + 1) / 2;
         for (int i = 0; i < KEYS.size(); i++) {
@@ -53,12 +52,9 @@ public final class HelpDialog {
         String note =
                 "An arrow runs from a package or a file to what it needs. A tint is an install. A badge on a box is the worst finding in it,"
                         + " or below it out of sight.";
-        VBox content = new VBox(14, Controls.text(note), legend, keys);
-        content.getStyleClass().add("page");
+        VBox content = Controls.styled(new VBox(14, Controls.text(note), legend, keys), "page");
 
-        Dialog<Void> dialog = new Dialog<>();
-        Look.adopt(dialog, owner);
-        dialog.setTitle("Legend and keys");
+        Dialog<Void> dialog = new OwnedDialog<>(owner, "Legend and keys");
         dialog.getDialogPane().setContent(new StackPane(content));
         dialog.getDialogPane().setMinWidth(940);
         dialog.getDialogPane().getButtonTypes().add(ButtonType.CLOSE);

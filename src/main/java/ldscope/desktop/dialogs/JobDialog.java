@@ -1,11 +1,6 @@
 package ldscope.desktop.dialogs;
 
-import javafx.application.Platform;
-import javafx.event.ActionEvent;
 import javafx.geometry.Insets;
-import javafx.scene.control.ButtonBar;
-import javafx.scene.control.ButtonType;
-import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.GridPane;
@@ -15,25 +10,21 @@ import javafx.stage.Window;
 import ldscope.analysis.TypedJob;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
-import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Target;
 import ldscope.sysroot.Refusal;
 
 /** Asks for a job's command line. It is shown again with what was typed, so that a slip costs nothing. */
-public final class JobDialog extends Dialog<Target> {
-    private static final ButtonType EXAMINE = new ButtonType("Examine", ButtonBar.ButtonData.OK_DONE);
+public final class JobDialog extends OwnedDialog<Target> {
 
-    private final TextField line = new TextField();
+    private final TextField line = Controls.styled(new TextField(), "mono");
     private final TextField cwd = new TextField();
     private final PathField root = new PathField(KnownPaths.THIS_MACHINE);
     private final Label failure = Controls.optionalText("failure");
 
     public JobDialog(Window owner) {
-        Look.adopt(this, owner);
-        setTitle("Open a job");
-        line.getStyleClass().add("mono");
+        super(owner, "Open a job");
         line.setAccessibleText("Command line");
         root.setAccessibleText("Where the job runs");
         GridPane form = new GridPane(12, 8);
@@ -59,20 +50,15 @@ public final class JobDialog extends Dialog<Target> {
         content.setPrefWidth(680);
         content.setMinHeight(220);
         getDialogPane().setContent(content);
-        getDialogPane().getButtonTypes().setAll(EXAMINE, ButtonType.CANCEL);
-        getDialogPane().lookupButton(EXAMINE).addEventFilter(ActionEvent.ACTION, event -> {
-            event.consume();
+        mainButton("Examine", () -> {
             try {
                 setResult(target());
             } catch (Refusal e) {
                 failure.setText(e.getMessage());
             }
         });
-        setResultConverter(cancel -> null);
-        setOnShown(event -> {
-            failure.setText("");
-            Platform.runLater(line::requestFocus);
-        });
+        setOnShowing(event -> failure.setText(""));
+        opensOn(line);
     }
 
     private Target target() {

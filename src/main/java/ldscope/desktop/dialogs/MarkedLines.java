@@ -12,6 +12,7 @@ import javafx.scene.control.ListView;
 import javafx.scene.control.SelectionMode;
 import javafx.scene.layout.HBox;
 import ldscope.desktop.controls.Controls;
+import ldscope.desktop.controls.FindingCard;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.paste.Conclusion;
@@ -92,12 +93,7 @@ final class MarkedLines extends ListView<String> {
                         .matcher(line.length() > LONGEST_SHOWN ? line.substring(0, LONGEST_SHOWN) + "…" : line)
                         .replaceAll("");
                 number.setText("%5d".formatted(getIndex() + 1));
-                glyph.setText(mark.map(finding -> switch (finding.severity()) {
-                            case ERROR -> "✕";
-                            case WARNING -> "▲";
-                            case NOTE -> "•";
-                        })
-                        .orElse(""));
+                glyph.setText(mark.map(Finding::severity).map(FindingCard::sign).orElse(""));
                 words.setText(Terminal.escape(shown.replace("\t", "    ")));
                 setAccessibleText(
                         mark.map(finding -> finding.severity().id() + ": ").orElse("") + shown);

@@ -4,14 +4,11 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import javafx.application.Platform;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
-import javafx.scene.control.Dialog;
 import javafx.scene.layout.VBox;
 import javafx.stage.Window;
 import ldscope.desktop.controls.Controls;
-import ldscope.desktop.controls.Look;
 import ldscope.diagnosis.Words;
 
 /** Asks before a file is replaced. */
@@ -28,10 +25,7 @@ public final class Overwrite {
             write.run();
             return;
         }
-        ButtonType replace = new ButtonType("Replace", ButtonBar.ButtonData.OTHER);
-        Dialog<ButtonType> question = new Dialog<>();
-        Look.adopt(question, owner);
-        question.setTitle("Replace?");
+        OwnedDialog<Void> question = new OwnedDialog<>(owner, "Replace?");
         question.getDialogPane()
                 .setContent(new VBox(
                         6,
@@ -39,14 +33,12 @@ public final class Overwrite {
                         Controls.text("In " + files.get(0).toAbsolutePath().getParent(), "remark")));
         question.getDialogPane().getStyleClass().add("wide");
         question.getDialogPane().setPrefWidth(460);
-        question.getDialogPane().getButtonTypes().addAll(replace, ButtonType.CANCEL);
-        question.setOnShown(
-                event -> Platform.runLater(question.getDialogPane().lookupButton(ButtonType.CANCEL)::requestFocus));
-        question.setOnHidden(event -> {
-            if (replace.equals(question.getResult())) {
-                write.run();
-            }
+        question.button("Replace", ButtonBar.ButtonData.OTHER, () -> {
+            question.close();
+            write.run();
         });
+        question.getDialogPane().getButtonTypes().add(ButtonType.CANCEL);
+        question.opensOn(question.getDialogPane().lookupButton(ButtonType.CANCEL));
         question.show();
     }
 }

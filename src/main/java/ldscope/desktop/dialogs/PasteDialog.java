@@ -10,12 +10,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
-import javafx.event.ActionEvent;
 import javafx.geometry.Orientation;
-import javafx.scene.control.Button;
 import javafx.scene.control.ButtonBar;
 import javafx.scene.control.ButtonType;
-import javafx.scene.control.Dialog;
 import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.control.SplitPane;
@@ -34,9 +31,9 @@ import ldscope.catalogue.Knowledge;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;
-import ldscope.desktop.controls.Look;
 import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.Page;
+import ldscope.desktop.state.KnownPaths;
 import ldscope.desktop.state.Latest;
 import ldscope.diagnosis.Words;
 import ldscope.diagram.Diagram;
@@ -48,7 +45,7 @@ import ldscope.paste.Conclusion;
 import ldscope.paste.Explanation;
 
 /** Pasted errors with their lines marked, beside their causes and above their graph. The text is read again as it is edited. */
-public final class PasteDialog extends Dialog<Void> {
+public final class PasteDialog extends OwnedDialog<Void> {
     /** A text area lays out all that it holds, which takes seconds beyond this. */
     private static final int MOST_EDITABLE = 200_000;
 
@@ -59,7 +56,7 @@ public final class PasteDialog extends Dialog<Void> {
     public final TextArea text = new TextArea();
 
     private final MarkedLines lines = new MarkedLines();
-    private final ToggleButton editing = new ToggleButton("Edit the text");
+    private final ToggleButton editing = Controls.styled(new ToggleButton("Edit the text"), Styles.SMALL);
     private final Label summary = Controls.text("", "aside");
     private final DiagramPane graph;
     private final Label graphNote = Controls.text("", "omitted");
@@ -67,24 +64,19 @@ public final class PasteDialog extends Dialog<Void> {
     private final SplitPane evidence;
     private final ScrollPane result = new ScrollPane();
     private final BorderPane answer = new BorderPane(result);
-    private final Latest reading = new Latest("paste", Platform::runLater, true);
+    private final Latest reading = new Latest("paste", Platform::runLater);
     private final Knowledge catalogue;
     private final Consumer<String> open;
     private Page page = new Page();
     private Page next = new Page();
 
     /** With a way to examine the program that the text names, by its path on this machine. */
-    public static PasteDialog show(
+    public PasteDialog(
             Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme, Consumer<String> open) {
-        return new PasteDialog(owner, pasted, catalogue, theme, open);
-    }
-
-    private PasteDialog(
-            Window owner, String pasted, Knowledge catalogue, ObservableValue<Theme> theme, Consumer<String> open) {
+        super(owner, "Pasted text");
         this.catalogue = catalogue;
         this.open = open;
-        Look.adopt(this, owner);
-        setTitle("Pasted text");
+
         getDialogPane().getStyleClass().addAll("wide", "paste");
         graph = new DiagramPane(theme);
         VBox.setVgrow(graph, Priority.ALWAYS);
@@ -97,15 +89,10 @@ public final class PasteDialog extends Dialog<Void> {
         both.setDividerPositions(0.57);
 
         both.setPrefSize(Math.min(1240, owner.getWidth() - 80), Math.min(680, owner.getHeight() - 160));
-        StackPane frame = new StackPane(both);
-        frame.getStyleClass().add("framed");
+        StackPane frame = Controls.styled(new StackPane(both), "framed");
         getDialogPane().setContent(new StackPane(frame));
-        ButtonType copy = new ButtonType("Copy the answer", ButtonBar.ButtonData.OTHER);
-        getDialogPane().getButtonTypes().addAll(copy, ButtonType.CLOSE);
-        getDialogPane().lookupButton(copy).addEventFilter(ActionEvent.ACTION, event -> {
-            event.consume();
-            Controls.copy(answer());
-        });
+        button("Copy the answer", ButtonBar.ButtonData.OTHER, () -> Controls.copy(answer()));
+        getDialogPane().getButtonTypes().add(ButtonType.CLOSE);
         // On the scene, since nothing in the dialog may have the focus yet.
         getDialogPane().getScene().addEventFilter(KeyEvent.KEY_PRESSED, key -> {
             if (key.isShortcutDown()
@@ -117,14 +104,13 @@ public final class PasteDialog extends Dialog<Void> {
                 replace(Controls.pasted());
             }
         });
-        setOnShown(event -> Platform.runLater((pasted.isBlank() ? text : lines)::requestFocus));
+        opensOn(pasted.isBlank() ? text : lines);
         text.textProperty().addListener((property, before, after) -> {
             if (!editing.isDisabled()) {
                 read(after);
             }
         });
         replace(pasted);
-        show();
     }
 
     public String answer() {
@@ -137,13 +123,11 @@ public final class PasteDialog extends Dialog<Void> {
         text.setAccessibleText("Pasted text");
         text.visibleProperty().bind(editing.selectedProperty());
         lines.visibleProperty().bind(editing.selectedProperty().not());
-        editing.getStyleClass().add(Styles.SMALL);
         editing.setMinWidth(Region.USE_PREF_SIZE);
         editing.setOnAction(event -> (editing.isSelected() ? text : lines).requestFocus());
         StackPane either = new StackPane(lines, text);
         VBox.setVgrow(either, Priority.ALWAYS);
-        HBox bar = new HBox(summary, Controls.spring(), editing);
-        bar.getStyleClass().add("paste-bar");
+        HBox bar = Controls.styled(new HBox(summary, Controls.spring(), editing), "paste-bar");
         return new VBox(bar, either);
     }
 
@@ -218,22 +202,17 @@ public final class PasteDialog extends Dialog<Void> {
         Page step = new Page()
                 .text("To settle it, run this on that machine", "strong")
                 .code(found.explanation.next().command());
-        found.program.ifPresent(program -> {
-            Button button = new Button("Open " + program + " on this machine");
-            button.setMnemonicParsing(false);
-            button.setOnAction(event -> {
-                close();
-                open.accept(program.toString());
-            });
-            step.getChildren().add(button);
-        });
+        found.program.ifPresent(program -> step.buttons(Controls.button("Open " + program + " on this machine", () -> {
+            close();
+            open.accept(program.toString());
+        })));
         return step;
     }
 
     /** The file that the name means on this machine, if there is one. A relative path was relative to a folder that is not known. */
     private static Optional<Path> here(String program) {
         Stream<String> paths = program.contains("/")
-                ? Stream.of(program.startsWith("~/") ? System.getProperty("user.home") + program.substring(1) : program)
+                ? Stream.of(KnownPaths.onHost(program))
                 : Arrays.stream(System.getenv().getOrDefault("PATH", "").split(":", -1))
                         .map(folder -> folder + "/" + program);
         return paths.map(File::new)

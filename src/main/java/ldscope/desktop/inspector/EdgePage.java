@@ -1,7 +1,12 @@
 package ldscope.desktop.inspector;
 
+import static java.util.Comparator.comparing;
+
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Selection;
@@ -10,16 +15,67 @@ import ldscope.desktop.state.Side;
 import ldscope.diagnosis.Words;
 import ldscope.elf.Reference;
 import ldscope.graph.Edge;
+import ldscope.graph.Node;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.sysroot.PosixPath;
 
-/** The inspector's page on an edge: why this file won, and the symbols that cross it. */
+/** The inspector's page on an arrow: its edges, why each file won, and the symbols that cross it. */
 final class EdgePage {
     private EdgePage() {}
 
-    static Page of(Edge edge, Session session) {
+    /** Of all that an arrow stands for, if this side has any. */
+    static Optional<Page> of(Selection.OfEdges selection, Session session) {
+        Set<String> from = new HashSet<>(selection.from());
+        Set<String> to = new HashSet<>(selection.to());
+        List<Edge> edges = session.side().analysis().graph().edges().stream()
+                .filter(edge -> from.contains(edge.from().id())
+                        && to.contains(edge.to().id())
+                        && session.side().holds(edge))
+                .toList();
+        if (edges.isEmpty()) {
+            return Optional.empty();
+        } else if (edges.size() == 1 || from.size() + to.size() == 2) {
+            Page page = new Page();
+            edges.forEach(edge -> page.add(of(edge, session)));
+            return Optional.of(page);
+        }
+        List<Edge> worstFirst = edges.stream()
+                .sorted(comparing((Edge edge) -> session.overview().health(edge))
+                        .reversed())
+                .toList();
+        Page page = new Page()
+                .text("an arrow for several edges", "aside")
+                .text(ends(edges, Edge::from, session) + " → " + ends(edges, Edge::to, session), "headline");
+        Pages.problems(
+                page,
+                edges.stream()
+                        .flatMap(edge -> session.side().analysis().findings(edge).stream())
+                        .distinct()
+                        .toList(),
+                session);
+        return Optional.of(page.list(
+                "Edges",
+                worstFirst,
+                (list, edge) -> list.link(
+                        edge.from().label() + " → " + edge.to().label(),
+                        edge.to().file().isPresent() ? "" : edge.describeAnswer(),
+                        () -> session.side().select(Selection.of(edge)))));
+    }
+
+    /** The packages at one end of these edges, or the names that are in none. */
+    private static String ends(List<Edge> edges, Function<Edge, Node> end, Session session) {
+        return Words.list(edges.stream()
+                .map(end)
+                .map(node -> session.overview()
+                        .ownerOf(node.id())
+                        .map(owner -> owner.project().title())
+                        .orElse(node.label()))
+                .toList());
+    }
+
+    private static Page of(Edge edge, Session session) {
         Side side = session.side();
         Optional<String> program = side.program()
                 .or(() -> side.analysis().findings(edge).stream()

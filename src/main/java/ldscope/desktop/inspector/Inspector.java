@@ -1,9 +1,7 @@
 package ldscope.desktop.inspector;
 
-import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,11 +16,8 @@ import ldscope.desktop.controls.TextSelection;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Selection;
 import ldscope.desktop.state.Session;
-import ldscope.diagnosis.Words;
 import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
-import ldscope.graph.Edge;
-import ldscope.graph.Node;
 import ldscope.packages.Project;
 
 /** Tells about whatever is selected. */
@@ -44,8 +39,8 @@ public final class Inspector extends ScrollPane implements Copyable {
         setFocusTraversable(true);
         setAccessibleText("Inspector");
         navigator.selected().addListener((property, before, after) -> refresh());
-        navigator.pictures().addListener((property, before, after) -> refresh());
-        refresh();
+
+        navigator.pictures().subscribe(pictures -> refresh());
     }
 
     @Override
@@ -100,7 +95,7 @@ public final class Inspector extends ScrollPane implements Copyable {
     public static Optional<Page> ofFiles(Session of, List<Command> questions) {
         Selection own = of.side().selection();
         return own instanceof Selection.OfEdges edges
-                ? edges(edges, of)
+                ? EdgePage.of(edges, of)
                 : of.side().analysis().graph().node(own.anchor()).map(node -> NodePage.of(node, of, questions));
     }
 
@@ -122,7 +117,7 @@ public final class Inspector extends ScrollPane implements Copyable {
     }
 
     private Page fold(Card card) {
-        Atlas atlas = navigator.pictures().getValue().atlas();
+        Atlas atlas = navigator.atlas();
         List<Card> members = card.members().stream()
                 .filter(atlas::has)
                 .map(atlas::card)
@@ -147,54 +142,5 @@ public final class Inspector extends ScrollPane implements Copyable {
                 "Files",
                 card.form() == Card.Form.REST ? List.<Card>of() : members,
                 (list, member) -> list.link(member.label(), member.trouble(), () -> navigator.focus(member.id())));
-    }
-
-    private static Optional<Page> edges(Selection.OfEdges selection, Session session) {
-        Set<String> from = new HashSet<>(selection.from());
-        Set<String> to = new HashSet<>(selection.to());
-        List<Edge> edges = session.side().analysis().graph().edges().stream()
-                .filter(edge -> from.contains(edge.from().id())
-                        && to.contains(edge.to().id())
-                        && session.side().holds(edge))
-                .toList();
-        if (edges.isEmpty()) {
-            return Optional.empty();
-        } else if (edges.size() == 1 || from.size() + to.size() == 2) {
-            Page page = new Page();
-            edges.forEach(edge -> page.add(EdgePage.of(edge, session)));
-            return Optional.of(page);
-        }
-        List<Edge> worstFirst = edges.stream()
-                .sorted(comparing((Edge edge) -> session.overview().health(edge))
-                        .reversed())
-                .toList();
-        Page page = new Page()
-                .text("an arrow for several edges", "aside")
-                .text(ends(edges, Edge::from, session) + " → " + ends(edges, Edge::to, session), "headline");
-        Pages.problems(
-                page,
-                edges.stream()
-                        .flatMap(edge -> session.side().analysis().findings(edge).stream())
-                        .distinct()
-                        .toList(),
-                session);
-        return Optional.of(page.list(
-                "Edges",
-                worstFirst,
-                (list, edge) -> list.link(
-                        edge.from().label() + " → " + edge.to().label(),
-                        edge.to().file().isPresent() ? "" : edge.describeAnswer(),
-                        () -> session.side().select(Selection.of(edge)))));
-    }
-
-    /** The packages at one end of these edges, or the names that are in none. */
-    private static String ends(List<Edge> edges, Function<Edge, Node> end, Session session) {
-        return Words.list(edges.stream()
-                .map(end)
-                .map(node -> session.overview()
-                        .ownerOf(node.id())
-                        .map(owner -> owner.project().title())
-                        .orElse(node.label()))
-                .toList());
     }
 }

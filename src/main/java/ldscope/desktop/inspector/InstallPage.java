@@ -4,12 +4,14 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Verdict;
 import ldscope.analysis.stack.Stack;
 import ldscope.analysis.stack.Stack.Member;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.state.Overview;
 import ldscope.desktop.state.Selection;
@@ -53,15 +55,9 @@ final class InstallPage {
             return page.text("No program or shared library was found here.");
         }
         page.text(overview.extent(), "aside");
-        Page card = new Page();
-        card.getStyleClass().add("card");
-        card.field(
-                "Modules",
-                String.join(
-                        "\n",
-                        ShellModules.of(overview.analysis())
-                                .map(ShellModules::names)
-                                .orElse(List.of())));
+        Page card = Controls.styled(new Page(), "card");
+        ShellModules.of(overview.analysis())
+                .ifPresent(loaded -> card.field("Modules", String.join("\n", loaded.names())));
         List<Stack.Row> rows =
                 stack.card().stream().filter(row -> !row.parts().isEmpty()).toList();
 
@@ -79,17 +75,14 @@ final class InstallPage {
     private static void addLargest(Page card, Session session) {
         Overview overview = session.overview();
         List<Member> own = own(overview.stack());
+        List<String> titles =
+                own.stream().map(member -> member.project().title()).toList();
         Page largest = new Page();
         own.stream()
                 .sorted(comparing(overview::size).reversed())
                 .limit(LARGEST)
                 .forEach(member -> largest.inline(
-                        own.stream()
-                                                .filter(other -> other.project()
-                                                        .title()
-                                                        .equals(member.project().title()))
-                                                .count()
-                                        > 1
+                        Collections.frequency(titles, member.project().title()) > 1
                                 ? member.project().label()
                                 : member.project().title(),
                         "strong",
@@ -140,10 +133,9 @@ final class InstallPage {
         for (Stack.Part part : row.parts()) {
             Runnable show = () -> show(part, session);
             // Parts of one origin have it said once, after the last.
-            boolean last = row.parts().stream()
-                    .skip(row.parts().indexOf(part) + 1L)
-                    .limit(1)
-                    .noneMatch(next -> next.remark().equals(part.remark()));
+            int next = row.parts().indexOf(part) + 1;
+            boolean last = next == row.parts().size()
+                    || !row.parts().get(next).remark().equals(part.remark());
             switch (part.presence()) {
                 case INSIDE ->
                     parts.inline(

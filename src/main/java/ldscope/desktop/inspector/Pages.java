@@ -15,6 +15,7 @@ import ldscope.desktop.state.Session;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagram.Card;
 import ldscope.packages.Project;
 
 /** What the inspector's pages have in common. */
@@ -33,7 +34,7 @@ final class Pages {
                 .forEach(member -> value.inline(
                         member.project().label(),
                         "plain",
-                        member.isInferred() ? member.project().prefix() : member.origin(),
+                        member.isInferred() ? Card.place(member.project().prefix(), false) : member.origin(),
                         () -> session.navigator().showPackage(member.project())));
         if (!members.isEmpty()) {
             page.field(

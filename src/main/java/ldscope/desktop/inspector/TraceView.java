@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Locale;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Page;
@@ -35,10 +34,9 @@ public final class TraceView {
                 lines.getChildren().add(page.line(step.path(), "mono"));
             }
             lines.getChildren().add(page.line(outcome, "outcome"));
-            Label number = Controls.text(String.valueOf(i + 1), "number");
-            number.setMinWidth(Region.USE_PREF_SIZE);
-            HBox row = new HBox(number, lines);
-            row.getStyleClass().addAll("step", step.result().name().toLowerCase(Locale.ROOT));
+            Label number = Controls.rigid(Controls.text(String.valueOf(i + 1), "number"));
+            HBox row = Controls.styled(
+                    new HBox(number, lines), "step", step.result().name().toLowerCase(Locale.ROOT));
             page.add(row, (i + 1) + ". " + step.describe());
         }
         return page;

@@ -42,7 +42,7 @@ final class Consequences {
         this.site = site;
         whatIf = session.whatIf();
         lead = new VBox(programs, modules);
-        session.navigator().pictures().addListener((property, before, after) -> show());
+
         // A site outlives the pane, and is to hold neither it nor its work.
         lead.sceneProperty().addListener((property, before, scene) -> {
             if (scene == null) {
@@ -51,7 +51,7 @@ final class Consequences {
                 showModules();
             }
         });
-        show();
+        session.navigator().pictures().subscribe(pictures -> show());
     }
 
     private void show() {

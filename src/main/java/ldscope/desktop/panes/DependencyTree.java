@@ -17,7 +17,6 @@ import javafx.geometry.Insets;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
-import javafx.scene.control.TreeCell;
 import javafx.scene.control.TreeItem;
 import javafx.scene.control.TreeView;
 import javafx.scene.layout.BorderPane;
@@ -64,7 +63,7 @@ public final class DependencyTree extends BorderPane implements Copyable, Deck.T
         tree.setShowRoot(false);
         tree.setFixedCellSize(LineCell.HEIGHT);
         tree.setAccessibleText("Dependency tree");
-        tree.setCellFactory(unused -> new Cell());
+        tree.setCellFactory(unused -> new LineCell<>(this::columns));
         tree.getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
             if (item != null && tree.isFocused()) {
                 linesOf(item.getValue()).side().select(line(item.getValue()).selection());
@@ -192,11 +191,8 @@ public final class DependencyTree extends BorderPane implements Copyable, Deck.T
         if (both.isPresent() && (row.left.isEmpty() || row.right.isEmpty())) {
             return row.left.isEmpty() ? Delta.ADDED : Delta.REMOVED;
         }
-        return Delta.of(navigator
-                .pictures()
-                .getValue()
-                .comparison()
-                .flatMap(sides -> sides.change(line(row).node())));
+        return Delta.of(
+                navigator.comparison().flatMap(sides -> sides.change(line(row).node())));
     }
 
     private boolean leadsToChange(Row row) {
@@ -245,69 +241,45 @@ public final class DependencyTree extends BorderPane implements Copyable, Deck.T
     }
 
     /** The right column is indented as far as the left. */
-    private final class Cell extends TreeCell<Row> {
-        Cell() {
-            // As wide as the tree and no wider.
-            setPrefWidth(0);
+    private HBox columns(Row row) {
+        HBox columns = new HBox(Halves.half(column(right, row.right, change(row))));
+        if (both.isPresent()) {
+            HBox first = Controls.rigid(column(left, row.left, change(row)));
+            first.prefWidthProperty().bind(tree.widthProperty().divide(2));
+            first.setPadding(new Insets(0, 40, 0, 0));
+            columns.getChildren().add(0, first);
         }
+        return Controls.named((both.isPresent() ? text(left, row.left) + " | " : "") + text(right, row.right), columns);
+    }
 
-        @Override
-        protected void updateItem(Row row, boolean empty) {
-            super.updateItem(row, empty);
-            setGraphic(null);
-            setAccessibleText(null);
-            if (!empty && row != null) {
-                HBox columns = new HBox(Halves.half(column(right, row.right, change(row))));
-                if (both.isPresent()) {
-                    HBox first = column(left, row.left, change(row));
-                    first.prefWidthProperty().bind(tree.widthProperty().divide(2));
-                    first.setMinWidth(USE_PREF_SIZE);
-                    first.setPadding(new Insets(0, 40, 0, 0));
-                    columns.getChildren().add(0, first);
-                }
-                setGraphic(columns);
-                setAccessibleText((both.isPresent() ? text(left, row.left) + " | " : "") + text(right, row.right));
-            }
+    private HBox column(TreeLines lines, Optional<Line> line, Delta delta) {
+        if (line.isEmpty()) {
+            return new HBox();
         }
+        LineCell.Line look = lines.look(line.get());
+        HBox box = (both.isPresent() ? halved(look, line.get(), delta) : look).box();
+        if (both.isPresent()) {
+            // In half the width, all but the dot and the name give way.
+            box.getChildren().stream().skip(2).forEach(words -> ((Region) words).setMinWidth(0));
+        }
+        if (navigator.comparison().isPresent()) {
+            Label sign = Controls.label(delta.glyph(), "strong", delta.words());
+            sign.setMinWidth(12);
+            box.getChildren().add(0, sign);
+        }
+        return box;
+    }
 
-        private HBox column(TreeLines lines, Optional<Line> line, Delta delta) {
-            if (line.isEmpty()) {
-                return new HBox();
-            }
-            LineCell.Line look = lines.look(line.get());
-            HBox box = LineCell.box(both.isPresent() ? halved(look, line.get(), delta) : look);
-            if (both.isPresent()) {
-                // In half the width, all but the dot and the name give way.
-                box.getChildren().stream().skip(2).forEach(words -> ((Region) words).setMinWidth(0));
-            }
-            if (navigator.pictures().getValue().comparison().isPresent()) {
-                Label sign = new Label(delta.glyph());
-                sign.getStyleClass().addAll("strong", delta.words());
-                sign.setMinWidth(12);
-                box.getChildren().add(0, sign);
-            }
-            return box;
-        }
-
-        /** Without its finding and its package, and in colour only where it differs or fails. */
-        private LineCell.Line halved(LineCell.Line look, Line line, Delta delta) {
-            return new LineCell.Line(
-                    look.dot(),
-                    look.spans().stream()
-                            .limit(line.edge().isPresent() ? 2 : 3)
-                            .map(span -> span.style().equals("target") && delta == Delta.SAME
-                                    ? new Span(span.text(), "remark")
-                                    : span)
-                            .toList(),
-                    "");
-        }
-
-        @Override
-        protected void layoutChildren() {
-            super.layoutChildren();
-            if (getGraphic() instanceof HBox box) {
-                box.resize(Math.max(0, getWidth() - box.getLayoutX() - 12), box.getHeight());
-            }
-        }
+    /** Without its finding and its package, and in colour only where it differs or fails. */
+    private static LineCell.Line halved(LineCell.Line look, Line line, Delta delta) {
+        return new LineCell.Line(
+                look.dot(),
+                look.spans().stream()
+                        .limit(line.edge().isPresent() ? 2 : 3)
+                        .map(span -> span.style().equals("target") && delta == Delta.SAME
+                                ? new Span(span.text(), "remark")
+                                : span)
+                        .toList(),
+                "");
     }
 }

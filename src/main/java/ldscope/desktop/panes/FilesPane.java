@@ -244,7 +244,7 @@ public final class FilesPane extends TreeTableView<Item> implements Copyable, De
         @Override
         protected void updateItem(Item item, boolean empty) {
             super.updateItem(item, empty);
-            setGraphic(empty || item == null ? null : LineCell.box(line(item)));
+            setGraphic(empty || item == null ? null : line(item).box());
         }
     }
 }

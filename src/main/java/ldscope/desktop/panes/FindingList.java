@@ -46,8 +46,8 @@ final class FindingList {
                     .forEach(side -> sides.put(side, both.get(side)));
             fill();
         });
-        navigator.selected().addListener((property, before, after) -> follow());
-        follow();
+
+        navigator.selected().subscribe(selection -> follow());
     }
 
     /** Shows the finding this many places on, going round at either end. */

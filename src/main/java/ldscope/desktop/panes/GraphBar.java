@@ -28,11 +28,10 @@ public final class GraphBar extends HBox {
     private static final int MAX_PREFIXES = 25;
 
     private final Navigator navigator;
-    private final MenuButton scope = new MenuButton();
+    private final MenuButton scope = Controls.styled(new MenuButton(), Styles.FLAT, "scope");
     private final MenuButton filter = new MenuButton();
     private final Label depthText = new Label();
     private final CheckBox changed = new CheckBox("Only what changed");
-    private final HBox depth;
 
     public GraphBar(Navigator navigator, GraphCommands commands, DiagramPane canvas) {
         this.navigator = navigator;
@@ -45,21 +44,19 @@ public final class GraphBar extends HBox {
                         commands.everything.menuItem());
         scope.setAccessibleText("What the graph shows");
         scope.setMnemonicParsing(false);
-        scope.getStyleClass().addAll(Styles.FLAT, "scope");
         scope.setMinWidth(80);
         filter.setAccessibleText("Filter");
         filter.getStyleClass().add(Styles.SMALL);
         filter.setMinWidth(USE_PREF_SIZE);
-        depth = new HBox(depthText, commands.shallower.sign("−"), commands.deeper.sign("+"));
+        HBox depth = Controls.rigid(new HBox(depthText, commands.shallower.sign("−"), commands.deeper.sign("+")));
         depth.setAlignment(Pos.CENTER);
-        depth.setMinWidth(USE_PREF_SIZE);
-        depth.managedProperty().bind(depth.visibleProperty());
+
+        Controls.shownWhile(navigator.shown().map(shown -> shown.view().scope() instanceof Scope.Around), depth);
         Button zoom = Command.of("Actual size (0)", canvas::actualSize).button("", Styles.FLAT, Styles.SMALL);
         zoom.textProperty().bind(canvas.viewport().map(view -> Math.round(100 * view.scale()) + "%"));
         Button sides = commands.sides.button("", Styles.SMALL);
         sides.textProperty().bind(navigator.sideBySide().map(apart -> apart ? "Overlay" : "Side by side"));
-        sides.visibleProperty().bind(commands.sides.enabled());
-        sides.managedProperty().bind(sides.visibleProperty());
+
         setMargin(changed, new Insets(0, 6, 0, 0));
         changed.setMinWidth(USE_PREF_SIZE);
         changed.setOnAction(event -> apply(navigator.view().filter().changedOnly(changed.isSelected())));
@@ -72,18 +69,17 @@ public final class GraphBar extends HBox {
                         depth,
                         Controls.spring(),
                         Controls.shownWhile(commands.sides.enabled(), changed),
-                        sides,
+                        Controls.shownWhile(commands.sides.enabled(), sides),
                         Controls.shownWhile(commands.sides.enabled().map(comparing -> !comparing), zoom),
                         fit,
                         filter);
 
-        navigator.shown().addListener((property, before, after) -> refresh(after.view()));
-        refresh(navigator.view());
+        navigator.shown().subscribe(shown -> refresh(shown.view()));
     }
 
     private void refresh(View view) {
         scope.setText(navigator.pictures().getValue().title(view));
-        depth.setVisible(view.scope() instanceof Scope.Around);
+
         depthText.setText(view.scope() instanceof Scope.Around around ? "depth " + around.depth() + " " : "");
 
         View.Filter now = view.filter();
@@ -106,12 +102,10 @@ public final class GraphBar extends HBox {
             items.add(check("Marked " + mark.words(), on, now.with(mark, !on)));
         }
         items.add(new SeparatorMenuItem());
-        navigator.pictures().getValue().atlas().prefixes().stream()
-                .limit(MAX_PREFIXES)
-                .forEach(prefix -> {
-                    boolean on = now.prefixes().contains(prefix);
-                    items.add(check("In " + prefix, on, now.with(prefix, !on)));
-                });
+        navigator.atlas().prefixes().stream().limit(MAX_PREFIXES).forEach(prefix -> {
+            boolean on = now.prefixes().contains(prefix);
+            items.add(check("In " + prefix, on, now.with(prefix, !on)));
+        });
     }
 
     private MenuItem check(String text, boolean on, View.Filter toggled) {

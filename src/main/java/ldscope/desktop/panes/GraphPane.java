@@ -3,7 +3,6 @@ package ldscope.desktop.panes;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javafx.animation.Animation;
 import javafx.animation.PauseTransition;
 import javafx.beans.property.BooleanProperty;
@@ -154,9 +153,7 @@ public final class GraphPane extends BorderPane {
                 pane.showAfresh(next, anchor);
             }
         });
-        legend.show(Stream.concat(after.left().stream(), Stream.of(diagram))
-                .map(Diagram::sketch)
-                .toArray(Sketch[]::new));
+        legend.show(after.sketches());
         omitted.setText(diagram.sketch().omitted());
         remark.setText(remark(after));
         light();
@@ -199,19 +196,12 @@ public final class GraphPane extends BorderPane {
         canvas.setAccessibleText("Dependency graph" + name);
     }
 
-    /** Appears only when a layout takes long enough to be noticed. */
     private HBox waiting() {
-        HBox box = new HBox(new Label("Laying out…"), Controls.button("Cancel", navigator::cancel, Styles.SMALL));
-        box.getStyleClass().add("notice");
+        HBox box = Controls.styled(
+                new HBox(new Label("Laying out…"), Controls.button("Cancel", navigator::cancel, Styles.SMALL)),
+                "notice");
         box.setMaxSize(USE_PREF_SIZE, USE_PREF_SIZE);
-        box.setVisible(false);
-        PauseTransition patience = new PauseTransition(Duration.millis(400));
-        patience.setOnFinished(event -> box.setVisible(navigator.busy().getValue()));
-        navigator.busy().addListener((property, before, busy) -> {
-            box.setVisible(false);
-            patience.playFromStart();
-        });
-        patience.play();
+        Controls.shownWhenSlow(navigator.busy(), box);
         return box;
     }
 }

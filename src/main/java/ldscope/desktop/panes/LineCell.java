@@ -20,12 +20,35 @@ final class LineCell<T> extends TreeCell<T> {
     /** Some words, and the style class that colours them. */
     record Span(String text, String style) {}
 
-    record Line(Optional<Health> dot, List<Span> spans, String remark) {}
+    record Line(Optional<Health> dot, List<Span> spans, String remark) {
+        HBox box() {
+            HBox box = new HBox(6, Controls.dot(dot));
+            box.setAlignment(Pos.CENTER_LEFT);
+            // All that follows the name gives way to it.
+            boolean named = false;
+            for (Span span : spans) {
+                if (!span.text().isEmpty()) {
+                    box.getChildren().add(label(span, !named || span.style().equals("error")));
+                    named |= !span.style().equals("ordinal");
+                }
+            }
+            box.getChildren().addAll(Controls.spring(), label(new Span(remark, "aside"), true));
+            box.setAccessibleText(spans.stream().map(Span::text).collect(joining(" ")));
+            return box;
+        }
 
-    private final Function<T, Line> lineOf;
+        private static Label label(Span span, boolean whole) {
+            Label label = Controls.label(span.text(), span.style());
+            label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+            label.setMinWidth(whole ? USE_PREF_SIZE : 0);
+            return label;
+        }
+    }
 
-    LineCell(Function<T, Line> lineOf) {
-        this.lineOf = lineOf;
+    private final Function<T, HBox> boxOf;
+
+    LineCell(Function<T, HBox> boxOf) {
+        this.boxOf = boxOf;
         // As wide as the tree and no wider.
         setPrefWidth(0);
     }
@@ -33,32 +56,8 @@ final class LineCell<T> extends TreeCell<T> {
     @Override
     protected void updateItem(T item, boolean empty) {
         super.updateItem(item, empty);
-        setGraphic(empty || item == null ? null : box(lineOf.apply(item)));
+        setGraphic(empty || item == null ? null : boxOf.apply(item));
         setAccessibleText(getGraphic() == null ? null : getGraphic().getAccessibleText());
-    }
-
-    static HBox box(Line line) {
-        HBox box = new HBox(6, Controls.dot(line.dot()));
-        box.setAlignment(Pos.CENTER_LEFT);
-        // All that follows the name gives way to it.
-        boolean named = false;
-        for (Span span : line.spans()) {
-            if (!span.text().isEmpty()) {
-                box.getChildren().add(label(span, !named || span.style().equals("error")));
-                named |= !span.style().equals("ordinal");
-            }
-        }
-        box.getChildren().addAll(Controls.spring(), label(new Span(line.remark(), "aside"), true));
-        box.setAccessibleText(line.spans().stream().map(Span::text).collect(joining(" ")));
-        return box;
-    }
-
-    private static Label label(Span span, boolean whole) {
-        Label label = new Label(span.text());
-        label.getStyleClass().add(span.style());
-        label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
-        label.setMinWidth(whole ? USE_PREF_SIZE : 0);
-        return label;
     }
 
     @Override

@@ -38,7 +38,7 @@ final class LoadOrder extends TreeView<LoadOrder.Line> {
         this.session = session;
         setShowRoot(false);
         setAccessibleText("Loads in order");
-        setCellFactory(tree -> new LineCell<>(this::look));
+        setCellFactory(tree -> new LineCell<>(line -> look(line).box()));
         getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
             if (item != null) {
                 Line line = item.getValue();
@@ -115,16 +115,13 @@ final class LoadOrder extends TreeView<LoadOrder.Line> {
     }
 
     private boolean isAlarming(Line line) {
-        return !line.opening().is(Dlopen.Cause.PROBE)
-                && (health(line) == Health.ERROR || health(line) == Health.WARNING);
+        return !line.opening().is(Dlopen.Cause.PROBE) && health(line).isProblem();
     }
 
     private LineCell.Line look(Line line) {
         Optional<Request> request = request(line);
         return new LineCell.Line(
-                Optional.of(line)
-                        .filter(one -> !one.opening().is(Dlopen.Cause.PROBE))
-                        .map(this::health),
+                line.opening().is(Dlopen.Cause.PROBE) ? Optional.empty() : Optional.of(health(line)),
                 spans(line, session.overview().install()::brief),
                 request.map(asked -> line.request().isPresent()
                                 ? rule(asked)

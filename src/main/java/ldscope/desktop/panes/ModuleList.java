@@ -38,22 +38,19 @@ public final class ModuleList extends BorderPane {
         HBox.setHgrow(search, Priority.ALWAYS);
         Button all = Controls.button("All", () -> site.pick(List.of()), Styles.SMALL, Styles.FLAT);
         all.setTooltip(new Tooltip("Back to the whole site"));
-        HBox bar = new HBox(search, Controls.shownWhile(site.picked().map(picked -> !picked.isEmpty()), all));
-        bar.getStyleClass().add("bar");
-        ProgressBar progress = new ProgressBar();
-        progress.getStyleClass().add(Styles.SMALL);
-        progress.setMaxWidth(Double.MAX_VALUE);
-        progress.progressProperty().bind(site.checking().report().map(report -> Math.max(0, report.fraction())));
+        HBox bar = Controls.styled(
+                new HBox(search, Controls.shownWhile(site.picked().map(picked -> !picked.isEmpty()), all)), "bar");
+        ProgressBar progress = Controls.styled(Controls.progress(site.checking()), Styles.SMALL);
         setTop(new VBox(bar, Controls.shownWhile(site.checking().running(), progress)));
         setCenter(rows);
-        site.check().addListener((property, before, after) -> fill());
+
         site.picked().addListener((property, before, after) -> {
             rows.refresh();
             if (after.size() < 2) {
                 rows.mark(after::contains);
             }
         });
-        fill();
+        site.check().subscribe(check -> fill());
     }
 
     @Override

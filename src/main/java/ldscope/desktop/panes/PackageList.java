@@ -61,8 +61,8 @@ final class PackageList extends BorderPane {
             entry -> entry.project().isPresent());
     private final Session session;
     private final Set<Group> open = EnumSet.allOf(Group.class);
-    private final Label extent = new Label();
-    private final MenuButton sorting = new MenuButton();
+    private final Label extent = Controls.label("", "aside");
+    private final MenuButton sorting = Controls.styled(new MenuButton(), Styles.FLAT);
     private Order order = Order.ROLE;
 
     PackageList(Session session) {
@@ -77,16 +77,14 @@ final class PackageList extends BorderPane {
                             .menuItem());
         }
         sorting.setAccessibleText("Sort the packages");
-        sorting.getStyleClass().add(Styles.FLAT);
         sorting.setMinWidth(USE_PREF_SIZE);
-        extent.getStyleClass().add("aside");
         HBox bar = Controls.bar(sorting);
         bar.getChildren().add(0, extent);
         setTop(bar);
         setCenter(rows);
-        session.navigator().pictures().addListener((property, before, after) -> fill());
+
         session.navigator().selected().addListener((property, before, after) -> follow());
-        fill();
+        session.navigator().pictures().subscribe(pictures -> fill());
     }
 
     private static String words(Order order) {

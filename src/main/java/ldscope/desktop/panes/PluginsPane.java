@@ -62,12 +62,11 @@ public final class PluginsPane extends StackPane implements Deck.Tooled, Picture
         table.tools().getChildren().add(mode);
         mode.value().addListener((property, before, after) -> fill());
         table.narrowing().addListener((property, before, after) -> narrow());
-        navigator.pictures().addListener((property, before, after) -> {
+        navigator.selected().addListener((property, before, after) -> follow());
+        navigator.pictures().subscribe(pictures -> {
             withoutGpu = Optional.empty();
             fill();
         });
-        navigator.selected().addListener((property, before, after) -> follow());
-        fill();
     }
 
     @Override
@@ -163,11 +162,7 @@ public final class PluginsPane extends StackPane implements Deck.Tooled, Picture
 
     /** What the two columns are, unless they are with and without a GPU. */
     private Optional<Comparison> comparison() {
-        return navigator
-                .pictures()
-                .getValue()
-                .comparison()
-                .filter(both -> mode.value().get() != Mode.WITHOUT_GPU);
+        return navigator.comparison().filter(both -> mode.value().get() != Mode.WITHOUT_GPU);
     }
 
     /** A file of the left side goes by the id that both sides share. */

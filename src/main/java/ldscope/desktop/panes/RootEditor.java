@@ -52,14 +52,14 @@ final class RootEditor extends VBox {
             box.setOnAction(event -> tell(Stream.of(new Gpu(vendor, box.isSelected()))));
             gpus.put(vendor, box);
         }
+        getChildren().add(host.single());
         getChildren().addAll(gpus.values());
-        getChildren().addAll(binds, host.single(), root.single());
-        session.resolving().running().addListener((property, before, running) -> {
+        getChildren().addAll(binds, root.single());
+        session.resolving().running().subscribe(running -> {
             if (!running) {
                 show();
             }
         });
-        show();
     }
 
     private static String newest(List<String> names, String otherwise) {

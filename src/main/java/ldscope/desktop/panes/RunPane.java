@@ -40,7 +40,7 @@ public final class RunPane extends BorderPane implements Copyable {
         processes.setAccessibleText("Processes");
         processes.setFixedCellSize(ROW_HEIGHT);
         processes.getStyleClass().add("processes");
-        processes.setCellFactory(tree -> new LineCell<>(this::look));
+        processes.setCellFactory(tree -> new LineCell<>(entry -> look(entry).box()));
         processes.getSelectionModel().selectedItemProperty().addListener((property, before, item) -> {
             if (item != null) {
                 show(item.getValue());
@@ -49,14 +49,12 @@ public final class RunPane extends BorderPane implements Copyable {
         Controls.onOpen(processes, open);
         setTop(new VBox(strip(headline, remarks), processes, strip(heading, differences)));
         setCenter(loads);
-        session.navigator().pictures().addListener((property, before, after) -> fill());
-        fill();
+
+        session.navigator().pictures().subscribe(pictures -> fill());
     }
 
     private static VBox strip(Label... lines) {
-        VBox strip = new VBox(lines);
-        strip.getStyleClass().add("run-strip");
-        return strip;
+        return Controls.styled(new VBox(lines), "run-strip");
     }
 
     @Override
@@ -108,9 +106,7 @@ public final class RunPane extends BorderPane implements Copyable {
     }
 
     private LineCell.Line look(RunSummary.Entry entry) {
-        Health health = entry.worst()
-                .map(worst -> worst == Severity.ERROR ? Health.ERROR : Health.WARNING)
-                .orElse(Health.FINE);
+        Health health = entry.worst().map(Health::of).orElse(Health.FINE);
         return new LineCell.Line(
                 Optional.of(health),
                 List.of(

@@ -12,8 +12,8 @@ import javafx.scene.control.ListView;
 import javafx.scene.input.MouseEvent;
 import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import ldscope.analysis.Analysis;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Copyable;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.state.Navigator;
@@ -48,9 +48,9 @@ public final class ScriptPane extends ListView<Line> implements Copyable {
                 show(line);
             }
         });
-        navigator.pictures().addListener((property, before, after) -> fill());
+
         navigator.selected().addListener((property, before, after) -> follow());
-        fill();
+        navigator.pictures().subscribe(pictures -> fill());
     }
 
     /** The graph alone if no script was followed. */
@@ -124,7 +124,7 @@ public final class ScriptPane extends ListView<Line> implements Copyable {
         Optional<Finding> finding = finding(line)
                 .filter(found -> found.severity() != Severity.NOTE || line.fate() == ScriptListing.Fate.NOT_FOLLOWED);
         if (finding.isPresent()) {
-            return label(
+            return Controls.label(
                     FindingCard.sign(finding.get().severity()) + " "
                             + finding.get().message(),
                     finding.get().severity().id());
@@ -133,19 +133,13 @@ public final class ScriptPane extends ListView<Line> implements Copyable {
                 .map(program -> {
                     String name = PosixPath.name(program.path());
                     return switch (program.status()) {
-                        case OK -> label("✓ " + name + " is loadable", "fine");
-                        case UNKNOWN -> label("? " + name + " cannot be judged", "warning");
-                        case FAILS, FAILS_LATER -> label("✕ " + name + " fails", "error");
+                        case OK -> Controls.label("✓ " + name + " is loadable", "fine");
+                        case UNKNOWN -> Controls.label("? " + name + " cannot be judged", "warning");
+                        case FAILS, FAILS_LATER -> Controls.label("✕ " + name + " fails", "error");
                     };
                 })
-                .orElseGet(
-                        () -> label(line.fate() == ScriptListing.Fate.NOT_FOLLOWED ? "? not followed" : "", "warning"));
-    }
-
-    private static Label label(String text, String... styleClasses) {
-        Label label = new Label(text);
-        label.getStyleClass().addAll(styleClasses);
-        return label;
+                .orElseGet(() -> Controls.label(
+                        line.fate() == ScriptListing.Fate.NOT_FOLLOWED ? "? not followed" : "", "warning"));
     }
 
     private final class NumberedCell extends ListCell<Line> {
@@ -162,19 +156,16 @@ public final class ScriptPane extends ListView<Line> implements Copyable {
         }
 
         private HBox row(Line line) {
-            Label number = label("%4d".formatted(line.number()), "mono", "number");
-            number.setMinWidth(USE_PREF_SIZE);
-            Label words = label(
+            Label number = Controls.rigid(Controls.label("%4d".formatted(line.number()), "mono", "number"));
+            Label words = Controls.label(
                     Terminal.escape(line.text().replace("\t", "    ")),
                     "mono",
                     line.fate() == ScriptListing.Fate.IDLE ? "remark" : "plain");
-            Label remark = remark(line);
-            remark.getStyleClass().add("said");
+            Label remark = Controls.stretched(Controls.styled(remark(line), "said"));
             // The remark gives way first, but never wholly.
             remark.setPrefWidth(remark.getText().isEmpty() ? 0 : 180);
             remark.setMinWidth(USE_PREF_SIZE);
-            remark.setMaxWidth(Double.MAX_VALUE);
-            HBox.setHgrow(remark, Priority.ALWAYS);
+
             HBox row = new HBox(12, number, words, remark);
             row.setAlignment(Pos.CENTER_LEFT);
             row.prefWidthProperty().bind(ScriptPane.this.widthProperty().subtract(20));

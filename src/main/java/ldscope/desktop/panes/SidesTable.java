@@ -5,9 +5,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.CheckBox;
-import javafx.scene.layout.Region;
 import ldscope.compare.Comparison;
 import ldscope.compare.Row;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.Segments;
 import ldscope.desktop.state.Navigator;
 import ldscope.diagram.Delta;
@@ -38,8 +38,7 @@ public final class SidesTable {
                         .toList(),
                 Optional.empty(),
                 each -> each.map(Row.Kind::plural).orElse("All"));
-        CheckBox differing = new CheckBox("Only what changed");
-        differing.setMinWidth(Region.USE_PREF_SIZE);
+        CheckBox differing = Controls.rigid(new CheckBox("Only what changed"));
         Runnable filter = () -> table.keep(row -> kind.value().get().orElse(row.kind()) == row.kind()
                 && (!differing.isSelected() || row.change().isPresent()));
         kind.value().addListener((property, before, after) -> filter.run());

@@ -3,30 +3,35 @@ package ldscope.desktop.panes;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
 import ldscope.analysis.site.ModuleConflicts;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;
+import ldscope.desktop.controls.Headline;
 import ldscope.desktop.controls.Page;
 import ldscope.desktop.controls.TextSelection;
 import ldscope.desktop.state.Health;
 import ldscope.desktop.state.ModuleSite;
 import ldscope.diagnosis.Words;
 import ldscope.modules.Modulefile;
+import ldscope.report.Baseline;
+import ldscope.report.ModulesReport;
+import ldscope.report.Terminal;
 
 /** A site while no map is shown: what is wrong with its modules, or with the picked ones that have nothing to draw. */
 public final class SitePage extends ScrollPane {
     /** For the top of the window. */
-    public final Label verdict = new Label();
+    public final Headline verdict = new Headline();
 
     private final ModuleSite site;
-    private Optional<List<ModuleConflicts.Conflict>> conflicts = Optional.empty();
+    private Optional<ModuleConflicts> conflicts = Optional.empty();
     private String failure = "";
 
     public SitePage(ModuleSite site) {
@@ -40,16 +45,30 @@ public final class SitePage extends ScrollPane {
     public void show(String whyNoMap) {
         failure = whyNoMap;
         Optional<SiteCheck> check = site.check().getValue();
-        Health worst = site.modules().stream().map(site::health).reduce(Health.IDLE, Health::worse);
-        boolean unsure =
-                check.filter(done -> done.count(SiteCheck.Health.UNKNOWN) == 0).isEmpty();
         String count = Words.count(site.modules().size(), "module");
-        verdict.setText(check.map(done -> (worst == Health.ERROR ? "✕ " : unsure ? "○ " : "✓ ") + done.headline())
-                .orElse(site.checking().running().getValue() ? "Checking " + count + "…" : count + ", not checked"));
-        verdict.getStyleClass().setAll("label", "headline", worst == Health.ERROR ? "error" : unsure ? "note" : "fine");
+        check.ifPresentOrElse(
+                done -> verdict.show(tone(done), done.headline()),
+                () -> verdict.show(
+                        Headline.Tone.NOTE,
+                        site.checking().running().getValue() ? "Checking " + count + "…" : count + ", not checked"));
         Page page = failure.isEmpty() ? whole(count) : picked();
         page.getStyleClass().addAll("page", "site");
         setContent(page);
+    }
+
+    private static Headline.Tone tone(SiteCheck check) {
+        if (check.count(SiteCheck.Health.BROKEN) > 0) {
+            return Headline.Tone.ERROR;
+        }
+        return check.count(SiteCheck.Health.UNKNOWN) > 0 ? Headline.Tone.NOTE : Headline.Tone.FINE;
+    }
+
+    /** What {@code ldscope modules --brief} prints, to send to someone. */
+    public String report() {
+        StringWriter text = new StringWriter();
+        new ModulesReport(site.source(), site.check().getValue().orElseThrow(), conflicts, Baseline.NONE)
+                .text(false, true, new Terminal(new PrintWriter(text), false));
+        return text.toString();
     }
 
     private Page picked() {
@@ -87,8 +106,10 @@ public final class SitePage extends ScrollPane {
     }
 
     private void addTrouble(Page page, Modulefile module) {
-        Page card = new Page().inline(module.label(), "strong", "", () -> site.pick(List.of(module)));
-        card.getStyleClass().addAll("fix", site.health(module).id());
+        Page card = Controls.styled(
+                new Page().inline(module.label(), "strong", "", () -> site.pick(List.of(module))),
+                "fix",
+                site.health(module).id());
         site.row(module).stream()
                 .flatMap(row -> row.findings().stream())
                 .findFirst()
@@ -108,12 +129,12 @@ public final class SitePage extends ScrollPane {
                     Controls.button("Look for them", () -> site.findConflicts(found -> conflicts = Optional.of(found)));
             look.setDisable(site.checking().running().getValue());
             page.heading(heading).buttons(look);
-        } else if (conflicts.get().isEmpty()) {
+        } else if (conflicts.get().all().isEmpty()) {
             page.heading(heading).text("There are none.");
         } else {
             page.list(
                     heading,
-                    conflicts.get(),
+                    conflicts.get().all(),
                     (list, pair) -> list.link(
                             pair.first().label() + ", then " + pair.then().label(),
                             pair.why(),

@@ -17,6 +17,7 @@ import javafx.scene.layout.Priority;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.TilePane;
 import javafx.scene.layout.VBox;
+import javafx.scene.shape.Rectangle;
 import ldscope.desktop.controls.Command;
 import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FieldText;
@@ -41,6 +42,10 @@ public final class StartPage extends ScrollPane {
         ImageView icon = new ImageView(Pixels.copyOf(Icon.image(128)));
         icon.setFitWidth(56);
         icon.setPreserveRatio(true);
+        Rectangle corners = new Rectangle(56, 56);
+        corners.setArcWidth(22);
+        corners.setArcHeight(22);
+        icon.setClip(corners);
         HBox title = new HBox(
                 16,
                 icon,
@@ -72,8 +77,8 @@ public final class StartPage extends ScrollPane {
             ways.getChildren().add(button);
         }
 
-        VBox page = new VBox(14, title, new VBox(), ask, typed, failure, ways, recent, samples());
-        page.getStyleClass().add("start");
+        VBox page =
+                Controls.styled(new VBox(14, title, new VBox(), ask, typed, failure, ways, recent, samples()), "start");
         page.setMaxSize(820, USE_PREF_SIZE);
         setContent(new StackPane(page));
         setFitToWidth(true);

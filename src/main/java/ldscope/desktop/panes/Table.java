@@ -68,10 +68,8 @@ final class Table<T> extends BorderPane implements Copyable, Deck.Tooled {
 
         setCenter(table);
 
-        navigator.pictures().addListener((property, before, pictures) -> rows.setAll(source.apply(pictures)));
-        navigator.selected().addListener((property, before, after) -> follow());
-        rows.setAll(source.apply(navigator.pictures().getValue()));
-        follow();
+        navigator.pictures().subscribe(pictures -> rows.setAll(source.apply(pictures)));
+        navigator.selected().subscribe(selection -> follow());
     }
 
     Table<T> column(String title, double width, Function<T, Comparable<?>> value) {

@@ -108,8 +108,8 @@ public final class WhatIfPane extends ScrollPane {
         setFitToWidth(true);
         addEventFilter(KeyEvent.KEY_PRESSED, event -> passOn(event, commands.undo, commands.redo));
         whatIf.history().addListener((property, before, after) -> showInputs());
-        session.navigator().pictures().addListener((property, before, after) -> showInputs());
-        showInputs();
+
+        session.navigator().pictures().subscribe(pictures -> showInputs());
     }
 
     @Override

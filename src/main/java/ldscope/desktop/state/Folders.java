@@ -139,25 +139,12 @@ public final class Folders {
         Optional<Node> node =
                 sysroot.file(path).flatMap(file -> overview.analysis().graph().node(file.path()));
         Optional<Health> health = node.map(file -> overview.health(file.id()));
-        return entry instanceof Entry.Link link
-                ? new Item(
-                        path,
-                        name,
-                        sysroot.lacks(path) ? Form.DANGLING_LINK : Form.LINK,
-                        link.target(),
-                        node,
-                        health,
-                        0,
-                        isOutside)
-                : new Item(
-                        path,
-                        name,
-                        Form.FILE,
-                        "",
-                        node,
-                        health,
-                        node.flatMap(Node::file).map(RootFile::size).orElse(0L),
-                        isOutside);
+        if (entry instanceof Entry.Link link) {
+            Form form = sysroot.lacks(path) ? Form.DANGLING_LINK : Form.LINK;
+            return new Item(path, name, form, link.target(), node, health, 0, isOutside);
+        }
+        long bytes = node.flatMap(Node::file).map(RootFile::size).orElse(0L);
+        return new Item(path, name, Form.FILE, "", node, health, bytes, isOutside);
     }
 
     /** Whether it is a folder whose names are not all known, as in a snapshot or without permission. */

@@ -41,7 +41,7 @@ public enum Health {
         return this == WARNING || this == ERROR;
     }
 
-    static Health of(Severity severity) {
+    public static Health of(Severity severity) {
         return switch (severity) {
             case ERROR -> ERROR;
             case WARNING -> WARNING;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import ldscope.source.Source;
+import ldscope.source.container.Container;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Sysroot;
 
@@ -83,7 +84,8 @@ public interface KnownPaths {
 
             @Override
             public boolean lacks(String path) {
-                return sysroot.get().lacks(PosixPath.absolute(path, cwd));
+                // A container runtime puts this folder on every search path, and makes it itself.
+                return !path.equals(Container.LIBS) && sysroot.get().lacks(PosixPath.absolute(path, cwd));
             }
         };
     }

@@ -136,11 +136,10 @@ public final class ModuleSite {
                 pictures -> View.OPENING);
     }
 
-    public void findConflicts(Consumer<List<ModuleConflicts.Conflict>> found) {
+    public void findConflicts(Consumer<ModuleConflicts> found) {
         checking.start(
                 "Looking for conflicts",
-                progress -> ModuleConflicts.of(source(), listing.scenario, listing.modules, progress)
-                        .all(),
+                progress -> ModuleConflicts.of(source(), listing.scenario, listing.modules, progress),
                 found,
                 onFailure);
     }

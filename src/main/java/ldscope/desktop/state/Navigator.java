@@ -12,14 +12,16 @@ import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import ldscope.analysis.Analysis;
+import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
 import ldscope.diagnosis.Finding;
-import ldscope.diagnosis.Severity;
+import ldscope.diagram.Atlas;
 import ldscope.diagram.Card;
 import ldscope.diagram.Diagram;
 import ldscope.diagram.DiagramPair;
 import ldscope.diagram.Pictures;
 import ldscope.diagram.Scope;
+import ldscope.diagram.Sketch;
 import ldscope.diagram.View;
 import ldscope.drawing.Box;
 import ldscope.packages.Project;
@@ -29,13 +31,15 @@ public final class Navigator {
     /** Pixels above each side of a comparison, for its name and verdict. */
     public static final double SIDE_HEADING = 44;
 
-    private static final int FEW_PACKAGES = 8;
-
-    /** One step of the history. */
-    public record Place(View view, Selection selection) {}
-
     /** A view, laid out. The diagram is of the right side if there is one of the left. */
-    public record Shown(Pictures pictures, View view, Diagram diagram, Optional<Diagram> left) {}
+    public record Shown(Pictures pictures, View view, Diagram diagram, Optional<Diagram> left) {
+        /** That of the left first, if there are two. */
+        public List<Sketch> sketches() {
+            return Stream.concat(left.stream(), Stream.of(diagram))
+                    .map(Diagram::sketch)
+                    .toList();
+        }
+    }
 
     private final ObjectProperty<History<Place>> history;
     private final ObjectProperty<Shown> shown;
@@ -48,43 +52,13 @@ public final class Navigator {
 
     Navigator(Pictures first, View view, Executor ui, Consumer<Throwable> onFailure) {
         this.pictures = new SimpleObjectProperty<>(first);
-        this.history = new SimpleObjectProperty<>(History.of(new Place(view, opening(first, view))));
+        this.history = new SimpleObjectProperty<>(Place.opening(first, view));
         this.selected = history.map(places -> places.current().selection());
         this.shown = new SimpleObjectProperty<>(new Shown(first, view, Diagram.EMPTY, Optional.empty()));
         this.sideBySide = new SimpleBooleanProperty(first.comparison().isPresent());
         this.layout = new Latest("layout", ui);
         this.onFailure = onFailure;
-        if (view.equals(View.OPENING)
-                && first.comparison()
-                        .filter(both -> both.packages().size() > FEW_PACKAGES)
-                        .isPresent()
-                && selection() instanceof Selection.OfDifference fault
-                && !fault.nodes().chain().isEmpty()) {
-            // Two whole maps leave a fault little room. They are one step back.
-            history.set(History.of(new Place(view, new Selection.Nothing()))
-                    .then(new Place(view.showing(fault.nodes()), fault)));
-        }
         layOut(first);
-    }
-
-    private static Selection opening(Pictures pictures, View view) {
-        if (view.scope() instanceof Scope.Around around) {
-            return new Selection.OfNode(around.node());
-        }
-        if (pictures.comparison().isPresent()) {
-            return pictures.comparison().get().faults().stream()
-                    .findFirst()
-                    .<Selection>map(first -> new Selection.OfDifference(first, pictures.shownOf(List.of(first))))
-                    .orElse(new Selection.Nothing());
-        }
-        // On the map, a warning is a badge, and the install's card comes first.
-        return pictures.analysis().findings().stream()
-                .filter(finding -> finding.severity() == Severity.ERROR
-                        || (finding.severity() == Severity.WARNING
-                                && pictures.atlas().isSmall()))
-                .findFirst()
-                .<Selection>map(Selection.OfFinding::new)
-                .orElse(new Selection.Nothing());
     }
 
     public ObservableValue<Pictures> pictures() {
@@ -111,6 +85,15 @@ public final class Navigator {
         return pictures.get().analysis();
     }
 
+    /** Of two sources, or of a what-if with what was before it. */
+    public Optional<Comparison> comparison() {
+        return pictures.get().comparison();
+    }
+
+    public Atlas atlas() {
+        return pictures.get().atlas();
+    }
+
     public View view() {
         return history.get().current().view();
     }
@@ -125,41 +108,11 @@ public final class Navigator {
 
     /** Shows the same view of another analysis, as after a what-if or a reload. */
     void replace(Pictures next) {
-        History<Place> carried = history.get().map(place -> carriedOver(place, next));
+        History<Place> carried = history.get().map(place -> place.in(next));
         // First, so that the layout runs while the panes fill.
         layOut(next, carried.current().view());
         pictures.set(next);
         history.set(carried);
-    }
-
-    /** A finding's own view outlives the finding only to show the cure. */
-    private static Place carriedOver(Place place, Pictures next) {
-        Selection selection = carriedOver(place.selection(), next);
-        boolean stale = place.view().scope() instanceof Scope.Nodes nodes
-                && (!nodes.chain().stream().allMatch(next.atlas()::has)
-                        || (selection instanceof Selection.Nothing
-                                && next.comparison().isEmpty()));
-        View view = stale ? place.view().showing(Scope.MAP) : place.view();
-        return new Place(
-                view,
-                selection instanceof Selection.Nothing
-                                && next.comparison().isEmpty()
-                                && view.scope() instanceof Scope.Packages
-                        ? opening(next, view)
-                        : selection);
-    }
-
-    private static Selection carriedOver(Selection selection, Pictures next) {
-        if (selection instanceof Selection.OfFinding old) {
-            return next.analysis().findings().stream()
-                    .filter(finding -> finding.key().equals(old.finding().key()))
-                    .findFirst()
-                    .<Selection>map(Selection.OfFinding::new)
-                    .orElse(new Selection.Nothing());
-        }
-        return selection instanceof Selection.OfPackage || next.atlas().has(selection.anchor())
-                ? selection
-                : new Selection.Nothing();
     }
 
     /** Lays the view out again for this much room. */

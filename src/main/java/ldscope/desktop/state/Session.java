@@ -33,21 +33,20 @@ public record Session(Navigator navigator, WhatIf whatIf, Job resolving, Side si
 
     /** Of the side that has this finding. */
     public Session having(Finding finding) {
-        return side.has(finding) || navigator.pictures().getValue().comparison().isEmpty() ? this : other();
+        return side.has(finding) || navigator.comparison().isEmpty() ? this : other();
     }
 
     /** While the two sides are shown apart from each other, which those of a what-if are only on request. */
     public Optional<Comparison> bothSides() {
-        Pictures pictures = navigator.pictures().getValue();
-        return pictures.comparison()
-                .filter(both -> !pictures.isWhatIf() || navigator.sideBySide().getValue());
+        return navigator.sideBySide().getValue()
+                ? navigator.comparison()
+                : navigator.pictures().getValue().twoSources();
     }
 
     /** Runs it now, and whenever {@link #bothSides} may have changed. */
     public void followSides(Runnable refresh) {
         navigator.pictures().addListener((property, before, after) -> refresh.run());
-        navigator.sideBySide().addListener((property, before, after) -> refresh.run());
-        refresh.run();
+        navigator.sideBySide().subscribe(apart -> refresh.run());
     }
 
     public boolean busy() {

@@ -1,7 +1,5 @@
 package ldscope.desktop.state;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,6 +24,7 @@ import ldscope.shell.RuntimeOption.Gpu;
 import ldscope.source.Source;
 import ldscope.source.Sources;
 import ldscope.source.container.Container;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -199,17 +198,25 @@ public record Target(
         return Optional.ofNullable(Path.of(absolute(place)).getParent());
     }
 
+    /** As the list of what was open shows it. */
     public String title() {
+        StringBuilder title =
+                new StringBuilder(left().map(left -> left.title() + " ↔ ").orElse(""));
+        if (!asked.imports.isEmpty()) {
+            title.append("import ").append(String.join(", ", asked.imports)).append(" in ");
+        }
         String inside = asked.job.isEmpty() ? Source.inOneLine(paths) : "the job " + asked.job;
-        return left().map(left -> left.title() + " ↔ ").orElse("")
-                + (asked.imports.isEmpty() ? "" : "import " + String.join(", ", asked.imports) + " in ")
-                + (root.isEmpty() || root.equals("/") ? inside : inside.isEmpty() ? root : inside + " in " + root)
-                + (asked.modules.isEmpty() ? "" : " with " + String.join(" ", asked.modules))
-                + (asked.started == null
-                        ? ""
-                        : asked.started
-                                .options()
-                                .map(option -> " " + option.typed())
-                                .collect(joining()));
+        title.append(inside);
+        if (!root.isEmpty() && !root.equals("/")) {
+            title.append(inside.isEmpty() ? root : " in " + root);
+        }
+        if (!asked.modules.isEmpty()) {
+            title.append(" with ").append(String.join(" ", asked.modules));
+        }
+        if (asked.started != null) {
+            asked.started.options().forEach(option -> title.append(" ").append(option.typed()));
+            title.append(asked.started.host.equals("/") ? "" : " on " + PosixPath.name(asked.started.host));
+        }
+        return title.toString();
     }
 }

@@ -27,6 +27,9 @@ final class Ranking {
     /** What a package counts for with each step from the subject, since the top of a chain tells more than its end. */
     private static final double PER_STEP = 0.55;
 
+    /** The steps that it counts for to lie below a package that nothing links to. */
+    private static final int STEPS_PER_COMPANION = 4;
+
     /** Size is one sign of what matters. Each package also counts as this share of an average one. */
     private static final double PER_PACKAGE = 0.15;
 
@@ -178,12 +181,13 @@ final class Ranking {
                 + PER_PACKAGE
                         * (1 + tree.brings(project).size())
                         / graph.files().size();
-        // What only comes along, as a compiler does with R, tells less than what is linked.
+        // What only comes along, as a compiler does with R, may be worth a box. All that it brings in turn tells far
+        // less.
         int unlinked = (int) tree.wayTo(project).stream()
-                .filter(step -> !tree.requirers(step).isEmpty())
+                .filter(step -> !step.equals(project) && !tree.requirers(step).isEmpty())
                 .count();
         int depth = steps.isEmpty()
-                ? graph.above(box).size() + 2 * Math.max(0, unlinked - 1)
+                ? graph.above(box).size() + STEPS_PER_COMPANION * unlinked
                 : steps.getOrDefault(box, graph.files().size());
         // A share is at most about 1, so an MPI comes first, and then its transports.
         double lead =

@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import javafx.scene.Scene;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
+import javafx.scene.layout.Pane;
 import javafx.stage.Stage;
 import ldscope.desktop.NeedsToolkit;
 import ldscope.source.snapshot.Coverage;
@@ -26,7 +28,9 @@ class ConnectDialogTest extends ApplicationTest {
 
     @Override
     public void start(Stage stage) {
-        dialog = new ConnectDialog(List.of("login1", "login2"), Coverage.USUAL);
+        stage.setScene(new Scene(new Pane(), 900, 600));
+        stage.show();
+        dialog = new ConnectDialog(stage, List.of("login1", "login2"), Coverage.USUAL);
         dialog.show();
     }
 
