@@ -146,7 +146,7 @@ final class MainWindow {
     private Runnable showing(ModuleSite.Listing listing, Runnable reload) {
         return () -> {
             SiteBench bench = new SiteBench(
-                    new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload, window.notices());
+                    new ModuleSite(listing, Platform::runLater, window.notices()::complain), reload, window);
             if (listing.source().kind() != Source.Kind.THIS_MACHINE) {
                 Target.of(listing.source(), listing.scenario()).ifPresent(this::remember);
             }
@@ -175,8 +175,8 @@ final class MainWindow {
         present(
                 bench.title(),
                 bench.overview(whyNoMap),
-                bench.page.verdict.bar("", bench.copy),
-                onSource(bench.reload, files.compareTwo.menuItem(), bench.copy.menuItem()));
+                bench.page.verdict.bar("", bench.copy, bench.export),
+                onSource(bench.reload, files.compareTwo.menuItem(), bench.export.menuItem()));
         bench.list.requestFocus();
     }
 

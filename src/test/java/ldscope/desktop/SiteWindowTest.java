@@ -101,10 +101,14 @@ class SiteWindowTest extends WindowRobot {
     }
 
     @Test
-    void theReportOfASiteIsCopiedAndItsPageClosesByKey() {
+    void theReportOfASiteIsCopiedOrSavedAndItsPageClosesByKey() {
         click("site");
-        click("Copy the report");
+        click("Copy as text");
         assertThat(clipboard()).startsWith("3 of 9 modules are broken.").contains("mesher/1.0");
+
+        chosenFiles.add(folder.resolve("site.html"));
+        click("Export…");
+        assertThat(folder.resolve("site.html")).content().contains("3 of 9 modules are broken");
 
         keys(KeyCode.CONTROL, KeyCode.W);
         assertThat(shownText()).contains("Samples").doesNotContain("modules are broken");

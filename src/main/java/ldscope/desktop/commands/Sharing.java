@@ -3,7 +3,6 @@ package ldscope.desktop.commands;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.ClipboardContent;
@@ -29,7 +28,6 @@ import ldscope.share.Story;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.source.snapshot.Coverage;
-import ldscope.sysroot.Progress;
 
 /** The ways to send what the window shows to someone else. */
 public final class Sharing {
@@ -88,7 +86,8 @@ public final class Sharing {
                     Overwrite.ifAgreed(
                             window.stage(),
                             file.equals(chosen) ? List.of() : List.of(file),
-                            () -> save(file, progress -> Snapshots.save(source, coverage, file, redact, progress)));
+                            () -> window.save(
+                                    file, progress -> Snapshots.save(source, coverage, file, redact, progress)));
                 });
     }
 
@@ -117,18 +116,6 @@ public final class Sharing {
                         .map(Pictured::subject)
                         .orElseGet(() -> shown.pictures().title(shown.view()))
                 + (shown.pictures().isWhatIf() ? " what if" : "");
-    }
-
-    private void save(Path file, Consumer<Progress> writing) {
-        window.job()
-                .start(
-                        "Writing " + file.getFileName(),
-                        progress -> {
-                            writing.accept(progress);
-                            return file;
-                        },
-                        saved -> window.notices().confirm("Saved " + saved),
-                        window.notices()::complain);
     }
 
     /** Text from the outermost list, table or inspector that has the focus; else the picture. */

@@ -1,5 +1,6 @@
 package ldscope.desktop.commands;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 import javafx.beans.property.ObjectProperty;
@@ -16,6 +17,7 @@ import ldscope.diagram.Poster;
 import ldscope.diagram.View;
 import ldscope.drawing.Theme;
 import ldscope.share.Story;
+import ldscope.sysroot.Progress;
 
 /** What a window offers to whatever it shows. The job is its one piece of long work, such as a scan or a save. */
 public record Surroundings(
@@ -35,6 +37,18 @@ public record Surroundings(
             }
         });
         dialog.show();
+    }
+
+    /** Writes in the background, and tells when it is done. */
+    public void save(Path file, Consumer<Progress> writing) {
+        job.start(
+                "Writing " + file.getFileName(),
+                progress -> {
+                    writing.accept(progress);
+                    return file;
+                },
+                saved -> notices.confirm("Saved " + saved),
+                notices::complain);
     }
 
     public Examination examination(Target target) {

@@ -52,8 +52,9 @@ public final class NodesPane extends BorderPane {
                                 nodes.paths().size() + " nodes"))
                 .on("Shortcut+E");
         boolean alike = fleet.groups().size() == 1;
-        Headline.Tone tone = (alike ? Headline.Tone.FINE : Headline.Tone.CHANGED)
-                .unless(fleet.groups().stream().map(Fleet.Group::worst));
+        Headline.Tone unharmed =
+                fleet.isIncomplete() ? Headline.Tone.NOTE : alike ? Headline.Tone.FINE : Headline.Tone.CHANGED;
+        Headline.Tone tone = unharmed.unless(fleet.groups().stream().map(Fleet.Group::worst));
         verdict = new Headline()
                 .show(tone, fleet.headline())
                 .bar(alike ? "Click a node to open it." : "Click a node to compare it with the majority.", export);

@@ -3,8 +3,6 @@ package ldscope.desktop.panes;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +21,6 @@ import ldscope.diagnosis.Words;
 import ldscope.modules.Modulefile;
 import ldscope.report.Baseline;
 import ldscope.report.ModulesReport;
-import ldscope.report.Terminal;
 
 /** A site while no map is shown: what is wrong with its modules, or with the picked ones that have nothing to draw. */
 public final class SitePage extends ScrollPane {
@@ -63,12 +60,10 @@ public final class SitePage extends ScrollPane {
         return check.count(SiteCheck.Health.UNKNOWN) > 0 ? Headline.Tone.NOTE : Headline.Tone.FINE;
     }
 
-    /** What {@code ldscope modules --brief} prints, to send to someone. */
-    public String report() {
-        StringWriter text = new StringWriter();
-        new ModulesReport(site.source(), site.check().getValue().orElseThrow(), conflicts, Baseline.NONE)
-                .text(false, true, new Terminal(new PrintWriter(text), false));
-        return text.toString();
+    /** Only once the modules are checked. */
+    public ModulesReport report() {
+        return new ModulesReport(
+                site.source(), site.scenario(), site.check().getValue().orElseThrow(), conflicts, Baseline.NONE);
     }
 
     private Page picked() {

@@ -69,6 +69,10 @@ public final class ModuleSite {
         return listing.source;
     }
 
+    public Scenario scenario() {
+        return listing.scenario;
+    }
+
     /** Such as "this machine", or the name of a snapshot. */
     public String name() {
         return source().kind() == Source.Kind.THIS_MACHINE ? "This machine" : Install.nameOf(source());
