@@ -39,32 +39,7 @@ final class Builds {
         Set<Node> withTheirPackage = new HashSet<>();
         for (PackagePair pair : packages) {
             if (pair.fate() == Fate.OTHER_BUILD && !pair.versions().isEmpty()) {
-                Set<Node> its = new HashSet<>(pair.right().orElseThrow().files());
-                List<Matching.Pair> files = pair.left().orElseThrow().files().stream()
-                        .flatMap(
-                                file -> matching
-                                        .counterpart(file)
-                                        .filter(its::contains)
-                                        .map(other -> new Matching.Pair(file, other))
-                                        .stream())
-                        .toList();
-                List<Matching.Pair> rebuilt = files.stream()
-                        .filter(file -> matching.isOtherFile(file.left())
-                                && Soname.version(file.left().id())
-                                        .equals(Soname.version(file.right().id())))
-                        .toList();
-                rebuilt.forEach(file -> withTheirPackage.add(file.left()));
-                List<String> revision = revision(pair);
-                if (!rebuilt.isEmpty() || !revision.isEmpty()) {
-                    add(
-                            pair.title(),
-                            (rebuilt.size() == 1 && files.size() > 1 && revision.isEmpty()
-                                            ? rebuilt.get(0).right().label() + " of "
-                                            : "")
-                                    + pair.title() + " " + pair.versions(),
-                            rebuilt.isEmpty() ? files : rebuilt,
-                            revision);
-                }
+                withTheirPackage.addAll(addPackage(pair));
             } else if (pair.isChanged() && pair.fate() != Fate.OTHER_BUILD) {
                 withTheirPackage.addAll(pair.files());
             }
@@ -77,6 +52,30 @@ final class Builds {
                 add(pair.right().label(), pair.right().id(), List.of(pair), List.of());
             }
         }
+    }
+
+    /** Returns the left side's files that its line accounts for. */
+    private List<Node> addPackage(PackagePair pair) {
+        Set<Node> its = new HashSet<>(pair.right().orElseThrow().files());
+        List<Matching.Pair> files = new ArrayList<>();
+        for (Node file : pair.left().orElseThrow().files()) {
+            matching.counterpart(file)
+                    .filter(its::contains)
+                    .ifPresent(other -> files.add(new Matching.Pair(file, other)));
+        }
+        List<Matching.Pair> rebuilt = files.stream()
+                .filter(file -> matching.isOtherFile(file.left())
+                        && Soname.version(file.left().id())
+                                .equals(Soname.version(file.right().id())))
+                .toList();
+        List<String> revision = revision(pair);
+        if (!rebuilt.isEmpty() || !revision.isEmpty()) {
+            boolean isOneFile = rebuilt.size() == 1 && files.size() > 1 && revision.isEmpty();
+            String name =
+                    (isOneFile ? rebuilt.get(0).right().label() + " of " : "") + pair.title() + " " + pair.versions();
+            add(pair.title(), name, rebuilt.isEmpty() ? files : rebuilt, revision);
+        }
+        return rebuilt.stream().map(Matching.Pair::left).toList();
     }
 
     /** The manager's versions on both sides, if they differ. */
@@ -143,20 +142,15 @@ final class Builds {
                 + (exports.isEmpty() ? "" : ", " + exports);
         List<Edge> used =
                 Stream.concat(usingLost.stream(), usingGained.stream()).toList();
-        (!used.isEmpty() ? causes : renamed ? upgraded : exports.isEmpty() ? silent : exporting)
-                .add(Difference.of(
-                                Topic.VERSION,
-                                subject,
-                                message,
-                                end(values.get(0), before, used, matching.left()),
-                                end(values.get(1), after, used, matching.right()))
-                        .detailed(Stream.of(
-                                        listed("Lost", lost),
-                                        listed("The lost ones are used by", users(usingLost)),
-                                        listed("Gained", gained),
-                                        listed("The gained ones are used by", users(usingGained)))
-                                .flatMap(lines -> lines)
-                                .toList()));
+        List<String> details = new ArrayList<>();
+        list("Lost", lost, details);
+        list("The lost ones are used by", users(usingLost), details);
+        list("Gained", gained, details);
+        list("The gained ones are used by", users(usingGained), details);
+        End left = end(values.get(0), before, used, matching.left());
+        End right = end(values.get(1), after, used, matching.right());
+        List<Difference> group = !used.isEmpty() ? causes : renamed ? upgraded : exports.isEmpty() ? silent : exporting;
+        group.add(Difference.of(Topic.VERSION, subject, message, left, right).detailed(details));
     }
 
     private static boolean isLibrary(Node file) {
@@ -203,11 +197,11 @@ final class Builds {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static Stream<String> listed(String label, Set<String> symbols) {
-        return symbols.isEmpty()
-                ? Stream.empty()
-                : Stream.of(label + ": "
-                        + String.join(", ", Exports.readable(Prose.atMost(MOST_LISTED, List.copyOf(symbols)))));
+    private static void list(String label, Set<String> symbols, List<String> lines) {
+        if (!symbols.isEmpty()) {
+            lines.add(label + ": "
+                    + String.join(", ", Exports.readable(Prose.atMost(MOST_LISTED, List.copyOf(symbols)))));
+        }
     }
 
     private static String fileName(List<Node> one) {

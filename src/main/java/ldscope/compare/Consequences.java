@@ -31,7 +31,6 @@ import ldscope.loader.Request;
 import ldscope.loader.Status;
 import ldscope.plugin.Program;
 import ldscope.sysroot.PosixPath;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each cause the findings, programs and plugins whose fate it changes, so that one cause is one line. What no
@@ -121,23 +120,17 @@ final class Consequences {
 
     /** The causes with their consequences, and then the consequences that have none. */
     List<Difference> explain(List<Difference> causes) {
-        List<Difference> explained = new ArrayList<>();
+        List<Difference> explained = new ArrayList<>(causes);
         // Findings that mark a cause's own edges are claimed first; only then those that merely name its files.
-        List<Difference> claimed =
-                causes.stream().map(cause -> claim(cause, Consequences::marks)).toList();
-        claimed.forEach(cause -> explained.add(claim(cause, this::names)));
+        explained.replaceAll(cause -> claim(cause, Consequences::marks));
+        explained.replaceAll(cause -> claim(cause, this::names));
         explained.addAll(FindingChanges.of(gone, appeared));
         // Of several causes that stop one program, it goes to the worst, whichever side is the left.
-        explained.sort(Comparator.comparing(Consequences::worstFinding, Comparator.nullsLast(Finding.ORDER)));
+        explained.sort(Comparator.comparing(
+                cause -> cause.findings().min(Finding.ORDER).orElse(null), Comparator.nullsLast(Finding.ORDER)));
         explained.replaceAll(this::withEffects);
         grouped(fates).forEach(alike -> explained.add(unexplained(alike)));
         return explained;
-    }
-
-    private static @Nullable Finding worstFinding(Difference cause) {
-        return Stream.concat(cause.left().findings().stream(), cause.right().findings().stream())
-                .min(Finding.ORDER)
-                .orElse(null);
     }
 
     /** The roles of the plugins whose new state a cause already tells. */
@@ -165,16 +158,14 @@ final class Consequences {
     }
 
     private Difference claim(Difference cause, BiPredicate<Finding, Difference> follows) {
-        End left = cause.left().plus(take(gone, finding -> follows.test(finding, cause)));
-        End right = cause.right().plus(take(appeared, finding -> follows.test(finding, cause)));
-        return new Difference(
-                cause.topic(), cause.direction(), cause.subject(), cause.message(), cause.details(), left, right);
+        Predicate<Finding> its = finding -> follows.test(finding, cause);
+        return cause.between(cause.left().with(take(gone, its)), cause.right().with(take(appeared, its)));
     }
 
-    private static End take(List<Finding> from, Predicate<Finding> test) {
+    private static List<Finding> take(List<Finding> from, Predicate<Finding> test) {
         List<Finding> taken = from.stream().filter(test).toList();
         from.removeAll(taken);
-        return new End("", List.of(), List.of(), taken);
+        return taken;
     }
 
     private static boolean marks(Finding finding, Difference cause) {
@@ -210,10 +201,10 @@ final class Consequences {
         effects.addAll(plugins(cause.left(), matching.right(), "now load"));
         boolean loading = !effects.isEmpty();
         if (cause.topic() != Topic.FINDING) {
-            cause.left().findings().forEach(finding -> details.add(FindingChanges.sentence("gone", finding)));
-            cause.right().findings().forEach(finding -> details.add(FindingChanges.sentence("new", finding)));
+            cause.left().findings().forEach(finding -> details.add(FindingChanges.sentence(false, finding)));
+            cause.right().findings().forEach(finding -> details.add(FindingChanges.sentence(true, finding)));
         }
-        boolean serious = cause.harm().isPresent() || cause.cures();
+        boolean serious = cause.isSerious();
         if (!loading && serious && cause.topic() != Topic.FINDING) {
             effects.add(FindingChanges.summary(
                     cause.left().findings(), cause.right().findings()));
@@ -232,16 +223,13 @@ final class Consequences {
 
     /** An error that both sides have is this end's too, where it stops more programs here. */
     private static End withErrors(End end, Side side) {
-        return !end.findings().isEmpty()
-                ? end
-                : end.plus(new End(
-                        "",
-                        List.of(),
-                        List.of(),
-                        side.analysis().findings().stream()
-                                .filter(finding -> finding.severity() == Severity.ERROR
-                                        && finding.edges().stream().anyMatch(end.edges()::contains))
-                                .toList()));
+        if (!end.findings().isEmpty()) {
+            return end;
+        }
+        return end.with(side.analysis().findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR
+                        && finding.edges().stream().anyMatch(end.edges()::contains))
+                .toList());
     }
 
     private static boolean affects(Difference cause, Fate fate) {
@@ -272,7 +260,7 @@ final class Consequences {
                                 .flatMap(edge -> edge.uses().stream()))
                 .flatMap(use -> use.plugin().stream())
                 .filter(plugin -> plugin.state().isTried() && !PluginChanges.isUsable(plugin))
-                .filter(plugin -> Optional.ofNullable(other.plugins().get(Side.role(plugin)))
+                .filter(plugin -> other.plugin(Side.role(plugin))
                         .filter(PluginChanges::isUsable)
                         .isPresent())
                 .filter(plugin -> explainedPlugins.add(Side.role(plugin)))

@@ -106,6 +106,10 @@ public record Difference(
             return new End(value, edges.stream().map(Edge::to).distinct().toList(), edges, List.of());
         }
 
+        End with(List<Finding> more) {
+            return new End(value, nodes, edges, union(findings, more));
+        }
+
         End plus(End other) {
             String both = value.isEmpty() || value.equals(other.value)
                     ? other.value
@@ -121,6 +125,10 @@ public record Difference(
     static Difference of(Topic topic, String subject, String message, End left, End right) {
         return new Difference(
                 topic, Direction.between(left.value, right.value), subject, message, List.of(), left, right);
+    }
+
+    Difference between(End otherLeft, End otherRight) {
+        return new Difference(topic, direction, subject, message, details, otherLeft, otherRight);
     }
 
     Difference detailed(List<String> details) {
@@ -147,11 +155,20 @@ public record Difference(
         return parts.size() <= most ? parts : List.of(sum(parts, aboutSubjects.apply(Words.list(subjects))));
     }
 
-    /** The worst finding that appears or goes with it. */
+    /** Those that go with it, and those that appear. */
+    Stream<Finding> findings() {
+        return Stream.concat(left.findings.stream(), right.findings.stream());
+    }
+
+    /** That of the worst of its findings. */
     Optional<Severity> severity() {
-        return Stream.concat(left.findings.stream(), right.findings.stream())
-                .map(Finding::severity)
-                .min(Comparator.naturalOrder());
+        return findings().map(Finding::severity).min(Comparator.naturalOrder());
+    }
+
+    /** Whether an error or a warning appears or goes with it. */
+    @Internal
+    public boolean isSerious() {
+        return harm().isPresent() || cures();
     }
 
     /** The worst error or warning that appears with it. */
@@ -165,7 +182,7 @@ public record Difference(
     /** Whether a process is any different for it: a variable or a note alone is no effect. */
     @Internal
     public boolean isEffect() {
-        return topic != Topic.VARIABLE && (topic != Topic.FINDING || cures() || harm().isPresent());
+        return topic != Topic.VARIABLE && !isOnlyNotes();
     }
 
     /** Whether an error or a warning goes with it. */
@@ -180,7 +197,7 @@ public record Difference(
     }
 
     boolean isOnlyNotes() {
-        return topic == Topic.FINDING && harm().isEmpty() && !cures();
+        return topic == Topic.FINDING && !isSerious();
     }
 
     private int gravity() {

@@ -2,6 +2,7 @@ package ldscope.compare;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,21 +25,37 @@ final class FileChanges {
     private final Matching matching;
     private final Set<Node> told;
 
-    /** @param told nodes that another difference is already about */
-    FileChanges(Matching matching, Set<Node> told) {
+    private FileChanges(Matching matching, Set<Node> told) {
         this.matching = matching;
         this.told = told;
     }
 
-    List<Difference> all() {
+    /** @param oneSided the files of the packages that come or go, which need no line of their own */
+    static List<Difference> of(Matching matching, List<Difference> causes, Set<Node> oneSided) {
+        FileChanges files = new FileChanges(matching, told(matching, causes));
+        files.told.addAll(oneSided);
         List<Difference> differences = new ArrayList<>();
         for (Holding role : List.of(Holding.PROGRAM, Holding.LIBRARY, Holding.MODULE)) {
-            differences.addAll(unmatched(role, true));
-            differences.addAll(unmatched(role, false));
+            differences.addAll(files.unmatched(role, true));
+            differences.addAll(files.unmatched(role, false));
         }
-        differences.addAll(searchPaths());
-
+        differences.addAll(files.searchPaths());
         return differences;
+    }
+
+    /** The nodes that a cause already accounts for. */
+    private static Set<Node> told(Matching matching, List<Difference> causes) {
+        Set<Node> told = new HashSet<>();
+        for (Difference cause : causes) {
+            for (End end : List.of(cause.left(), cause.right())) {
+                told.addAll(end.nodes());
+                if (cause.topic() != Topic.DEPENDENCY) {
+                    end.edges().forEach(edge -> told.add(edge.from()));
+                    told.addAll(matching.broughtBy(end.nodes()));
+                }
+            }
+        }
+        return told;
     }
 
     private List<Difference> unmatched(Holding role, boolean added) {

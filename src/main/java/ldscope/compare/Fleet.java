@@ -3,15 +3,12 @@ package ldscope.compare;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.NotChecked;
@@ -19,10 +16,8 @@ import ldscope.analysis.Scenario;
 import ldscope.analysis.Verdict;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
-import ldscope.source.Snapshots;
 import ldscope.source.Source;
 import ldscope.sysroot.Machine;
-import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Sysroot;
 import ldscope.trace.Recording;
@@ -112,27 +107,22 @@ public record Fleet(
         classes.sort(Comparator.comparing((Alike alike) -> -alike.names().size())
                 .thenComparing(alike -> alike.outcome().worst(), Comparator.reverseOrder())
                 .thenComparing(alike -> alike.names().get(0)));
-        Map<String, String> labels = labels(names);
+        Map<String, String> labels = Nodes.labels(names);
         String usual = classes.get(0).names().get(0);
         Analysis baseline = sorter.analyse(open.apply(usual));
-        return new Fleet(
-                classes.stream()
-                        .map(alike -> {
-                            Outcome outcome = alike.against().equals(usual)
-                                    ? alike.outcome()
-                                    : outcome(Comparison.of(
-                                            baseline,
-                                            sorter.analyse(
-                                                    open.apply(alike.names().get(0)))));
-                            return new Group(
-                                    alike.names().stream().map(labels::get).toList(),
-                                    outcome.verdict,
-                                    outcome.differences,
-                                    outcome.worst);
-                        })
-                        .toList(),
-                sorter.notChecked,
-                sorter.isIncomplete);
+        List<Group> groups = new ArrayList<>();
+        for (Alike alike : classes) {
+            Outcome outcome = alike.against().equals(usual)
+                    ? alike.outcome()
+                    : outcome(Comparison.of(
+                            baseline, sorter.analyse(open.apply(alike.names().get(0)))));
+            groups.add(new Group(
+                    alike.names().stream().map(labels::get).toList(),
+                    outcome.verdict,
+                    outcome.differences,
+                    outcome.worst));
+        }
+        return new Fleet(groups, sorter.notChecked, sorter.isIncomplete);
     }
 
     /** Nodes that resolve alike, and how they differ from the node that they were first held {@code against}. */
@@ -201,12 +191,7 @@ public record Fleet(
 
     private static Outcome outcome(Comparison comparison) {
         List<Difference> differences = comparison.differences().stream()
-                .map(it -> new Difference(
-                        it.topic(),
-                        it.direction(),
-                        it.subject(),
-                        it.message(),
-                        it.details(),
+                .map(it -> it.between(
                         Difference.End.of(it.left().value()),
                         Difference.End.of(it.right().value())))
                 .toList();
@@ -215,45 +200,5 @@ public record Fleet(
                 Verdict.of(node).toString(),
                 differences,
                 node.findings().stream().findFirst().map(Finding::severity).orElse(Severity.NOTE));
-    }
-
-    /**
-     * What to call each node. The collector names a snapshot after its host, and any other source keeps the name that it was given.
-     * Where that would call two alike, they go by the part of their paths that differs.
-     */
-    static Map<String, String> labels(List<String> sources) {
-        Map<String, String> labels = new HashMap<>();
-        sources.forEach(source -> labels.put(
-                source,
-                Nodes.isSnapshot(source)
-                        ? PosixPath.name(source.substring(0, source.length() - Snapshots.SUFFIX.length()))
-                        : source));
-        if (new HashSet<>(labels.values()).size() == labels.size()) {
-            return labels;
-        }
-        List<List<String>> paths = labels.keySet().stream()
-                .map(source -> List.of(source.split("/")))
-                .toList();
-        int head = shared(paths, (path, at) -> path.get(at));
-        int tail = shared(
-                paths.stream().map(path -> path.subList(head, path.size())).toList(),
-                (path, at) -> path.get(path.size() - 1 - at));
-        labels.replaceAll((source, alike) -> {
-            List<String> path = List.of(source.split("/"));
-            return String.join("/", path.subList(head, path.size() - tail));
-        });
-        return labels;
-    }
-
-    /** How many components all the paths have in common at one end. Each keeps at least one. */
-    private static int shared(List<List<String>> paths, BiFunction<List<String>, Integer, String> component) {
-        int shortest = paths.stream().mapToInt(List::size).min().orElse(0);
-        return (int) IntStream.range(0, shortest - 1)
-                .takeWhile(at -> paths.stream()
-                                .map(path -> component.apply(path, at))
-                                .distinct()
-                                .count()
-                        == 1)
-                .count();
     }
 }

@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.stack.PackageTree;
 import ldscope.analysis.stack.Stack;
@@ -24,8 +23,7 @@ final class Headline {
 
     /** The main package whose change is the largest: another version before another build. */
     static Optional<PackagePair> largest(List<PackagePair> packages, Analysis left, Analysis right) {
-        // An MPI is what its install is about. Of several subjects, it is the one that the others stand on, such as
-        // Python.
+        // An MPI is what its install is about. Otherwise it is the package that the others stand on, as Python.
         ToLongFunction<PackagePair> users = pair -> users(pair.left(), left) + users(pair.right(), right);
         return packages.stream()
                 .filter(pair ->
@@ -47,11 +45,8 @@ final class Headline {
     }
 
     /** Where nothing stops or starts: an error, else a main package, else the first difference. */
-    static String of(
-            List<Difference> differences,
-            List<Difference> replacements,
-            Optional<PackagePair> largest,
-            Comparison comparison) {
+    static String of(Comparison comparison, List<Difference> replacements, Optional<PackagePair> largest) {
+        List<Difference> differences = comparison.differences();
         if (differences.isEmpty()) {
             return comparison.isIncomplete()
                     ? "No difference in what could be followed"
@@ -88,9 +83,7 @@ final class Headline {
 
     /** A message gives the cause first, and after a colon what follows from it or what it sums up. */
     private static String brief(Difference difference) {
-        List<Finding> findings = Stream.of(difference.right(), difference.left())
-                .flatMap(end -> end.findings().stream())
-                .toList();
+        List<Finding> findings = difference.findings().toList();
         boolean findingAlone = findings.size() == 1
                 && difference.subject().equals(findings.get(0).subject())
                 && difference.message().contains(findings.get(0).message());

@@ -3,8 +3,10 @@ package ldscope.compare;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,10 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import ldscope.elf.ElfFile;
+import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import ldscope.plugin.Languages;
 import ldscope.sysroot.PosixPath;
@@ -124,6 +129,29 @@ public final class Matching {
                 .filter(pair ->
                         pair.left.file().isPresent() && pair.right.file().isPresent())
                 .toList();
+    }
+
+    /** Of both sides. */
+    Set<String> pluginRoles() {
+        Set<String> roles = new TreeSet<>(left.plugins().keySet());
+        roles.addAll(right.plugins().keySet());
+        return roles;
+    }
+
+    /** What these nodes bring with them that the other side has no counterpart of. */
+    Set<Node> broughtBy(List<Node> nodes) {
+        Set<Node> brought = new HashSet<>();
+        Deque<Node> pending = new ArrayDeque<>(nodes);
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            Stream.of(left, right)
+                    .flatMap(side -> side.requests(node).values().stream())
+                    .flatMap(List::stream)
+                    .map(Edge::to)
+                    .filter(next -> counterpart(next).isEmpty() && brought.add(next))
+                    .forEach(pending::push);
+        }
+        return brought;
     }
 
     /** Whether the file on the right is the one on the left, perhaps upgraded or moved along with its install. */

@@ -167,8 +167,7 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
         ModulePair first = alike.get(0);
         boolean isFaulty = first.right.isPresent() && !is(first.right, Health.OK);
         Optional<Difference> cause = causes.stream()
-                .filter(it -> Stream.of(it.left(), it.right())
-                        .flatMap(end -> end.findings().stream())
+                .filter(it -> it.findings()
                         .anyMatch(finding -> first.fault().map(Finding::key).equals(Optional.of(finding.key()))))
                 .findFirst();
         return Difference.of(
@@ -188,15 +187,15 @@ public record ModulePair(Optional<Row> left, Optional<Row> right) {
 
     private static End end(Optional<Row> side, Optional<End> drawn) {
         String health = side.map(row -> row.health().id()).orElse("");
-        return drawn.map(end -> new End(health, end.nodes(), end.edges(), end.findings()))
-                .orElseGet(() -> new End(
-                        health,
-                        List.of(),
-                        List.of(),
-                        side.stream()
-                                .filter(row -> row.health() == Health.BROKEN)
-                                .flatMap(row -> row.findings().stream().limit(1))
-                                .toList()));
+        if (drawn.isPresent()) {
+            return new End(
+                    health,
+                    drawn.get().nodes(),
+                    drawn.get().edges(),
+                    drawn.get().findings());
+        }
+        return End.of(health)
+                .with(is(side, Health.BROKEN) ? side.orElseThrow().findings().subList(0, 1) : List.of());
     }
 
     private static String named(List<ModulePair> alike) {

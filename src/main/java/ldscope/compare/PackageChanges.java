@@ -26,8 +26,8 @@ final class PackageChanges {
     private final List<PackagePair> main;
     private final List<Difference> replacements = new ArrayList<>();
 
-    /** @param told the nodes that a fault's own line is about, so that their coming or going needs no other */
-    PackageChanges(List<PackagePair> pairs, Set<Node> told) {
+    PackageChanges(Matching matching, List<PackagePair> pairs, List<Difference> causes) {
+        Set<Node> told = told(matching, causes);
         this.changed = pairs.stream()
                 .filter(pair -> pair.fate() == Fate.OTHER_VERSION
                         || (pair.isChanged() && pair.fate() != Fate.OTHER_BUILD && !told.containsAll(pair.files())))
@@ -35,6 +35,17 @@ final class PackageChanges {
         this.main =
                 new ArrayList<>(changed.stream().filter(PackagePair::isNotable).toList());
         EXCLUSIVE.forEach(role -> replacement(role, main).ifPresent(replacements::add));
+    }
+
+    /** The files that a fault's own line is about, with what they bring along. Their coming or going needs no other line. */
+    private static Set<Node> told(Matching matching, List<Difference> causes) {
+        List<Node> nodes = causes.stream()
+                .filter(cause -> cause.topic() == Topic.LOADING || cause.topic() == Topic.PROVIDER || cause.isSerious())
+                .flatMap(cause -> Stream.concat(cause.left().nodes().stream(), cause.right().nodes().stream()))
+                .toList();
+        Set<Node> told = matching.broughtBy(nodes);
+        told.addAll(nodes);
+        return told;
     }
 
     /** Such as one MPI for another. */

@@ -142,36 +142,25 @@ final class PackageMatching {
                 && !member.files().stream().allMatch(side::isGuessed);
         String title = member.project().title();
         String version = version(member, member.isOutside());
-        pairs.add(
-                side == matching.left()
-                        ? new PackagePair(
-                                title,
-                                Optional.of(member),
-                                Optional.empty(),
-                                version,
-                                "",
-                                news ? Fate.REMOVED : Fate.SAME)
-                        : new PackagePair(
-                                title,
-                                Optional.empty(),
-                                Optional.of(member),
-                                "",
-                                version,
-                                news ? Fate.ADDED : Fate.SAME));
+        Optional<Member> one = Optional.of(member);
+        if (side == matching.left()) {
+            pairs.add(new PackagePair(title, one, Optional.empty(), version, "", news ? Fate.REMOVED : Fate.SAME));
+        } else {
+            pairs.add(new PackagePair(title, Optional.empty(), one, "", version, news ? Fate.ADDED : Fate.SAME));
+        }
     }
 
-    /** What the files themselves tell on both sides stands in where a side has no package of it, or none with a version. */
+    /** A release that the files themselves tell on both sides stands in where a side has no package of it, or none with a version. */
     private void release(String title, String before, String after) {
         List<PackagePair> named =
                 pairs.stream().filter(pair -> pair.title().equals(title)).toList();
         Fate fate = before.equals(after) ? Fate.SAME : Fate.OTHER_VERSION;
-        if (named.size() == 1
-                && named.get(0)
-                                .members()
-                                .filter(member -> !member.project().version().isEmpty())
-                                .count()
-                        < 2
-                && (fate != Fate.SAME || named.get(0).members().count() < 2)) {
+        List<Member> members = named.stream().flatMap(PackagePair::members).toList();
+        boolean lacksOne = members.size() < 2
+                || (fate != Fate.SAME
+                        && members.stream()
+                                .anyMatch(member -> member.project().version().isEmpty()));
+        if (named.size() == 1 && lacksOne) {
             PackagePair pair = named.get(0);
             pairs.set(pairs.indexOf(pair), new PackagePair(title, pair.left(), pair.right(), before, after, fate));
         } else if (fate != Fate.SAME && named.stream().noneMatch(PackagePair::isChanged)) {

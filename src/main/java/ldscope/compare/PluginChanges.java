@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import ldscope.compare.Difference.End;
@@ -33,17 +32,14 @@ final class PluginChanges {
 
     /** @param oneSided the files of packages that only one side has, whose plugins go without saying */
     static List<Difference> of(Matching matching, Set<String> explained, Set<Node> oneSided) {
-        Set<String> roles = new TreeSet<>(matching.left().plugins().keySet());
-        roles.addAll(matching.right().plugins().keySet());
+        Set<String> roles = matching.pluginRoles();
         roles.removeAll(explained);
         roles.removeAll(withTheirHost(matching.left(), matching.right(), oneSided));
         roles.removeAll(withTheirHost(matching.right(), matching.left(), oneSided));
         Map<Fate, List<Difference>> byFate = new LinkedHashMap<>();
         for (String role : roles) {
-            Optional<Plugin> left =
-                    Optional.ofNullable(matching.left().plugins().get(role));
-            Optional<Plugin> right =
-                    Optional.ofNullable(matching.right().plugins().get(role));
+            Optional<Plugin> left = matching.left().plugin(role);
+            Optional<Plugin> right = matching.right().plugin(role);
             Component component = left.or(() -> right).orElseThrow().component();
             Fate fate = new Fate(component.system(), state(left), state(right));
             if (!fate.left.equals(fate.right)) {
@@ -93,17 +89,11 @@ final class PluginChanges {
         Function<Fate, List<Difference>> plugins = fate -> Objects.requireNonNull(byFate.get(fate));
         List<Difference> all =
                 fates.stream().flatMap(fate -> plugins.apply(fate).stream()).toList();
-        if (fates.size() == 1) {
-            return all.size() == 1
-                    ? all.get(0)
-                    : sum(
-                            all,
-                            sentence(
-                                    fates.get(0),
-                                    Words.list(all.stream()
-                                            .map(Difference::subject)
-                                            .toList()),
-                                    all.size()));
+        if (all.size() == 1) {
+            return all.get(0);
+        } else if (fates.size() == 1) {
+            String names = Words.list(all.stream().map(Difference::subject).toList());
+            return sum(all, sentence(fates.get(0), names, all.size()));
         }
         String counts = fates.stream()
                 .sorted(Comparator.comparing(fate -> -plugins.apply(fate).size()))
@@ -114,15 +104,7 @@ final class PluginChanges {
 
     /** Each side of a sum names its plugins, where their states would be a row of "built in". */
     private static Difference sum(List<Difference> all, String message) {
-        Difference sum = Difference.sum(all, message);
-        return new Difference(
-                sum.topic(),
-                sum.direction(),
-                sum.subject(),
-                message,
-                sum.details(),
-                named(all, Difference::left),
-                named(all, Difference::right));
+        return Difference.sum(all, message).between(named(all, Difference::left), named(all, Difference::right));
     }
 
     private static End named(List<Difference> all, Function<Difference, End> side) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.analysis.stack.Stack;
+import ldscope.compare.Difference.Direction;
 import ldscope.compare.Difference.End;
 import ldscope.compare.Difference.Topic;
 import ldscope.diagnosis.Words;
@@ -21,6 +22,7 @@ import ldscope.sysroot.PosixPath;
 
 /** Holds what each file asks for, and gets, against its counterpart's. These are the causes that consequences have. */
 final class Requests {
+    private static final int MOST_LINES = 2;
     /** One file's request for one stem, on both sides. An empty list means that it does not ask. */
     private record Request(Node by, List<Edge> left, List<Edge> right) {}
 
@@ -62,6 +64,20 @@ final class Requests {
         List<Difference> differences = new ArrayList<>();
         requests.causes.forEach((cause, alike) -> differences.add(describe(cause.fate, alike)));
         return differences;
+    }
+
+    /** Those of the causes that only gain or lose a dependency, summed up if they are many. */
+    static List<Difference> dependencies(List<Difference> causes) {
+        List<Difference> lines = new ArrayList<>();
+        for (Direction direction : List.of(Direction.ADDED, Direction.REMOVED)) {
+            List<Difference> each = causes.stream()
+                    .filter(cause -> cause.topic() == Topic.DEPENDENCY && cause.direction() == direction)
+                    .toList();
+            String fate = direction == Direction.ADDED ? "gained" : "lost";
+            lines.addAll(
+                    Difference.fold(each, MOST_LINES, names -> each.size() + " dependencies " + fate + ": " + names));
+        }
+        return lines;
     }
 
     private void judge(String stem, Request request) {
@@ -108,56 +124,60 @@ final class Requests {
                 alike.stream().flatMap(request -> request.left.stream()).toList();
         List<Edge> right =
                 alike.stream().flatMap(request -> request.right.stream()).toList();
-        Edge edge = (right.isEmpty() ? left : right).get(0);
-        String name = PosixPath.name(edge.name());
+        List<Edge> edges = right.isEmpty() ? left : right;
+        Edge edge = edges.get(0);
         List<String> askers = alike.stream()
                 .map(request -> Languages.shortName(request.by.label()))
                 .distinct()
                 .toList();
-        String who = edge.kind() == Edge.Kind.PRELOAD
-                ? "the environment"
-                : askers.size() <= 2 ? Words.list(askers) : askers.size() + " files";
-        String verb = edge.kind() == Edge.Kind.PRELOAD
-                ? "preloads"
-                : edge.kind() == Edge.Kind.DLOPEN ? "opens" : askers.size() == 1 ? "needs" : "need";
-        String asked = (edge.kind() == Edge.Kind.INFERRED ? "opened by " : "needed by ") + who;
-        boolean renamed = !left.isEmpty() && !PosixPath.name(left.get(0).name()).equals(name);
+        String who = askers.size() <= 2 ? Words.list(askers) : askers.size() + " files";
+        String needs = askers.size() == 1 ? " needs " : " need ";
+        if (edge.kind() == Edge.Kind.PRELOAD) {
+            who = "the environment";
+            needs = " preloads ";
+        } else if (edge.kind() == Edge.Kind.DLOPEN) {
+            needs = " opens ";
+        }
         String message =
                 switch (fate) {
                     case GAINED ->
-                        who + " now " + verb + " " + name + (isFound(edge) ? "" : ", which is " + provider(edge));
+                        who + " now" + needs + name(edge) + (isFound(edge) ? "" : ", which is " + provider(edge));
                     case DROPPED ->
-                        who + " no longer " + verb + " " + name
+                        who + " no longer" + needs + name(edge)
                                 + (isFound(edge) ? "" : ", which was " + provider(edge));
                     case LOST, FOUND ->
-                        renamed
-                                ? who + " now " + verb + " " + name + " (" + provider(edge) + ") instead of "
-                                        + PosixPath.name(left.get(0).name()) + " (" + provider(left.get(0)) + ")"
-                                : name + ", " + asked + ", is now "
-                                        + (fate == Fate.FOUND
-                                                ? "found at " + provider(edge) + through(edge)
-                                                : edge.to()
-                                                                .id()
-                                                                .equals(left.get(0)
-                                                                        .to()
-                                                                        .id())
-                                                        ? "rejected" + rejection(edge)
-                                                        : provider(edge) + " (it was " + provider(left.get(0)) + ")");
+                        name(left.get(0)).equals(name(edge))
+                                ? name(edge) + (edge.kind() == Edge.Kind.INFERRED ? ", opened by " : ", needed by ")
+                                        + who + ", is now " + answer(left.get(0), edge)
+                                : who + " now" + needs + withProvider(edge) + " instead of "
+                                        + withProvider(left.get(0));
                     case MOVED -> moved(left.get(0), right);
                 };
+        Topic topic = fate == Fate.GAINED || fate == Fate.DROPPED ? Topic.DEPENDENCY : Topic.PROVIDER;
         return Difference.of(
-                        fate == Fate.GAINED || fate == Fate.DROPPED ? Topic.DEPENDENCY : Topic.PROVIDER,
-                        Words.list((right.isEmpty() ? left : right)
-                                .stream()
-                                        .map(each -> PosixPath.name(each.name()))
-                                        .toList()),
-                        message,
-                        end(left),
-                        end(right))
+                        topic, Words.list(edges.stream().map(Requests::name).toList()), message, end(left), end(right))
                 .detailed(
                         askers.size() <= 2 || fate == Fate.MOVED
                                 ? List.of()
                                 : List.of("Asked for by " + String.join(", ", askers)));
+    }
+
+    private static String name(Edge edge) {
+        return PosixPath.name(edge.name());
+    }
+
+    private static String withProvider(Edge edge) {
+        return name(edge) + " (" + provider(edge) + ")";
+    }
+
+    private static String answer(Edge before, Edge now) {
+        if (isFound(now)) {
+            return "found at " + provider(now) + through(now);
+        } else if (now.to().id().equals(before.to().id())
+                && now.example().request().outcome() instanceof Outcome.Rejected rejected) {
+            return "rejected (" + rejected.step().reason() + ")";
+        }
+        return provider(now) + " (it was " + provider(before) + ")";
     }
 
     private static String moved(Edge before, List<Edge> right) {
@@ -201,11 +221,5 @@ final class Requests {
             case NOT_FOUND -> "not found";
             case UNKNOWN -> "unknown";
         };
-    }
-
-    private static String rejection(Edge edge) {
-        return edge.example().request().outcome() instanceof Outcome.Rejected rejected
-                ? " (" + rejected.step().reason() + ")"
-                : "";
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.compare.Difference.Direction;
@@ -44,7 +45,11 @@ public record Row(Kind kind, String name, String left, String right, Optional<Di
 
     /** Of each kind, those that differ first. */
     static List<Row> all(Comparison comparison) {
-        return Stream.of(packages(comparison), files(comparison), plugins(comparison.matching()), variables(comparison))
+        return Stream.of(
+                        packages(comparison),
+                        files(comparison),
+                        plugins(comparison.matching()),
+                        variables(comparison.matching()))
                 .flatMap(rows -> rows)
                 .sorted(Comparator.comparing(Row::kind)
                         .thenComparing(
@@ -54,8 +59,7 @@ public record Row(Kind kind, String name, String left, String right, Optional<Di
     }
 
     private static Stream<Row> packages(Comparison comparison) {
-        // A package that only seems to be on one side, by a guess or a change of owner, would read as a change that is
-        // none.
+        // One that only seems to be on one side, by a guess or a change of owner, would read as a change.
         return comparison.packages().stream()
                 .filter(pair -> pair.isChanged()
                         || !(pair.before().isEmpty() || pair.after().isEmpty()))
@@ -103,48 +107,32 @@ public record Row(Kind kind, String name, String left, String right, Optional<Di
     }
 
     private static Stream<Row> plugins(Matching matching) {
-        return Stream.of(matching.left(), matching.right())
-                .flatMap(side -> side.plugins().keySet().stream())
-                .distinct()
-                .map(role -> {
-                    Optional<Plugin> left =
-                            Optional.ofNullable(matching.left().plugins().get(role));
-                    Optional<Plugin> right =
-                            Optional.ofNullable(matching.right().plugins().get(role));
-                    String before = PluginChanges.state(left);
-                    String after = PluginChanges.state(right);
-                    Plugin plugin = right.or(() -> left).orElseThrow();
-                    return new Row(
-                            Kind.PLUGIN,
-                            role,
-                            before,
-                            after,
-                            Comparison.change(left, right),
-                            (right.isPresent() ? matching.right() : matching.left())
-                                    .analysis()
-                                    .graph()
-                                    .node(plugin.file()
-                                            .orElse(plugin.host().file())
-                                            .path()));
-                });
+        return matching.pluginRoles().stream().map(role -> {
+            Optional<Plugin> left = matching.left().plugin(role);
+            Optional<Plugin> right = matching.right().plugin(role);
+            Side side = right.isPresent() ? matching.right() : matching.left();
+            Plugin plugin = side.plugin(role).orElseThrow();
+            String file = plugin.file().orElse(plugin.host().file()).path();
+            return new Row(
+                    Kind.PLUGIN,
+                    role,
+                    PluginChanges.state(left),
+                    PluginChanges.state(right),
+                    Comparison.change(left, right),
+                    side.analysis().graph().node(file));
+        });
     }
 
-    private static Stream<Row> variables(Comparison comparison) {
-        Map<String, String> before = Comparison.variablesOf(comparison.left());
-        Map<String, String> after = Comparison.variablesOf(comparison.right());
-        return Stream.concat(before.keySet().stream(), after.keySet().stream())
-                .distinct()
-                .filter(name -> !Comparison.PERSONAL.contains(name))
+    private static Stream<Row> variables(Matching matching) {
+        Map<String, Direction> changes = MachineChanges.variables(matching).stream()
+                .collect(Collectors.toMap(Difference::subject, Difference::direction));
+        return MachineChanges.variableNames(matching).stream()
                 .map(name -> new Row(
                         Kind.VARIABLE,
                         name,
-                        before.getOrDefault(name, ""),
-                        after.getOrDefault(name, ""),
-                        comparison.differences().stream()
-                                .filter(it -> it.topic() == Difference.Topic.VARIABLE
-                                        && it.subject().equals(name))
-                                .map(Difference::direction)
-                                .findFirst(),
+                        matching.left().variables().getOrDefault(name, ""),
+                        matching.right().variables().getOrDefault(name, ""),
+                        Optional.ofNullable(changes.get(name)),
                         Optional.empty()));
     }
 }

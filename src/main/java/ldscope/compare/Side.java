@@ -2,6 +2,7 @@ package ldscope.compare;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +34,7 @@ final class Side {
     private final Analysis analysis;
     private final List<String> examined;
     private final boolean isRelocated;
+    private final Map<String, String> variables;
     private final Map<Node, Map<String, List<Edge>>> requests = new HashMap<>();
     private final Map<String, Program> programs = new LinkedHashMap<>();
     private final Map<String, Plugin> plugins = new TreeMap<>();
@@ -42,6 +44,11 @@ final class Side {
         this.isRelocated = isRelocated;
         this.analysis = analysis;
         this.examined = realPaths(analysis);
+        this.variables = analysis.programs().stream()
+                .filter(program -> program.observation().isPresent())
+                .max(Comparator.comparingInt(program -> program.objects().size()))
+                .map(program -> program.image().conditions().env())
+                .orElse(analysis.environment());
         for (Edge edge : analysis.graph().edges()) {
             boolean opened = edge.kind() != Edge.Kind.PLUGIN
                     || edge.uses().stream()
@@ -121,6 +128,15 @@ final class Side {
     /** By {@link #role}. */
     Map<String, Plugin> plugins() {
         return plugins;
+    }
+
+    Optional<Plugin> plugin(String role) {
+        return Optional.ofNullable(plugins.get(role));
+    }
+
+    /** Of a run, those that its main process had, after every wrapper and launcher. */
+    Map<String, String> variables() {
+        return variables;
     }
 
     List<Node> nodesOf(Plugin plugin) {

@@ -19,48 +19,41 @@ final class AbsenceSigns {
 
     static Signs of(Mention<Missing> seen, Context context) {
         String name = seen.clue().name();
+        String stem = Soname.stem(name);
         Passage passage = seen.passage();
         Optional<Supplier> supplier = context.suppliers.ofLibrary(name);
         List<String> modules = supplier.map(known -> known.section().modules()).orElse(List.of());
         Optional<String> release = supplier.flatMap(known -> known.releaseOf(name));
+        Optional<String> fileOnPath = context.commands.settings().stream()
+                .filter(setting -> setting.name().equals(LoaderVariables.LIBRARY_PATH))
+                .flatMap(setting -> setting.entries().stream())
+                .filter(entry -> PosixPath.name(entry).startsWith(stem + ".so"))
+                .findFirst();
+        Optional<String> relative = passage.subjectName()
+                .or(() -> context.traceback.flatMap(Traceback::imported))
+                .filter(user -> !Soname.stem(user).equals(stem) || !user.contains(".so"))
+                .filter(user -> Names.akin(user, name) || context.isOneFamily(user, name));
+        Optional<String> program = Optional.ofNullable(passage.subject()).filter(path -> path.startsWith("/"));
+        boolean hasNumber =
+                supplier.isPresent() && supplier.get().section().sonames().contains(name + ".");
         Signs signs = new Signs("missing", context)
                 .in(passage)
                 .about(name, supplier)
                 .put("asker", Optional.ofNullable(seen.clue().neededBy()).map(PosixPath::name))
-                .put("any-release", Soname.stem(name) + ".so*")
+                .put("any-release", stem + ".so*")
                 .put("project", Names.project(name))
                 .put("release", release)
                 .put("other-release", release.flatMap(context::otherThan))
                 .put("own-module", context.commands.module(modules))
                 .put("prefix-lib", prefix(name, modules, context).map(prefix -> prefix + "/lib"))
-                .put(
-                        "file-on-path",
-                        context.commands.settings().stream()
-                                .filter(setting -> setting.name().equals(LoaderVariables.LIBRARY_PATH))
-                                .flatMap(setting -> setting.entries().stream())
-                                .filter(entry -> PosixPath.name(entry).startsWith(Soname.stem(name) + ".so"))
-                                .findFirst()
-                                .map(PosixPath::parent))
+                .put("file-on-path", fileOnPath.map(PosixPath::parent))
+                .put("program-folder", program.map(PosixPath::parent))
                 .flag("driver", context.catalogue.isGpuDriver(name))
                 .flag("gpu", context.catalogue.gpu(name).isPresent())
                 .flag("apart", context.catalogue.gpu(name).isPresent() || !modules.isEmpty())
-                .flag(
-                        "has-number",
-                        supplier.filter(known -> known.section().sonames().contains(name + "."))
-                                .isPresent())
-                .flag("linked-by-folder", context.commands.linksWithoutRpath(Soname.stem(name)))
-                .flag(
-                        "akin",
-                        passage.subjectName()
-                                .or(() -> context.traceback.flatMap(Traceback::imported))
-                                .filter(user -> !Soname.stem(user).equals(Soname.stem(name)) || !user.contains(".so"))
-                                .filter(user -> Names.akin(user, name) || context.isOneFamily(user, name))
-                                .isPresent())
-                .put(
-                        "program-folder",
-                        Optional.ofNullable(passage.subject())
-                                .filter(path -> path.startsWith("/"))
-                                .map(PosixPath::parent));
+                .flag("has-number", hasNumber)
+                .flag("linked-by-folder", context.commands.linksWithoutRpath(stem))
+                .flag("akin", relative.isPresent());
         return withCopies(signs, name, context);
     }
 
@@ -71,18 +64,16 @@ final class AbsenceSigns {
         List<String> all = Stream.concat(context.copies(name).stream(), context.listed(name).stream())
                 .toList();
         Optional<String> copy = context.copies(name).stream().filter(isIt).findFirst();
+        Optional<String> other = all.stream()
+                .filter(path -> !Soname.version(path).isEmpty()
+                        && !isIt.test(path)
+                        && !major(path).equals(major(name)))
+                .findFirst();
         return signs.put("copy", copy.map(PosixPath::parent))
                 .place("copy", copy.flatMap(Place::of))
                 .flag("copy-on-path", copy.flatMap(context.commands::leadingTo).isPresent())
                 .flag("listed", all.stream().anyMatch(isIt))
-                .put(
-                        "other-file",
-                        all.stream()
-                                .filter(path -> !Soname.version(path).isEmpty()
-                                        && !isIt.test(path)
-                                        && !major(path).equals(major(name)))
-                                .findFirst()
-                                .map(PosixPath::name))
+                .put("other-file", other.map(PosixPath::name))
                 .put("archive", all.equals(List.of(Soname.stem(name) + ".a")) ? all.get(0) : "");
     }
 

@@ -2,7 +2,6 @@ package ldscope.paste;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Change;
@@ -59,11 +58,7 @@ final class Absences {
                         impact.kindOf(Kind.NOT_FOUND), impact.severityOf(false), name, name + " is not found" + loss)
                 .weigh(AbsenceSigns.of(seen.get(0), context));
         gpu.ifPresent(group -> finding.detail(describe(group)));
-        List<String> askers = seen.stream()
-                .map(mention -> mention.clue().neededBy())
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+        List<String> askers = Mention.values(seen, Missing::neededBy);
         askers.forEach(finding::file);
         if (!askers.isEmpty()) {
             finding.detail("It is needed by " + Words.list(askers) + ".");

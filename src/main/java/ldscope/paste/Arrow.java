@@ -3,7 +3,6 @@ package ldscope.paste;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import ldscope.Internal;
 import ldscope.paste.clues.Clue;
@@ -38,11 +37,8 @@ public record Arrow(String from, String to, Outcome outcome, boolean isDirect) {
     static List<Arrow> in(List<Passage> passages, Context context) {
         Set<Arrow> arrows = new LinkedHashSet<>();
         for (Passage passage : passages) {
-            String subject = Optional.ofNullable(passage.subject())
-                    .or(() -> context.traceback
-                            .filter(unused -> !passage.isListing())
-                            .map(unused -> "python"))
-                    .orElse(PROGRAM);
+            boolean isPython = context.traceback.isPresent() && !passage.isListing();
+            String subject = Objects.requireNonNullElse(passage.subject(), isPython ? "python" : PROGRAM);
             for (Clue clue : passage.clues()) {
                 if (clue instanceof Resolved found
                         && (found.neededBy() == null || !context.catalogue.isRuntime(found.name()))) {

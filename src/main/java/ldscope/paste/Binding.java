@@ -81,14 +81,10 @@ record Binding(String symbol, String version, String file, String named, Passage
                 .put("since", since())
                 .put("named", named.isEmpty() ? "" : PosixPath.name(named))
                 .put("provider", provider())
-                .put(
-                        "provider-folder",
-                        provider()
-                                .map(path -> plain(path)
-                                        .substring(0, Math.max(0, plain(path).lastIndexOf('/')))))
+                .put("provider-folder", provider().map(Binding::plain).map(path -> path.replaceFirst("/?[^/]*$", "")))
                 .put(
                         "own-copy",
-                        place.filter(its -> !named.isEmpty()).map(its -> its.root() + "/lib/" + PosixPath.name(named)))
+                        named.isEmpty() || place.isEmpty() ? "" : place.get().root() + "/lib/" + PosixPath.name(named))
                 .place("file", place)
                 .place("provider", providers)
                 .flag("hwcaps", provider().flatMap(Place::hwcaps).isPresent())
@@ -99,28 +95,24 @@ record Binding(String symbol, String version, String file, String named, Passage
                 .flag("same-install", place.isPresent() && place.equals(providers))
                 .flag("two-installs", place.isPresent() && providers.isPresent() && !place.equals(providers))
                 .flag("away-from-home", place.isPresent() && home.isPresent() && !place.equals(home))
-                .flag(
-                        "always",
-                        supplier.filter(known -> known.alwaysHas(symbol)).isPresent())
+                .flag("always", supplier.isPresent() && supplier.get().alwaysHas(symbol))
                 .flag(
                         "has-versions",
-                        supplier.filter(known -> known.section().always().isEmpty())
-                                .isPresent())
+                        supplier.isPresent()
+                                && supplier.get().section().always().isEmpty())
                 .flag("entry-point", isLibrary && symbol.equals(Soname.stem(user) + "_component"))
                 .flag("own-library", Names.akin(user, passage.subjectName().orElse("")) && isLibrary)
                 .flag("akin", isOwn)
-                .flag(
-                        "suppliers-own",
-                        supplier.isPresent()
-                                && (supplier.equals(context.suppliers.ofLibrary(user))
-                                        || context.catalogue
-                                                .family(user)
-                                                .map(Known.Family::name)
-                                                .equals(supplier.map(Supplier::name))));
+                .flag("suppliers-own", supplier.isPresent() && isPartOf(supplier.get(), user));
         // The file itself may be the wrong copy, but a provider that was brought says more.
         signs.bringing(user.startsWith("lib") ? file : "");
         provider().ifPresent(signs::bringing);
         return signs;
+    }
+
+    private boolean isPartOf(Supplier supplier, String library) {
+        return context.suppliers.ofLibrary(library).equals(Optional.of(supplier))
+                || context.catalogue.family(library).map(Known.Family::name).equals(Optional.of(supplier.name()));
     }
 
     /** $ORIGIN piles up dots. */

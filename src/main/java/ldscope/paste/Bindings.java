@@ -71,16 +71,15 @@ final class Bindings {
         return Objects.requireNonNullElse(clue.in(), "");
     }
 
+    static String symbols(List<Mention<Unbound>> seen) {
+        return Words.list(Mention.values(seen, clue -> CxxNames.demangle(clue.symbol())));
+    }
+
     private static Draft unbound(String file, List<Mention<Unbound>> seen, Context context) {
         Unbound first = seen.get(0).clue();
         Binding binding = Binding.of(first, seen.get(0).passage(), context);
-        String symbols = Words.list(seen.stream()
-                .map(mention -> CxxNames.demangle(mention.clue().symbol()))
-                .toList());
-        String message = (!file.isEmpty()
-                        ? PosixPath.name(file)
-                        : seen.get(0).passage().origin() == Origin.LINKER ? "The link" : "Some code")
-                + " needs " + symbols
+        String unnamed = seen.get(0).passage().origin() == Origin.LINKER ? "The link" : "Some code";
+        String message = (file.isEmpty() ? unnamed : PosixPath.name(file)) + " needs " + symbols(seen)
                 + (first.provider() != null ? " in version " + first.version() : "")
                 + (binding.named().isEmpty() ? ", which nothing defines" : ", which " + binding.named() + " lacks");
         Draft finding;
@@ -122,20 +121,12 @@ final class Bindings {
     }
 
     private static Draft versions(String provider, List<Mention<MissingVersion>> seen, Context context) {
-        List<String> versions =
-                seen.stream().map(mention -> mention.clue().version()).toList();
-        List<String> askers = seen.stream()
-                .map(mention -> mention.clue().requiredBy())
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+        List<String> versions = Mention.values(seen, MissingVersion::version);
+        List<String> askers = Mention.values(seen, MissingVersion::requiredBy);
+        String names = Words.list(askers.stream().map(PosixPath::name).toList());
         Impact impact = Mention.impact(seen);
-        String message = provider + " lacks " + Words.list(versions)
-                + (askers.isEmpty()
-                        ? ""
-                        : ", required by "
-                                + Words.list(
-                                        askers.stream().map(PosixPath::name).toList()));
+        String message =
+                provider + " lacks " + Words.list(versions) + (askers.isEmpty() ? "" : ", required by " + names);
         Mention<MissingVersion> newest = Collections.max(seen, NEWEST);
         Binding binding = new Binding(
                 "",
@@ -157,20 +148,10 @@ final class Bindings {
     }
 
     private static Draft unversioned(String provider, List<Mention<Unversioned>> seen, Context context) {
-        Unversioned first = seen.get(0).clue();
-        return new Draft(
-                        Kind.MISSING_VERSION,
-                        Severity.WARNING,
-                        PosixPath.name(provider),
-                        provider + " has no symbol versions, which " + PosixPath.name(first.requiredBy()) + " expects")
-                .weigh(new Binding(
-                                "",
-                                "",
-                                first.requiredBy(),
-                                provider,
-                                seen.get(0).passage(),
-                                context)
-                        .signs("unversioned"))
+        String asker = seen.get(0).clue().requiredBy();
+        String message = provider + " has no symbol versions, which " + PosixPath.name(asker) + " expects";
+        return new Draft(Kind.MISSING_VERSION, Severity.WARNING, PosixPath.name(provider), message)
+                .weigh(new Binding("", "", asker, provider, seen.get(0).passage(), context).signs("unversioned"))
                 .detail("The loader goes on, but the two may not fit.")
                 .file(provider)
                 .cite(seen);

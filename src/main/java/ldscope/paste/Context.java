@@ -14,6 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import ldscope.catalogue.Knowledge;
+import ldscope.catalogue.Known;
 import ldscope.elf.Soname;
 import ldscope.packages.MachineKind;
 import ldscope.packages.Place;
@@ -65,7 +66,7 @@ final class Context {
     Context(PastedText text, List<Passage> passages, Knowledge catalogue) {
         shown = passages.stream().map(Passage::quote).distinct().collect(joining("\n", text.withoutProse(), "\n"));
         this.catalogue = catalogue;
-        suppliers = new SupplierIndex(catalogue);
+        suppliers = new SupplierIndex(catalogue.all(Known.Supplier.class));
         commands = new Commands(text);
         traceback = Traceback.in(text.plain(), shown);
         MachineKind byPaths = MachineKind.of(PATH.matcher(shown)
@@ -160,10 +161,10 @@ final class Context {
                 .flatMap(product -> product.getValue().stream().map(number -> product.getKey() + number))
                 .sorted()
                 .toList();
-        return folders.stream()
-                .findFirst()
-                .filter(unused -> folders.stream()
-                        .noneMatch(folder -> folder.matches(".*[-/]" + Pattern.quote(words[1]) + "(\\.[\\d.]+)?")));
+        if (folders.stream().anyMatch(folder -> folder.matches(".*[-/]" + Pattern.quote(words[1]) + "(\\.[\\d.]+)?"))) {
+            return Optional.empty();
+        }
+        return folders.stream().findFirst();
     }
 
     /** The variable or the rule that brought this file, if the text shows it. */

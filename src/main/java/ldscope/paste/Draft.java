@@ -15,7 +15,7 @@ import ldscope.paste.clues.Span;
 
 /** A finding in the making. Its causes come out surest first, ahead of the other details, and bring their fixes. */
 final class Draft {
-    private static final int MOST_RIVALS = 3;
+
     private static final int MOST_FIXES = 3;
 
     private final Finding.Builder finding;
@@ -101,27 +101,16 @@ final class Draft {
                 .ifPresent(remark -> causes.addAll(0, remark));
         causes.sort(Comparator.comparing(Cause::confidence));
         Confidence best = causes.isEmpty() ? Confidence.CERTAIN : causes.get(0).confidence();
-        List<Cause> shown = causes.stream()
-                .limit(
-                        switch (best) {
-                            case CERTAIN -> 1;
-                            case LIKELY -> 2;
-                            case POSSIBLE -> MOST_RIVALS;
-                        })
-                .toList();
+        List<Cause> shown = causes.stream().limit(best.mostCauses).toList();
+        // Rivals get a fix each, and a cause that stands out has them all.
+        boolean areRivals = best == Confidence.POSSIBLE
+                && shown.size() > 1
+                && !shown.get(1).fixes().isEmpty();
         for (Cause cause : shown) {
             boolean leads = cause.equals(shown.get(0));
             finding.detail(
                     (leads ? best.label : best == Confidence.POSSIBLE ? "Or" : "Less likely") + ": " + cause.text());
-            // Each rival gets its say, and a cause that stands out has them all.
-            cause.fixes().stream()
-                    .limit(
-                            best == Confidence.POSSIBLE
-                                            && shown.size() > 1
-                                            && !causes.get(1).fixes().isEmpty()
-                                    ? 1
-                                    : leads ? MOST_FIXES : 0)
-                    .forEach(fixes::add);
+            cause.fixes().stream().limit(areRivals ? 1 : leads ? MOST_FIXES : 0).forEach(fixes::add);
         }
         if (best == Confidence.POSSIBLE) {
             test.ifPresent(finding::detail);

@@ -127,11 +127,8 @@ final class KnownMessage {
         String subject = section.subject().isEmpty()
                 ? section.name()
                 : signs.sentence(List.of(section.subject())).orElse(section.name());
-        return new Draft(
-                        kind,
-                        severity,
-                        subject,
-                        signs.sentence(List.of(section.says())).orElse(section.says()))
+        String message = signs.sentence(List.of(section.says())).orElse(section.says());
+        return new Draft(kind, severity, subject, message)
                 .causes(causes(match, context))
                 .quote(match.quote());
     }

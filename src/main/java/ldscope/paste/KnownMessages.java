@@ -51,9 +51,11 @@ final class KnownMessages {
 
     /** The causes of the remark that ends in this passage, if it is a message. */
     List<Cause> causesOf(Passage passage, Context context) {
+        if (passage.isListing()) {
+            return List.of();
+        }
         Span span = passage.spans().get(0);
         return remarks.subMap(span.start(), false, span.end() + 1, true).values().stream()
-                .filter(causes -> !passage.isListing())
                 .findFirst()
                 .map(remark -> remark.apply(context))
                 .orElse(List.of());

@@ -18,7 +18,6 @@ import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Impact;
-import ldscope.elf.CxxNames;
 import ldscope.elf.Soname;
 import ldscope.packages.Place;
 import ldscope.packages.Prefixes;
@@ -81,64 +80,66 @@ final class LoadedFiles {
     }
 
     private void gpu(List<Mention<Resolved>> seen) {
-        Resolved found = seen.get(0).clue();
-        String name = found.name();
-        catalogue.gpu(name).ifPresent(group -> {
-            Draft finding;
-            if (catalogue.liesAmongStubs(found.path(), name)) {
-                boolean byVariable = context.bringer(found.path()).equals(Optional.of(LoaderVariables.LIBRARY_PATH));
-                String folder = PosixPath.parent(found.path());
-                finding = add(
-                                Kind.GPU_STUB,
-                                Mention.impact(seen).severityOfStub(),
-                                name,
-                                name + " is loaded from a stubs folder: " + found.path())
-                        .cause(Cause.certain(
-                                "stub",
-                                byVariable
-                                        ? "LD_LIBRARY_PATH names " + folder + "."
-                                        : folder + " is on the run-time search path.",
-                                "Take " + folder + " off LD_LIBRARY_PATH"
-                                        + (byVariable ? "" : ", the RPATH or ld.so.conf, whichever names it")))
-                        .detail("A stub is only for linking. It loads, and then finds no GPU.");
-            } else if (seen.stream().allMatch(each -> each.passage().origin() != Origin.LDD)) {
-                // A log or a backtrace also has what is opened later, so it does not show that a library is needed to
-                // start.
-                return;
-            } else if (Mention.onlyPlugins(seen)) {
-                finding = add(
-                        Kind.OPTIONAL_GPU,
-                        Severity.NOTE,
-                        name,
-                        name + " (" + group.name() + ") is found at " + found.path() + ", and only a plugin needs it");
-            } else {
-                finding = add(
-                        Kind.HARD_GPU,
-                        Severity.NOTE,
-                        name,
-                        name + " (" + group.name() + ") is needed at start-up, so a node without " + found.path()
-                                + " will fail");
-            }
-            finding.file(found.path()).cite(seen);
-        });
+        String name = seen.get(0).clue().name();
+        String path = seen.get(0).clue().path();
+        Optional<String> label = catalogue.gpu(name).map(group -> name + " (" + group.name() + ")");
+        Draft finding;
+        if (label.isPresent() && catalogue.liesAmongStubs(path, name)) {
+            finding = add(
+                            Kind.GPU_STUB,
+                            Mention.impact(seen).severityOfStub(),
+                            name,
+                            name + " is loaded from a stubs folder: " + path)
+                    .cause(stub(path))
+                    .detail("A stub is only for linking. It loads, and then finds no GPU.");
+        } else if (label.isEmpty()
+                || seen.stream().noneMatch(each -> each.passage().origin() == Origin.LDD)) {
+            // A log or a backtrace also has what is opened later, so it does not show what is needed to start.
+            return;
+        } else if (Mention.onlyPlugins(seen)) {
+            finding = add(
+                    Kind.OPTIONAL_GPU,
+                    Severity.NOTE,
+                    name,
+                    label.get() + " is found at " + path + ", and only a plugin needs it");
+        } else {
+            finding = add(
+                    Kind.HARD_GPU,
+                    Severity.NOTE,
+                    name,
+                    label.get() + " is needed at start-up, so a node without " + path + " will fail");
+        }
+        finding.file(path).cite(seen);
     }
 
-    /** That is as meant for a program that was built in the environment, which a listing does not tell. */
+    private Cause stub(String path) {
+        String folder = PosixPath.parent(path);
+        String advice = "Take " + folder + " off LD_LIBRARY_PATH";
+        return context.bringer(path).equals(Optional.of(LoaderVariables.LIBRARY_PATH))
+                ? Cause.certain("stub", "LD_LIBRARY_PATH names " + folder + ".", advice)
+                : Cause.certain(
+                        "stub",
+                        folder + " is on the run-time search path.",
+                        advice + ", the RPATH or ld.so.conf, whichever names it");
+    }
+
+    /** Conda's library in a program from elsewhere. It is only a note, since the program may have been built in that environment. */
     private void borrowed(Passage passage) {
-        Optional<Place> home = Place.of(passage.subject())
-                .filter(place -> passage.origin() == Origin.LDD && !place.is(Place.Installer.CONDA));
+        if (passage.origin() != Origin.LDD
+                || Place.of(passage.subject())
+                        .filter(home -> !home.is(Place.Installer.CONDA))
+                        .isEmpty()) {
+            return;
+        }
         members(passage)
-                .filter(found -> home.isPresent() && Place.liesIn(found.clue().path(), Place.Installer.CONDA))
+                .filter(found -> Place.liesIn(found.clue().path(), Place.Installer.CONDA))
                 .findFirst()
                 .ifPresent(found -> {
+                    String name = found.clue().name();
                     String path = found.clue().path();
-                    add(
-                                    Kind.SHADOWED,
-                                    Severity.NOTE,
-                                    found.clue().name(),
-                                    passage.subjectName().orElseThrow() + " is no part of "
-                                            + Place.of(path).orElseThrow().title() + ", but takes "
-                                            + found.clue().name() + " from it")
+                    String message = passage.subjectName().orElseThrow() + " is no part of "
+                            + Place.of(path).orElseThrow().title() + ", but takes " + name + " from it";
+                    add(Kind.SHADOWED, Severity.NOTE, name, message)
                             .weigh(new Binding("", "", "", path, passage, context).signs("borrowed"))
                             .file(path)
                             .cite(List.of(found));
@@ -157,10 +158,8 @@ final class LoadedFiles {
                     .collect(groupingBy(
                             found -> install(found.path()), LinkedHashMap::new, mapping(Resolved::name, toList())));
             // Two majors of one library are no mix that a search path could undo.
-            long stems = members.stream()
-                    .map(member -> Soname.stem(member.clue().name()))
-                    .distinct()
-                    .count();
+            int stems =
+                    Mention.values(members, found -> Soname.stem(found.name())).size();
             if (installs.size() > 1 && stems > 1) {
                 mixed(family, installs, members);
             }
@@ -168,14 +167,14 @@ final class LoadedFiles {
     }
 
     private Optional<String> family(String library) {
-        return catalogue
-                .family(library)
-                .map(Known.Family::name)
-                .or(() -> Optional.of(library)
-                        .filter(catalogue::isRuntime)
-                        .flatMap(name -> context.suppliers.ofLibrary(name))
-                        .filter(supplier -> supplier.section().withLoader())
-                        .map(Supplier::name));
+        Optional<String> family = catalogue.family(library).map(Known.Family::name);
+        if (family.isPresent() || !catalogue.isRuntime(library)) {
+            return family;
+        }
+        return context.suppliers
+                .ofLibrary(library)
+                .filter(supplier -> supplier.section().withLoader())
+                .map(Supplier::name);
     }
 
     /** The libraries whose install the text shows; a relative path could be in any. A stub has its own finding. */
@@ -191,8 +190,7 @@ final class LoadedFiles {
     }
 
     private void mixed(String family, Map<String, List<String>> installs, List<Mention<Resolved>> members) {
-        List<String> paths =
-                members.stream().map(member -> member.clue().path()).toList();
+        List<String> paths = Mention.values(members, Resolved::path);
         List<String> failing = paths.stream()
                 .flatMap(path -> unboundFiles.getOrDefault(identity(path), List.of()).stream())
                 .distinct()
@@ -222,44 +220,38 @@ final class LoadedFiles {
         for (String file : failing) {
             List<Mention<Unbound>> seen = unbound.getOrDefault(file, List.of());
             finding.cite(seen)
-                    .detail(PosixPath.name(file) + " needs "
-                            + Words.list(seen.stream()
-                                    .map(each -> CxxNames.demangle(each.clue().symbol()))
-                                    .toList()) + ", which nothing defines.");
+                    .detail(PosixPath.name(file) + " needs " + Bindings.symbols(seen) + ", which nothing defines.");
         }
         finding.cite(members);
     }
 
     private void generations(Passage passage) {
-        Mention.of(
-                        List.of(passage),
-                        Resolved.class,
-                        found -> catalogue
-                                .first(found.name(), Known.Implementation.class)
-                                .filter(known ->
-                                        catalogue.generations(found.name()).isEmpty() && !known.fatal())
-                                .map(Known.Implementation::of)
-                                .orElse(catalogue.generation(found.name())))
-                .values()
-                .forEach(copies -> {
-                    List<String> names = copies.stream()
-                            .map(copy -> copy.clue().name())
-                            .distinct()
-                            .toList();
-                    if (names.size() > 1 && !catalogue.isRuntime(names.get(0))) {
-                        Draft finding = add(
-                                        Kind.CO_LOADED,
-                                        Severity.WARNING,
-                                        names.get(0),
-                                        Words.list(names) + " are in one process")
-                                .cause(Cause.certain(
-                                        "two-builds",
-                                        "Parts of the process were built against different ones.",
-                                        "Rebuild those parts against one of them"))
-                                .detail("Where their symbols overlap, the one that is loaded first answers for both.");
-                        copies.forEach(copy -> finding.file(copy.clue().path()));
-                        finding.cite(copies);
-                    }
-                });
+        for (List<Mention<Resolved>> copies :
+                Mention.of(List.of(passage), Resolved.class, this::role).values()) {
+            List<String> names = Mention.values(copies, Resolved::name);
+            if (names.size() > 1 && !catalogue.isRuntime(names.get(0))) {
+                Draft finding = add(
+                                Kind.CO_LOADED,
+                                Severity.WARNING,
+                                names.get(0),
+                                Words.list(names) + " are in one process")
+                        .cause(Cause.certain(
+                                "two-builds",
+                                "Parts of the process were built against different ones.",
+                                "Rebuild those parts against one of them"))
+                        .detail("Where their symbols overlap, the one that is loaded first answers for both.");
+                Mention.values(copies, Resolved::path).forEach(finding::file);
+                finding.cite(copies);
+            }
+        }
+    }
+
+    /** What a library is one implementation or one generation of. */
+    private String role(Resolved library) {
+        return catalogue
+                .first(library.name(), Known.Implementation.class)
+                .filter(known -> catalogue.generations(library.name()).isEmpty() && !known.fatal())
+                .map(Known.Implementation::of)
+                .orElse(catalogue.generation(library.name()));
     }
 }

@@ -3,8 +3,6 @@ package ldscope.paste;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Finding;
@@ -17,13 +15,14 @@ import ldscope.paste.clues.PastedText;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.Refusal;
 
-/** Has one paste read, and then runs the judges over its clues. */
+/** Reads one paste, and draws findings from its clues, the surest kinds first. */
 final class Paste {
     private final PastedText text;
     private final KnownMessages known;
     private final Clues clues;
     private final List<Passage> passages;
     private final Context context;
+    private final List<Conclusion> conclusions = new ArrayList<>();
 
     Paste(PastedText text, Knowledge catalogue) {
         this.text = text;
@@ -35,22 +34,19 @@ final class Paste {
 
     Explanation explain() {
         LoadedFiles loaded = new LoadedFiles(passages, context);
-        List<Conclusion> conclusions = new ArrayList<>();
-        Consumer<List<Draft>> conclude =
-                drafts -> drafts.forEach(draft -> conclusions.add(draft.conclude(text, known, context)));
-        conclude.accept(loaded.findings());
-        conclude.accept(Absences.in(passages, context));
-        conclude.accept(Bindings.in(passages, loaded.explained(), context));
-        conclude.accept(UnusedVariables.in(clues.byStart(), context));
-        conclude.accept(known.findings(false, context));
-        BooleanSupplier isCalm = () ->
-                conclusions.stream().noneMatch(each -> each.finding().severity().isAtLeast(Severity.WARNING));
-        if (isCalm.getAsBoolean()) {
-            conclude.accept(known.findings(true, context));
+
+        conclude(loaded.findings());
+        conclude(Absences.in(passages, context));
+        conclude(Bindings.in(passages, loaded.explained(), context));
+        conclude(UnusedVariables.in(clues.byStart(), context));
+        conclude(known.findings(false, context));
+
+        if (isCalm()) {
+            conclude(known.findings(true, context));
         }
-        conclude.accept(LogNotes.in(clues, context));
-        if (isCalm.getAsBoolean()) {
-            conclude.accept(Unexplained.in(text, passages, passages.isEmpty() && conclusions.isEmpty(), context));
+        conclude(LogNotes.in(clues, context));
+        if (isCalm()) {
+            conclude(Unexplained.in(text, passages, passages.isEmpty() && conclusions.isEmpty(), context));
         }
         if (passages.isEmpty() && conclusions.isEmpty()) {
             throw new Refusal(
@@ -71,25 +67,36 @@ final class Paste {
                 NextStep.after(passages, known.matches(), context));
     }
 
+    private void conclude(List<Draft> drafts) {
+        drafts.forEach(draft -> conclusions.add(draft.conclude(text, known, context)));
+    }
+
+    private boolean isCalm() {
+        return conclusions.stream().allMatch(each -> each.finding().severity() == Severity.NOTE);
+    }
+
     private String recognised() {
-        long listings = passages.stream()
-                .filter(passage -> passage.origin() == Origin.LDD)
-                .count();
         long messages =
                 passages.stream().filter(passage -> !passage.isListing()).count()
                         + known.matches().size();
-        boolean log =
-                !clues.lookups().isEmpty() || passages.stream().anyMatch(passage -> passage.origin() == Origin.LOG);
-        List<String> parts = Stream.of(
-                        listings > 0 ? Words.count(listings, "ldd listing") : "",
-                        log ? "a log of the loader" : "",
-                        passages.stream().anyMatch(passage -> passage.origin() == Origin.BACKTRACE)
-                                ? "a backtrace"
-                                : "",
-                        messages > 0 ? Words.count(messages, "error message") : "")
-                .filter(part -> !part.isEmpty())
-                .toList();
+        List<String> parts = new ArrayList<>();
+        if (count(Origin.LDD) > 0) {
+            parts.add(Words.count(count(Origin.LDD), "ldd listing"));
+        }
+        if (count(Origin.LOG) > 0 || !clues.lookups().isEmpty()) {
+            parts.add("a log of the loader");
+        }
+        if (count(Origin.BACKTRACE) > 0) {
+            parts.add("a backtrace");
+        }
+        if (messages > 0) {
+            parts.add(Words.count(messages, "error message"));
+        }
         return parts.isEmpty() ? "a text with no message of the loader" : Words.list(parts);
+    }
+
+    private long count(Origin origin) {
+        return passages.stream().filter(passage -> passage.origin() == origin).count();
     }
 
     private static List<String> unsettled(List<Finding> findings) {

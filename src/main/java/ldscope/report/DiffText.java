@@ -140,9 +140,7 @@ public final class DiffText {
         Style style = difference.harm().map(Style::of).orElse(difference.cures() ? Style.GOOD : Style.PLAIN);
         out.text("  ").text(style, difference.direction().glyph()).line(" " + difference.message());
         // Where findings are all that a cause changes, they are the point of its line.
-        if (verbose
-                || (difference.topic() == Difference.Topic.FINDING
-                        && (difference.harm().isPresent() || difference.cures()))) {
+        if (verbose || (difference.topic() == Difference.Topic.FINDING && difference.isSerious())) {
             difference.details().forEach(detail -> out.line(Style.FAINT, "      " + detail));
         }
     }

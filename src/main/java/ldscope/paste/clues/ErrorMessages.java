@@ -53,32 +53,16 @@ final class ErrorMessages {
 
     /** Where two forms match the same text, the earlier one has it: a host's message quotes the loader's. */
     private static final List<Form> FORMS = List.of(
-            new Form(
-                    Origin.PLUGIN_HOST,
+            ofHost(
                     "unable to open",
                     "unable to open (?=\\S{0,4096}?mca_)<subject>: "
-                            + "(?<reason>(?:(?!unable\\s)[\\s\\S]){1,600}?(?=\\(ignored\\))|.{1,600})(?:\\(ignored\\))?",
-                    ErrorMessages::pluginReason),
-            new Form(
-                    Origin.PLUGIN_HOST,
+                            + "(?<reason>(?:(?!unable\\s)[\\s\\S]){1,600}?(?=\\(ignored\\))|.{1,600})(?:\\(ignored\\))?"),
+            ofHost(
                     "dynamic component (ignored)",
-                    "’<subject>’ does not appear to be a valid \\w++ MCA dynamic component \\(ignored\\): (?<reason>.{1,600})",
-                    ErrorMessages::pluginReason),
-            new Form(
-                    Origin.PLUGIN_HOST,
-                    "-fi.so)",
-                    "dlopen\\(<subject>(?<=-fi\\.so)\\): (?<reason>.{1,600})",
-                    ErrorMessages::pluginReason),
-            new Form(
-                    Origin.PLUGIN_HOST,
-                    "dlopen(",
-                    "dlopen\\('<subject>', mode=\\w++\\) failed: (?<reason>.{1,600})",
-                    ErrorMessages::pluginReason),
-            new Form(
-                    Origin.PLUGIN_HOST,
-                    "load driver",
-                    "couldn’t load driver ’<subject>’: (?<reason>.{1,600})",
-                    ErrorMessages::pluginReason),
+                    "’<subject>’ does not appear to be a valid \\w++ MCA dynamic component \\(ignored\\): (?<reason>.{1,600})"),
+            ofHost("-fi.so)", "dlopen\\(<subject>(?<=-fi\\.so)\\): (?<reason>.{1,600})"),
+            ofHost("dlopen(", "dlopen\\('<subject>', mode=\\w++\\) failed: (?<reason>.{1,600})"),
+            ofHost("load driver", "couldn’t load driver ’<subject>’: (?<reason>.{1,600})"),
             new Form(
                     Origin.PLUGIN_HOST,
                     "a requested component",
@@ -173,6 +157,14 @@ final class ErrorMessages {
 
     private ErrorMessages() {}
 
+    /** A host's message, which quotes the loader's as its reason. */
+    private static Form ofHost(String hint, String sentence) {
+        return new Form(Origin.PLUGIN_HOST, hint, sentence, m -> {
+            String reason = Phrase.oneLine(m.group("reason"));
+            return quoted(reason).orElse(new Unopened(reason));
+        });
+    }
+
     /** The messages by where they start in the text, but for those in the parts that are taken. */
     static SortedMap<Integer, Passage> in(PastedText text, BitSet taken) {
         return in(text, (BitSet) taken.clone(), FORMS);
@@ -213,11 +205,6 @@ final class ErrorMessages {
         return in(new PastedText(reason), new BitSet(), loaders).values().stream()
                 .map(quoted -> quoted.clues().get(0))
                 .findFirst();
-    }
-
-    private static Clue pluginReason(Matcher m) {
-        String reason = Phrase.oneLine(m.group("reason"));
-        return quoted(reason).orElse(new Unopened(reason));
     }
 
     private static Clue rejected(Matcher m) {

@@ -24,14 +24,15 @@ final class LogFailures {
 
     /** A passage for each failure that no message outside the log tells of, by where it shows in the text. */
     static Map<Integer, Passage> in(PastedText text, Collection<Passage> told) {
+        if (!text.holds("link map") && !text.holds("find library=")) {
+            return Map.of();
+        }
         Set<String> known = told.stream()
                 .flatMap(passage -> passage.clues().stream())
                 .map(LogFailures::subject)
                 .collect(Collectors.toCollection(HashSet::new));
         Map<Integer, Passage> found = new HashMap<>();
-        for (TracedProcess process : text.holds("link map") || text.holds("find library=")
-                ? processes(text.asPasted())
-                : List.<TracedProcess>of()) {
+        for (TracedProcess process : processes(text.asPasted())) {
             for (TracedLoad load : Stream.concat(Stream.of(process.startup()), process.steps().stream())
                     .toList()) {
                 clue(process, load).filter(clue -> known.add(subject(clue))).ifPresent(clue -> {
@@ -57,13 +58,8 @@ final class LogFailures {
 
     private static List<TracedProcess> processes(String pasted) {
         try {
-            return new Recording(
-                            Recording.Origin.TRACE,
-                            "",
-                            Recording.UNKNOWN,
-                            LogReader.logsIn(new StringReader(pasted)),
-                            List.of())
-                    .processes();
+            var logs = LogReader.logsIn(new StringReader(pasted));
+            return new Recording(Recording.Origin.TRACE, "", Recording.UNKNOWN, logs, List.of()).processes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

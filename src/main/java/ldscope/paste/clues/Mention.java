@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.toList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import ldscope.diagnosis.evidence.Impact;
+import org.jspecify.annotations.Nullable;
 
 /** A clue and the passage that it stands in. */
 public record Mention<T extends Clue>(T clue, Passage passage, Span span) {
@@ -30,6 +32,16 @@ public record Mention<T extends Clue>(T clue, Passage passage, Span span) {
     public static List<String> subjects(List<? extends Mention<?>> mentions) {
         return mentions.stream()
                 .flatMap(mention -> mention.passage().subjectName().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** What the clues give for one field, each value once. */
+    public static <T extends Clue> List<String> values(List<Mention<T>> mentions, Function<T, @Nullable String> field) {
+        return mentions.stream()
+                .map(Mention::clue)
+                .map(field)
+                .filter(Objects::nonNull)
                 .distinct()
                 .toList();
     }

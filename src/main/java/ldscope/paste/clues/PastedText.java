@@ -40,7 +40,7 @@ public final class PastedText {
                     .lines()
                     .filter(line -> !line.isEmpty())
                     .toList()) {
-                if (Prose.isSentence(line)) {
+                if (Sentences.isSentence(line)) {
                     prose.set(all.length(), all.length() + line.length());
                 } else {
                     withoutProse.append(line).append('\n');

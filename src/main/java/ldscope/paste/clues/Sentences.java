@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells a person's sentence from a command and from what a program prints. */
-final class Prose {
+final class Sentences {
     /** Up to a prompt's last character. A lone {@code #} is as often a heading, so what follows it is judged as a line. */
     private static final Pattern PROMPT = Pattern.compile(
             "(?:\\([^()\\n]{1,200}+\\) ?)?+(?:\\[[^\\]\\n]{1,200}+\\] ?[$#%>]|\\S{0,200}?[@:]\\S{0,200}?(?: \\S{1,200}?)?? ?[$#%>]|\\S{0,200}?[$❯]|%|\\++) ");
@@ -21,7 +21,7 @@ final class Prose {
                             + "maybe should would can't using used use because helps help see")
                     .split(" "));
 
-    private Prose() {}
+    private Sentences() {}
 
     static boolean isSentence(String line) {
         int glue = 0;
