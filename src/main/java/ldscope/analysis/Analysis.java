@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.analysis.advice.Advice;
 import ldscope.analysis.advice.FindingLines;
@@ -16,7 +17,6 @@ import ldscope.analysis.stack.Stack;
 import ldscope.analysis.stack.StackReader;
 import ldscope.analysis.trial.Affected;
 import ldscope.analysis.world.ContainerRoots;
-import ldscope.analysis.world.Hosting;
 import ldscope.analysis.world.Resolution;
 import ldscope.analysis.world.Survey;
 import ldscope.analysis.world.World;
@@ -65,17 +65,14 @@ public final class Analysis {
             Map<RootFile, Program> kept,
             Progress progress) {
         World world = World.of(source, given);
-        Facts resolved = Resolution.of(survey, owners, world, given, kept, progress);
+        Facts resolved = Resolution.of(survey, owners, world, kept, progress);
         if (mayNeedModules(world, survey, resolved)) {
             World served = world.withOwnModules();
-            if (served.served()
-                    .orElseThrow()
-                    .expect(
-                            survey.subjects().stream()
-                                    .map(subject -> subject.file().path()),
-                            progress)) {
+            Stream<String> files =
+                    survey.subjects().stream().map(subject -> subject.file().path());
+            if (served.served().orElseThrow().expect(files, progress)) {
                 world = served;
-                resolved = Resolution.of(survey, owners, world, world.scenario(), progress);
+                resolved = Resolution.of(survey, owners, world, progress);
             }
         }
         this.source = source;
@@ -83,7 +80,7 @@ public final class Analysis {
         this.container = world.containers().first();
         this.survey = survey;
         this.facts = resolved;
-        Hosting.requireImports(scenario.workload(), facts);
+        UntakenSteps.refuse(scenario, facts);
         progress.report("Diagnosing", 0, 0);
         Diagnosis.Result diagnosis = Diagnosis.ignoring(facts, scenario.ignored());
         Advice advice = new Advice(world, survey, facts, diagnosis, progress);
@@ -91,7 +88,7 @@ public final class Analysis {
         diagnosis.shown().forEach(finding -> add(FindingLines.of(advice.on(finding), facts)));
     }
 
-    /** A scan that is told of no process, and finds programs that fail as they are. A healthy one calls no module tool. */
+    /** Whether a plain scan finds failing programs, which their own modules may cure. A healthy scan never calls the module tool. */
     private static boolean mayNeedModules(World world, Survey survey, Facts asIs) {
         return world.served().isEmpty()
                 && survey.inventory().named().isEmpty()
@@ -189,6 +186,11 @@ public final class Analysis {
             stack = new StackReader(this).read();
         }
         return stack;
+    }
+
+    /** Whether the scan could read all that it met. */
+    boolean isWhollyRead() {
+        return survey.inventory().unseen().isEmpty();
     }
 
     /** Worst first, without those that are ignored. */

@@ -30,8 +30,7 @@ final class ImportVerdict {
                 .flatMap(file -> Languages.importedAs(file).stream());
         Set<Load> faulted = analysis.findings().stream()
                 .filter(finding -> finding.severity() == Severity.ERROR)
-                .flatMap(finding -> finding.edges().stream())
-                .flatMap(edge -> edge.uses().stream())
+                .flatMap(finding -> finding.uses().stream())
                 .map(Use::load)
                 .collect(Collectors.toSet());
         List<String> names = Stream.concat(

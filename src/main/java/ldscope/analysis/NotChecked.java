@@ -16,6 +16,7 @@ import ldscope.loader.LoadedObject;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Machine;
+import ldscope.trace.Run;
 import ldscope.sysroot.PosixPath;
 
 /**
@@ -40,7 +41,9 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
         if (predicted.size() < analysis.programs().size()) {
             limits.add("what another input or another node would load");
         }
-        if (machine.gpuDriver().isEmpty()
+        List<String> gone = analysis.source().run().map(Run::nameless).orElse(List.of());
+if (!gone.isEmpty()) { limits.add("what the run started and cannot be found now: " + Words.list(gone)); }
+if (machine.gpuDriver().isEmpty()
                 && !files(analysis.programs(), object -> catalogue.isGpuDriver(object.name()))
                         .isEmpty()) {
             limits.add("the GPU's kernel driver");

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.catalogue.Knowledge;
 import ldscope.diagnosis.Finding;
@@ -59,13 +58,14 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
 
         /** A word or two, if anything is to be said. */
         public String fate() {
-            return program.image().startup().status() == Status.FAILS
-                    ? "does not start"
-                    : worst.map(Severity::id)
-                            .orElse(
-                                    program.observation().isEmpty()
-                                            ? "predicted"
-                                            : differences.isEmpty() ? "" : "differs");
+            if (program.image().startup().status() == Status.FAILS) {
+                return "does not start";
+            } else if (worst.isPresent()) {
+                return worst.get().id();
+            } else if (program.observation().isEmpty()) {
+                return "predicted";
+            }
+            return differences.isEmpty() ? "" : "differs";
         }
     }
 
@@ -82,16 +82,13 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
                     differences));
         }
         if (entries.stream().allMatch(Entry::routine)) {
-            entries.replaceAll(entry -> new Entry(
-                    entry.program(),
-                    entry.pids(),
-                    entry.worst(),
-                    !run.busiest()
-                            .map(Member::traced)
-                            .equals(entry.program()
-                                    .observation()
-                                    .map(seen -> seen.member().traced())),
-                    entry.differences()));
+            // Something must be shown, so the process that loaded most is.
+            Optional<?> busiest = run.busiest().map(Member::traced);
+            entries.replaceAll(entry -> {
+                boolean isBusiest = busiest.equals(
+                        entry.program().observation().map(seen -> seen.member().traced()));
+                return new Entry(entry.program(), entry.pids(), entry.worst(), !isBusiest, entry.differences());
+            });
         }
         long count = Math.max(
                 1,
@@ -165,12 +162,12 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
         List<String> fewer =
                 theirs.keySet().stream().filter(name -> !own.containsKey(name)).toList();
         if (pids(usual).size() > pids(program).size() && 2 * (more.size() + fewer.size()) <= theirs.size() + 2) {
-            Stream.of(more)
-                    .filter(names -> !names.isEmpty())
-                    .forEach(names -> lines.add("it also loads " + Words.list(names)));
-            Stream.of(fewer)
-                    .filter(names -> !names.isEmpty())
-                    .forEach(names -> lines.add("it does not load " + Words.list(names)));
+            if (!more.isEmpty()) {
+                lines.add("it also loads " + Words.list(more));
+            }
+            if (!fewer.isEmpty()) {
+                lines.add("it does not load " + Words.list(fewer));
+            }
         }
         return lines;
     }
@@ -189,9 +186,7 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
         run.silent()
                 .forEach(silent ->
                         remarks.add(silent.program() + " " + silent.why() + ", so what is said of it is predicted."));
-        if (!run.nameless().isEmpty()) {
-            remarks.add("Left out, because the program could not be found: " + Words.list(run.nameless()) + ".");
-        }
+        
         if (run.recording().polled() && run.recording().logs().isEmpty()) {
             remarks.add(
                     "This kernel does not let you watch your own processes (kernel.perf_event_paranoid is above 2, or a container bars it), so short ones and failed loads went unseen. A trial run with --loader-log sees them, but can write into the job's files.");

@@ -135,7 +135,7 @@ class ContainerOptionsTest {
     void aHostWithNoDriverIsSaidToBindNothing() {
         assertThat(Invocation.of("check", IMAGE, "--nv", "--host", new Root(temp).folder)
                         .out())
-                .contains("has no NVIDIA driver", "--nv binds no driver");
+                .contains("--nv binds no driver").doesNotContain("has no NVIDIA driver");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package ldscope.diagnosis;
 
+import ldscope.analysis.Verdict;
 import static ldscope.diagnosis.Findings.alarms;
 import static ldscope.diagnosis.Findings.onlyAlarm;
 import static ldscope.diagnosis.Findings.text;
@@ -128,6 +129,8 @@ class DamagedPackagesTest {
     void verifyingWhatNoPackageRecordsIsNoCleanBill() {
         root.put("/opt/tool", program());
         assertThat(onlyAlarm(verify("/opt/tool"), "warning unknown").cause()).isEqualTo(Cause.NOT_VERIFIED);
+assertThat(Verdict.of(verify("/opt/tool")).headline()).isEqualTo("No file could be verified");
+assertThat(Verdict.isWithheld(verify("/opt/tool"))).isTrue();
     }
 
     @Test

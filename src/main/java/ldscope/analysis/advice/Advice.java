@@ -3,7 +3,6 @@ package ldscope.analysis.advice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import ldscope.analysis.trial.FixChecker;
 import ldscope.analysis.world.Survey;
 import ldscope.analysis.world.World;
@@ -24,11 +23,9 @@ public final class Advice {
 
     public Advice(World world, Survey survey, Facts facts, Diagnosis.Result diagnosis, Progress progress) {
         costs = new Costs(facts);
-        List<Finding> all = Stream.concat(diagnosis.shown().stream(), diagnosis.ignored().stream())
-                .sorted(Finding.ORDER)
-                .toList();
+        List<Finding> all = diagnosis.all().stream().sorted(Finding.ORDER).toList();
         if (world.scenario().checksFixes()) {
-            checker = new FixChecker(world.source(), world.scenario(), survey, facts, all, progress);
+            checker = new FixChecker(world, survey, facts, all, progress);
         }
         if (!all.isEmpty()) {
             for (Change change : world.scenario().changes()) {

@@ -42,11 +42,11 @@ final class BindFixes {
     private final Container container;
     private final ContainerOptions words;
 
-    BindFixes(Facts facts, Container container) {
+    BindFixes(Facts facts, ContainerOptions words) {
         this.facts = facts;
         this.root = facts.sysroot();
-        this.container = container;
-        this.words = new ContainerOptions(container);
+        this.container = words.container();
+        this.words = words;
     }
 
     /** For a name that the image lacks and the host may have. */
@@ -73,23 +73,14 @@ final class BindFixes {
         }
         Env searched = ContainerOptions.variable(
                 LIBRARY_PATH, facts.conditions().variable(LIBRARY_PATH) + ":" + PosixPath.parent(path));
-        return Stream.concat(
-                        awaited
-                                .map(folder -> words.fix(
-                                        text + " where the image searches", Harm.PACKAGE, new Bind(prefix, folder)))
-                                .stream(),
-                        Stream.of(
-                                root.lacks(path)
-                                        ? words.fix(
-                                                text + " and search it",
-                                                Harm.VARIABLE,
-                                                new Bind(prefix, prefix),
-                                                searched)
-                                        : words.fix(
-                                                "Search the host's " + PosixPath.parent(path),
-                                                Harm.VARIABLE,
-                                                searched)))
-                .toList();
+        List<Fix> fixes = new ArrayList<>();
+        awaited.ifPresent(folder ->
+                fixes.add(words.fix(text + " where the image searches", Harm.PACKAGE, new Bind(prefix, folder))));
+        fixes.add(
+                root.lacks(path)
+                        ? words.fix(text + " and search it", Harm.VARIABLE, new Bind(prefix, prefix), searched)
+                        : words.fix("Search the host's " + PosixPath.parent(path), Harm.VARIABLE, searched));
+        return fixes;
     }
 
     /** A library of the host's system, with all that it needs and the image lacks, into the folder that Apptainer always searches. */

@@ -38,6 +38,7 @@ final class ContainerAdvice implements Retelling {
     private final Facts facts;
     private final Sysroot root;
     private final Container container;
+    private final ContainerOptions words;
     private final ContainerFixes own;
 
     ContainerAdvice(World world, Facts facts, Container container) {
@@ -45,7 +46,8 @@ final class ContainerAdvice implements Retelling {
         this.facts = facts;
         this.root = facts.sysroot();
         this.container = container;
-        this.own = new ContainerFixes(facts, container);
+        this.words = new ContainerOptions(container);
+        this.own = new ContainerFixes(facts, words);
     }
 
     @Override
@@ -74,6 +76,15 @@ final class ContainerAdvice implements Retelling {
         }
         usual.forEach(fix -> inItsTerms(fix, told).ifPresent(fixes::add));
         Finding checked = tried.apply(told.withFixes(fixes));
+        if (own.lacksDriver(finding)
+                && !fixes.isEmpty()
+                && checked.fixes().stream()
+                        .map(Fix::text)
+                        .noneMatch(fixes.get(0).text()::equals)) {
+            // No image holds the driver, so there is no other way, whatever else comes of it.
+            String text = fixes.get(0).text() + ". That leads to another error, which a check with it shows";
+            return Optional.of(checked.withFixes(List.of(Fix.advice(text).ranked(Harm.PACKAGE))));
+        }
         return Optional.of(checked.withFixes(checked.fixes().stream()
                 .flatMap(fix -> inJob || fix.env().isEmpty() ? Stream.of(fix) : inItsTerms(fix, told).stream())
                 .toList()));
@@ -127,8 +138,11 @@ final class ContainerAdvice implements Retelling {
                             details)
                     .as(Cause.BOUND_TOO_NEW);
         } else if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && finding.severity() != Severity.NOTE) {
-            details.add("--nv binds what the host's ld.so.cache lists, and that of " + container.hostName()
-                    + " has no NVIDIA driver.");
+            // An image that is itself the source says so in its caveats.
+            if (world.source().container().isEmpty()) {
+                details.add("--nv binds what the host's ld.so.cache lists, and that of " + container.hostName()
+                        + " has no NVIDIA driver.");
+            }
             return finding.retold(finding.message(), details).as(Cause.NOTHING_BOUND);
         }
         return finding.retold(asOnHost(finding.message()), details);
@@ -177,13 +191,12 @@ final class ContainerAdvice implements Retelling {
                     && !fix.env()
                             .getOrDefault(LoaderVariables.LIBRARY_PATH, Container.LIBS)
                             .contains(Container.LIBS);
-            Fix set = new ContainerOptions(container)
-                    .fix(
-                            fix.text(),
-                            fix.harm(),
-                            fix.env().entrySet().stream()
-                                    .map(entry -> ContainerOptions.variable(entry.getKey(), entry.getValue()))
-                                    .toList());
+            Fix set = words.fix(
+                    fix.text(),
+                    fix.harm(),
+                    fix.env().entrySet().stream()
+                            .map(entry -> ContainerOptions.variable(entry.getKey(), entry.getValue()))
+                            .toList());
             return losesDriver ? Optional.empty() : Optional.of(with(fix, set.text(), set.changes(), ""));
         } else if (finding.cause() == Cause.BOUND_TOO_NEW
                 && (fix.command().isEmpty()

@@ -34,12 +34,12 @@ final class ContainerFixes {
     private final ContainerOptions words;
     private final BindFixes binds;
 
-    ContainerFixes(Facts facts, Container container) {
+    ContainerFixes(Facts facts, ContainerOptions words) {
         this.facts = facts;
         this.root = facts.sysroot();
-        this.container = container;
-        this.words = new ContainerOptions(container);
-        this.binds = new BindFixes(facts, container);
+        this.container = words.container();
+        this.words = words;
+        this.binds = new BindFixes(facts, words);
     }
 
     /** For a finding, and those of its files that are the host's. */
@@ -137,28 +137,24 @@ final class ContainerFixes {
                 .host()
                 .filter(host -> HostLibraries.of(host.root()).containsKey(HostLibraries.DRIVER))
                 .isPresent();
-        return canBeTried
-                ? nv
-                : Fix.advice(
-                                nv.text()
-                                        + ", on a node with a GPU. To check that from here, give ldscope --nv and --host with a snapshot of the node")
-                        .ranked(Harm.PACKAGE);
+        String elsewhere =
+                ", on a node with a GPU. To check that from here, give ldscope --nv and --host with a snapshot of the node";
+        return canBeTried ? nv : Fix.advice(nv.text() + elsewhere).ranked(Harm.PACKAGE);
     }
 
     /** The finding's first file is the launcher. */
     private List<Fix> launcher(Finding finding, List<Mount> mounts) {
         List<Fix> fixes = new ArrayList<>();
         Optional<Mount> bound = mounts.stream().findFirst().filter(mount -> mount.reason() == Mount.Reason.BIND);
-        root.file(finding.files().get(0))
+        String prefix = root.file(finding.files().get(0))
                 .flatMap(Mount::hostPath)
                 .map(Prefixes::of)
-                .filter(prefix -> !prefix.equals(Prefixes.SYSTEM))
-                .ifPresent(prefix -> bound.flatMap(binds::dropping)
-                        .ifPresent(drop -> fixes.add(words.fix(
-                                "Bind the launcher's own MPI instead",
-                                Harm.UNDO,
-                                drop,
-                                new Bind(prefix, drop.what())))));
+                .orElse(Prefixes.SYSTEM);
+        Optional<Unbind> drop = bound.flatMap(binds::dropping);
+        if (drop.isPresent() && !prefix.equals(Prefixes.SYSTEM)) {
+            Bind instead = new Bind(prefix, drop.get().what());
+            fixes.add(words.fix("Bind the launcher's own MPI instead", Harm.UNDO, drop.get(), instead));
+        }
         fixes.add(
                 Fix.advice(
                         bound.map(mount ->

@@ -7,11 +7,13 @@ import java.util.stream.Collectors;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Harm;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.shell.Quoting;
 import ldscope.shell.RuntimeOption;
 import ldscope.shell.RuntimeOption.*;
 import ldscope.source.container.Container;
 import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.PosixPath;
 
 /** Spells options as a container's own runtime takes them. */
 record ContainerOptions(Container container) {
@@ -78,12 +80,10 @@ record ContainerOptions(Container container) {
 
     private static String exported(List<? extends RuntimeOption> options) {
         List<String> lines = new ArrayList<>();
+        List<Bind> binds = new ArrayList<>();
         for (RuntimeOption option : options) {
             if (option instanceof Bind bind) {
-                // Each goes before those that are there, so the last is written first.
-                lines.add(
-                        0,
-                        "export APPTAINER_BIND=" + Quoting.quote(bind.spec()) + "${APPTAINER_BIND:+,$APPTAINER_BIND}");
+                binds.add(bind);
             } else if (option instanceof Env env) {
                 lines.add("export " + Quoting.quote("APPTAINERENV_" + env.name()) + "=" + Quoting.quote(env.value()));
             } else {
@@ -91,8 +91,29 @@ record ContainerOptions(Container container) {
                         + option.typed().substring(2).replace('-', '_').toUpperCase(Locale.ROOT) + "=1");
             }
         }
-
+        // Each goes before those that are there, so the last is written first.
+        Groups.by(binds, ContainerOptions::folders).values().forEach(alike -> lines.add(0, exportedBinds(alike)));
         return String.join("\n", lines);
+    }
+
+    /** Equal for files that go from one folder to one other, under their own names. */
+    private static Object folders(Bind bind) {
+        boolean keepsName = PosixPath.name(bind.source()).equals(PosixPath.name(bind.target()));
+        return keepsName ? List.of(PosixPath.parent(bind.source()), PosixPath.parent(bind.target())) : bind;
+    }
+
+    private static String exportedBinds(List<Bind> alike) {
+        String export = "export APPTAINER_BIND=%s${APPTAINER_BIND:+,$APPTAINER_BIND}";
+        Bind first = alike.get(0);
+        if (alike.size() == 1) {
+            return export.formatted(Quoting.quote(first.spec()));
+        }
+        String names = alike.stream()
+                .map(bind -> Quoting.quote(PosixPath.name(bind.source())))
+                .collect(Collectors.joining(" "));
+        String spec = Quoting.quote(PosixPath.parent(first.source())) + "/$file:"
+                + Quoting.quote(PosixPath.parent(first.target())) + "/$file";
+        return "for file in " + names + "; do\n  " + export.formatted(spec) + "\ndone";
     }
 
     /** Apptainer adds its own folder to a library path. */

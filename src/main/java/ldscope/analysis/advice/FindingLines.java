@@ -28,9 +28,8 @@ public final class FindingLines {
                                 .filter(launch -> !launch.lines().isEmpty())
                                 .isPresent()
                         && finding.programs().stream().anyMatch(program::answersTo))
-                .sorted(Comparator.comparing(program -> finding.edges().stream()
-                        .flatMap(edge -> edge.uses().stream())
-                        .noneMatch(use -> use.program().equals(program))))
+                .sorted(Comparator.comparing(program ->
+                        finding.uses().stream().noneMatch(use -> use.program().equals(program))))
                 .map(program -> program.launch().orElseThrow())
                 .toList();
         if (launches.isEmpty() || finding.setup().line().isPresent()) {

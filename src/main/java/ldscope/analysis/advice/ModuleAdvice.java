@@ -21,6 +21,7 @@ import ldscope.diagnosis.Fix;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Copies;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
@@ -120,7 +121,7 @@ final class ModuleAdvice implements Retelling {
             return Optional.empty();
         }
         return Optional.of(
-                tried.apply(unsupplied(told, suppliers)).withSetup(new Finding.Setup(List.copyOf(named), line)));
+                unsupplied(tried.apply(told), suppliers).withSetup(new Finding.Setup(List.copyOf(named), line)));
     }
 
     private static Finding supplied(Finding finding, Optional<Modulefile> supplier, Scene scene) {
@@ -134,24 +135,32 @@ final class ModuleAdvice implements Retelling {
                 .orElseGet(() -> scene.own()
                         .map(own -> own.name() + " does not load " + name)
                         .orElse(name + " is not loaded"));
-        // Other modules may have a copy too, and the picture is to show the one that the words name.
-        return finding.retold(clause + ": " + finding.message(), finding.details())
-                .withRivals(finding.rivals().stream()
-                        .filter(rival -> supplier.get().folders().stream()
-                                .anyMatch(folder -> PosixPath.isWithin(rival.path(), folder)))
-                        .toList());
+        // Other modules may have a copy too. The words and the picture are to show the supplier's alone.
+        List<Finding.Rival> rivals = new ArrayList<>();
+        List<String> details = new ArrayList<>(finding.details());
+        for (Finding.Rival rival : finding.rivals()) {
+            if (supplier.get().folders().stream().anyMatch(folder -> PosixPath.isWithin(rival.path(), folder))) {
+                rivals.add(rival);
+            } else if (finding.kind() == Kind.NOT_FOUND) {
+                details.removeIf(detail -> detail.startsWith(Copies.OFF_THE_PATH));
+            }
+        }
+        return finding.retold(clause + ": " + finding.message(), details).withRivals(rivals);
     }
 
-    /** No load cures it. Still, what is there as a module is not to be installed. */
-    private static Finding unsupplied(Finding finding, List<Modulefile> suppliers) {
-        if (suppliers.isEmpty() || finding.kind() != Kind.NOT_FOUND) {
-            return finding;
+    /** No load cures it. If nothing else does either, that is for the modules' keeper: what is there as a module is not to be installed. */
+    private static Finding unsupplied(Finding checked, List<Modulefile> suppliers) {
+        if (suppliers.isEmpty() || checked.kind() != Kind.NOT_FOUND) {
+            return checked;
+        }
+        List<Fix> kept = new ArrayList<>(checked.fixes());
+        kept.removeIf(fix -> fix.changes().isEmpty());
+        if (kept.stream().anyMatch(Fix::verified)) {
+            return checked.withFixes(kept);
         }
         String names = Words.list(suppliers, Modulefile::name);
-        List<Fix> kept = new ArrayList<>(finding.fixes());
-        kept.removeIf(fix -> fix.changes().isEmpty());
         kept.add(Fix.advice("Ask whoever keeps the modules for a build that suits " + names));
-        return finding.ledBy("Loading " + names + " does not cure it.").withFixes(kept);
+        return checked.ledBy("Loading " + names + " does not cure it.").withFixes(kept);
     }
 
     private List<Scene> scenes(Finding finding) {
@@ -165,10 +174,7 @@ final class ModuleAdvice implements Retelling {
                     .flatMap(fault -> scene(fault.environment(), Optional.empty(), finding));
         } else {
             Set<String> affected = new HashSet<>(finding.programs());
-            Set<Program> failing = finding.edges().stream()
-                    .flatMap(edge -> edge.uses().stream())
-                    .map(Use::program)
-                    .collect(Collectors.toSet());
+            Set<Program> failing = finding.uses().stream().map(Use::program).collect(Collectors.toSet());
             String told = finding.chain().isEmpty()
                     ? ""
                     : finding.chain().get(0).from().id();

@@ -49,7 +49,12 @@ public record ModuleConflicts(SiteCheck check, List<Conflict> all) {
      * @param breaks the real paths of the first's programs that then fail
      * @param why the message of the worst finding
      */
-    public record Conflict(Modulefile first, Modulefile then, List<String> breaks, String why) {}
+    public record Conflict(Modulefile first, Modulefile then, List<String> breaks, String why) {
+        /** The same, with another module that brings the very same files. */
+        private Conflict with(Modulefile other) {
+            return new Conflict(first, other, breaks, why.replace(then.name(), other.name()));
+        }
+    }
 
     /**
      * What is kept of a module's analysis on its own.
@@ -217,37 +222,20 @@ public record ModuleConflicts(SiteCheck check, List<Conflict> all) {
 
         private Stream<Conflict> conflicts(Modulefile first, Alone alone, List<Modulefile> alike) {
             Source aimed = SiteCheck.aimedAt(List.of(first), source);
-            Optional<Site.Loaded> before = site.loadedAfter(site.alone(first));
-            List<Change> variables =
-                    Variables.relevant(with(alike.get(0), before.orElseThrow()).all()).entrySet().stream()
-                            .<Change>map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue()))
-                            .toList();
-            if (!alone.failing()
-                    .containsAll(failing(Analysis.run(
-                                    aimed,
-                                    Loads.running(scenario, site.alone(first)).plus(variables),
-                                    Progress.NONE))
-                            .toList())) {
-                // One that the tool refuses beside the first, or that unloads it, breaks nothing in silence.
-                for (int at = 0; at < alike.size(); at++) {
-                    Optional<Conflict> real = real(first, alike.get(at), alone, aimed);
-                    if (real.isPresent()) {
-                        return Stream.concat(
-                                real.stream(),
-                                alike.stream()
-                                        .skip(at + 1L)
-                                        .map(then -> new Conflict(
-                                                first,
-                                                then,
-                                                real.get().breaks(),
-                                                real.get()
-                                                        .why()
-                                                        .replace(
-                                                                real.get()
-                                                                        .then()
-                                                                        .name(),
-                                                                then.name()))));
-                    }
+            Site.Loaded foreseen =
+                    with(alike.get(0), site.loadedAfter(site.alone(first)).orElseThrow());
+            List<Change> variables = new ArrayList<>();
+            Variables.relevant(foreseen.all())
+                    .forEach((name, value) -> variables.add(new Change.SetVariable(name, value)));
+            Scenario both = Loads.running(scenario, site.alone(first)).plus(variables);
+            if (failing(Analysis.run(aimed, both, Progress.NONE)).allMatch(alone.failing()::contains)) {
+                return Stream.empty();
+            }
+            // One that the tool refuses beside the first, or that unloads it, breaks nothing in silence.
+            for (int at = 0; at < alike.size(); at++) {
+                Optional<Conflict> real = real(first, alike.get(at), alone, aimed);
+                if (real.isPresent()) {
+                    return alike.stream().skip(at).map(real.get()::with);
                 }
             }
             return Stream.empty();

@@ -1,5 +1,6 @@
 package ldscope.analysis.site;
 
+import java.util.function.Predicate;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -24,7 +25,17 @@ final class ModuleFaults {
 
     private ModuleFaults() {}
 
-    static Finding refused(Modulefile module, String why, Site site) {
+    static Optional<Finding> of(Modulefile module, Site site, Sysroot root) {
+        Site.State state = site.after(site.alone(module));
+        if (state instanceof Site.Refused refused) {
+            return Optional.of(refused(module, refused.why(), site));
+        } else if (state instanceof Site.Unanswered none) {
+            return Optional.of(unknown(module, none.why()));
+        }
+        return ofFolders(module, root);
+    }
+
+    private static Finding refused(Modulefile module, String why, Site site) {
         List<Modulefile> all = site.all(Progress.NONE);
         Optional<String> gone = Stream.concat(
                         module.needs().stream(),
@@ -61,31 +72,34 @@ final class ModuleFaults {
     }
 
     /** A folder that is missing beside one that is there is common, and harmless. */
-    static Optional<Finding> ofFolders(Modulefile module, Sysroot root) {
+    private static Optional<Finding> ofFolders(Modulefile module, Sysroot root) {
         for (String folder : module.folders()) {
             Lookup found = root.lookup(folder);
-            if (found instanceof Lookup.Unknown
-                    || (found instanceof Folder closed && closed.names().isEmpty())) {
-                return Optional.of(unknown(
-                        module,
-                        folder + ": "
-                                + (found instanceof Lookup.Unknown unseen
-                                        ? unseen.reason()
-                                        : "this folder cannot be listed")));
+            if (found instanceof Lookup.Unknown unseen) {
+                return Optional.of(unknown(module, folder + ": " + unseen.reason()));
+            } else if (found instanceof Folder closed && closed.names().isEmpty()) {
+                return Optional.of(unknown(module, folder + ": this folder cannot be listed"));
             }
         }
         List<String> prefixes = module.prefixes();
-        if (prefixes.isEmpty()
-                || prefixes.stream()
-                        .anyMatch(prefix -> root.folder(prefix)
-                                .filter(folder -> !folder.names().equals(Optional.of(List.of())))
-                                .isPresent())) {
+        // One that opens a further level of modules may need no more than its folders.
+boolean opensLevel = !module.folders("MODULEPATH").isEmpty();
+Predicate<Folder> serves = folder -> opensLevel ? !folder.names().equals(Optional.of(List.of())) : mayHoldFiles(folder, root);
+if (prefixes.isEmpty() || prefixes.stream().flatMap(prefix -> root.folder(prefix).stream()).anyMatch(serves)) {
             return Optional.empty();
         }
         String fate = root.lacks(prefixes.get(0)) ? " is gone" : " is empty";
         return Optional.of(of(module, Severity.ERROR, Cause.EMPTY_MODULE, " has no files: " + prefixes.get(0) + fate)
                 .fix(Fix.advice("Install it there again, or remove " + fileOf(module)))
                 .build());
+    }
+
+    /** False only if it is known to have nothing but empty folders. */
+    private static boolean mayHoldFiles(Folder folder, Sysroot root) {
+        return folder.names().isEmpty()
+                || folder.names().get().stream()
+                        .anyMatch(name -> !(root.lookupNoFollow(folder, name) instanceof Folder inner)
+                                || mayHoldFiles(inner, root));
     }
 
     private static String fileOf(Modulefile module) {

@@ -19,7 +19,6 @@ import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Kind;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
-import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.IgnorePatterns;
 import ldscope.modules.Modulefile;
 import ldscope.modules.Site;
@@ -151,17 +150,12 @@ public record SiteCheck(List<Row> rows) {
 
     private static Row row(
             Modulefile module, Site site, Source source, Scenario scenario, BiConsumer<Modulefile, Analysis> examined) {
-        Site.State state = site.after(site.alone(module));
-        Optional<Finding> fault = state instanceof Site.Refused refused
-                ? Optional.of(ModuleFaults.refused(module, refused.why(), site))
-                : state instanceof Site.Unanswered none
-                        ? Optional.of(ModuleFaults.unknown(module, none.why()))
-                        : ModuleFaults.ofFolders(
-                                module, World.of(source, scenario).sysroot());
+        Optional<Finding> fault =
+                ModuleFaults.of(module, site, World.of(source, scenario).sysroot());
         if (fault.isPresent() || aimedAt(List.of(module), source).paths().isEmpty()) {
-            List<Finding> shown = new ArrayList<>();
-            fault.ifPresent(whole -> new IgnorePatterns(scenario.ignored())
-                    .sort(whole, Claim.alone(whole.cause(), whole).cases(), cases -> fault, shown, new ArrayList<>()));
+            IgnorePatterns ignored = new IgnorePatterns(scenario.ignored());
+            List<Finding> shown =
+                    fault.stream().filter(finding -> !ignored.matches(finding)).toList();
             return row(module, 0, shown, NotChecked.NOTHING);
         }
         try {

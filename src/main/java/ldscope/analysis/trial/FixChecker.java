@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ldscope.analysis.Scenario;
 import ldscope.analysis.world.Survey;
+import ldscope.analysis.world.World;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Facts;
@@ -25,7 +25,6 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.fixes.Suspect;
 import ldscope.packages.SitePackages;
 import ldscope.plugin.Program;
-import ldscope.source.Source;
 import ldscope.sysroot.Progress;
 
 /** Tries fixes on the processes that they can reach: those examined, and their neighbours. */
@@ -45,8 +44,7 @@ public final class FixChecker {
 
     private record Attempt(Testbed on, List<Change> changes) {}
 
-    public FixChecker(
-            Source source, Scenario scenario, Survey survey, Facts facts, List<Finding> findings, Progress progress) {
+    public FixChecker(World world, Survey survey, Facts facts, List<Finding> findings, Progress progress) {
         this.facts = facts;
         this.failingPackages = facts.programs().stream()
                 .filter(program -> program.imports().subject().isPresent()
@@ -56,8 +54,8 @@ public final class FixChecker {
                         Collectors.mapping(Program::path, Collectors.toList())))
                 .values();
         this.progress = (stage, done, total) -> progress.report("Checking fixes", done, total);
-        this.examined = new Testbed(source, scenario, survey, facts, findings);
-        this.neighbours = new Neighbours(source, scenario, facts, this.progress);
+        this.examined = new Testbed(world, survey, facts, findings);
+        this.neighbours = new Neighbours(world, facts, this.progress);
     }
 
     /** Drops the fixes that turn out not to work, and names a variable that turns out to be the cause. A note has nothing to cure. */
@@ -69,12 +67,13 @@ public final class FixChecker {
         Finding told = finding;
         // What a module sets is undone in the module's terms.
         boolean ofModules = !finding.setup().modules().isEmpty();
-        for (Suspect suspect : ofModules ? List.<Suspect>of() : Suspect.of(finding, facts)) {
-            if (fixes.isEmpty()) {
-                check(finding, suspect.undo())
-                        .or(() -> forItsOwnPrograms(finding, suspect.undo()))
-                        .ifPresent(fixes::add);
-                told = fixes.isEmpty() ? finding : suspect.blamedFor(finding);
+        List<Suspect> suspects = ofModules ? List.of() : Suspect.of(finding, facts);
+        for (Suspect suspect : suspects) {
+            Optional<Fix> undo = check(finding, suspect.undo()).or(() -> forItsOwnPrograms(finding, suspect.undo()));
+            if (undo.isPresent()) {
+                fixes.add(undo.get());
+                told = suspect.blamedFor(finding);
+                break;
             }
         }
         for (Fix fix : finding.fixes()) {
@@ -99,19 +98,19 @@ public final class FixChecker {
         return told.withFixes(arranged(fixes));
     }
 
-    /** One fix that leaves the program stopped is enough, and comes after any that does not. Text must show a verified one. */
+    /** A verified fix is among the few that text shows. Of the partial ones, only the first is kept, after all that cure. */
     private static List<Fix> arranged(List<Fix> fixes) {
-        List<Fix> all = new ArrayList<>(
-                fixes.stream().filter(fix -> fix.check() != Fix.Check.PARTIAL).toList());
-        Optional<Fix> verified = all.stream().filter(Fix::verified).findFirst();
-        verified.ifPresent(
-                fix -> all.add(Math.min(all.indexOf(fix), Finding.BEST_FIXES - 1), all.remove(all.indexOf(fix))));
+        List<Fix> all = new ArrayList<>(fixes);
+        all.removeIf(fix -> fix.check() == Fix.Check.PARTIAL);
         fixes.stream()
                 .filter(fix -> fix.check() == Fix.Check.PARTIAL)
                 .findFirst()
                 .ifPresent(all::add);
-        if (verified.isEmpty()) {
+        int verified = all.stream().map(Fix::verified).toList().indexOf(true);
+        if (verified < 0) {
             all.sort(Comparator.comparing(Fix::harm));
+        } else {
+            all.add(Math.min(verified, Finding.BEST_FIXES - 1), all.remove(verified));
         }
         return all;
     }
@@ -124,9 +123,8 @@ public final class FixChecker {
             return Optional.empty();
         }
         for (Neighbours.Install install : neighbours.of(touched(finding, proposed))) {
-            Optional<Testbed> testbed = install.testbed().filter(unused -> built < MOST_PROCESSES);
-            if (testbed.filter(on -> harms(onAll(on, proposed.changes()), finding))
-                    .isPresent()) {
+            Optional<Testbed> testbed = built < MOST_PROCESSES ? install.testbed() : Optional.empty();
+            if (testbed.isPresent() && harms(onAll(testbed.get(), proposed.changes()), finding)) {
                 return Optional.empty();
             } else if (testbed.isEmpty() || !install.whole()) {
                 unchecked.add("the rest of " + install.prefix());
@@ -148,11 +146,12 @@ public final class FixChecker {
             return Optional.empty();
         }
         Testbed.Trial trial = attempt(new Attempt(examined, undo.changes()), Set.copyOf(own));
+        if (harms(trial, finding) || !remaining(trial, finding).isEmpty()) {
+            return Optional.empty();
+        }
         return Optional.of(
-                        undo.costing(
-                                "That cures it, but something else here loads only with the variable, so change it for this one command."))
-                .filter(fix ->
-                        !harms(trial, finding) && remaining(trial, finding).isEmpty());
+                undo.costing(
+                        "That cures it, but something else here loads only with the variable, so change it for this one command."));
     }
 
     /** Those as bad as a finding, in its own programs. */
@@ -166,22 +165,21 @@ public final class FixChecker {
                 .toList();
     }
 
-    /** Only one partial fix is offered, and one program that it leaves stopped is enough to turn down another. */
+    /** Only one partial fix is offered. So a further fix is first tried on one program that the earlier leaves stopped, which is quick. */
     private boolean isPartialToo(Finding finding, Fix fix, List<Fix> earlier) {
-        return earlier.stream()
+        Optional<String> stopped = earlier.stream()
                 .filter(known -> known.check() == Fix.Check.PARTIAL)
-                .flatMap(known -> Optional.ofNullable(tried.get(new Attempt(examined, known.changes()))).stream())
+                .flatMap(known -> Stream.ofNullable(tried.get(new Attempt(examined, known.changes()))))
                 .flatMap(trial -> remaining(trial, finding).stream())
                 .flatMap(alarm -> alarm.programs().stream())
                 .filter(finding.programs()::contains)
-                .findFirst()
-                .filter(stopped -> !remaining(
-                                attempt(
-                                        new Attempt(examined, fix.changes()),
-                                        Set.copyOf(processesOf(List.of(stopped)))),
-                                finding)
-                        .isEmpty())
-                .isPresent();
+                .findFirst();
+        if (stopped.isEmpty()) {
+            return false;
+        }
+        Set<Program> one = Set.copyOf(processesOf(List.of(stopped.get())));
+        return !remaining(attempt(new Attempt(examined, fix.changes()), one), finding)
+                .isEmpty();
     }
 
     private List<Program> processesOf(Collection<String> programs) {

@@ -38,11 +38,11 @@ final class Neighbours {
     /** @param whole whether all of it could be seen */
     record Install(String prefix, Optional<Testbed> testbed, boolean whole) {}
 
-    Neighbours(Source source, Scenario scenario, Facts facts, Progress progress) {
-        this.source = source;
+    Neighbours(World world, Facts facts, Progress progress) {
+        this.source = world.source();
         this.facts = facts;
         this.progress = progress;
-        this.scenario = scenario.but().workload(Workload.NONE).build();
+        this.scenario = world.scenario().but().workload(Workload.NONE).build();
         this.examined = source.paths().stream()
                 .flatMap(path -> source.sysroot().folder(path).stream())
                 .map(Folder::path)
@@ -51,12 +51,13 @@ final class Neighbours {
 
     /** The installs of some files, but for those that were examined whole. At link time nothing else is to run. */
     List<Install> of(List<String> files) {
+        // For a job in a container the source is the host, whose installs no fix inside can touch.
+        if (scenario.linkTime() || facts.sysroot().mountOf(Mount.HOST).isPresent()) {
+            return List.of();
+        }
         List<String> covered = new ArrayList<>(examined);
         List<Install> found = new ArrayList<>();
-        // For a job in a container the source is the host, whose installs no fix inside can touch.
-        boolean hasNone =
-                scenario.linkTime() || facts.sysroot().mountOf(Mount.HOST).isPresent();
-        for (String file : hasNone ? List.<String>of() : files) {
+        for (String file : files) {
             String prefix = facts.owners().installOf(file);
             List<String> folders = folders(prefix, file).stream()
                     .filter(folder -> !source.sysroot().lacks(folder))
@@ -104,10 +105,11 @@ final class Neighbours {
                     throw new Refusal(prefix + " is too large");
                 }
             });
-            Facts asIs = Resolution.of(survey, facts.owners(), World.of(source, scenario), scenario, progress);
+            World world = World.of(source, scenario);
+            Facts asIs = Resolution.of(survey, facts.owners(), world, progress);
             boolean whole = listed.size() == folders.size()
                     && survey.inventory().unseen().isEmpty();
-            return new Install(prefix, Optional.of(new Testbed(source, scenario, survey, asIs, List.of())), whole);
+            return new Install(prefix, Optional.of(new Testbed(world, survey, asIs, List.of())), whole);
         } catch (Refusal tooLarge) {
             return new Install(prefix, Optional.empty(), false);
         }

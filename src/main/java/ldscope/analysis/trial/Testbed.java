@@ -16,21 +16,23 @@ import ldscope.diagnosis.Facts;
 import ldscope.diagnosis.Finding;
 import ldscope.diagnosis.Severity;
 import ldscope.plugin.Program;
-import ldscope.source.Source;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 
 /** Some processes as they are, on which changes are tried. */
 final class Testbed {
-    private final Source source;
-    private final Scenario scenario;
+    private final World world;
     private final Survey survey;
     private final Facts facts;
     private final Map<String, Severity> known = new HashMap<>();
 
     /** What is kept of an error or a warning. A finding would keep all of its processes alive. */
-    record Alarm(String key, Severity severity, String message, List<String> programs, boolean isNew) {}
+    record Alarm(String key, Severity severity, String message, List<String> programs, boolean isNew) {
+        Alarm(Finding finding, boolean isNew) {
+            this(finding.key(), finding.severity(), finding.message(), finding.programs(), isNew);
+        }
+    }
 
     /**
      * What came of some changes.
@@ -41,9 +43,8 @@ final class Testbed {
     record Trial(Set<String> programs, boolean regressed, List<Alarm> alarms) {}
 
     /** @param findings as many of its findings as are at hand */
-    Testbed(Source source, Scenario scenario, Survey survey, Facts facts, List<Finding> findings) {
-        this.source = source;
-        this.scenario = scenario;
+    Testbed(World world, Survey survey, Facts facts, List<Finding> findings) {
+        this.world = world;
         this.survey = survey;
         this.facts = facts;
         findings.forEach(finding -> known.putIfAbsent(finding.key(), finding.severity()));
@@ -67,10 +68,10 @@ final class Testbed {
                 .filter(program -> chosen.contains(program) || program.launch().isPresent())
                 .toList();
         Set<RootFile> files = before.stream().map(Program::file).collect(Collectors.toSet());
-        Scenario changed = scenario.plus(changes);
+        Scenario changed = world.scenario().plus(changes);
         // The libraries that are named together are linked together.
-        Survey part = scenario.linkTime() ? survey : survey.only(files);
-        Facts after = Resolution.of(part, facts.owners(), World.of(source, changed), changed, progress);
+        Survey part = changed.linkTime() ? survey : survey.only(files);
+        Facts after = Resolution.of(part, facts.owners(), World.of(world.source(), changed), progress);
         Set<String> paths = files.stream().map(RootFile::path).collect(Collectors.toSet());
         if (Regressions.between(before, after.programs())) {
             return new Trial(paths, true, List.of());
@@ -87,12 +88,7 @@ final class Testbed {
                 paths,
                 false,
                 left.stream()
-                        .map(finding -> new Alarm(
-                                finding.key(),
-                                finding.severity(),
-                                finding.message(),
-                                finding.programs(),
-                                isNew(finding, old)))
+                        .map(finding -> new Alarm(finding, isNew(finding, old)))
                         .toList());
     }
 

@@ -8,13 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import ldscope.analysis.Workload;
 import ldscope.catalogue.Known;
-import ldscope.diagnosis.Facts;
 import ldscope.loader.ProcessImage;
 import ldscope.loader.Status;
 import ldscope.plugin.Dlopen;
-import ldscope.plugin.Imports;
 import ldscope.plugin.Language;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
@@ -22,7 +19,6 @@ import ldscope.plugin.Program;
 import ldscope.plugin.Programs;
 import ldscope.shell.Environment;
 import ldscope.sysroot.PosixPath;
-import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
@@ -49,21 +45,25 @@ public final class Hosting {
     /** For an import, each examined environment's own interpreter, which a scan knows only by its real path. */
     List<Launch> launches(List<Dlopen> steps) {
         List<Launch> launches = new ArrayList<>();
+        if (steps.stream().noneMatch(Hosting::mayOpenModule)) {
+            return launches;
+        }
         for (String path : survey.paths()) {
-            if (new Workload(steps).importsByName()
-                    || steps.stream()
-                            .anyMatch(step ->
-                                    step.name().matches("(.*/)?\\w+\\.so") || Languages.isModuleByName(step.name()))) {
-                for (Language.Interpreters interpreters : languages(world.shell())) {
-                    interpreters
-                            .in(path)
-                            .or(() -> path.matches(".*/bin/?") ? interpreters.in(path + "/..") : Optional.empty())
-                            .ifPresent(own -> launches.add(new Launch(
-                                    own.path(), "", own.language().startOf(own.path(), world.shell()), steps)));
-                }
+            for (Language.Interpreters interpreters : languages(world.shell())) {
+                interpreters
+                        .in(path)
+                        .or(() -> path.matches(".*/bin/?") ? interpreters.in(path + "/..") : Optional.empty())
+                        .ifPresent(own -> launches.add(
+                                new Launch(own.path(), "", own.language().startOf(own.path(), world.shell()), steps)));
             }
         }
         return launches;
+    }
+
+    private static boolean mayOpenModule(Dlopen step) {
+        return step.cause() == Dlopen.Cause.IMPORT
+                || step.name().matches("(.*/)?\\w+\\.so")
+                || Languages.isModuleByName(step.name());
     }
 
     /** A process of its own, in which its interpreter imports it. A scan's modules get none if that interpreter does not start. */
@@ -76,9 +76,11 @@ public final class Hosting {
                     Processes.Shared under = loaders.apply(host.language().startOf(host.path(), shell));
                     ProcessImage image = under.loader()
                             .start(host.path(), host.file(), host.file().elf().orElseThrow());
-                    return named || image.startup().status() != Status.FAILS
+                    List<Dlopen> steps = new ArrayList<>(List.of(Dlopen.module(module.path())));
+if (named) { steps.addAll(world.scenario().workload().steps()); }
+return named || image.startup().status() != Status.FAILS
                             ? Optional.of(under.programs()
-                                    .follow(image, named, List.of(Dlopen.module(module.path())))
+                                    .follow(image, named, steps)
                                     .trying(module))
                             : Optional.empty();
                 });
@@ -90,42 +92,6 @@ public final class Hosting {
         return Languages.runBy(file)
                 .map(language -> language.startOf(file.path(), shell))
                 .orElse(shell);
-    }
-
-    /** Refuses an import that no examined Python could take. */
-    public static void requireImports(Workload workload, Facts facts) {
-        List<Program> programs = facts.programs();
-        List<Program> pythons = programs.stream()
-                .filter(program -> program.imports().subject().isEmpty()
-                        && program.language().isPresent())
-                .toList();
-        for (String name : imports(workload.steps())) {
-            if (pythons.isEmpty()
-                    && facts.jobs().stream().allMatch(job -> job.faults().isEmpty())
-                    && programs.stream().allMatch(program -> program.launch().isEmpty())) {
-                throw new Refusal("--import " + name
-                        + ": no Python or R is examined. Name an interpreter, its environment or a script");
-            }
-            List<Imports.Absent> absent = pythons.stream()
-                    .flatMap(python -> python.imports().absent().stream()
-                            .filter(missed -> missed.name().equals(name)
-                                    && missed.reason() == Imports.Reason.NOT_INSTALLED
-                                    && missed.lostFile(facts.owners(), facts.sysroot())
-                                            .isEmpty())
-                            .limit(1))
-                    .toList();
-            if (!absent.isEmpty() && absent.size() == pythons.size()) {
-                throw new Refusal("--import " + name + ": "
-                        + absent.get(0).interpreter().path() + " has no such package or module");
-            }
-        }
-    }
-
-    private static List<String> imports(List<Dlopen> steps) {
-        return steps.stream()
-                .filter(step -> step.cause() == Dlopen.Cause.IMPORT)
-                .map(Dlopen::name)
-                .toList();
     }
 
     /** A library that is named and does not load alone, in the host that lies in a folder above it. Of several, the smallest in which it loads, or else the largest. */

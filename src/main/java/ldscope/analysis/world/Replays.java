@@ -34,23 +34,21 @@ final class Replays {
 
     private Replays() {}
 
-    static List<Launch> of(World world, Scenario scenario) {
-        return world.source()
-                .run()
-                .map(run -> {
-                    boolean whatIf = !scenario.changes().isEmpty()
-                            || scenario.withoutGpu()
-                            || scenario.cwd().isPresent()
-                            || scenario.hwcaps().isPresent()
-                            || scenario.platform().isPresent();
-                    World real = whatIf ? World.of(world.source(), Scenario.under(scenario.knowledge())) : world;
-                    Map<Member, Observation> guessed = replayed(run.only(Member::isGuessed), real);
-                    Run settled = run.map(
-                            member -> settled(member, Optional.ofNullable(guessed.get(member)), real.sysroot()));
-                    return launches(
-                            settled, world, scenario.workload().steps(), whatIf ? replayed(settled, real) : Map.of());
-                })
-                .orElse(List.of());
+    static List<Launch> of(World world) {
+        Run run = world.source().run().orElse(null);
+        if (run == null) {
+            return List.of();
+        }
+        Scenario scenario = world.scenario();
+        boolean whatIf = !scenario.changes().isEmpty()
+                || scenario.withoutGpu()
+                || scenario.cwd().isPresent()
+                || scenario.hwcaps().isPresent()
+                || scenario.platform().isPresent();
+        World real = whatIf ? World.of(world.source(), Scenario.under(scenario.knowledge())) : world;
+        Map<Member, Observation> guessed = replayed(run.only(Member::isGuessed), real);
+        Run settled = run.map(member -> settled(member, Optional.ofNullable(guessed.get(member)), real.sysroot()));
+        return launches(settled, world, scenario.workload().steps(), whatIf ? replayed(settled, real) : Map.of());
     }
 
     private static Map<Member, Observation> replayed(Run run, World real) {

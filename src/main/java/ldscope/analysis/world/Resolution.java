@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Facts;
 import ldscope.graph.LinkGraph;
@@ -25,114 +25,138 @@ import ldscope.shell.Environment;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.RootFile;
 
-/** Builds the process of everything that a survey found. */
+/**
+ * Builds the processes of a survey: each that is launched, each other program, each module of an interpreter, each library that was
+ * named, and each other library that none of these loads.
+ */
 public final class Resolution {
-    private Resolution() {}
+    private final Survey survey;
+    private final World world;
+    private final Map<RootFile, Program> kept;
+    private final boolean linkTime;
+    private final List<Dlopen> steps;
+    private final Hosting hosting;
+    private final Processes processes;
+    private final Processes.Shared usual;
+    private final List<Program> programs = new ArrayList<>();
 
-    /** Each process that is launched, each other program, each Python module, each library that was named, and each other library that none of these loads. */
-    public static Facts of(Survey survey, Owners owners, World world, Scenario scenario, Progress progress) {
-        return of(survey, owners, world, scenario, Map.of(), progress);
+    /** The identities of the files that some process loads. */
+    private final Set<Object> loaded = new HashSet<>();
+
+    private Resolution(Survey survey, World host, World world, Map<RootFile, Program> kept) {
+        this.survey = survey;
+        this.world = world;
+        this.kept = kept;
+        linkTime = world.scenario().linkTime();
+        steps = world.scenario().workload().steps();
+        hosting = new Hosting(survey, host);
+        processes = new Processes(world);
+        Loader loader = linkTime
+                ? Loader.atLinkTime(world.sysroot(), world.conditions(), survey.namedLibraries())
+                : Loader.atRunTime(world.sysroot(), world.conditions());
+        usual = new Processes.Shared(
+                loader, new Programs(world.sysroot(), world.conditions(), loader, world.catalogue()));
+    }
+
+    public static Facts of(Survey survey, Owners owners, World world, Progress progress) {
+        return of(survey, owners, world, Map.of(), progress);
     }
 
     /** The same, but the {@code kept} processes, by their subjects, are not built again. */
-    public static Facts of(
-            Survey survey,
-            Owners known,
-            World host,
-            Scenario scenario,
-            Map<RootFile, Program> kept,
-            Progress progress) {
+    public static Facts of(Survey survey, Owners known, World host, Map<RootFile, Program> kept, Progress progress) {
         List<Job> jobs = Jobs.of(host, survey.paths());
         World world = ContainerRoots.of(host, jobs);
-        List<RootFile> commandLine = survey.subjects().stream()
-                .filter(subject -> subject.named() && !subject.isProgram())
-                .map(Survey.Subject::file)
-                .toList();
-        Loader loader = scenario.linkTime()
-                ? Loader.atLinkTime(world.sysroot(), world.conditions(), commandLine)
-                : Loader.atRunTime(world.sysroot(), world.conditions());
-        Processes processes = new Processes(world);
-        Processes.Shared usual = new Processes.Shared(
-                loader, new Programs(world.sysroot(), world.conditions(), loader, world.catalogue()));
-        Environment shell = world.shell();
-        Hosting hosting = new Hosting(survey, host);
-        Function<Environment, Processes.Shared> loaders =
-                own -> scenario.linkTime() || own.equals(shell) ? usual : processes.under(own);
-        Function<RootFile, Processes.Shared> under = file -> loaders.apply(Hosting.startOf(file, world));
-        List<Dlopen> steps = scenario.workload().steps();
-        List<Launch> launches = new ArrayList<>(Replays.of(world, scenario));
-
+        Resolution resolution = new Resolution(survey, host, world, kept);
+        List<Launch> launches = new ArrayList<>(Replays.of(world));
         jobs.forEach(job -> launches.addAll(job.launches()));
-        launches.addAll(hosting.launches(steps));
-        boolean inContainer = world.sysroot() != host.sysroot();
-        launches.addAll(inContainer ? ContainerRoots.beside(survey, host, launches) : List.of());
-        Owners owners = inContainer ? ContainerRoots.owners(world, launches) : known;
-        List<Program> programs = processes.start(launches);
-        Set<Object> loaded = new HashSet<>();
-        Set<String> launched = new HashSet<>();
-        for (Program program : programs) {
-            launched.add(program.path());
-            noteLoaded(program, loaded);
+        launches.addAll(resolution.hosting.launches(resolution.steps));
+        Owners owners = known;
+        if (world.sysroot() != host.sysroot()) {
+            launches.addAll(ContainerRoots.beside(survey, host, launches));
+            owners = ContainerRoots.owners(world, launches);
         }
-        programs.removeIf(program -> program.status() != Status.FAILS
-                && jobs.stream().anyMatch(job -> job.isAside(program.launch().orElseThrow())));
-        List<Survey.Subject> strays = new ArrayList<>();
-        int done = 0;
-        for (Survey.Subject subject : survey.subjects()) {
-            progress.report("Resolving", ++done, survey.subjects().size());
-            if (launched.contains(subject.file().path()) || world.sysroot().lookup(subject.path()) != subject.file()) {
-                continue;
-            }
-            Optional<Program> ready = Optional.ofNullable(kept.get(subject.file()))
-                    .filter(program -> !program.isStray())
-                    .or(() -> scenario.linkTime()
-                            ? Optional.empty()
-                            : hosting.importing(subject.file(), subject.named(), loaders));
-            if (ready.isPresent() || subject.named() || subject.isProgram()) {
-                Program program = ready.orElseGet(() -> start(subject, under.apply(subject.file()), steps));
-                if (ready.isEmpty()
-                        && !subject.isProgram()
-                        && !scenario.linkTime()
-                        && steps.isEmpty()
-                        && program.status() != Status.OK) {
-                    program = hosting.opening(subject.file(), under.apply(subject.file()))
-                            .orElse(program);
-                }
-                programs.add(program);
-                noteLoaded(program, loaded);
-            } else {
-                strays.add(subject);
-            }
-        }
-        for (RootFile damaged :
-                scenario.linkTime() ? List.<RootFile>of() : survey.inventory().damaged()) {
-            hosting.importing(damaged, survey.inventory().named().contains(damaged), loaders)
-                    .ifPresent(programs::add);
-        }
-        for (Survey.Subject stray : strays) {
-            if (!loaded.contains(stray.file().identity())) {
-                Program program = Optional.ofNullable(kept.get(stray.file()))
-                        .orElseGet(() -> start(stray, under.apply(stray.file()), List.of()));
-                programs.add(program);
-                noteLoaded(program, loaded);
-            }
-        }
-        programs.removeIf(program -> program.isStray()
-                && loaded.contains(program.image().program().file().identity()));
+        resolution.startLaunches(launches, jobs);
+        resolution.startSubjects(progress);
+        List<Program> programs = List.copyOf(resolution.programs);
         return new Facts(
                 world.sysroot(),
                 world.machine(),
                 world.conditions(),
-                scenario.knowledge(),
+                world.catalogue(),
                 survey.inventory(),
-                List.copyOf(programs),
+                programs,
                 new LinkGraph(programs, owners::installOf),
                 owners,
-                scenario.has(Scenario.Extra.VERIFY),
+                world.scenario().has(Scenario.Extra.VERIFY),
                 jobs);
     }
 
-    private static void noteLoaded(Program program, Set<Object> loaded) {
+    /** A script's own tools, such as grep, are shown only if they fail. */
+    private void startLaunches(List<Launch> launches, List<Job> jobs) {
+        processes.start(launches).forEach(this::add);
+        programs.removeIf(program -> program.status() != Status.FAILS
+                && jobs.stream().anyMatch(job -> job.isAside(program.launch().orElseThrow())));
+    }
+
+    private void startSubjects(Progress progress) {
+        Set<String> launched = programs.stream().map(Program::path).collect(Collectors.toSet());
+        List<Survey.Subject> strays = new ArrayList<>();
+        int done = 0;
+        for (Survey.Subject subject : survey.subjects()) {
+            progress.report("Resolving", ++done, survey.subjects().size());
+            // A what-if may have taken the file away.
+            if (!launched.contains(subject.file().path()) && world.sysroot().lookup(subject.path()) == subject.file()) {
+                processOf(subject).ifPresentOrElse(this::add, () -> strays.add(subject));
+            }
+        }
+        for (RootFile damaged : survey.inventory().damaged()) {
+            importing(damaged, survey.inventory().named().contains(damaged)).ifPresent(programs::add);
+        }
+        for (Survey.Subject stray : strays) {
+            if (!loaded.contains(stray.file().identity())) {
+                Program known = kept.get(stray.file());
+                add(known == null ? start(stray, List.of()) : known);
+            }
+        }
+        // A later stray may load an earlier one.
+        programs.removeIf(program -> program.isStray()
+                && loaded.contains(program.image().program().file().identity()));
+    }
+
+    /** None for a library that a scan met, since something else may yet load it. */
+    private Optional<Program> processOf(Survey.Subject subject) {
+        Optional<Program> ready = Optional.ofNullable(kept.get(subject.file()))
+                .filter(program -> !program.isStray())
+                .or(() -> importing(subject.file(), subject.named()));
+        if (ready.isPresent() || !(subject.named() || subject.isProgram())) {
+            return ready;
+        }
+        Program alone = start(subject, steps);
+        boolean mayNeedHost = !subject.isProgram() && !linkTime && steps.isEmpty() && alone.status() != Status.OK;
+        return Optional.of(
+                mayNeedHost ? hosting.opening(subject.file(), loaderOf(subject)).orElse(alone) : alone);
+    }
+
+    private Optional<Program> importing(RootFile module, boolean named) {
+        return linkTime ? Optional.empty() : hosting.importing(module, named, this::loaderUnder);
+    }
+
+    private Program start(Survey.Subject subject, List<Dlopen> then) {
+        Processes.Shared under = loaderOf(subject);
+        return under.programs()
+                .follow(under.loader().start(subject.path(), subject.file(), subject.elf()), subject.named(), then);
+    }
+
+    private Processes.Shared loaderOf(Survey.Subject subject) {
+        return loaderUnder(Hosting.startOf(subject.file(), world));
+    }
+
+    private Processes.Shared loaderUnder(Environment own) {
+        return linkTime || own.equals(world.shell()) ? usual : processes.under(own);
+    }
+
+    private void add(Program program) {
+        programs.add(program);
         for (Opening opening : Opening.of(program)) {
             for (Request request : opening.load().requests()) {
                 if (request.outcome() instanceof Outcome.Provided provided
@@ -141,10 +165,5 @@ public final class Resolution {
                 }
             }
         }
-    }
-
-    private static Program start(Survey.Subject subject, Processes.Shared under, List<Dlopen> steps) {
-        return under.programs()
-                .follow(under.loader().start(subject.path(), subject.file(), subject.elf()), subject.named(), steps);
     }
 }

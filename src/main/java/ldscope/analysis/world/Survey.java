@@ -78,6 +78,13 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
                 paths, List.copyOf(subjects.values()), new Inventory(libraries, List.copyOf(damaged), named, unseen));
     }
 
+    List<RootFile> namedLibraries() {
+        return subjects.stream()
+                .filter(subject -> subject.named() && !subject.isProgram())
+                .map(Subject::file)
+                .toList();
+    }
+
     public Survey only(Set<RootFile> files) {
         return new Survey(
                 paths,

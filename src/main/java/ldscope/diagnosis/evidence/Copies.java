@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds other files of a library's name: on its search path, in the install, in sibling prefixes and the usual GPU places. */
 public final class Copies {
+    public static final String OFF_THE_PATH = "It is on disk, off the search path, in ";
 
     private final Facts facts;
     private final Sysroot sysroot;
@@ -83,7 +84,7 @@ public final class Copies {
 
     /** Without a full stop. */
     public static String offThePath(List<Copy> copies) {
-        return "It is on disk, off the search path, in " + Words.list(copies, Copy::folder);
+        return OFF_THE_PATH + Words.list(copies, Copy::folder);
     }
 
     /** Someone may have linked one major to another's name already. */

@@ -20,8 +20,7 @@ public final class VitalPlugins {
                 && finding.kind() != Kind.NOT_FOUND) {
             return finding;
         }
-        return finding.edges().stream()
-                .flatMap(edge -> edge.uses().stream())
+        return finding.uses().stream()
                 .filter(use -> !use.program().isStray())
                 .flatMap(use -> finding.kind() == Kind.NOT_FOUND ? lackingItsLibrary(use, evidence) : unopened(use))
                 .filter(Plugin::isVital)
