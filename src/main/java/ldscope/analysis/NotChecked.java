@@ -16,8 +16,8 @@ import ldscope.loader.LoadedObject;
 import ldscope.plugin.Languages;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Machine;
-import ldscope.trace.Run;
 import ldscope.sysroot.PosixPath;
+import ldscope.trace.Run;
 
 /**
  * What an answer leaves out. Each limit is named only where the examined processes give it something to bear on.
@@ -42,8 +42,10 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
             limits.add("what another input or another node would load");
         }
         List<String> gone = analysis.source().run().map(Run::nameless).orElse(List.of());
-if (!gone.isEmpty()) { limits.add("what the run started and cannot be found now: " + Words.list(gone)); }
-if (machine.gpuDriver().isEmpty()
+        if (!gone.isEmpty()) {
+            limits.add("what the run started and cannot be found now: " + Words.list(gone));
+        }
+        if (machine.gpuDriver().isEmpty()
                 && !files(analysis.programs(), object -> catalogue.isGpuDriver(object.name()))
                         .isEmpty()) {
             limits.add("the GPU's kernel driver");

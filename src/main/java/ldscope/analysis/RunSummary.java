@@ -186,7 +186,7 @@ public record RunSummary(String headline, List<Entry> entries, List<String> rema
         run.silent()
                 .forEach(silent ->
                         remarks.add(silent.program() + " " + silent.why() + ", so what is said of it is predicted."));
-        
+
         if (run.recording().polled() && run.recording().logs().isEmpty()) {
             remarks.add(
                     "This kernel does not let you watch your own processes (kernel.perf_event_paranoid is above 2, or a container bars it), so short ones and failed loads went unseen. A trial run with --loader-log sees them, but can write into the job's files.");

@@ -161,16 +161,17 @@ class AwkwardTreesTest {
                 .containsOnly(Kind.UNKNOWN);
         assertThat(Stream.of("/bin/app", "/bin/other", "/bin/good").map(path -> status(analysis, path)))
                 .containsExactly(Status.UNKNOWN, Status.UNKNOWN, Status.OK);
-assertThat(Verdict.isWithheld(analysis)).isTrue(); }
+        assertThat(Verdict.isWithheld(analysis)).isTrue();
+    }
 
-@Test
-void aScanThatCannotReadAFolderSaysSoInItsHeadline() {
-root.mkdir("/closed");
-Analysis analysis = through(path -> Optional.empty(), "/closed"::equals, path -> {});
+    @Test
+    void aScanThatCannotReadAFolderSaysSoInItsHeadline() {
+        root.mkdir("/closed");
+        Analysis analysis = through(path -> Optional.empty(), "/closed"::equals, path -> {});
 
-assertThat(Verdict.of(analysis).headline()).isEqualTo("good is loadable, but some paths could not be examined");
-assertThat(Verdict.isWithheld(analysis)).isFalse();
-}
+        assertThat(Verdict.of(analysis).headline()).isEqualTo("good is loadable, but some paths could not be examined");
+        assertThat(Verdict.isWithheld(analysis)).isFalse();
+    }
 
     @Test
     void whatTheCallerMayNotReadStopsTheCallersProgram() {

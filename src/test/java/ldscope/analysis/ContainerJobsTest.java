@@ -1,7 +1,5 @@
 package ldscope.analysis;
 
-import ldscope.testing.Needs;
-import ldscope.testing.Run;
 import static ldscope.testing.Elf.library;
 import static ldscope.testing.Elf.program;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,8 +17,10 @@ import ldscope.plugin.Program;
 import ldscope.sysroot.Mount;
 import ldscope.sysroot.Refusal;
 import ldscope.testing.Images;
+import ldscope.testing.Needs;
 import ldscope.testing.PythonRoots;
 import ldscope.testing.Root;
+import ldscope.testing.Run;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,18 +148,31 @@ class ContainerJobsTest {
     }
 
     @Test
-void severalLibrariesOfTheHostAreBoundInOneLoop() {
-host.library(LIB + "libnet.so.1", "libwire.so.2").library(LIB + "libwire.so.2").cache(LIB + "libwire.so.2", LIB + "libnet.so.1");
-image.put("/opt/app/bin/app", program().needs("libnet.so.1").calls("send"));
-host.put(LIB + "libwire.so.2", library("libwire.so.2").defines("send"));
-String command = alarms(host.job("apptainer exec /img app")).get(0).fixes().stream().filter(Fix::verified).findFirst().orElseThrow().command();
+    void severalLibrariesOfTheHostAreBoundInOneLoop() {
+        host.library(LIB + "libnet.so.1", "libwire.so.2")
+                .library(LIB + "libwire.so.2")
+                .cache(LIB + "libwire.so.2", LIB + "libnet.so.1");
+        image.put("/opt/app/bin/app", program().needs("libnet.so.1").calls("send"));
+        host.put(LIB + "libwire.so.2", library("libwire.so.2").defines("send"));
+        String command = alarms(host.job("apptainer exec /img app")).get(0).fixes().stream()
+                .filter(Fix::verified)
+                .findFirst()
+                .orElseThrow()
+                .command();
 
-assertThat(command).startsWith("for file in libnet.so.1 libwire.so.2; do");
-assertThat(Run.of(Needs.program("sh"), "-c", "APPTAINER_BIND=/own; " + command + "; echo $APPTAINER_BIND").succeeded().strip().split(","))
-.containsExactly(LIB + "libwire.so.2:/.singularity.d/libs/libwire.so.2", LIB + "libnet.so.1:/.singularity.d/libs/libnet.so.1", "/own");
-}
+        assertThat(command).startsWith("for file in libnet.so.1 libwire.so.2; do");
+        assertThat(Run.of(Needs.program("sh"), "-c", "APPTAINER_BIND=/own; " + command + "; echo $APPTAINER_BIND")
+                        .succeeded()
+                        .strip()
+                        .split(","))
+                .containsExactly(
+                        LIB + "libwire.so.2:/.singularity.d/libs/libwire.so.2",
+                        LIB + "libnet.so.1:/.singularity.d/libs/libnet.so.1",
+                        "/own");
+    }
 
-@Test void aBindThatBringsTooMuchIsNarrowed() {
+    @Test
+    void aBindThatBringsTooMuchIsNarrowed() {
         host.put(
                 "/opt/mpich/lib/libGLX.so.0",
                 library("libGLX.so.0").needs("libc.so.6").calls("dlopen@GLIBC_2.34:libc.so.6"));
@@ -173,7 +186,10 @@ assertThat(Run.of(Needs.program("sh"), "-c", "APPTAINER_BIND=/own; " + command +
 
     @Test
     void theHostsLibGlxIsTooNewForTheImage() {
-        assertThat(alarms(host.job("apptainer exec /img viewer")).get(0).fixes()).map(Fix::text).containsExactly("Bring the host's driver, with --nv. That leads to another error, which a check with it shows");
+        assertThat(alarms(host.job("apptainer exec /img viewer")).get(0).fixes())
+                .map(Fix::text)
+                .containsExactly(
+                        "Bring the host's driver, with --nv. That leads to another error, which a check with it shows");
         Analysis job = host.job("apptainer exec --nv /img viewer");
 
         assertThat(alarms(job))

@@ -320,14 +320,15 @@ class RecordedRunTest {
     }
 
     @Test
-void aProgramThatIsGoneAfterTheRunIsNamedAsNotChecked() {
-Path copy = scratch.resolve("copy");
-Source source = record("sh", "-c", "cp /bin/sleep $0; $0 0.5; rm $0", copy.toString());
+    void aProgramThatIsGoneAfterTheRunIsNamedAsNotChecked() {
+        Path copy = scratch.resolve("copy");
+        Source source = record("sh", "-c", "cp /bin/sleep $0; $0 0.5; rm $0", copy.toString());
 
-assertThat(Verdict.of(analyse(source)).notChecked()).anyMatch(limit -> limit.endsWith(copy.toString()));
-}
+        assertThat(Verdict.of(analyse(source)).notChecked()).anyMatch(limit -> limit.endsWith(copy.toString()));
+    }
 
-@Test void aStaticProgramIsPredicted() throws IOException {
+    @Test
+    void aStaticProgramIsPredicted() throws IOException {
         gcc("static", "void _start() { __builtin_trap(); }", "-static", "-nostdlib");
         Source source = record(at("static"));
         Analysis analysis = analyse(source);

@@ -1,55 +1,65 @@
 package ldscope.analysis;
 
-import org.junit.jupiter.api.BeforeEach;
-import ldscope.testing.Elf;
-import java.util.List;
-import java.nio.file.Path;
-import ldscope.sysroot.Progress;
-import ldscope.testing.PythonRoots;
-import ldscope.sysroot.Refusal;
-import ldscope.testing.Root;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
+import java.util.List;
+import ldscope.sysroot.Progress;
+import ldscope.sysroot.Refusal;
+import ldscope.testing.Elf;
+import ldscope.testing.PythonRoots;
+import ldscope.testing.Root;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What was asked about and not examined never ends in "loadable". */
 class VerdictTest {
-private Root root;
+    private Root root;
 
-@BeforeEach
-void aProgram(@TempDir Path folder) {
-root = PythonRoots.conda(folder).put("/home/app", Elf.program()).put("/home/other", Elf.program());
-}
+    @BeforeEach
+    void aProgram(@TempDir Path folder) {
+        root = PythonRoots.conda(folder).put("/home/app", Elf.program()).put("/home/other", Elf.program());
+    }
 
-@Test
-void anImportThatAJobHasNoInterpreterForIsRefused() {
-Scenario scenario = Scenario.AS_IS.but().workload(new Workload(Workload.importing("num"), TypedJob.of("/home/app"))).build();
+    @Test
+    void anImportThatAJobHasNoInterpreterForIsRefused() {
+        Scenario scenario = Scenario.AS_IS
+                .but()
+                .workload(new Workload(Workload.importing("num"), TypedJob.of("/home/app")))
+                .build();
 
-assertThatThrownBy(() -> Analysis.run(root.open("/").withPaths(List.of()), scenario, Progress.NONE)).isInstanceOf(Refusal.class).hasMessageContaining("no Python or R is examined");
-}
+        assertThatThrownBy(() -> Analysis.run(root.open("/").withPaths(List.of()), scenario, Progress.NONE))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("no Python or R is examined");
+    }
 
-@Test
-void aDlopenThatOnlyScannedLibrariesCouldMakeIsRefused() {
-root.library("/opt/lib/liba.so").dlopen("libnone.so");
+    @Test
+    void aDlopenThatOnlyScannedLibrariesCouldMakeIsRefused() {
+        root.library("/opt/lib/liba.so").dlopen("libnone.so");
 
-assertThatThrownBy(() -> root.analyse("/opt/lib")).isInstanceOf(Refusal.class).hasMessageContaining("--dlopen libnone.so");
-}
+        assertThatThrownBy(() -> root.analyse("/opt/lib"))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("--dlopen libnone.so");
+    }
 
-@Test
-void aNamedModulesInterpreterMakesTheDlopenToo() {
-Analysis analysis = root.dlopen("libnone.so").analyse(PythonRoots.SITE + "num/_core" + PythonRoots.TAG);
+    @Test
+    void aNamedModulesInterpreterMakesTheDlopenToo() {
+        Analysis analysis = root.dlopen("libnone.so").analyse(PythonRoots.SITE + "num/_core" + PythonRoots.TAG);
 
-assertThat(Verdict.of(analysis).headline()).endsWith("will fail in dlopen");
-}
+        assertThat(Verdict.of(analysis).headline()).endsWith("will fail in dlopen");
+    }
 
-@Test
-void ignoringAGapPassesTheGateButVouchesForNothing() {
-root.text("/home/job.sh", "#!/bin/sh", "/home/app", "eval \"$(/home/other)\"", "/home/app").put("/bin/sh", Elf.program());
-Scenario ignoring = Scenario.AS_IS.but().ignored(List.of("not-followed")).build();
-Analysis analysis = Analysis.run(root.open("/home/job.sh"), ignoring, Progress.NONE);
+    @Test
+    void ignoringAGapPassesTheGateButVouchesForNothing() {
+        root.text("/home/job.sh", "#!/bin/sh", "/home/app", "eval \"$(/home/other)\"", "/home/app")
+                .put("/bin/sh", Elf.program());
+        Scenario ignoring =
+                Scenario.AS_IS.but().ignored(List.of("not-followed")).build();
+        Analysis analysis = Analysis.run(root.open("/home/job.sh"), ignoring, Progress.NONE);
 
-assertThat(Verdict.isWithheld(analysis)).isFalse();
-assertThat(Verdict.of(analysis).headline()).isEqualTo("job.sh could not be followed in full");
-}
+        assertThat(Verdict.isWithheld(analysis)).isFalse();
+        assertThat(Verdict.of(analysis).headline()).isEqualTo("job.sh could not be followed in full");
+    }
 }

@@ -1,6 +1,5 @@
 package ldscope.diagnosis;
 
-import ldscope.analysis.Verdict;
 import static ldscope.diagnosis.Findings.alarms;
 import static ldscope.diagnosis.Findings.onlyAlarm;
 import static ldscope.diagnosis.Findings.text;
@@ -21,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.Verdict;
 import ldscope.elf.Soname;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Checksums;
@@ -129,8 +129,8 @@ class DamagedPackagesTest {
     void verifyingWhatNoPackageRecordsIsNoCleanBill() {
         root.put("/opt/tool", program());
         assertThat(onlyAlarm(verify("/opt/tool"), "warning unknown").cause()).isEqualTo(Cause.NOT_VERIFIED);
-assertThat(Verdict.of(verify("/opt/tool")).headline()).isEqualTo("No file could be verified");
-assertThat(Verdict.isWithheld(verify("/opt/tool"))).isTrue();
+        assertThat(Verdict.of(verify("/opt/tool")).headline()).isEqualTo("No file could be verified");
+        assertThat(Verdict.isWithheld(verify("/opt/tool"))).isTrue();
     }
 
     @Test

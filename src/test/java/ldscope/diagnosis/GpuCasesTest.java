@@ -1,6 +1,5 @@
 package ldscope.diagnosis;
 
-import static ldscope.diagnosis.Findings.alarms;
 import static ldscope.diagnosis.Findings.onlyAlarm;
 import static ldscope.diagnosis.Findings.text;
 import static ldscope.diagnosis.Findings.verified;
@@ -8,22 +7,11 @@ import static ldscope.testing.Elf.library;
 import static ldscope.testing.Elf.program;
 import static ldscope.testing.Root.SYSTEM;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
-import ldscope.analysis.Scenario;
 import ldscope.graph.Edge;
-import ldscope.plugin.Program;
-import ldscope.sysroot.Progress;
-import ldscope.testing.Elf;
 import ldscope.testing.Root;
-import ldscope.testing.Target;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

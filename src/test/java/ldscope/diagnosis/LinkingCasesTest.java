@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.Scenario;
-import ldscope.graph.Edge;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
@@ -40,10 +39,6 @@ class LinkingCasesTest {
     private static String[] numbered(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(i -> prefix + i).toArray(String[]::new);
     }
-
-
-
-
 
     @Test
     void anOlderLibraryOnThePathHasTheVersionButNotTheSymbol() {
@@ -94,18 +89,6 @@ class LinkingCasesTest {
         assertThat(text(finding)).contains("Another liba.so, /lib/liba.so, does not need it");
         assertThat(verified(finding)).contains("unset LD_LIBRARY_PATH");
     }
-
-
-
-
-
-
-
-
-
-
-
-
 
     @Test
     void theSecondExtensionGetsTheOldLibstdcxxOfTheFirst() {
@@ -231,8 +214,6 @@ class LinkingCasesTest {
         assertThat(onlyAlarm(root.analyse("/opt/a"), "error bad-file").message())
                 .isEqualTo("/opt/a/bin/app is empty");
     }
-
-
 
     @Test
     void aLinkAcrossMajorsLoadsAndIsARisk() {

@@ -229,20 +229,26 @@ class ModulesTest {
     }
 
     @Test
-void aModuleThatHasOnlyEmptyFoldersLeftIsBroken() throws IOException {
-site("Lmod");
-root.delete("/apps/grid/1.0/lib/libgrid.so.1");
-assertThat(check(open("/apps")).rows()).filteredOn(row -> row.module().name().equals("grid/1.0")).flatMap(SiteCheck.Row::findings).map(Finding::message).singleElement().asString().endsWith("/apps/grid/1.0 is empty");
-}
+    void aModuleThatHasOnlyEmptyFoldersLeftIsBroken() throws IOException {
+        site("Lmod");
+        root.delete("/apps/grid/1.0/lib/libgrid.so.1");
+        assertThat(check(open("/apps")).rows())
+                .filteredOn(row -> row.module().name().equals("grid/1.0"))
+                .flatMap(SiteCheck.Row::findings)
+                .map(Finding::message)
+                .singleElement()
+                .asString()
+                .endsWith("/apps/grid/1.0 is empty");
+    }
 
-@Test
-void onlyTheCopyOfTheModuleThatCuresIsNamed() throws IOException {
-site("Lmod");
-library("regrid/1.0", "libgrid.so.1", "open");
-Finding finding = after(open("/apps/regrid/2.0"), "regrid").findings().get(0);
-assertThat(finding.message()).startsWith("regrid/2.0 does not load grid/2.0");
-assertThat(finding.details()).noneMatch(detail -> detail.contains("/regrid/1.0"));
-}
+    @Test
+    void onlyTheCopyOfTheModuleThatCuresIsNamed() throws IOException {
+        site("Lmod");
+        library("regrid/1.0", "libgrid.so.1", "open");
+        Finding finding = after(open("/apps/regrid/2.0"), "regrid").findings().get(0);
+        assertThat(finding.message()).startsWith("regrid/2.0 does not load grid/2.0");
+        assertThat(finding.details()).noneMatch(detail -> detail.contains("/regrid/1.0"));
+    }
 
 @Test
 void aFaultThatIsCuredWithoutModulesIsNotLaidOnThem() throws IOException {

@@ -1,9 +1,9 @@
 package ldscope.analysis.site;
 
-import java.util.function.Predicate;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
@@ -83,9 +83,13 @@ final class ModuleFaults {
         }
         List<String> prefixes = module.prefixes();
         // One that opens a further level of modules may need no more than its folders.
-boolean opensLevel = !module.folders("MODULEPATH").isEmpty();
-Predicate<Folder> serves = folder -> opensLevel ? !folder.names().equals(Optional.of(List.of())) : mayHoldFiles(folder, root);
-if (prefixes.isEmpty() || prefixes.stream().flatMap(prefix -> root.folder(prefix).stream()).anyMatch(serves)) {
+        boolean opensLevel = !module.folders("MODULEPATH").isEmpty();
+        Predicate<Folder> serves =
+                folder -> opensLevel ? !folder.names().equals(Optional.of(List.of())) : mayHoldFiles(folder, root);
+        if (prefixes.isEmpty()
+                || prefixes.stream()
+                        .flatMap(prefix -> root.folder(prefix).stream())
+                        .anyMatch(serves)) {
             return Optional.empty();
         }
         String fate = root.lacks(prefixes.get(0)) ? " is gone" : " is empty";

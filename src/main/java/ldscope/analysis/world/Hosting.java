@@ -77,11 +77,12 @@ public final class Hosting {
                     ProcessImage image = under.loader()
                             .start(host.path(), host.file(), host.file().elf().orElseThrow());
                     List<Dlopen> steps = new ArrayList<>(List.of(Dlopen.module(module.path())));
-if (named) { steps.addAll(world.scenario().workload().steps()); }
-return named || image.startup().status() != Status.FAILS
-                            ? Optional.of(under.programs()
-                                    .follow(image, named, steps)
-                                    .trying(module))
+                    if (named) {
+                        steps.addAll(world.scenario().workload().steps());
+                    }
+                    return named || image.startup().status() != Status.FAILS
+                            ? Optional.of(
+                                    under.programs().follow(image, named, steps).trying(module))
                             : Optional.empty();
                 });
     }

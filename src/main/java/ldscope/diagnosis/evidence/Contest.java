@@ -60,11 +60,12 @@ public record Contest(Evidence evidence, Use use, LoadedObject winner) {
 
     /** The copies further along the search. A build for a better processor is meant to win, and a stub is meant to lose. */
     public List<Step> losers() {
-        if (request().losers().isEmpty()) {
-            return List.of();
+        List<Step> all = request().losers();
+        if (all.isEmpty()) {
+            return all;
         }
         int tuned = winner.path().indexOf("/glibc-hwcaps/");
-        return request().losers().stream()
+        return all.stream()
                 .filter(step -> step.file() != null
                         && !evidence.gpus.isStub(step.file())
                         && !(tuned >= 0

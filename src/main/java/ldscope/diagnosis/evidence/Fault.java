@@ -38,18 +38,15 @@ public record Fault(
     public static List<Fault> all(Evidence evidence, boolean minor) {
         Predicate<Severity> isWanted = severity -> (severity == Severity.NOTE) == minor;
         List<Fault> faults = new ArrayList<>();
-        for (Edge edge : evidence.graph.edges()) {
-            for (Use use : edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() == Edge.Kind.NEEDED
-                    ? edge.uses()
-                    : List.<Use>of()) {
-                boolean isOfGpu = evidence.catalogue.isGpuDriver(edge.name())
-                        || (!use.isEssential()
-                                && evidence.catalogue.gpu(edge.name()).isPresent());
-                if (!isOfGpu
-                        && isWanted.test(evidence.impact(use).severity)
-                        && evidence.damage.lost(use.request()).isEmpty()) {
-                    faults.add(notFound(evidence, use));
-                }
+        for (Use use :
+                evidence.uses(edge -> edge.answer() == Edge.Answer.NOT_FOUND && edge.kind() == Edge.Kind.NEEDED)) {
+            String name = use.request().name();
+            boolean isOfGpu = evidence.catalogue.isGpuDriver(name)
+                    || (!use.isEssential() && evidence.catalogue.gpu(name).isPresent());
+            if (!isOfGpu
+                    && isWanted.test(evidence.impact(use).severity)
+                    && evidence.damage.lost(use.request()).isEmpty()) {
+                faults.add(notFound(evidence, use));
             }
         }
         for (Breakage breakage : evidence.breakages()) {
@@ -66,7 +63,7 @@ public record Fault(
         return faults;
     }
 
-    /** The side that is outvoted need not be the one that has strayed. */
+    /** The member that counts as foreign may be the right one, if the others stand in for deleted files. */
     private static Fault mixed(Evidence evidence, FamilyMix mix, Use use) {
         LoadedObject stranger = use.provider();
         List<LoadedObject> suspects = Stream.concat(
@@ -84,7 +81,7 @@ public record Fault(
                 Optional::empty);
     }
 
-    /** What brought the asker is suspect only if it can have lost the way to the library, or has left its install. */
+    /** A file that brought the asker is suspect if its RPATH could have led to the library, or if it is of another install. */
     private static Fault notFound(Evidence evidence, Use use) {
         Request request = use.request();
         String home = evidence.installOf(request.by().file());
@@ -140,12 +137,7 @@ public record Fault(
                 || install.equals(evidence.installOf(process.program().file()))) {
             return List.copyOf(suspects);
         }
-        return Stream.concat(
-                        suspects.stream(),
-                        process.objects().stream()
-                                .filter(object -> evidence.installOf(object.file())
-                                                .equals(install)
-                                        && evidence.damage.replacedBy(object).isPresent()))
+        return Stream.concat(suspects.stream(), evidence.damage.standIns(process, install).stream())
                 .toList();
     }
 }

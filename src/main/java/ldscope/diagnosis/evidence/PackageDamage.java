@@ -6,7 +6,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import ldscope.diagnosis.Facts;
+import ldscope.elf.Tokens;
 import ldscope.loader.LoadedObject;
+import ldscope.loader.ProcessImage;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Status;
@@ -17,6 +19,7 @@ import ldscope.packages.Listing;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
+import ldscope.sysroot.Sysroot;
 
 /** Which files are no longer as their packages installed them: gone, or changed. Records are read only when asked about. */
 public final class PackageDamage {
@@ -31,7 +34,9 @@ public final class PackageDamage {
     private final Facts facts;
     private final Map<Asked, Optional<Listing>> lost = new HashMap<>();
     private final Map<LoadedObject, Optional<Listing>> replaced = new HashMap<>();
-    private final Map<String, Optional<String>> recorded = new HashMap<>();
+    private final Map<String, Optional<String>> listedFolders = new HashMap<>();
+    private final Map<String, Boolean> listedPaths = new HashMap<>();
+    private final Map<List<Object>, List<LoadedObject>> standIns = new HashMap<>();
     private final Map<RootFile, Integrity> compared = new HashMap<>();
     private final Map<RootFile, Boolean> singledOut = new HashMap<>();
 
@@ -55,6 +60,17 @@ public final class PackageDamage {
         return replaced.computeIfAbsent(object, this::passedOver);
     }
 
+    /** The objects of one install that a process loads in place of such files. */
+    List<LoadedObject> standIns(ProcessImage process, String install) {
+        return standIns.computeIfAbsent(
+                List.of(process, install),
+                unread -> process.objects().stream()
+                        .filter(object ->
+                                facts.owners().installOf(object.path()).equals(install)
+                                        && replacedBy(object).isPresent())
+                        .toList());
+    }
+
     private Optional<Listing> passedOver(LoadedObject object) {
         Request request = object.firstRequest().orElse(null);
         if (request == null
@@ -70,6 +86,9 @@ public final class PackageDamage {
     }
 
     private Optional<Listing> onItsPath(Request request, boolean thorough) {
+        if (Arrival.wayTo(request.by()).stream().noneMatch(this::maySearchListedFolder)) {
+            return Optional.empty();
+        }
         for (Step step : request.trace()) {
             if (step.result() == Step.Result.ABSENT && (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH)) {
                 Optional<Listing> listing = listedAt(PosixPath.parent(step.path()), request.name(), thorough);
@@ -81,20 +100,30 @@ public final class PackageDamage {
         return Optional.empty();
     }
 
-    /** A store's files have hundreds of folders on their paths, so the question is put only where a database could answer it. */
+    /** A store's files have hundreds of folders on their paths and no list of files, and a search's trace is slow to make. */
+    private boolean maySearchListedFolder(LoadedObject object) {
+        return listedPaths.computeIfAbsent(
+                object.searchPath().orElse(""),
+                path -> Tokens.split(path, ":").stream()
+                        .anyMatch(entry -> !entry.startsWith("/")
+                                || entry.contains("$")
+                                || listedFolder(entry).isPresent()));
+    }
+
+    /** Its real path, if a database lists files there. */
+    private Optional<String> listedFolder(String searched) {
+        return listedFolders.computeIfAbsent(
+                searched,
+                unseen -> facts.sysroot().folder(searched).map(Folder::path).filter(facts.owners()::listsFilesIn));
+    }
+
     private Optional<Listing> listedAt(String searched, String name, boolean thorough) {
-        return recorded.computeIfAbsent(
-                        searched,
-                        unseen -> facts.sysroot()
-                                .folder(searched)
-                                .map(Folder::path)
-                                .filter(facts.owners()::listsFilesIn))
+        Sysroot root = facts.sysroot();
+        return listedFolder(searched)
                 .map(folder -> PosixPath.join(folder, name))
                 .flatMap(path -> facts.owners()
                         .lost(path, name, thorough)
-                        .filter(found -> facts.sysroot()
-                                .endOfLinks(found.path())
-                                .equals(facts.sysroot().endOfLinks(path))));
+                        .filter(found -> root.endOfLinks(found.path()).equals(root.endOfLinks(path))));
     }
 
     public Integrity integrity(RootFile file) {
