@@ -55,7 +55,7 @@ public final class Jobs {
     }
 
     private static Planner planner(World world) {
-        boolean isHere = world.source().kind() == Source.Kind.THIS_MACHINE;
+        boolean isHere = world.source().isLive();
         ShellContext context = new ShellContext(
                 world.modules(),
                 world.containers(),
