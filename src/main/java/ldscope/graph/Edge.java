@@ -36,11 +36,12 @@ public final class Edge {
         UNKNOWN;
 
         static Answer of(Outcome outcome) {
-            return outcome instanceof Outcome.Provided
-                    ? PROVIDED
-                    : outcome instanceof Outcome.Rejected
-                            ? REJECTED
-                            : outcome instanceof Outcome.NotFound ? NOT_FOUND : UNKNOWN;
+            if (outcome instanceof Outcome.Provided) {
+                return PROVIDED;
+            } else if (outcome instanceof Outcome.Rejected) {
+                return REJECTED;
+            }
+            return outcome instanceof Outcome.NotFound ? NOT_FOUND : UNKNOWN;
         }
     }
 

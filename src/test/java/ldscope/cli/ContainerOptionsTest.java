@@ -135,7 +135,8 @@ class ContainerOptionsTest {
     void aHostWithNoDriverIsSaidToBindNothing() {
         assertThat(Invocation.of("check", IMAGE, "--nv", "--host", new Root(temp).folder)
                         .out())
-                .contains("--nv binds no driver").doesNotContain("has no NVIDIA driver");
+                .contains("--nv binds no driver")
+                .doesNotContain("has no NVIDIA driver");
     }
 
     @Test

@@ -250,17 +250,18 @@ class ModulesTest {
         assertThat(finding.details()).noneMatch(detail -> detail.contains("/regrid/1.0"));
     }
 
-@Test
-void aFaultThatIsCuredWithoutModulesIsNotLaidOnThem() throws IOException {
-site("Lmod");
-program("mine", "tool", "libgrid.so.1", "own");
-library("mine", "libgrid.so.1", "own");
-Finding finding = after(open("/apps/mine/bin/tool")).findings().get(0);
-assertThat(finding.fixes()).isNotEmpty().allMatch(Fix::verified);
-assertThat(finding.details()).noneMatch(detail -> detail.contains("does not cure"));
-}
+    @Test
+    void aFaultThatIsCuredWithoutModulesIsNotLaidOnThem() throws IOException {
+        site("Lmod");
+        program("mine", "tool", "libgrid.so.1", "own");
+        library("mine", "libgrid.so.1", "own");
+        Finding finding = after(open("/apps/mine/bin/tool")).findings().get(0);
+        assertThat(finding.fixes()).isNotEmpty().allMatch(Fix::verified);
+        assertThat(finding.details()).noneMatch(detail -> detail.contains("does not cure"));
+    }
 
-@Test void aScanUsesEachProgramsModuleOrSaysThatItNeedsThem() throws IOException {
+    @Test
+    void aScanUsesEachProgramsModuleOrSaysThatItNeedsThem() throws IOException {
         site("Lmod");
         assertThat(after(open("/apps")).findings())
                 .filteredOn(finding -> finding.severity() != Severity.NOTE)

@@ -122,25 +122,22 @@ final class PackageNeeds {
                 .collect(Collectors.toSet());
         Set<Project> requested = inside.stream().filter(Project::requested).collect(Collectors.toSet());
         if (!requested.isEmpty() && requested.size() <= FEW_REQUESTED) {
-            // Where no manager says what was asked for, a guess does not put its equals out of sight.
-            long rival = owners.entrySet().stream()
-                            .anyMatch(file -> requested.contains(file.getValue())
-                                    && analysis.owners()
-                                                    .of(file.getKey().file().orElseThrow())
-                                                    .manager()
-                                            != Manager.INFERRED)
-                    ? Long.MAX_VALUE
-                    : closure(greatestFirst(requested).get(0)) / 2;
-            return Stream.concat(
-                            requested.stream(),
-                            rival == Long.MAX_VALUE
-                                    ? Stream.empty()
-                                    : tops(inside).stream()
-                                            .filter(top -> size(top) >= rival && !runtimes.contains(top))
-                                            .limit(2))
-                    .distinct()
-                    .sorted(BY_NAME)
-                    .toList();
+            Set<Project> subjects = new HashSet<>(requested);
+            boolean isGuess = owners.entrySet().stream()
+                    .filter(file -> requested.contains(file.getValue()))
+                    .allMatch(file -> analysis.owners()
+                                    .of(file.getKey().file().orElseThrow())
+                                    .manager()
+                            == Manager.INFERRED);
+            if (isGuess) {
+                // No manager says what was asked for, so packages that are about as large are subjects too.
+                long least = closure(greatestFirst(requested).get(0)) / 2;
+                tops(inside).stream()
+                        .filter(top -> size(top) >= least && !runtimes.contains(top))
+                        .limit(2)
+                        .forEach(subjects::add);
+            }
+            return subjects.stream().sorted(BY_NAME).toList();
         }
         List<Project> tops = tops(requested.isEmpty() ? inside : requested);
         return tops.stream()

@@ -17,6 +17,7 @@ import ldscope.analysis.stack.Stack.Part;
 import ldscope.analysis.stack.Stack.Presence;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagnosis.evidence.Groups;
 import ldscope.elf.Soname;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
@@ -44,11 +45,8 @@ public final class StackReader {
 
     public Stack read() {
         PackageTree tree = PackageTree.of(analysis);
-        Map<Project, List<Stack.Entry>> projects = new HashMap<>();
-        for (Stack.Entry entry : entries()) {
-            projects.computeIfAbsent(entry.installed().project(), project -> new ArrayList<>())
-                    .add(entry);
-        }
+        Map<Project, List<Stack.Entry>> projects =
+                Groups.by(entries(), entry -> entry.installed().project());
         List<Member> members = new ArrayList<>();
         projects.forEach((project, entries) -> members.add(new Member(
                 project,

@@ -12,7 +12,6 @@ import ldscope.plugin.job.Planner;
 import ldscope.shell.Environment;
 import ldscope.shell.ShellContext;
 import ldscope.source.OwnShell;
-import ldscope.source.Source;
 import ldscope.source.Variables;
 import ldscope.sysroot.PosixPath;
 

@@ -23,6 +23,11 @@ public final class Arrival {
                 .orElse("examined itself");
     }
 
+    /** Its name, its path and how it came. */
+    public static String sentence(LoadedObject object) {
+        return object.name() + " is " + object.path() + ", " + of(object) + ".";
+    }
+
     public static boolean isThrough(Rule rule, LoadedObject object) {
         return step(object).filter(step -> step.rule() == rule).isPresent();
     }

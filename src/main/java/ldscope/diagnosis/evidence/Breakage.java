@@ -57,19 +57,20 @@ public record Breakage(
             }
             // A stray's host supplies its symbols more often than not, so nothing is searched on its behalf.
             boolean matters = evidence.impact(opening).hitsAProcess();
+            // Many programs open a shared plugin, and each calls only some of its functions.
             boolean shared = !opening.isObserved()
                     && opening.plugin()
                             .filter(plugin -> plugin.offer().isShared())
                             .isPresent();
             for (UndefinedSymbol undefined : load.undefinedSymbols()) {
                 if (!missing.contains(undefined.symbol().version()) && !(undefined.deferred() && shared)) {
-                    Optional<Request> blamed = byVersion(undefined, suppliers)
-                            .or(() -> matters
-                                    ? byCopy(
-                                            undefined,
-                                            request -> copies.computeIfAbsent(request, evidence.copies::insteadOf))
-                                    : Optional.empty())
-                            .or(() -> matters ? suppliers.of(undefined) : Optional.empty());
+                    Optional<Request> blamed = byVersion(undefined, suppliers);
+                    if (blamed.isEmpty() && matters) {
+                        blamed = byCopy(
+                                        undefined,
+                                        request -> copies.computeIfAbsent(request, evidence.copies::insteadOf))
+                                .or(() -> suppliers.of(undefined));
+                    }
                     all.add(new Breakage(
                             opening,
                             undefined.in(),

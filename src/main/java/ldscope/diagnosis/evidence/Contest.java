@@ -1,12 +1,12 @@
 package ldscope.diagnosis.evidence;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Finding;
 import ldscope.elf.Reference;
+import ldscope.elf.SymbolTable;
 import ldscope.graph.Use;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
@@ -33,13 +33,8 @@ public record Contest(Evidence evidence, Use use, LoadedObject winner) {
     /** The variable that brought the winner; empty if none did. {@code /etc/ld.so.preload} is no variable. */
     public String variable() {
         if (Arrival.isPreload(winner)) {
-            return winner.load()
-                            .process()
-                            .conditions()
-                            .variable(LoaderVariables.PRELOAD)
-                            .isEmpty()
-                    ? ""
-                    : LoaderVariables.PRELOAD;
+            String preloads = winner.load().process().conditions().variable(LoaderVariables.PRELOAD);
+            return preloads.isEmpty() ? "" : LoaderVariables.PRELOAD;
         }
         return Arrival.isThrough(Rule.LD_LIBRARY_PATH, winner) ? LoaderVariables.LIBRARY_PATH : "";
     }
@@ -128,17 +123,16 @@ public record Contest(Evidence evidence, Use use, LoadedObject winner) {
 
     /** The weak symbols that the asker would use, and that this copy has and nothing loaded does. */
     public List<String> onlyIn(RootFile other) {
-        List<String> symbols = new ArrayList<>(0);
-        for (Reference reference : evidence.catalogue.isRuntime(winner.name())
-                ? List.<Reference>of()
-                : asker().elf().symbols().imports()) {
-            if (reference.isWeak()
-                    && other.elf().orElseThrow().symbols().satisfies(reference)
-                    && asker().definerOf(reference).isEmpty()) {
-                symbols.add(reference.name());
-            }
+        if (evidence.catalogue.isRuntime(winner.name())) {
+            return List.of();
         }
-        return symbols;
+        SymbolTable offered = other.elf().orElseThrow().symbols();
+        return asker().elf().symbols().imports().stream()
+                .filter(symbol -> symbol.isWeak()
+                        && offered.satisfies(symbol)
+                        && asker().definerOf(symbol).isEmpty())
+                .map(Reference::name)
+                .toList();
     }
 
     /** Whether the asker expects symbol versions, which a loser has and the winner does not. */

@@ -109,7 +109,7 @@ public final class Evidence {
         return ownLoads;
     }
 
-    /** But for those of the parts that a library opens itself, which {@link OwnLoads} has: each part was tried without the others. */
+    /** Without those of {@link #ownLoads}: each part was tried alone, and another may supply what it lacks. */
     public List<Breakage> breakages() {
         if (breakages == null) {
             breakages = Breakage.in(

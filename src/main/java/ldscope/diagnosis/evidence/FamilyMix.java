@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import ldscope.catalogue.Known;
 import ldscope.graph.Opening;
 import ldscope.graph.Use;
-import ldscope.loader.Load;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Request;
 import ldscope.loader.Status;
@@ -31,7 +30,7 @@ import ldscope.sysroot.RootFile;
 public record FamilyMix(
         Evidence evidence, String family, LoadedObject home, List<LoadedObject> members, List<Use> foreign) {
     private record Member(LoadedObject object, Opening opening) {
-        /** Itself, or for a library that is. */
+        /** Whether it is a preload, or one needs it. */
         boolean isPreloaded() {
             return object.firstRequest().stream()
                     .flatMap(request -> request.chain().stream())
@@ -47,8 +46,10 @@ public record FamilyMix(
         Map<RootFile, Optional<String>> families = new HashMap<>();
         Map<Program, Map<String, List<Member>>> processes = new LinkedHashMap<>();
         for (Opening opening : evidence.graph.openings()) {
-            for (LoadedObject object :
-                    counts(evidence, opening) ? opening.load().objects() : List.<LoadedObject>of()) {
+            if (!counts(evidence, opening)) {
+                continue;
+            }
+            for (LoadedObject object : opening.load().objects()) {
                 Member member = new Member(object, opening);
                 Optional<String> family = families.computeIfAbsent(object.file(), file -> familyOf(evidence, member));
                 if (family.isPresent()) {
@@ -130,8 +131,11 @@ public record FamilyMix(
         List<Member> voters =
                 members.stream().filter(member -> !member.isPreloaded()).toList();
         LoadedObject home = (voters.isEmpty() ? members : voters).get(0).object();
+        if (home.firstRequest().isEmpty()) {
+            return home;
+        }
         Map<String, Integer> votes = new HashMap<>();
-        for (Member member : home.firstRequest().isEmpty() ? List.<Member>of() : voters) {
+        for (Member member : voters) {
             if (member.asPlugin().isEmpty()
                     && !isOpenedByAnother(member, members)
                     && votes.merge(evidence.installOf(member.object().file()), 1, Integer::sum)
@@ -144,11 +148,10 @@ public record FamilyMix(
 
     /** The parts of a dispatching library belong with it, however many they are. */
     private static boolean isOpenedByAnother(Member part, List<Member> members) {
-        Load load = part.opening().load();
-        return !load.isStartup()
+        return !part.opening().load().isStartup()
                 && members.stream()
                         .anyMatch(member ->
-                                member.object() == load.requests().get(0).by());
+                                member.object() == part.opening().first().asker());
     }
 
     /** An identical file beside the home member or, as in a copied prefix, at the same place below the home install. */

@@ -72,7 +72,7 @@ public record OwnLoads(Evidence evidence, LoadedObject opener, List<Use> uses) {
         return evidence.installOf(file).equals(evidence.installOf(opener.file()));
     }
 
-    /** What the files that it may open in this process, and those of the process, could give each other. */
+    /** The files that could supply a part's symbols: the other parts, and those of the process. */
     public List<ElfFile> company() {
         Program program = uses.get(0).program();
         return Stream.concat(
@@ -83,7 +83,7 @@ public record OwnLoads(Evidence evidence, LoadedObject opener, List<Use> uses) {
                 .toList();
     }
 
-    /** Those for which a part is broken, and not just made for another runtime. */
+    /** Those that mean that a part is broken, and not that it is an alternative made for another runtime. */
     public Stream<Breakage> vital(List<Breakage> breakages) {
         String project = OwnLibrary.project(opener.name()).replaceFirst("^lib", "");
         return breakages.stream()

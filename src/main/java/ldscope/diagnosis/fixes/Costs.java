@@ -92,16 +92,18 @@ public final class Costs {
         } else if (change instanceof Change.Ldconfig ldconfig) {
             return ldconfig.folder().stream().flatMap(folder -> ofFolder(folder, sought, "on the machine"));
         }
+        String ofPreload = "Every program started from that shell then loads it, so better set it for the one command.";
         return Stream.concat(
-                added(change, LoaderVariables.LIBRARY_PATH)
-                        .flatMap(folder -> facts.owners().installAt(folder).equals(Prefixes.SYSTEM)
-                                ? Stream.of(
-                                        "Any program started from that shell then gets the system's libraries before those of its RUNPATH.")
-                                : ofFolder(folder, sought, "started from that shell")),
-                added(change, LoaderVariables.PRELOAD)
-                        .map(
-                                file ->
-                                        "Every program started from that shell then loads it, so better set it for the one command."));
+                added(change, LoaderVariables.LIBRARY_PATH).flatMap(folder -> ofExporting(folder, sought)),
+                added(change, LoaderVariables.PRELOAD).map(file -> ofPreload));
+    }
+
+    private Stream<String> ofExporting(String folder, List<String> sought) {
+        String ofSystem =
+                "Any program started from that shell then gets the system's libraries before those of its RUNPATH.";
+        return facts.owners().installAt(folder).equals(Prefixes.SYSTEM)
+                ? Stream.of(ofSystem)
+                : ofFolder(folder, sought, "started from that shell");
     }
 
     private Stream<String> ofFolder(String folder, List<String> sought, String whose) {
@@ -113,16 +115,20 @@ public final class Costs {
     }
 
     private Stream<String> ofEditing(String path) {
-        return facts.sysroot().file(path).stream().flatMap(file -> {
-            int others = facts.sysroot().tree().hardLinks(file.path()) - 1;
-            String shared = others > 0
-                    ? file.name() + " has " + Words.count(others, "other hard link") + ", which patchelf changes too."
-                    : facts.owners().of(file).manager().linksFiles()
-                            ? facts.owners().of(file).manager().id()
-                                    + " may share it by hard links with its cache and other environments, which patchelf changes too."
-                            : "";
-            return Stream.concat(ofOwner(file), Stream.of(shared).filter(cost -> !cost.isEmpty()));
-        });
+        return facts.sysroot().file(path).stream().flatMap(file -> Stream.concat(ofOwner(file), ofHardLinks(file)));
+    }
+
+    private Stream<String> ofHardLinks(RootFile file) {
+        int others = facts.sysroot().tree().hardLinks(file.path()) - 1;
+        Manager manager = facts.owners().of(file).manager();
+        if (others > 0) {
+            return Stream.of(
+                    file.name() + " has " + Words.count(others, "other hard link") + ", which patchelf changes too.");
+        } else if (manager.linksFiles()) {
+            return Stream.of(manager.id()
+                    + " may share it by hard links with its cache and other environments, which patchelf changes too.");
+        }
+        return Stream.empty();
     }
 
     private Stream<String> ofOwner(RootFile file) {

@@ -15,6 +15,7 @@ import ldscope.elf.Tokens;
 import ldscope.loader.LdSoConf;
 import ldscope.loader.LoadedObject;
 import ldscope.loader.Outcome;
+import ldscope.loader.ProcessImage;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
@@ -41,7 +42,7 @@ public final class SearchFixes {
     public void toFind(Finding.Builder finding, Request request, String folder) {
         Request first = request.provider().flatMap(LoadedObject::firstRequest).orElse(request);
         List<Fix> fixes = new ArrayList<>();
-        if (first.by().load().process().isLinkTime()) {
+        if (process(first).isLinkTime()) {
             atLinkTime(fixes, first, folder);
         } else if (first.chain().get(0).kind() != Request.Kind.PRELOAD
                 || first.provider().isEmpty()) {
@@ -68,7 +69,7 @@ public final class SearchFixes {
                                 .folder(PosixPath.join(install, "conda-meta"))
                                 .isPresent()
                         || !costs.alsoIn(folder, List.of(request.name())).isEmpty())
-                && Stream.concat(request.by().load().process().objects().stream(), Stream.of(request.by()))
+                && Stream.concat(process(request).objects().stream(), Stream.of(request.by()))
                         .noneMatch(object -> PosixPath.isWithin(object.path(), install))
                 && request.losers().stream()
                         .noneMatch(loser -> PathVariable.isSame(facts, PosixPath.parent(loser.path()), folder));
@@ -81,7 +82,7 @@ public final class SearchFixes {
     private void byVariable(Finding.Builder finding, List<Fix> fixes, Request request, String folder) {
         Optional<Rule> winner = winner(request).map(Step::rule);
         boolean outranked = winner.equals(Optional.of(Rule.RPATH))
-                && request.by().load().process().glibc().isPresent();
+                && process(request).glibc().isPresent();
         boolean system = installOf(folder).equals(Prefixes.SYSTEM);
         if (outranked) {
             finding.detail("RPATH comes before LD_LIBRARY_PATH, so setting that would change nothing.");
@@ -149,44 +150,48 @@ public final class SearchFixes {
 
     /** Takes the entry that offered the wrong file out of its list. */
     public void toAvoid(Finding.Builder finding, Request request) {
-        if (request.kind() == Request.Kind.PRELOAD) {
-            if (preloads.entries().contains(request.name())) {
-                preloads.without(List.of(request.name())).ifPresent(finding::fix);
-            } else if (!request.by().load().process().isLinkTime()) {
-                boolean own = LoaderVariables.preloads(
-                                request.by().load().process().conditions().variable(LoaderVariables.PRELOAD))
-                        .contains(request.name());
-                finding.fix(Fix.advice("Take " + request.name() + " out of "
-                                + (own ? "that process's LD_PRELOAD" : "/etc/ld.so.preload"))
-                        .ranked(Harm.UNDO));
-            }
-            return;
+        Optional<Fix> fix = request.kind() == Request.Kind.PRELOAD
+                ? withoutPreload(request)
+                : winner(request).flatMap(step -> withoutFolder(step, process(request)));
+        fix.ifPresent(finding::fix);
+    }
+
+    private Optional<Fix> withoutPreload(Request request) {
+        if (preloads.entries().contains(request.name())) {
+            return preloads.without(List.of(request.name()));
+        } else if (process(request).isLinkTime()) {
+            return Optional.empty();
         }
-        winner(request).ifPresent(step -> {
-            String folder = PosixPath.parent(step.path());
-            if (step.rule() == Rule.LD_LIBRARY_PATH) {
-                finding.fix(libraryPath
-                        .without(List.of(searchFolder(step)))
-                        .orElseGet(() -> Fix.advice("Take " + searchFolder(step)
-                                        + " off LD_LIBRARY_PATH in the wrapper or launcher that starts "
-                                        + request.by()
-                                                .load()
-                                                .process()
-                                                .program()
-                                                .name() + ": the shell does not have it")
-                                .ranked(Harm.UNDO)));
-            } else if (step.rule() == Rule.CACHE && !installOf(folder).equals(Prefixes.SYSTEM)) {
-                confFile(folder)
-                        .ifPresent(conf ->
-                                finding.fix(Fix.advice("Take " + folder + " out of " + conf + ", and run ldconfig")
-                                        .ranked(Harm.SITE)));
-            } else if (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH) {
-                facts.sysroot()
-                        .file(step.owner())
-                        .ifPresent(owner -> finding.fix(
-                                Fix.of("Take " + folder + " out of the " + step.source(), pathWithout(owner, folder))));
-            }
-        });
+        String own = process(request).conditions().variable(LoaderVariables.PRELOAD);
+        String list = LoaderVariables.preloads(own).contains(request.name())
+                ? "that process's LD_PRELOAD"
+                : "/etc/ld.so.preload";
+        return Optional.of(
+                Fix.advice("Take " + request.name() + " out of " + list).ranked(Harm.UNDO));
+    }
+
+    private Optional<Fix> withoutFolder(Step step, ProcessImage process) {
+        String folder = PosixPath.parent(step.path());
+        if (step.rule() == Rule.LD_LIBRARY_PATH) {
+            Fix elsewhere = Fix.advice(
+                    "Take " + searchFolder(step) + " off LD_LIBRARY_PATH in the wrapper or launcher that starts "
+                            + process.program().name() + ": the shell does not have it");
+            return Optional.of(libraryPath.without(List.of(searchFolder(step))).orElse(elsewhere.ranked(Harm.UNDO)));
+        } else if (step.rule() == Rule.CACHE && !installOf(folder).equals(Prefixes.SYSTEM)) {
+            return confFile(folder)
+                    .map(conf -> Fix.advice("Take " + folder + " out of " + conf + ", and run ldconfig")
+                            .ranked(Harm.SITE));
+        } else if (step.rule() == Rule.RPATH || step.rule() == Rule.RUNPATH) {
+            return facts.sysroot()
+                    .file(step.owner())
+                    .map(owner ->
+                            Fix.of("Take " + folder + " out of the " + step.source(), pathWithout(owner, folder)));
+        }
+        return Optional.empty();
+    }
+
+    private static ProcessImage process(Request request) {
+        return request.by().load().process();
     }
 
     /** The entry of the list that a step came from. */
@@ -213,10 +218,9 @@ public final class SearchFixes {
     }
 
     static Optional<Step> winner(Request request) {
-        return request.outcome() instanceof Outcome.Provided provided
-                ? Optional.of(provided.step())
-                : request.outcome() instanceof Outcome.Rejected rejected
-                        ? Optional.of(rejected.step())
-                        : Optional.empty();
+        if (request.outcome() instanceof Outcome.Provided provided) {
+            return Optional.of(provided.step());
+        }
+        return request.outcome() instanceof Outcome.Rejected rejected ? Optional.of(rejected.step()) : Optional.empty();
     }
 }

@@ -1,7 +1,6 @@
 package ldscope.diagnosis.fixes;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +31,7 @@ import ldscope.sysroot.LoaderVariables;
  * @param cause the sentence that then leads the finding
  */
 public record Suspect(Fix undo, String title, String cause) {
-    /** Where it is a file that is wrong. Elsewhere a search path is most likely there for a reason. */
+    /** The kinds in which a loaded file is wrong. For any other, a folder is suspect only if it hides another copy. */
     private static final Set<Kind> WRONG_FILE = Set.of(
             Kind.BAD_FILE,
             Kind.MIXED_FAMILY,
@@ -80,16 +79,18 @@ public record Suspect(Fix undo, String title, String cause) {
 
     /** The folders that a finding's modules were imported from, in place of the interpreter's own. */
     private static Stream<Suspect> ofModules(Finding finding, Facts facts) {
-        Set<String> files = new HashSet<>(finding.files());
-        finding.chain().forEach(edge -> files.add(edge.to().id()));
+        if (finding.cause() == Cause.REPLACED_PACKAGE) {
+            return Stream.empty();
+        }
+        Set<String> files = filesOf(finding);
         Map<String, Suspect> byFolder = new LinkedHashMap<>();
-        for (Program program : finding.cause() == Cause.REPLACED_PACKAGE ? List.<Program>of() : facts.programs()) {
+        for (Program program : facts.programs()) {
             if (finding.programs().contains(program.path())) {
                 Set<Interpreter> interpreters = new LinkedHashSet<>();
                 program.imports().opened().forEach(module -> interpreters.add(module.interpreter()));
                 program.imports().absent().forEach(module -> interpreters.add(module.interpreter()));
                 for (Interpreter interpreter : interpreters) {
-                    for (String file : new TreeSet<>(files)) {
+                    for (String file : files) {
                         ModuleFolder.holding(file, interpreter, program, facts)
                                 .filter(folder -> !folder.undo().changes().isEmpty())
                                 .ifPresent(folder -> byFolder.computeIfAbsent(
@@ -114,8 +115,7 @@ public record Suspect(Fix undo, String title, String cause) {
 
     /** The libraries that the finding names, in the process that it tells of. */
     private static List<LoadedObject> involved(Finding finding, Facts facts) {
-        Set<String> files = new HashSet<>(finding.files());
-        finding.chain().forEach(edge -> files.add(edge.to().id()));
+        Set<String> files = filesOf(finding);
         List<String> told = finding.chain().isEmpty()
                 ? finding.programs()
                 : List.of(finding.chain().get(0).from().id());
@@ -143,5 +143,11 @@ public record Suspect(Fix undo, String title, String cause) {
                                                 .flatMap(entry -> brought.getOrDefault(entry, List.of()).stream())
                                                 .toList())
                                         + ".")));
+    }
+
+    private static Set<String> filesOf(Finding finding) {
+        Set<String> files = new TreeSet<>(finding.files());
+        finding.chain().forEach(edge -> files.add(edge.to().id()));
+        return files;
     }
 }

@@ -98,7 +98,7 @@ public final class BrokenParts implements DiagnosticRule {
                 part.name(),
                 request.by().name() + " opens " + part.name() + " itself, which finds no "
                         + Words.list(breakages.what()));
-        finding.detail(part.name() + " is " + part.path() + ", " + Arrival.of(part) + ".");
+        finding.detail(Arrival.sentence(part));
         breakages.describe(finding);
         evidence.copies.insteadOf(request).stream()
                 .filter(copy -> !example.isAskedBy(copy.elf()))

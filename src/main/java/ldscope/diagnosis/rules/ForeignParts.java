@@ -1,6 +1,7 @@
 package ldscope.diagnosis.rules;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import ldscope.catalogue.Known;
 import ldscope.diagnosis.Cause;
@@ -12,6 +13,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Arrival;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.Contest;
+import ldscope.diagnosis.evidence.Copies;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
 import ldscope.diagnosis.evidence.Groups;
@@ -94,15 +96,15 @@ public final class ForeignParts implements DiagnosticRule {
                         + ".");
         uses.forEach(use -> finding.file(use.provider().path()));
         evidence.fixes.toAvoid(finding, part.firstRequest().orElse(request));
-        evidence.copies.insteadOf(request).stream()
-                .filter(copy -> evidence.installOf(copy.file()).equals(evidence.installOf(opener.file())))
-                .findFirst()
-                .ifPresentOrElse(
-                        copy -> contest.offer(
-                                finding.detail(
-                                        "The matching copy is " + copy.file().path() + "."),
-                                copy),
-                        () -> finding.fix(Fix.advice("Take all of " + title + " from one install")));
+        Optional<Copies.Copy> own = evidence.copies.insteadOf(request).stream()
+                .filter(copy -> evidence.owners.isSameInstall(copy.file().path(), opener.path()))
+                .findFirst();
+        if (own.isPresent()) {
+            finding.detail("The matching copy is " + own.get().file().path() + ".");
+            contest.offer(finding, own.get());
+        } else {
+            finding.fix(Fix.advice("Take all of " + title + " from one install"));
+        }
         return evidence.blame(finding, uses).build();
     }
 }

@@ -113,11 +113,7 @@ public final class MixedFamilies implements DiagnosticRule {
                 .map(LoadedObject::name)
                 .toList();
         finding.detail(Words.subjects(atHome, "come") + " from " + mix.homeInstall() + ".");
-        mix.foreign().stream()
-                .limit(3)
-                .map(Use::provider)
-                .forEach(object ->
-                        finding.detail(object.name() + " is " + object.path() + ", " + Arrival.of(object) + "."));
+        mix.foreign().stream().limit(3).forEach(use -> finding.detail(Arrival.sentence(use.provider())));
         mix.members().forEach(member -> finding.file(member.path()));
     }
 
@@ -129,19 +125,18 @@ public final class MixedFamilies implements DiagnosticRule {
                 request.kind() == Request.Kind.DLOPEN && request.name().contains("/")
                         ? List.of()
                         : evidence.copies.insteadOf(request);
-        copies.stream()
+        Copies.Copy best = copies.stream()
                 .filter(copy -> mix.isAtHome(copy.file()) || breakages.areMetBy(copy.elf()))
                 .min(Comparator.comparing(copy -> !mix.isAtHome(copy.file())))
-                .ifPresentOrElse(
-                        copy -> {
-                            finding.detail((mix.isAtHome(copy.file()) ? "The matching copy is " : "Another copy is ")
-                                    + copy.file().path()
-                                    + (breakages.areMetBy(copy.elf()) ? ", which has what is missing." : "."));
-                            evidence.contest(use).offer(finding, copy);
-                        },
-                        () -> {
-                            evidence.fixes.toAvoid(finding, request);
-                            finding.fix(Fix.advice("Take all of " + mix.family() + " from one install"));
-                        });
+                .orElse(null);
+        if (best == null) {
+            evidence.fixes.toAvoid(finding, request);
+            finding.fix(Fix.advice("Take all of " + mix.family() + " from one install"));
+        } else {
+            finding.detail((mix.isAtHome(best.file()) ? "The matching copy is " : "Another copy is ")
+                    + best.file().path()
+                    + (breakages.areMetBy(best.elf()) ? ", which has what is missing." : "."));
+            evidence.contest(use).offer(finding, best);
+        }
     }
 }

@@ -20,7 +20,6 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
-import ldscope.elf.ElfFile;
 import ldscope.elf.Tokens;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
@@ -39,7 +38,7 @@ public final class SharedInstalls implements DiagnosticRule {
     private static final int OTHERS_WRITE = 02;
     private static final int OTHERS_ENTER = 01;
 
-    /** Their packages keep the paths of a build farm, where no site's users have a home. */
+    /** Any other manager's packages keep the paths of a build farm, which mean nothing at a site. */
     private static final Set<Manager> BUILT_HERE = Set.of(Manager.INFERRED, Manager.SPACK, Manager.EASYBUILD);
 
     @Override
@@ -53,7 +52,6 @@ public final class SharedInstalls implements DiagnosticRule {
         Permissions permissions = new Permissions(evidence.sysroot);
         Map<String, List<RootFile>> closed = new TreeMap<>();
         Map<String, List<RootFile>> unsafe = new TreeMap<>();
-        Map<String, Boolean> isUnsafe = new HashMap<>();
         for (Node node : evidence.graph.nodes()) {
             RootFile file = node.file().orElse(null);
             if (file == null
@@ -63,18 +61,12 @@ public final class SharedInstalls implements DiagnosticRule {
                 continue;
             }
             closedTo(node, file, evidence, permissions)
-                    .forEach(path -> closed.computeIfAbsent(path, unknown -> new ArrayList<>())
+                    .forEach(path -> closed.computeIfAbsent(path, first -> new ArrayList<>())
                             .add(file));
-            for (String folder : node.elf()
-                    .flatMap(elf -> elf.runpath().or(elf::rpath))
-                    .map(list -> Tokens.words(list, ":"))
-                    .orElse(List.of())) {
-                if (isUnsafe.computeIfAbsent(
-                                folder,
-                                path -> path.startsWith("/")
-                                        && (HOME.matcher(path).matches() || permissions.anyoneWrites(path)))
+            for (String folder : searchPath(file)) {
+                if (permissions.isUnsafe(folder)
                         && BUILT_HERE.contains(evidence.owners.of(file).manager())) {
-                    unsafe.computeIfAbsent(folder, unknown -> new ArrayList<>()).add(file);
+                    unsafe.computeIfAbsent(folder, first -> new ArrayList<>()).add(file);
                 }
             }
         }
@@ -84,6 +76,11 @@ public final class SharedInstalls implements DiagnosticRule {
         unsafe.forEach((folder, files) ->
                 claims.add(Claim.about(Cause.UNSAFE_SEARCH_PATH, files, left -> unsafe(folder, left))));
         return claims;
+    }
+
+    private static List<String> searchPath(RootFile file) {
+        return Tokens.words(
+                file.elf().flatMap(elf -> elf.runpath().or(elf::rpath)).orElse(""), ":");
     }
 
     /** What keeps others from a library that this file needs, though they get to the file; or from the file, in a prefix that is open. */
@@ -135,20 +132,16 @@ public final class SharedInstalls implements DiagnosticRule {
                         isHome
                                 ? "What its owner puts there is loaded for every user, and it may be gone or closed on another node."
                                 : "A library that anyone puts there runs as whoever starts the program.");
-        List<Change> edits = files.stream()
-                .<Change>map(file -> {
-                    ElfFile elf = file.elf().orElseThrow();
-                    List<String> kept = new ArrayList<>(
-                            Tokens.words(elf.runpath().or(elf::rpath).orElse(""), ":"));
-                    kept.removeAll(List.of(folder));
-                    return Change.SetSearchPath.of(file, kept);
-                })
-                .toList();
-        return with(
-                finding.fix(Fix.of("Take it off the search path", edits))
-                        .fix(Fix.advice(
-                                "Install what comes from there beside it, and link it again without that path")),
-                files);
+        List<Change> edits = new ArrayList<>();
+        for (RootFile file : files) {
+            List<String> kept = searchPath(file).stream()
+                    .filter(entry -> !entry.equals(folder))
+                    .toList();
+            edits.add(Change.SetSearchPath.of(file, kept));
+        }
+        finding.fix(Fix.of("Take it off the search path", edits))
+                .fix(Fix.advice("Install what comes from there beside it, and link it again without that path"));
+        return with(finding, files);
     }
 
     private static Finding with(Finding.Builder finding, List<RootFile> files) {
@@ -160,6 +153,7 @@ public final class SharedInstalls implements DiagnosticRule {
     private static final class Permissions {
         private final Sysroot root;
         private final Map<String, Integer> known = new HashMap<>();
+        private final Map<String, Boolean> unsafe = new HashMap<>();
 
         Permissions(Sysroot root) {
             this.root = root;
@@ -181,8 +175,13 @@ public final class SharedInstalls implements DiagnosticRule {
             return Optional.ofNullable(found);
         }
 
+        boolean isUnsafe(String folder) {
+            return unsafe.computeIfAbsent(
+                    folder, path -> path.startsWith("/") && (HOME.matcher(path).matches() || anyoneWrites(path)));
+        }
+
         /** Into the folder, or where it would be made. */
-        boolean anyoneWrites(String folder) {
+        private boolean anyoneWrites(String folder) {
             String nearest = folder;
             while (root.lacks(nearest) && nearest.length() > 1) {
                 nearest = PosixPath.parent(nearest);

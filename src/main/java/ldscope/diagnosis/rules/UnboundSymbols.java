@@ -125,7 +125,7 @@ public final class UnboundSymbols implements DiagnosticRule {
             if (!uses.isEmpty()) {
                 evidence.blame(finding, uses);
             }
-            SymbolRemedies.offer(evidence, finding, breakages);
+            new SymbolRemedies(finding, breakages).offer();
         } else {
             boolean isImported =
                     example.program().imports().of(example.opening().load()).isPresent();

@@ -16,6 +16,7 @@ import ldscope.diagnosis.Words;
 import ldscope.diagnosis.evidence.Claim;
 import ldscope.diagnosis.evidence.DiagnosticRule;
 import ldscope.diagnosis.evidence.Evidence;
+import ldscope.diagnosis.fixes.SearchFixes;
 import ldscope.elf.Tokens;
 import ldscope.graph.Opening;
 import ldscope.loader.Request;
@@ -60,7 +61,7 @@ public final class WastedLookups implements DiagnosticRule {
             for (Request request : opening.load().requests()) {
                 for (Step step : request.trace()) {
                     if (step.rule() == Rule.LD_LIBRARY_PATH && step.result() == Step.Result.CHOSEN) {
-                        supplying.add(step.path());
+                        supplying.add(SearchFixes.searchFolder(step));
                     } else if (step.rule() == Rule.LD_LIBRARY_PATH && step.result() == Step.Result.ABSENT) {
                         // The loader remembers a folder that is not there.
                         String folder = PosixPath.parent(step.path());
@@ -72,7 +73,7 @@ public final class WastedLookups implements DiagnosticRule {
         List<String> idle = entries.stream()
                 .filter(entry -> entry.startsWith("/")
                         && !entry.contains("$")
-                        && supplying.stream().noneMatch(path -> supplies(entry, path)))
+                        && !supplying.contains(Tokens.withoutTrailingSlashes(entry)))
                 .toList();
         return lookups < FEWEST_LOOKUPS || idle.isEmpty()
                 ? Optional.empty()
@@ -103,12 +104,5 @@ public final class WastedLookups implements DiagnosticRule {
     @Override
     public boolean onlyNotes() {
         return true;
-    }
-
-    /** From the folder itself, or from one for a CPU inside it. */
-    private static boolean supplies(String entry, String path) {
-        return PosixPath.parent(path)
-                .replaceFirst("/glibc-hwcaps/[^/]+$", "")
-                .equals(Tokens.withoutTrailingSlashes(entry));
     }
 }
