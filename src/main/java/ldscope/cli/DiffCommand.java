@@ -98,17 +98,16 @@ final class DiffCommand extends Subcommand {
     }
 
     private int two(Console console) {
-        Optional<Path> picture = Optional.ofNullable(file);
-        boolean isPage = picture.filter(PageOptions::isPage).isPresent();
-        if (!isPage) {
-            picture.ifPresent(PictureFormat::of);
-        }
+        Optional.ofNullable(file).ifPresent(PageOptions::requireFormat);
+        boolean isPage = file != null && PageOptions.isPage(file);
         Comparison real =
                 sides.compare(sides.open(paths, examined, console.progress()), examined, isPage, console.progress());
         Comparison comparison = redact.words()
                 .map(words -> Redacted.of(real, words, console.progress()))
                 .orElse(real);
-        picture.ifPresent(path -> draw(comparison, path, console));
+        if (file != null) {
+            draw(comparison, file, console);
+        }
         if (output.isJson()) {
             DiffJson.print(comparison, console.out());
         } else {
@@ -122,29 +121,22 @@ final class DiffCommand extends Subcommand {
     private void draw(Comparison comparison, Path path, Console console) {
         Pictures pictures = Pictures.of(comparison);
         View asked = view.view(pictures);
+        Optional<Poster> chosen =
+                asked.equals(View.OPENING) ? Optional.empty() : Optional.of(pictures.pairPoster(asked));
+        Story story = new Story(pictures, Optional.empty(), chosen);
         if (PageOptions.isPage(path)) {
-            Optional<Poster> chosen =
-                    asked.equals(View.OPENING) ? Optional.empty() : Optional.of(pictures.pairPoster(asked));
-            page.write(new Story(pictures, Optional.empty(), chosen), path, view.theme(), redact, console);
+            page.write(story, path, view.theme(), redact, console);
         } else {
             PictureFormat.of(path)
-                    .save(
-                            asked.equals(View.OPENING) ? Story.of(pictures).poster() : pictures.pairPoster(asked),
-                            view.theme().orElse(Theme.LIGHT),
-                            path);
+                    .save(chosen.orElseGet(story::poster), view.theme().orElse(Theme.LIGHT), path);
         }
     }
 
     private int many(Console console) {
         if (sides.areSet()) {
             throw new Refusal("the --left- and --right- options need two sides, not " + paths.size());
-        }
-        Optional<Path> picture = Optional.ofNullable(file);
-        if (picture.filter(path -> !PageOptions.isPage(path))
-                .map(PictureFormat::of)
-                .filter(format -> format != PictureFormat.PNG && format != PictureFormat.SVG)
-                .isPresent()) {
-            throw new Refusal(file + ": a grid of nodes is no graph; name a .png, an .svg or an .html");
+        } else if (file != null) {
+            PageOptions.requireFormat(file, "a grid of nodes");
         }
         Nodes nodes = examined.nodes(paths, console.progress());
         Fleet real = nodes.fleet(console.progress());

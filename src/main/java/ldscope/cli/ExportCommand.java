@@ -14,7 +14,7 @@ import ldscope.diagram.matrix.PluginMatrix;
 import ldscope.drawing.Theme;
 import ldscope.report.Redacted;
 import ldscope.share.Story;
-import ldscope.sysroot.Refusal;
+import ldscope.sysroot.Progress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -61,30 +61,27 @@ final class ExportCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-        Optional<PictureFormat> format =
-                PageOptions.isPage(file) ? Optional.empty() : Optional.of(PictureFormat.of(file));
-        if (plugins
-                && format.filter(it -> it != PictureFormat.PNG && it != PictureFormat.SVG)
-                        .isPresent()) {
-            throw new Refusal(file + ": the plugin matrix is no graph; save it as .png or .svg");
+        if (plugins) {
+            PageOptions.requireFormat(file, "the plugin matrix");
+        } else {
+            PageOptions.requireFormat(file);
         }
-        Analysis real = format.isEmpty()
-                ? examined.analyse(paths, console.progress())
-                : examined.resolve(paths, console.progress());
-        Analysis analysis = redact.words()
-                .map(words -> Redacted.of(real, words, console.progress()))
-                .orElse(real);
-        console.progress().report("Drawing", 0, 0);
+        Progress progress = console.progress();
+        boolean isPage = PageOptions.isPage(file);
+        Analysis real = isPage ? examined.analyse(paths, progress) : examined.resolve(paths, progress);
+        Analysis analysis =
+                redact.words().map(words -> Redacted.of(real, words, progress)).orElse(real);
+        progress.report("Drawing", 0, 0);
         Pictures pictures = Pictures.of(analysis);
         View asked = view.view(pictures);
         Supplier<Poster> poster =
                 () -> plugins ? PluginMatrix.of(analysis).poster(List.of(analysis), "") : pictures.poster(asked);
-        if (format.isPresent()) {
-            format.get().save(poster.get(), view.theme().orElse(Theme.LIGHT), file);
-        } else {
+        if (isPage) {
             Optional<Poster> chosen =
                     !plugins && asked.equals(View.OPENING) ? Optional.empty() : Optional.of(poster.get());
             page.write(new Story(pictures, Optional.empty(), chosen), file, view.theme(), redact, console);
+        } else {
+            PictureFormat.of(file).save(poster.get(), view.theme().orElse(Theme.LIGHT), file);
         }
         return failOn.status(real);
     }

@@ -1,10 +1,6 @@
 package ldscope.report;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +21,9 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.graph.Edge;
 import ldscope.loader.LoadedObject;
+import ldscope.loader.Request;
 import ldscope.loader.Status;
+import ldscope.plugin.Program;
 import ldscope.source.Variables;
 
 /** The report of one analysis, or of a what-if. What a maintainer needs first comes first; the rest is folded. */
@@ -123,18 +121,17 @@ public final class AnalysisReport {
             Analysis analysis, List<Finding> findings, ReportWriter page, Consumer<ReportWriter> sequel) {
         List<Finding> full = findings.stream().limit(page.room()).toList();
         // A healthy install's versions are its news, and its notes come after them.
-        int first = full.stream()
-                        .allMatch(finding -> ASKED_ABOUT.contains(finding.kind()) && !ReportSections.isSerious(finding))
-                ? 0
-                : full.size();
+        boolean isHealthy = full.stream()
+                .allMatch(finding -> ASKED_ABOUT.contains(finding.kind()) && !ReportSections.isSerious(finding));
+        List<Finding> leading = isHealthy ? List.of() : full;
         Consumer<Finding> tell = finding -> ReportSections.finding(finding, analysis.packagesOf(finding), "", page);
-        full.subList(0, Math.min(1, first)).forEach(tell);
+        leading.stream().limit(1).forEach(tell);
         sequel.accept(page);
-        full.subList(Math.min(1, first), first).forEach(tell);
+        leading.stream().skip(1).forEach(tell);
         Stack stack = Stack.of(analysis);
         page.heading(3, "Versions and variables").list(ReportSections.card(analysis, stack));
         variables(analysis, page);
-        full.subList(first, full.size()).forEach(tell);
+        full.stream().skip(leading.size()).forEach(tell);
         List<Finding> others = analysis.findings().stream()
                 .filter(finding -> !full.contains(finding))
                 .toList();
@@ -154,21 +151,16 @@ public final class AnalysisReport {
     /** A line each, but for notes of which there are many of one kind. */
     private static List<String> brief(List<Finding> findings) {
         List<String> lines = new ArrayList<>();
-        findings.stream()
-                .collect(groupingBy(
-                        finding ->
-                                finding.severity().id() + ", " + finding.kind().id() + ": ",
-                        LinkedHashMap::new,
-                        toList()))
-                .forEach((label, alike) -> {
-                    if (alike.get(0).severity() == Severity.NOTE && alike.size() > MOST_NOTES_OF_A_KIND) {
-                        lines.add(label
-                                + Words.list(
-                                        alike.stream().map(Finding::subject).toList()));
-                    } else {
-                        alike.forEach(finding -> lines.add(label + finding.message()));
-                    }
-                });
+        for (List<Finding> alike : CheckText.byKind(findings)) {
+            String label =
+                    alike.get(0).severity().id() + ", " + alike.get(0).kind().id() + ": ";
+            if (alike.get(0).severity() == Severity.NOTE && alike.size() > MOST_NOTES_OF_A_KIND) {
+                lines.add(
+                        label + Words.list(alike.stream().map(Finding::subject).toList()));
+            } else {
+                alike.forEach(finding -> lines.add(label + finding.message()));
+            }
+        }
         return lines;
     }
 
@@ -191,22 +183,24 @@ public final class AnalysisReport {
                 .flatMap(finding -> finding.chain().stream())
                 .map(edge -> edge.from().id())
                 .findFirst();
-
-        analysis.programs().stream()
-                .filter(program -> affected.map(program.path()::equals).orElse(true))
-                .findFirst()
-                .ifPresent(program -> page.paragraph(program.path())
+        for (Program program : analysis.programs()) {
+            if (affected.isEmpty() || affected.get().equals(program.path())) {
+                List<Request> requests = program.image().startup().requests();
+                page.paragraph(program.path())
                         .code(
                                 "text",
-                                program.image().startup().requests().stream()
-                                        .map(request -> request.name() + " => "
-                                                + request.provider()
-                                                        .map(LoadedObject::path)
-                                                        .orElse(
-                                                                request.status() == Status.UNKNOWN
-                                                                        ? "unknown"
-                                                                        : "not found"))
+                                requests.stream()
+                                        .map(AnalysisReport::asLdd)
                                         .distinct()
-                                        .toList()));
+                                        .toList());
+                return;
+            }
+        }
+    }
+
+    private static String asLdd(Request request) {
+        String none = request.status() == Status.UNKNOWN ? "unknown" : "not found";
+        return request.name() + " => "
+                + request.provider().map(LoadedObject::path).orElse(none);
     }
 }

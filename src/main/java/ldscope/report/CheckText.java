@@ -1,7 +1,7 @@
 package ldscope.report;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.OptionalInt;
@@ -22,6 +22,7 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.packages.InstalledPackage;
 import ldscope.report.Terminal.Style;
+import ldscope.report.TextTable.Cell;
 import ldscope.source.Source;
 
 /** {@code check} as text: the verdict, then the findings, worst first. */
@@ -155,22 +156,28 @@ public final class CheckText {
             return;
         }
         TextTable table = new TextTable();
-        alarms.stream()
+        for (List<Finding> alike : byKind(alarms)) {
+            Finding first = alike.get(0);
+            List<String> subjects = alike.stream().map(Finding::subject).toList();
+            table.add(
+                    new Cell(
+                            Style.of(first.severity()),
+                            Words.count(alike.size(), first.severity().id())),
+                    new Cell(Style.FAINT, first.kind().id()),
+                    new Cell(Style.PLAIN, Words.list(subjects)));
+        }
+        table.print("  ", out.line());
+        out.line(Style.FAINT, "  (--brief gives a line for each)");
+    }
+
+    /** In groups of one severity and kind, which keep their order. */
+    static Collection<List<Finding>> byKind(List<Finding> findings) {
+        return findings.stream()
                 .collect(Collectors.groupingBy(
                         finding -> List.of(finding.severity(), finding.kind()),
                         LinkedHashMap::new,
                         Collectors.toList()))
-                .values()
-                .forEach(same -> table.add(
-                        new TextTable.Cell(
-                                Style.of(same.get(0).severity()),
-                                Words.count(same.size(), same.get(0).severity().id())),
-                        new TextTable.Cell(Style.FAINT, same.get(0).kind().id()),
-                        new TextTable.Cell(
-                                Style.PLAIN,
-                                Words.list(same.stream().map(Finding::subject).toList()))));
-        table.print("  ", out.line());
-        out.line(Style.FAINT, "  (--brief gives a line for each)");
+                .values();
     }
 
     public static void findings(List<Finding> findings, boolean verbose, Terminal out) {
@@ -206,7 +213,7 @@ public final class CheckText {
                 .limit(1)
                 .forEach(note -> {
                     headline(note, out);
-                    fix(note.fixes().get(0), "  ", out);
+                    fix(note.fixes().get(0), out);
                 });
     }
 
@@ -247,24 +254,25 @@ public final class CheckText {
         } else if (finding.programs().size() > 1) {
             out.line(Style.FAINT, "  " + finding.programs().size() + " programs affected");
         }
-        finding.details().stream().flatMap(CheckText::lines).forEach(detail -> out.line("  " + detail));
+        finding.details().forEach(detail -> detail(detail, out));
         Packages.sentence(owners, finding).ifPresent(sentence -> out.line("  " + sentence));
         finding.quote().ifPresent(quote -> out.line(Style.FAINT, "  > " + quote));
-        finding.bestFixes().forEach(fix -> fix(fix, "  ", out));
+        finding.bestFixes().forEach(fix -> fix(fix, out));
     }
 
-    private static void fix(Fix fix, String indent, Terminal out) {
-        out.text(indent)
+    private static void fix(Fix fix, Terminal out) {
+        out.text("  ")
                 .text(Style.GOOD, fix.heading())
                 .line(" " + fix.text() + (fix.command().isEmpty() ? "" : ":"));
-        fix.command().lines().forEach(line -> out.text(indent + "    ").line(Style.COMMAND, line));
-        fix.costs().forEach(cost -> out.line(Style.FAINT, indent + "    " + cost));
+        fix.command().lines().forEach(line -> out.text("      ").line(Style.COMMAND, line));
+        fix.costs().forEach(cost -> out.line(Style.FAINT, "      " + cost));
     }
 
-    /** A long paragraph gets a line for each sentence, which suits a terminal of any width. */
-    private static Stream<String> lines(String paragraph) {
-        return paragraph.length() <= LONG
-                ? Stream.of(paragraph)
-                : Arrays.stream(paragraph.split("(?<=[^ .]\\.) (?=[A-Z])"));
+    /** A long one gets a line for each sentence, which suits a terminal of any width. The later ones stand further in. */
+    private static void detail(String paragraph, Terminal out) {
+        String[] sentences = paragraph.split("(?<=[^ .]\\.) (?=[A-Z])", paragraph.length() <= LONG ? 1 : 0);
+        for (int i = 0; i < sentences.length; i++) {
+            out.line((i == 0 ? "  " : "    ") + sentences[i]);
+        }
     }
 }

@@ -137,15 +137,7 @@ final class CopyTable {
             table.add(
                     new Cell(Style.STRONG, node.label()),
                     node.file().isEmpty() ? new Cell(Style.ERROR, "not found") : new Cell(Style.PLAIN, version(node)),
-                    new Cell(
-                            Style.PLAIN,
-                            owner(node)
-                                    .map(owner -> owner.name()
-                                            + owner.afterVersion()
-                                            + (owner.manager() == Manager.INFERRED
-                                                    ? ""
-                                                    : " (" + owner.manager().id() + ")"))
-                                    .orElse("")),
+                    new Cell(Style.PLAIN, owner(node).map(CopyTable::label).orElse("")),
                     new Cell(
                             Style.PLAIN,
                             users.isEmpty() ? "nothing" : all ? String.join(", ", users) : Words.list(users)));
@@ -157,6 +149,13 @@ final class CopyTable {
         if (!all && shown.size() > MOST_SHOWN) {
             out.line(Style.FAINT, "and " + (shown.size() - MOST_SHOWN) + " more (--verbose shows each)");
         }
+    }
+
+    private static String label(InstalledPackage owner) {
+        String manager = owner.manager() == Manager.INFERRED
+                ? ""
+                : " (" + owner.manager().id() + ")";
+        return owner.name() + owner.afterVersion() + manager;
     }
 
     void json(JsonGenerator json) throws IOException {

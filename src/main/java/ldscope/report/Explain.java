@@ -21,9 +21,12 @@ public final class Explain {
         NextStep next = explanation.next();
         out.line().line("A snapshot would settle " + String.join("; ", explanation.unsettled()) + ".");
         if (!next.withoutJava().isEmpty()) {
-            out.line(Style.FAINT, "Without Java, take it with what 'ldscope collector' prints: " + next.withoutJava());
+            out.line(Style.FAINT, "Where there is no Java, the script that 'ldscope collector' prints takes one:")
+                    .line(Style.FAINT, "    " + next.withoutJava());
         }
-        out.line("On that machine, run:").text("    ").line(Style.COMMAND, next.command());
+        out.line("Where there is ldscope, run this on that machine:")
+                .text("    ")
+                .line(Style.COMMAND, next.command());
     }
 
     public static void json(Explanation explanation, Writer out) {

@@ -1,6 +1,7 @@
 package ldscope.report;
 
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -111,49 +112,39 @@ public final class Packages {
             return;
         }
         out.line().text(Style.STRONG, heading).line(Style.FAINT, " (" + members.size() + ")");
-        if (verbose) {
-            members.forEach(member -> member.packages().forEach(entry -> inFull(entry, out)));
-            return;
-        }
         TextTable table = new TextTable();
-        for (Member member :
-                members.stream().filter(member -> !isMereName(member)).toList()) {
-            Project project = member.project();
-            List<String> names = member.packages().stream()
-                    .map(entry -> entry.installed().name())
-                    .toList();
-            boolean alike = names.size() == 1
-                    && names.get(0).equalsIgnoreCase(project.title().replace(" ", ""));
-            table.add(
-                    new Cell(Style.PLAIN, project.title()),
-                    new Cell(
-                            Style.COMMAND,
-                            (project.version()
-                                            + member.packages()
-                                                    .get(0)
-                                                    .installed()
-                                                    .afterVersion())
-                                    .strip()),
-                    new Cell(
-                            Style.PLAIN,
-                            Stack.size(member.packages().stream()
-                                    .mapToLong(Stack.Entry::size)
-                                    .sum())),
-                    new Cell(Style.PLAIN, member.holdings()),
-                    new Cell(
-                            Style.FAINT,
-                            member.origin()
-                                    + (project.requested() && !member.isInferred() && !member.isOutside()
-                                            ? ", requested"
-                                            : "")
-                                    + (alike || member.isInferred() ? "" : ": " + Words.list(names))));
+        List<String> mereNames = new ArrayList<>();
+        for (Member member : members) {
+            if (verbose) {
+                member.packages().forEach(entry -> inFull(entry, out));
+            } else if (isMereName(member)) {
+                mereNames.add(member.project().title());
+            } else {
+                row(member, table);
+            }
         }
         table.print("  ", out);
-        TextTable.wrapped(members.stream()
-                        .filter(Packages::isMereName)
-                        .map(member -> member.project().title())
-                        .toList())
-                .forEach(line -> out.line(Style.FAINT, "  " + line));
+        TextTable.wrapped(mereNames).forEach(line -> out.line(Style.FAINT, "  " + line));
+    }
+
+    private static void row(Member member, TextTable table) {
+        Project project = member.project();
+        List<String> names = member.packages().stream()
+                .map(entry -> entry.installed().name())
+                .toList();
+        boolean alike = names.size() == 1
+                && names.get(0).equalsIgnoreCase(project.title().replace(" ", ""));
+        boolean requested = project.requested() && !member.isInferred() && !member.isOutside();
+        String version =
+                project.version() + member.packages().get(0).installed().afterVersion();
+        long size = member.packages().stream().mapToLong(Stack.Entry::size).sum();
+        String asManaged = alike || member.isInferred() ? "" : ": " + Words.list(names);
+        table.add(
+                new Cell(Style.PLAIN, project.title()),
+                new Cell(Style.COMMAND, version.strip()),
+                new Cell(Style.PLAIN, Stack.size(size)),
+                new Cell(Style.PLAIN, member.holdings()),
+                new Cell(Style.FAINT, member.origin() + (requested ? ", requested" : "") + asManaged));
     }
 
     /** Nothing is known of it but a file's name, which is not worth a row. */

@@ -43,11 +43,8 @@ final class RunText {
         }
         for (RunSummary.Entry entry : shown) {
             if (!entry.differences().isEmpty()) {
-                out.text(
-                                Style.WARNING,
-                                entry.name() + " (pid " + Words.list(entry.pids()) + ") differs from the other "
-                                        + entry.name() + ":")
-                        .line();
+                String odd = entry.name() + " (pid " + Words.list(entry.pids()) + ")";
+                out.line(Style.WARNING, odd + " differs from the other " + entry.name() + ":");
                 entry.differences().stream()
                         .limit(verbose ? Long.MAX_VALUE : MOST_DIFFERENCES)
                         .forEach(line -> out.line("  " + line));

@@ -28,11 +28,13 @@ import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.report.Terminal.Style;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.Prose;
 import ldscope.sysroot.RootFile;
 
 /** {@code why}: who brings a library or needs a symbol, and every place that was tried. */
 public final class Why {
     private static final int MOST_SHOWN = 5;
+    private static final int MOST_SEARCHED = 6;
 
     private final Analysis analysis;
     private final String name;
@@ -132,7 +134,7 @@ public final class Why {
                 .limit(most)
                 .toList();
         shown.forEach(edge -> library(edge, out.line()));
-        symbols.stream().limit(most).forEach(use -> symbol(use, out.line()));
+        symbols.stream().limit(most).forEach(use -> symbol(use, all, out.line()));
         List<String> rest = Stream.concat(
                         edges.stream()
                                 .filter(edge -> !all && !shown.contains(edge))
@@ -145,15 +147,16 @@ public final class Why {
         }
         if (!definers.isEmpty() || !symbols.isEmpty()) {
             out.line().line(definers.isEmpty() ? "No examined file defines " + name + "." : "Defined in:");
-            definers.forEach(path -> out.line("  " + path
-                    + (symbols.isEmpty()
-                                    || symbols.stream()
-                                            .flatMap(use -> use.in().load().scope().stream())
-                                            .anyMatch(object -> object.path().equals(path))
-                            ? ""
-                            : " (not loaded there)")));
+            definers.forEach(path ->
+                    out.line("  " + path + (symbols.isEmpty() || isInScope(path) ? "" : " (not loaded there)")));
         }
         CheckText.ifWithheld(analysis, out);
+    }
+
+    private boolean isInScope(String path) {
+        return symbols.stream()
+                .flatMap(use -> use.in().load().scope().stream())
+                .anyMatch(object -> object.path().equals(path));
     }
 
     private static void library(Edge edge, Terminal out) {
@@ -175,28 +178,20 @@ public final class Why {
         }
     }
 
-    private static void symbol(SymbolUse use, Terminal out) {
+    private static void symbol(SymbolUse use, boolean all, Terminal out) {
         out.text(Style.STRONG, use.in().path()).text(" needs " + use.reference().readable() + " => ");
-        use.definer()
-                .ifPresentOrElse(
-                        definer -> out.text(definer.path()),
-                        () -> out.text(
-                                use.reference().isWeak() ? Style.FAINT : Style.ERROR,
-                                use.reference().isWeak() ? "undefined, but weak" : "undefined"));
-        out.line()
-                .line("  "
-                        + String.join(
-                                " → ",
-                                use.in()
-                                        .firstRequest()
-                                        .map(Why::chain)
-                                        .orElse(List.of(use.in().name()))) + programs(use.programs()));
-        out.line(
-                Style.FAINT,
-                "  looked in "
-                        + String.join(
-                                ", ",
-                                searched(use).stream().map(LoadedObject::name).toList()));
+        if (use.definer().isPresent()) {
+            out.line(use.definer().get().path());
+        } else if (use.reference().isWeak()) {
+            out.line(Style.FAINT, "undefined, but weak");
+        } else {
+            out.line(Style.ERROR, "undefined");
+        }
+        List<String> chain =
+                use.in().firstRequest().map(Why::chain).orElse(List.of(use.in().name()));
+        out.line("  " + String.join(" → ", chain) + programs(use.programs()));
+        List<String> names = searched(use).stream().map(LoadedObject::name).toList();
+        out.line(Style.FAINT, "  looked in " + String.join(", ", all ? names : Prose.atMost(MOST_SEARCHED, names)));
     }
 
     private static List<LoadedObject> searched(SymbolUse use) {
