@@ -12,10 +12,12 @@ import ldscope.Internal;
 import ldscope.analysis.Analysis;
 import ldscope.analysis.NotChecked;
 import ldscope.analysis.Scenario;
+import ldscope.analysis.Verdict;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.compare.Comparison;
 import ldscope.compare.Fleet;
 import ldscope.compare.Nodes;
+import ldscope.diagnosis.Severity;
 import ldscope.source.Redaction;
 import ldscope.source.Source;
 import ldscope.source.container.Container;
@@ -58,7 +60,30 @@ public final class Redacted {
                 .source()
                 .withMachine(redaction.source().machine().withEnv(env))
                 .withPaths(analysis.source().paths().stream().map(alias).toList());
-        return Analysis.run(source, of(analysis.scenario(), redaction), progress);
+        Scenario scenario = of(analysis.scenario(), redaction);
+        Analysis redacted = Analysis.run(source, scenario, progress);
+        if (Stream.of(Severity.ERROR, Severity.WARNING).allMatch(it -> redacted.count(it) == analysis.count(it))) {
+            return redacted;
+        }
+        // A replaced name may be one that something goes by, and the reader has no other answer to compare this with.
+        String caveat = "Replacing names changed the answer. The real files have "
+                + Verdict.of(analysis).tally() + ".";
+        return Analysis.run(with(caveat, source), scenario, progress);
+    }
+
+    private static Source with(String caveat, Source source) {
+        List<String> caveats =
+                Stream.concat(Stream.of(caveat), source.caveats().stream()).toList();
+        return new Source(
+                source.name(),
+                source.kind(),
+                source.sysroot(),
+                source.machine(),
+                source.paths(),
+                caveats,
+                source.run(),
+                source.remote(),
+                source.container());
     }
 
     @Internal
@@ -110,23 +135,19 @@ public final class Redacted {
 
         List<String> paths =
                 Stream.concat(source.paths().stream(), reached).distinct().toList();
-        Machine machine = real.withShell(env, cwd);
-        // The copy is one tree, which no longer knows what came from a host.
-        List<String> caveats = new ArrayList<>(source.caveats());
-        source.container()
-                .map(Container::reading)
-                .filter(reading -> !reading.isEmpty())
-                .ifPresent(reading -> caveats.add(0, "It was examined" + reading.substring(",".length()) + "."));
-        return new Source(
+        Source whole = new Source(
                 source.name(),
                 source.kind(),
                 source.sysroot(),
-                machine,
+                real.withShell(env, cwd),
                 paths,
-                caveats,
+                source.caveats(),
                 source.run(),
                 source.remote(),
                 Optional.empty());
+        // The copy is one tree, which no longer knows what came from a host.
+        String brought = source.container().map(Container::reading).orElse("");
+        return brought.isEmpty() ? whole : with("It was examined" + brought.substring(",".length()) + ".", whole);
     }
 
     /** A container's host is a second machine, whose name the source's own machine does not give. */

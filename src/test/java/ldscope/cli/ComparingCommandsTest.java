@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import ldscope.testing.Elf;
+import ldscope.testing.Root;
 import ldscope.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -237,5 +239,17 @@ class ComparingCommandsTest {
                 .contains("No difference in what could be followed")
                 .doesNotContain("alike");
         assertThat(run.status()).isEqualTo(2);
+    }
+
+    @Test
+    void aReportSaysIfReplacingNamesChangedItsAnswer() {
+        // A search path without a slash is not known for a path, and so keeps the name that its folder loses.
+        Root root = new Root(scratch.resolve("root"))
+                .library("/apollo/libx.so.1")
+                .put("/opt/app", Elf.program().needs("libx.so.1").runpath("apollo"));
+        Invocation.of("report", "--root", root.folder, "/opt/app", "--redact-word", "apollo", "-o", scratch);
+        assertThat(scratch.resolve("report.md")).content().contains("Replacing names changed the answer");
+        Invocation.of("report", "--root", root.folder, "/opt/app", "--redact", "-o", scratch);
+        assertThat(scratch.resolve("report.md")).content().doesNotContain("Replacing names");
     }
 }
