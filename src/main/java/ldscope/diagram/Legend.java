@@ -166,7 +166,9 @@ public final class Legend {
                 .forEach(tint -> add(
                         List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
                         brief || tint.prefix().equals(Mount.HOST)
-                                ? Card.place(tint.prefix(), false)
+                                ? Card.place(
+                                        tint.prefix(),
+                                        anyCard(card -> card.prefix().equals(Mount.HOST)))
                                 : Legible.shortened(tint.prefix(), 40)));
     }
 

@@ -37,7 +37,7 @@ public record Poster(String title, List<String> summary, Drawing body, List<Sket
     @Internal
     public static String origin(Analysis analysis) {
         String host = analysis.source().machine().host();
-        if (host.isEmpty()) {
+        if (host.isEmpty() || analysis.source().remote().isPresent()) {
             return analysis.reading();
         }
         return analysis.source().kind() == Source.Kind.THIS_MACHINE

@@ -7,6 +7,8 @@ import java.util.List;
 import javafx.scene.input.KeyCode;
 import ldscope.desktop.state.Target;
 import ldscope.diagnosis.Severity;
+import ldscope.graph.Node;
+import ldscope.plugin.Program;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,22 @@ class ImageWindowTest extends WindowRobot {
 
         click("Undo");
         assertThat(navigator().analysis().reaches(Severity.ERROR)).isFalse();
+    }
+
+    @Test
+    void anImagesOwnProgramsAreTriedOnAnotherRoot() {
+        new Root(folder.resolve("bare"));
+        click("old-image");
+        click("What if");
+
+        enter("Add to Another root", folder.resolve("bare").toString());
+
+        assertThat(navigator().analysis().programs())
+                .extracting(Program::path)
+                .contains("/opt/viewer/bin/viewer", "/opt/viewer/bin/convert");
+        assertThat(navigator().analysis().graph().nodes())
+                .extracting(Node::id)
+                .contains("/opt/viewer/lib/librender.so.1", "/.singularity.d/libs/libcuda.so.1");
     }
 
     private boolean isShowing(String text) {

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import ldscope.analysis.Analysis;
+import ldscope.analysis.Scenario;
 import ldscope.diagnosis.Finding;
 import ldscope.drawing.Figure;
+import ldscope.source.Source;
+import ldscope.source.Sources;
+import ldscope.sysroot.Progress;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import ldscope.testing.Samples;
@@ -45,6 +50,14 @@ class PicturesTest {
                     .as(finding.key())
                     .anyMatch(node -> sketch.cardOf(node).isPresent());
         }
+    }
+
+    @Test
+    void aCaptionNamesTheHostForSomeoneElsewhere() {
+        Source here = Sources.open(Optional.empty(), List.of(folder.toString()), Progress.NONE);
+
+        assertThat(Poster.origin(Analysis.run(here, Scenario.AS_IS, Progress.NONE)))
+                .isEqualTo(folder + " on the host " + here.machine().host());
     }
 
     @Test

@@ -108,13 +108,18 @@ public final class ListEditor extends VBox {
         TextField field = fields.get();
         field.setText(line);
         // The end of a path says most.
-        field.widthProperty()
-                .addListener(sized -> Platform.runLater(() -> {
-                    if (field.getText().equals(line)) {
-                        field.home();
-                        field.end();
-                    }
-                }));
+        Runnable showEnd = () -> Platform.runLater(() -> {
+            if (field.getText().equals(line)) {
+                field.home();
+                field.end();
+            }
+        });
+        field.widthProperty().subscribe(showEnd);
+        field.focusedProperty().addListener((property, before, focused) -> {
+            if (!focused) {
+                showEnd.run();
+            }
+        });
         field.setAccessibleText(name + ", entry " + (index + 1));
         field.setTooltip(new Tooltip(line));
         field.getStyleClass().addAll(Styles.SMALL, "mono");
