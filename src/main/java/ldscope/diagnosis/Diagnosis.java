@@ -68,16 +68,13 @@ import ldscope.graph.Use;
 
 /** Turns facts into findings: the rules make their claims, and each symptom goes to the {@link Cause} that explains the others. */
 public final class Diagnosis {
-    /** In any order. */
-    static final List<DiagnosticRule> RULES = List.of(
+    /** Those that can make an error or a warning, in any order. Checking a fix runs no others. */
+    private static final List<DiagnosticRule> ALARMING = List.of(
             new AbsentParts(),
             new BadFiles(),
-            new BorrowedLibraries(),
-            new BoundDrivers(),
             new BrokenParts(),
             new CoLoaded(),
             new DamagedPackages(),
-            new DamagedRecords(),
             new FailedImports(),
             new ForeignLibc(),
             new ForeignParts(),
@@ -109,9 +106,17 @@ public final class Diagnosis {
             new UnboundSymbols(),
             new UnmetVariables(),
             new Unknowns(),
-            new UnusedDependencies(),
-            new WastedLookups(),
             new WrongLaunchers());
+
+    private static final List<DiagnosticRule> ONLY_NOTING = List.of(
+            new BorrowedLibraries(),
+            new BoundDrivers(),
+            new DamagedRecords(),
+            new UnusedDependencies(),
+            new WastedLookups());
+
+    static final List<DiagnosticRule> RULES =
+            Stream.concat(ALARMING.stream(), ONLY_NOTING.stream()).toList();
 
     /** Each list has the worst first. */
     @Internal
@@ -156,7 +161,7 @@ public final class Diagnosis {
 
     /** A changed file is set aside too, if the patterns match all the findings that would be shown in its place. */
     private static void ignoreHarmlessChanges(Result result, Facts facts, List<String> patterns) {
-        DiagnosticRule allOthers = evidence -> claims(evidence, Severity.WARNING, RULES).stream()
+        DiagnosticRule allOthers = evidence -> claims(evidence, ALARMING).stream()
                 .filter(claim -> claim.cause() != Cause.OVERWRITTEN_FILE)
                 .toList();
         Result instead = new Diagnosis(new Evidence(facts, false), patterns).run(Severity.WARNING, List.of(allOthers));
@@ -176,23 +181,20 @@ public final class Diagnosis {
     /** The errors and warnings, for a caller that reads neither their details nor their fixes. */
     @Internal
     public static List<Finding> alarms(Facts facts) {
-        return of(new Evidence(facts, false), Severity.WARNING, RULES);
+        return of(new Evidence(facts, false), Severity.WARNING, ALARMING);
     }
 
     static List<Finding> of(Evidence evidence, Severity least, List<DiagnosticRule> rules) {
         return new Diagnosis(evidence, List.of()).run(least, rules).shown();
     }
 
-    private static List<Claim> claims(Evidence evidence, Severity least, List<DiagnosticRule> rules) {
-        return rules.stream()
-                .filter(rule -> least == Severity.NOTE || !rule.onlyNotes())
-                .flatMap(rule -> rule.claims(evidence).stream())
-                .toList();
+    private static List<Claim> claims(Evidence evidence, List<DiagnosticRule> rules) {
+        return rules.stream().flatMap(rule -> rule.claims(evidence).stream()).toList();
     }
 
     private Result run(Severity least, List<DiagnosticRule> rules) {
         Map<Integer, List<Claim>> rows = new TreeMap<>(
-                Groups.by(claims(evidence, least, rules), claim -> claim.cause().row()));
+                Groups.by(claims(evidence, rules), claim -> claim.cause().row()));
         rows.values().forEach(this::decide);
         boolean runFailed = evidence.facts.programs().stream().anyMatch(Evidence::isOfFailedRun);
         for (List<Finding> findings : List.of(result.shown(), result.ignored())) {

@@ -130,13 +130,10 @@ final class ContainerAdvice implements Retelling {
                 .findFirst();
         if (further.isPresent()) {
             // The loader names what is absent first, but installing that would only lead to the next error.
-            return finding.retold(
-                            finding.subject() + " is not found; "
-                                    + further.get().library().name() + ", bound from the host"
-                                    + how(further.get().library()) + ", needs it, and a newer "
-                                    + further.get().part() + " than the image has",
-                            details)
-                    .as(Cause.BOUND_TOO_NEW);
+            RootFile library = further.get().library();
+            String message = finding.subject() + " is not found; " + library.name() + ", bound from the host"
+                    + how(library) + ", needs it, and a newer " + further.get().part() + " than the image has";
+            return finding.retold(message, details).as(Cause.BOUND_TOO_NEW);
         } else if (own.lacksDriver(finding) && container.has(Gpu.Vendor.NV) && finding.severity() != Severity.NOTE) {
             // An image that is itself the source says so in its caveats.
             if (world.source().container().isEmpty()) {
@@ -216,13 +213,10 @@ final class ContainerAdvice implements Retelling {
                 .findFirst();
         if (ofHost.isPresent()) {
             // An edit would give the host's file a path that only the container has.
+            String command =
+                    fix.run().replace(ofHost.get().target(), ofHost.get().source());
             return fix.changes().isEmpty()
-                    ? Optional.of(with(
-                            fix,
-                            "On the host: " + lowered(fix.text()),
-                            List.of(),
-                            fix.run()
-                                    .replace(ofHost.get().target(), ofHost.get().source())))
+                    ? Optional.of(with(fix, "On the host: " + lowered(fix.text()), List.of(), command))
                     : Optional.empty();
         }
         List<Change> inRecipe = fix.changes().stream()

@@ -155,29 +155,25 @@ final class ContainerFixes {
             Bind instead = new Bind(prefix, drop.get().what());
             fixes.add(words.fix("Bind the launcher's own MPI instead", Harm.UNDO, drop.get(), instead));
         }
-        fixes.add(
-                Fix.advice(
-                        bound.map(mount ->
-                                        "Start it with the launcher of the MPI that is bound, from " + mount.source())
-                                .orElse(
-                                        "Use a launcher on the host that is of the image's MPI and release, or build the image with the host's MPI")));
+        String text = bound.isPresent()
+                ? "Start it with the launcher of the MPI that is bound, from "
+                        + bound.get().source()
+                : "Use a launcher on the host that is of the image's MPI and release, or build the image with the host's MPI";
+        fixes.add(Fix.advice(text));
         return fixes;
     }
 
     /** What Apptainer does by itself from 1.5, for an image that sets no library path. */
     private Optional<Fix> imageFirst(List<RootFile> bound) {
+        String path = facts.conditions().variable(LoaderVariables.LIBRARY_PATH);
         return facts.graph().edges().stream()
                 .flatMap(edge -> edge.example().request().provider().stream())
                 .filter(object -> bound.contains(object.file()) && PosixPath.isWithin(object.path(), Container.LIBS))
                 .flatMap(object -> BindFixes.hiddenBy(object).stream())
                 .findFirst()
-                .map(own -> words.fix(
-                        "Let the image's own libraries come before the host's",
-                        Harm.PACKAGE,
-                        ContainerOptions.variable(
-                                LoaderVariables.LIBRARY_PATH,
-                                facts.conditions().variable(LoaderVariables.LIBRARY_PATH) + ":"
-                                        + PosixPath.parent(own.path()))));
+                .map(own -> ContainerOptions.variable(
+                        LoaderVariables.LIBRARY_PATH, path + ":" + PosixPath.parent(own.path())))
+                .map(set -> words.fix("Let the image's own libraries come before the host's", Harm.PACKAGE, set));
     }
 
     /** All that are too new, since they need each other. The driver itself cannot be done without. */
@@ -206,15 +202,11 @@ final class ContainerFixes {
                         .collect(Collectors.joining(" "))
                 + " " + Quoting.quote(container.listFor(gpu.vendor()));
         String text = "Leave " + Words.list(names) + " out of " + gpu.typed();
+        List<Change> effect = names.stream()
+                .<Change>map(name -> new Change.ToRuntime(new LeaveOut(name)))
+                .toList();
         Fix fix = tooNew.stream().allMatch(binds::imageHas)
-                ? Fix.of(
-                                text,
-                                new Change.Typed(
-                                        command,
-                                        names.stream()
-                                                .<Change>map(name -> new Change.ToRuntime(new LeaveOut(name)))
-                                                .toList()))
-                        .ranked(Harm.SITE)
+                ? Fix.of(text, new Change.Typed(command, effect)).ranked(Harm.SITE)
                 : Fix.running(text + ", and have the image install its own", command, Harm.SITE);
         return Optional.of(fix.costing("That holds for every user of the host."));
     }

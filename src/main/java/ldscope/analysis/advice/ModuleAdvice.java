@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import ldscope.analysis.advice.ModuleFixes.Scene;
 import ldscope.analysis.world.World;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Facts;
@@ -54,13 +55,6 @@ final class ModuleAdvice implements Retelling {
         this.site = site;
     }
 
-    /** One shell in which the finding holds, and the program that is started there, unless that is what is missing. */
-    private record Scene(Environment environment, LoadedModules modules, Optional<Program> program) {
-        Optional<Modulefile> own() {
-            return program.flatMap(started -> modules.ownerOf(started.path()));
-        }
-    }
-
     /** What a module does wrong, in a clause, and what would undo it. */
     private record Blame(String clause, Modulefile culprit, List<Fix> fixes) {}
 
@@ -76,41 +70,33 @@ final class ModuleAdvice implements Retelling {
             Stream.concat(finding.programs().stream(), finding.files().stream())
                     .forEach(path -> each.modules().ownerOf(path).ifPresent(module -> named.add(module.name())));
         }
-        ModuleFixes fixes = new ModuleFixes(
-                site,
-                world,
-                scenes.stream()
-                        .map(each -> new ModuleFixes.Shell(each.modules(), each.own()))
-                        .toList());
-        Optional<Blame> blame = finding.severity() == Severity.NOTE
-                ? Optional.empty()
-                : swapped(finding, scene, fixes).or(() -> hidden(finding, scene, fixes));
-        Finding told = blame.map(known -> finding.retold(known.clause() + ": " + finding.message(), finding.details()))
-                .orElse(finding);
-        blame.ifPresent(known -> named.add(known.culprit().name()));
-        OptionalInt line = blame.map(known -> lineOf(known.culprit(), scene))
-                .filter(OptionalInt::isPresent)
-                .orElse(finding.setup().line());
-        List<Modulefile> suppliers = finding.severity() == Severity.NOTE
-                        || blame.isPresent()
-                        || !world.scenario().checksFixes()
-                ? List.of()
-                : new ModuleSuppliers(site, world.sysroot(), scene.modules()).of(finding, scene.program());
-        List<Fix> proposed = new ArrayList<>(blame.map(Blame::fixes).orElse(List.of()));
+        ModuleFixes fixes = new ModuleFixes(site, world, scenes);
+        boolean matters = finding.severity() != Severity.NOTE;
+        Optional<Blame> blame =
+                matters ? swapped(finding, scene, fixes).or(() -> hidden(finding, scene, fixes)) : Optional.empty();
+        Finding told = finding;
+        OptionalInt line = finding.setup().line();
+        List<Modulefile> suppliers = List.of();
+        List<Fix> proposed = new ArrayList<>();
+        if (blame.isPresent()) {
+            told = finding.retold(blame.get().clause() + ": " + finding.message(), finding.details());
+            line = lineOf(blame.get().culprit(), scene, line);
+            named.add(blame.get().culprit().name());
+            proposed.addAll(blame.get().fixes());
+        } else if (matters && world.scenario().checksFixes()) {
+            suppliers = new ModuleSuppliers(site, world.sysroot(), scene.modules()).of(finding, scene.program());
+        }
         if (finding.cause() == Cause.ABSENT_LIBRARY) {
             proposed.addAll(fixes.ownFolder(finding.subject()));
         }
         suppliers.forEach(module -> proposed.addAll(fixes.load(module)));
         if (!proposed.isEmpty()) {
-            List<String> concerned = Stream.concat(
-                            named.stream(), suppliers.stream().map(Modulefile::name))
-                    .toList();
+            List<String> concerned = new ArrayList<>(named);
+            suppliers.forEach(module -> concerned.add(module.name()));
             Finding checked = tried.apply(
                     told.withSetup(new Finding.Setup(concerned, line)).withFixes(proposed));
             if (!checked.fixes().isEmpty()) {
-                Optional<Modulefile> best = suppliers.stream()
-                        .filter(module -> fixes.loads(checked.fixes().get(0), module))
-                        .findFirst();
+                Optional<Modulefile> best = fixes.loadedBy(checked.fixes().get(0));
                 best.ifPresent(module -> named.add(module.name()));
                 return Optional.of(supplied(checked, best, scene)
                         .withFixes(fixes.few(checked.fixes()))
@@ -274,12 +260,16 @@ final class ModuleAdvice implements Retelling {
                 .flatMap(opening -> opening.load().requests().stream());
     }
 
-    private static OptionalInt lineOf(Modulefile module, Scene scene) {
-        return Stream.of(LoaderVariables.LIBRARY_PATH, "PYTHONPATH", "PATH")
-                .flatMap(variable ->
-                        module.folders(variable).stream().map(folder -> new Environment.Entry(variable, folder)))
-                .flatMap(entry -> Stream.ofNullable(scene.environment().lines().get(entry)))
-                .mapToInt(Integer::intValue)
-                .findFirst();
+    /** The line of the script that loads it. */
+    private static OptionalInt lineOf(Modulefile module, Scene scene, OptionalInt otherwise) {
+        for (String variable : List.of(LoaderVariables.LIBRARY_PATH, "PYTHONPATH", "PATH")) {
+            for (String folder : module.folders(variable)) {
+                Integer line = scene.environment().lines().get(new Environment.Entry(variable, folder));
+                if (line != null) {
+                    return OptionalInt.of(line);
+                }
+            }
+        }
+        return otherwise;
     }
 }

@@ -19,22 +19,29 @@ import ldscope.modules.History;
 import ldscope.modules.LoadedModules;
 import ldscope.modules.Modulefile;
 import ldscope.modules.Site;
+import ldscope.plugin.Program;
+import ldscope.shell.Environment;
 import ldscope.shell.Quoting;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 
 /** Words fixes as module commands, and as lines for a modulefile. One that the module tool refuses is not proposed. */
 final class ModuleFixes {
-    /** A shell in which a finding holds, and the module whose program it is about. */
-    record Shell(LoadedModules modules, Optional<Modulefile> own) {}
+    /** One shell in which a finding holds, and the program that is started there, unless that is what is missing. */
+    record Scene(Environment environment, LoadedModules modules, Optional<Program> program) {
+        /** The module that the program is of. */
+        Optional<Modulefile> own() {
+            return program.flatMap(started -> modules.ownerOf(started.path()));
+        }
+    }
 
     private final Site site;
     private final World world;
-    private final List<Shell> shells;
+    private final List<Scene> shells;
     private final Map<List<Change>, Modulefile> loading = new HashMap<>();
 
     /** @param shells the one that the finding tells of first */
-    ModuleFixes(Site site, World world, List<Shell> shells) {
+    ModuleFixes(Site site, World world, List<Scene> shells) {
         this.site = site;
         this.world = world;
         this.shells = shells;
@@ -78,17 +85,16 @@ final class ModuleFixes {
         return fixes;
     }
 
-    boolean loads(Fix fix, Modulefile module) {
-        return module.equals(loading.get(fix.changes()));
+    Optional<Modulefile> loadedBy(Fix fix) {
+        return Optional.ofNullable(loading.get(fix.changes()));
     }
 
     /** Of those that load a module, only the ones for the best: more would be versions of the same advice. */
     List<Fix> few(List<Fix> checked) {
-        Optional<Modulefile> best = checked.stream()
-                .flatMap(fix -> Stream.ofNullable(loading.get(fix.changes())))
-                .findFirst();
+        Optional<Modulefile> best =
+                checked.stream().flatMap(fix -> loadedBy(fix).stream()).findFirst();
         List<Fix> kept = new ArrayList<>(checked);
-        kept.removeIf(fix -> loading.containsKey(fix.changes()) && !loads(fix, best.orElseThrow()));
+        kept.removeIf(fix -> loadedBy(fix).isPresent() && !loadedBy(fix).equals(best));
         if (world.scenario().has(Scenario.Extra.OWN_MODULES)) {
             kept.sort(Comparator.comparing(fix -> fix.harm() != Harm.SITE));
         }

@@ -148,14 +148,9 @@ public record ModuleConflicts(SiteCheck check, List<Conflict> all) {
                 for (String folder : Tokens.words(shell.all().getOrDefault(LoaderVariables.LIBRARY_PATH, ""), ":")) {
                     listings.computeIfAbsent(folder, this::libraries).forEach(libraries::putIfAbsent);
                 }
-                brought.put(
-                        module,
-                        new Brought(
-                                module,
-                                libraries,
-                                shell.loaded().stream()
-                                        .collect(Collectors.toMap(
-                                                Modulefile::stem, name -> name, (one, other) -> other))));
+                Map<String, String> versions = new HashMap<>();
+                shell.loaded().forEach(name -> versions.put(Modulefile.stem(name), name));
+                brought.put(module, new Brought(module, libraries, versions));
             }
         }
 

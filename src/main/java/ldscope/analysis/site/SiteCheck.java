@@ -165,24 +165,16 @@ public record SiteCheck(List<Row> rows) {
                     .filter(program -> program.image().isExecutable()
                             && program.imports().subject().isEmpty())
                     .count();
-            return row(
-                    module,
-                    programs,
-                    analysis.findings().stream()
-                            .filter(finding ->
-                                    finding.severity() != Severity.NOTE && finding.cause() != Cause.NOTHING_EXAMINED)
-                            .map(finding ->
-                                    programs == 0 && stopsALibrary(finding) ? finding.as(Severity.ERROR) : finding)
-                            .map(Finding::withoutGraph)
-                            .sorted(Finding.ORDER)
-                            .toList(),
-                    NotChecked.of(analysis));
+            List<Finding> findings = analysis.findings().stream()
+                    .filter(finding -> finding.severity() != Severity.NOTE && finding.cause() != Cause.NOTHING_EXAMINED)
+                    .map(finding -> programs == 0 && stopsALibrary(finding) ? finding.as(Severity.ERROR) : finding)
+                    .map(Finding::withoutGraph)
+                    .sorted(Finding.ORDER)
+                    .toList();
+            return row(module, programs, findings, NotChecked.of(analysis));
         } catch (Refusal e) {
-            return row(
-                    module,
-                    0,
-                    List.of(ModuleFaults.unknown(module, String.valueOf(e.getMessage()))),
-                    NotChecked.NOTHING);
+            Finding unknown = ModuleFaults.unknown(module, String.valueOf(e.getMessage()));
+            return row(module, 0, List.of(unknown), NotChecked.NOTHING);
         }
     }
 

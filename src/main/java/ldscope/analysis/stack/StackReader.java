@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -106,15 +107,11 @@ public final class StackReader {
         List<Part> parts = new ArrayList<>();
         for (Member member : members) {
             if (member.project().role() == role) {
-                parts.add(new Part(
-                        member.project().label(),
-                        member.isOutside() ? Presence.OUTSIDE : Presence.INSIDE,
-                        member.origin()
-                                + (hasTwin(member, members)
-                                        ? ", in " + member.project().prefix()
-                                        : "")
-                                + (onlyStubs(member) ? "; only stubs" : ""),
-                        member.files()));
+                String place =
+                        hasTwin(member, members) ? ", in " + member.project().prefix() : "";
+                String remark = member.origin() + place + (onlyStubs(member) ? "; only stubs" : "");
+                Presence presence = member.isOutside() ? Presence.OUTSIDE : Presence.INSIDE;
+                parts.add(new Part(member.project().label(), presence, remark, member.files()));
             }
         }
         parts.addAll(bundled(role, members));
@@ -157,14 +154,12 @@ public final class StackReader {
 
     /** Where the install has a project twice, only the place tells them apart. */
     private static boolean hasTwin(Member member, List<Member> members) {
+        String title = member.project().title();
         return !member.isOutside()
                 && members.stream()
-                                .filter(other -> !other.isOutside()
-                                        && other.project()
-                                                .title()
-                                                .equals(member.project().title()))
-                                .count()
-                        > 1;
+                        .anyMatch(other -> !other.equals(member)
+                                && !other.isOutside()
+                                && other.project().title().equals(title));
     }
 
     private List<Part> absentGpuLibraries() {
@@ -175,45 +170,50 @@ public final class StackReader {
             // A library that is tried under several names is not absent for those that fail.
             if (edge.answer() == Edge.Answer.NOT_FOUND
                     && !(edge.kind() == Edge.Kind.INFERRED && present.contains(Soname.stem(edge.name())))) {
-                analysis.scenario()
+                Optional<String> title = analysis.scenario()
                         .knowledge()
                         .gpu(edge.name())
-                        .ifPresent(group -> wanted.computeIfAbsent(
-                                        analysis.owners().titleOf(edge.name()).orElse(group.name()),
-                                        title -> new ArrayList<>())
-                                .add(edge));
+                        .map(gpu -> analysis.owners().titleOf(edge.name()).orElse(gpu.name()));
+                title.ifPresent(known -> wanted.computeIfAbsent(known, first -> new ArrayList<>())
+                        .add(edge));
             }
         }
         List<Part> parts = new ArrayList<>();
-        wanted.forEach((title, edges) -> {
-            List<Edge> needed = edges.stream()
-                    .filter(edge ->
-                            analysis.findings(edge).stream().anyMatch(finding -> finding.severity() == Severity.ERROR))
-                    .toList();
-            List<Edge> telling = needed.isEmpty() ? edges : needed;
-            List<String> names = telling.stream().map(Edge::name).sorted().toList();
-            List<String> users = telling.stream()
-                    .map(edge -> Objects.requireNonNull(owners.get(edge.from()))
-                            .project()
-                            .title())
-                    .sorted()
-                    .toList();
-            // Another release of it may be there, or this one off the search path.
-            boolean about = owners.values().stream()
-                            .anyMatch(owner -> owner.project().title().equals(title))
-                    || telling.stream()
-                            .flatMap(edge -> analysis.findings(edge).stream())
-                            .anyMatch(finding -> !finding.rivals().isEmpty());
-            String lacking = about ? "not found" : "absent";
-            parts.add(new Part(
-                    title,
-                    needed.isEmpty() ? Presence.ABSENT_OPTIONAL : Presence.ABSENT_NEEDED,
-                    (needed.isEmpty()
-                                    ? lacking + ", optional: " + Words.list(users) + " can use "
-                                    : lacking + ": " + Words.subjects(users, "need") + " ")
-                            + Words.list(names),
-                    edges.stream().map(Edge::to).distinct().toList()));
-        });
+        wanted.forEach((title, edges) -> parts.add(absent(title, edges)));
         return parts;
+    }
+
+    private Part absent(String title, List<Edge> edges) {
+        List<Edge> needed = edges.stream()
+                .filter(edge ->
+                        analysis.findings(edge).stream().anyMatch(finding -> finding.severity() == Severity.ERROR))
+                .toList();
+        List<Edge> telling = needed.isEmpty() ? edges : needed;
+        String names = Words.list(telling.stream().map(Edge::name).sorted().toList());
+        List<String> users = telling.stream()
+                .map(edge -> Objects.requireNonNull(owners.get(edge.from()))
+                        .project()
+                        .title())
+                .sorted()
+                .toList();
+        // Another release of it may be there, or this one off the search path.
+        boolean isAbout = owners.values().stream()
+                        .anyMatch(owner -> owner.project().title().equals(title))
+                || telling.stream()
+                        .flatMap(edge -> analysis.findings(edge).stream())
+                        .anyMatch(finding -> !finding.rivals().isEmpty());
+        String lacking = isAbout ? "not found" : "absent";
+        List<Node> files = edges.stream().map(Edge::to).distinct().toList();
+        return needed.isEmpty()
+                ? new Part(
+                        title,
+                        Presence.ABSENT_OPTIONAL,
+                        lacking + ", optional: " + Words.list(users) + " can use " + names,
+                        files)
+                : new Part(
+                        title,
+                        Presence.ABSENT_NEEDED,
+                        lacking + ": " + Words.subjects(users, "need") + " " + names,
+                        files);
     }
 }

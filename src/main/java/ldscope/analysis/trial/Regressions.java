@@ -42,14 +42,10 @@ final class Regressions {
         for (Program program : programs) {
             for (Opening opening : Opening.of(program)) {
                 if (opening.happens() && opening.reach() != Use.Reach.INFERRED) {
-                    Load load = opening.load();
-                    loads.putIfAbsent(
-                            new Step(
-                                    program.id(),
-                                    load.isStartup()
-                                            ? ""
-                                            : load.requests().get(0).name()),
-                            load);
+                    String opened = opening.load().isStartup()
+                            ? ""
+                            : opening.first().request().name();
+                    loads.putIfAbsent(new Step(program.id(), opened), opening.load());
                 }
             }
         }
@@ -63,11 +59,13 @@ final class Regressions {
         } else if (before.status() == Status.OK) {
             return true;
         }
-        return !Collections.disjoint(requests(before, true), requests(after, false))
-                || (requests(before, false).isEmpty()
-                        && (!versions(before).containsAll(versions(after))
-                                || (versions(before).isEmpty()
-                                        && !symbols(before).containsAll(symbols(after)))));
+        if (!Collections.disjoint(requests(before, true), requests(after, false))) {
+            return true;
+        } else if (!requests(before, false).isEmpty()) {
+            return false;
+        }
+        return !versions(before).containsAll(versions(after))
+                || (versions(before).isEmpty() && !symbols(before).containsAll(symbols(after)));
     }
 
     private static Set<Asked> requests(Load load, boolean provided) {

@@ -34,24 +34,20 @@ public final class PackageFixes {
 
     /** Brings a package's files back, in words if its manager has no command that is sure to. */
     public Fix restore(InstalledPackage owner) {
-        return reinstall(owner)
-                .orElseGet(() -> Fix.advice(
-                                owner.manager() == Manager.INFERRED
-                                        ? "Install it again"
-                                        : "Reinstall " + owner.label()
-                                                + " from where it came: an index may have another build by that name")
-                        .ranked(Harm.PACKAGE));
+        String text = owner.manager() == Manager.INFERRED
+                ? "Install it again"
+                : "Reinstall " + owner.label() + " from where it came: an index may have another build by that name";
+        return reinstall(owner).orElse(Fix.advice(text).ranked(Harm.PACKAGE));
     }
 
     /** For a file that was changed. Written over in place, it has changed under all of its names. */
     public Fix restore(RootFile file) {
         InstalledPackage owner = facts.owners().of(file);
-        return owner.manager().linksFiles() && facts.sysroot().tree().hardLinks(file.path()) > 1
-                ? restore(owner)
-                        .costing(
-                                file.name()
-                                        + " has other hard links, so the copy in the package cache may be changed too: clean the cache first.")
-                : restore(owner);
+        boolean isShared =
+                owner.manager().linksFiles() && facts.sysroot().tree().hardLinks(file.path()) > 1;
+        String cost =
+                " has other hard links, so the copy in the package cache may be changed too: clean the cache first.";
+        return isShared ? restore(owner).costing(file.name() + cost) : restore(owner);
     }
 
     public Optional<Fix> update(RootFile file) {
@@ -126,16 +122,18 @@ public final class PackageFixes {
 
     /** How to build the package of an object so that it starts without this GPU library. */
     public Optional<Fix> rebuild(LoadedObject object, String gpuLibrary) {
-        return packageOf(object)
-                .flatMap(group -> Stream.concat(
-                                Stream.of(group.withoutGpu()),
-                                facts.knowledge().all(Known.Rebuild.class).stream()
-                                        .filter(way -> way.name().equals(group.name())
-                                                && Glob.matchesAny(way.libraries(), Soname.stem(gpuLibrary)))
-                                        .map(Known.Rebuild::flags))
-                        .filter(flags -> !flags.isEmpty())
-                        .findFirst()
-                        .map(flags -> Fix.advice("Rebuild " + group.name() + " with " + flags)));
+        Known.Buildable group = packageOf(object).orElse(null);
+        if (group == null) {
+            return Optional.empty();
+        }
+        Stream<String> forThisGpu = facts.knowledge().all(Known.Rebuild.class).stream()
+                .filter(way ->
+                        way.name().equals(group.name()) && Glob.matchesAny(way.libraries(), Soname.stem(gpuLibrary)))
+                .map(Known.Rebuild::flags);
+        return Stream.concat(Stream.of(group.withoutGpu()), forThisGpu)
+                .filter(flags -> !flags.isEmpty())
+                .findFirst()
+                .map(flags -> Fix.advice("Rebuild " + group.name() + " with " + flags));
     }
 
     public Optional<Known.Buildable> packageOf(LoadedObject object) {

@@ -132,17 +132,17 @@ public record Suspect(Fix undo, String title, String cause) {
     /** Each entry alone, and then all of them. */
     private static Stream<Suspect> among(PathVariable variable, Map<String, List<String>> brought) {
         List<String> entries = List.copyOf(brought.keySet());
-        return Stream.concat(entries.stream().limit(MOST_ENTRIES).map(List::of), Stream.of(entries))
-                .distinct()
-                .flatMap(some -> variable.without(some).stream()
-                        .map(undo -> new Suspect(
-                                undo,
-                                variable.name(),
-                                variable.name() + " is the cause: it brings in "
-                                        + Words.list(some.stream()
-                                                .flatMap(entry -> brought.getOrDefault(entry, List.of()).stream())
-                                                .toList())
-                                        + ".")));
+        Set<List<String>> choices = new LinkedHashSet<>();
+        entries.stream().limit(MOST_ENTRIES).forEach(entry -> choices.add(List.of(entry)));
+        choices.add(entries);
+        List<Suspect> suspects = new ArrayList<>();
+        for (List<String> some : choices) {
+            List<String> files = new ArrayList<>();
+            some.forEach(entry -> files.addAll(brought.getOrDefault(entry, List.of())));
+            String cause = variable.name() + " is the cause: it brings in " + Words.list(files) + ".";
+            variable.without(some).ifPresent(undo -> suspects.add(new Suspect(undo, variable.name(), cause)));
+        }
+        return suspects.stream();
     }
 
     private static Set<String> filesOf(Finding finding) {

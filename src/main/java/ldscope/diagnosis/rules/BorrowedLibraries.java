@@ -68,9 +68,4 @@ public final class BorrowedLibraries implements DiagnosticRule {
                 .file(own.path());
         return evidence.blame(finding, Edge.usesOf(edges)).build();
     }
-
-    @Override
-    public boolean onlyNotes() {
-        return true;
-    }
 }

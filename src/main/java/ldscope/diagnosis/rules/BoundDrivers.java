@@ -1,7 +1,9 @@
 package ldscope.diagnosis.rules;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import ldscope.diagnosis.Cause;
@@ -23,11 +25,6 @@ public final class BoundDrivers implements DiagnosticRule {
     private static final String LIBC = "libc.so.6";
 
     @Override
-    public boolean onlyNotes() {
-        return true;
-    }
-
-    @Override
     public List<Claim> claims(Evidence evidence) {
         Sysroot root = evidence.sysroot;
         List<RootFile> bound = root.mounts().stream()
@@ -41,18 +38,18 @@ public final class BoundDrivers implements DiagnosticRule {
                 .flatMap(node -> node.file().stream())
                 .map(RootFile::identity)
                 .collect(Collectors.toCollection(HashSet::new));
-        List<TooNew> unused = evidence.graph.named(LIBC).stream()
+        Optional<RootFile> libc = evidence.graph.named(LIBC).stream()
                 .flatMap(node -> node.file().stream())
-                .filter(libc -> Mount.hostPath(libc).isEmpty())
-                .limit(1)
-                .flatMap(libc -> bound.stream()
-                        .filter(file -> file.elf()
-                                        .flatMap(ElfFile::soname)
-                                        .orElse(file.name())
-                                        .equals(file.name())
-                                && told.add(file.identity()))
-                        .flatMap(file -> TooNew.of(file, LIBC, libc).stream()))
-                .toList();
+                .filter(file -> Mount.hostPath(file).isEmpty())
+                .findFirst();
+        List<TooNew> unused = new ArrayList<>();
+        for (RootFile file : bound) {
+            // A library is bound under several names, and is told by its SONAME.
+            String soname = file.elf().flatMap(ElfFile::soname).orElse(file.name());
+            if (libc.isPresent() && soname.equals(file.name()) && told.add(file.identity())) {
+                TooNew.of(file, LIBC, libc.get()).ifPresent(unused::add);
+            }
+        }
         if (unused.isEmpty()) {
             return List.of();
         }

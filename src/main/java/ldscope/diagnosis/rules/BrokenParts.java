@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
@@ -74,18 +75,17 @@ public final class BrokenParts implements DiagnosticRule {
                 breakage.provider().stream().toList());
     }
 
-    /** The file that had a symbol in one process mostly has it in the next. */
+    /** The file that had a symbol in one process mostly has it in the next, so it is asked first. */
     private static boolean isSupplied(Breakage breakage, Set<ElfFile> company, Map<Reference, ElfFile> definers) {
-        return breakage.symbol()
-                .map(symbol -> definers.compute(
-                        symbol,
-                        (same, known) -> company.contains(known)
-                                ? known
-                                : company.stream()
-                                        .filter(breakage::isMetBy)
-                                        .findFirst()
-                                        .orElse(null)))
-                .isPresent();
+        Reference symbol = breakage.symbol().orElse(null);
+        if (symbol == null) {
+            return false;
+        } else if (company.contains(definers.get(symbol))) {
+            return true;
+        }
+        Optional<ElfFile> definer = company.stream().filter(breakage::isMetBy).findFirst();
+        definer.ifPresent(elf -> definers.put(symbol, elf));
+        return definer.isPresent();
     }
 
     private static Finding finding(Evidence evidence, Breakages breakages) {

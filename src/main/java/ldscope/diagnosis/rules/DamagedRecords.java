@@ -32,9 +32,4 @@ public final class DamagedRecords implements DiagnosticRule {
         damaged.forEach((path, why) -> finding.file(path).detail(path + ": " + why + "."));
         return List.of(Claim.alone(Cause.DAMAGED_DATABASE, finding.build()));
     }
-
-    @Override
-    public boolean onlyNotes() {
-        return true;
-    }
 }

@@ -2,7 +2,6 @@ package ldscope.diagnosis.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import ldscope.diagnosis.Cause;
 import ldscope.diagnosis.Change;
 import ldscope.diagnosis.Finding;
@@ -19,6 +18,7 @@ import ldscope.loader.LoadedObject;
 import ldscope.loader.Outcome;
 import ldscope.loader.Request;
 import ldscope.loader.Rule;
+import ldscope.loader.Step;
 import ldscope.sysroot.PosixPath;
 
 /** Libraries that are found by luck: through the working directory, a link across majors, or another's having loaded them first. */
@@ -60,45 +60,37 @@ public final class FragilePaths implements DiagnosticRule {
     }
 
     private static Finding.Builder finding(Use use) {
-        Request request = use.request();
-        Outcome.Provided provided = (Outcome.Provided) request.outcome();
-        LoadedObject asker = request.by();
-        LoadedObject library = provided.object();
+        String name = use.request().name();
+        Step step = ((Outcome.Provided) use.request().outcome()).step();
+        LoadedObject asker = use.asker();
+        LoadedObject library = use.provider();
         Finding.Builder finding;
-        if (provided.step().rule() == Rule.ALREADY_LOADED) {
-            finding = Finding.of(
-                            Kind.FRAGILE_PATH,
-                            Severity.NOTE,
-                            request.name(),
-                            asker.name() + " finds " + request.name() + " only because "
-                                    + library.firstRequest().orElseThrow().by().name() + " loads it first")
+        if (step.rule() == Rule.ALREADY_LOADED) {
+            String earlier = library.firstRequest().orElseThrow().by().name();
+            finding = note(name, asker.name() + " finds " + name + " only because " + earlier + " loads it first")
                     .detail("It depends on load order: in another program, or on its own, it would not be found.");
-        } else if (Copies.isOtherMajor(library.elf(), request.name())) {
-            return Finding.of(
-                            Kind.FRAGILE_PATH,
-                            use.program().isStray() ? Severity.NOTE : Severity.WARNING,
-                            request.name(),
-                            request.name() + " is really " + library.name() + ", another major version")
+        } else if (Copies.isOtherMajor(library.elf(), name)) {
+            Severity severity = use.program().isStray() ? Severity.NOTE : Severity.WARNING;
+            String message = name + " is really " + library.name() + ", another major version";
+            return Finding.of(Kind.FRAGILE_PATH, severity, name, message)
                     .cause(Cause.LINK_TO_OTHER_MAJOR)
-                    .detail(provided.step().path()
+                    .detail(step.path()
                             + " leads to a library whose interface differs, so it may crash although it loads.")
-                    .fix(Fix.advice("Install the real " + request.name() + ", or rebuild " + asker.name() + " against "
+                    .fix(Fix.advice("Install the real " + name + ", or rebuild " + asker.name() + " against "
                             + library.name()));
         } else {
-            finding = Finding.of(
-                            Kind.FRAGILE_PATH,
-                            Severity.NOTE,
-                            request.name(),
-                            request.name() + " is found only from this working directory")
+            finding = note(name, name + " is found only from this working directory")
                     .cause(Cause.RELATIVE_PATH)
-                    .detail(provided.step().source() + " gives the relative path "
-                            + provided.step().path() + ".");
+                    .detail(step.source() + " gives the relative path " + step.path() + ".");
         }
-        List<String> list = Stream.concat(Stream.of(PosixPath.parent(library.path())), asker.searchPath().stream())
-                .toList();
-        return request.name().contains("/")
-                ? finding
-                : finding.fix(Fix.of(
-                        "Give " + asker.name() + " its own path to it", Change.SetSearchPath.of(asker.file(), list)));
+        List<String> list = new ArrayList<>(List.of(PosixPath.parent(library.path())));
+        asker.searchPath().ifPresent(list::add);
+        Fix ownPath =
+                Fix.of("Give " + asker.name() + " its own path to it", Change.SetSearchPath.of(asker.file(), list));
+        return name.contains("/") ? finding : finding.fix(ownPath);
+    }
+
+    private static Finding.Builder note(String name, String message) {
+        return Finding.of(Kind.FRAGILE_PATH, Severity.NOTE, name, message);
     }
 }

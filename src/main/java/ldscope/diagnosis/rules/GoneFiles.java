@@ -94,13 +94,12 @@ public final class GoneFiles implements DiagnosticRule {
                 breaksImport ? Severity.ERROR : matters ? Severity.WARNING : Severity.NOTE,
                 owner.name(),
                 Words.list(names) + " of the package " + owner.label() + state);
-        Stream.concat(files.stream(), links.stream()).forEach(listing -> finding.file(listing.path()));
-        Stream.concat(files.stream(), links.stream())
-                .limit(MOST_TOLD)
-                .forEach(listing -> finding.detail(listing.path()
-                        + target(evidence, listing)
-                                .map(to -> " leads to " + to + ", which is not there.")
-                                .orElse(" is not there.")));
+        List<Listing> all = Stream.concat(files.stream(), links.stream()).toList();
+        all.forEach(listing -> finding.file(listing.path()));
+        for (Listing listing : all.subList(0, Math.min(all.size(), MOST_TOLD))) {
+            Optional<String> link = target(evidence, listing).map(to -> " leads to " + to + ", which");
+            finding.detail(listing.path() + link.orElse("") + " is not there.");
+        }
         return finding.fix(evidence.packages.restore(owner)).build();
     }
 

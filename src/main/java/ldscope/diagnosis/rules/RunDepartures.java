@@ -24,24 +24,31 @@ import ldscope.trace.TracedLoad;
 /** Where a real run and the files disagree. The run is a fact, so these only say that the files would mislead. */
 public final class RunDepartures implements DiagnosticRule {
     private static final int MOST_DETAILS = 6;
+    private static final String RUN_COUNTS =
+            "The run counts. Files may have changed since, or its record does not show all of its variables.";
+    private static final String NO_REASON =
+            "A record gives no reason for some failures, such as too little static TLS: see the program's own message.";
 
     @Override
     public List<Claim> claims(Evidence evidence) {
         Map<Departure.Kind, Map<Departure, Program>> departures = new EnumMap<>(Departure.Kind.class);
         List<Claim> claims = new ArrayList<>();
         for (Program program : evidence.facts.programs()) {
-            program.observation().ifPresent(seen -> {
-                seen.departures().stream()
-                        .filter(departure -> isCertain(departure, seen))
-                        .forEach(departure -> departures
-                                .computeIfAbsent(departure.kind(), kind -> new LinkedHashMap<>())
-                                .putIfAbsent(departure, program));
-                if (!seen.member().unlinked().isEmpty()) {
-                    claims.add(Claim.alone(
-                            Cause.CHANGED_WHILE_RUNNING,
-                            replaced(evidence, program, seen.member().unlinked())));
+            Observation seen = program.observation().orElse(null);
+            if (seen == null) {
+                continue;
+            }
+            for (Departure departure : seen.departures()) {
+                if (isCertain(departure, seen)) {
+                    departures
+                            .computeIfAbsent(departure.kind(), kind -> new LinkedHashMap<>())
+                            .putIfAbsent(departure, program);
                 }
-            });
+            }
+            List<String> unlinked = seen.member().unlinked();
+            if (!unlinked.isEmpty()) {
+                claims.add(Claim.alone(Cause.CHANGED_WHILE_RUNNING, replaced(evidence, program, unlinked)));
+            }
         }
         departures.forEach((kind, all) -> claims.add(Claim.alone(Cause.RUN_DEPARTS, note(kind, all))));
 
@@ -50,14 +57,9 @@ public final class RunDepartures implements DiagnosticRule {
 
     /** Where the record does not say who opened what, or in which order, a departure may be of our own guessing. */
     private static boolean isCertain(Departure departure, Observation seen) {
+        List<TracedLoad> steps = seen.member().traced().steps();
         boolean guessed = departure.step() > 0
-                && (seen.isWatched()
-                        || seen.member()
-                                        .traced()
-                                        .steps()
-                                        .get(departure.step() - 1)
-                                        .kind()
-                                == TracedLoad.Kind.REOPEN);
+                && (seen.isWatched() || steps.get(departure.step() - 1).kind() == TracedLoad.Kind.REOPEN);
         return switch (departure.kind()) {
             case GONE -> !seen.isOfMaps();
             case NOT_OPENED -> false;
@@ -96,17 +98,12 @@ public final class RunDepartures implements DiagnosticRule {
                 finding.file(departure.seen());
             }
         });
-        return switch (kind) {
-            case OTHER_FILE, NOT_FOUND, BOUND ->
-                finding.detail(
-                                "The run counts. Files may have changed since, or its record does not show all of its variables.")
-                        .build();
-            case FAILED ->
-                finding.detail(
-                                "A record gives no reason for some failures, such as too little static TLS: see the program's own message.")
-                        .build();
-            default -> finding.build();
-        };
+        switch (kind) {
+            case OTHER_FILE, NOT_FOUND, BOUND -> finding.detail(RUN_COUNTS);
+            case FAILED -> finding.detail(NO_REASON);
+            default -> {}
+        }
+        return finding.build();
     }
 
     private static String detail(Departure departure) {

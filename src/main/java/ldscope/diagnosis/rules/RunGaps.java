@@ -32,33 +32,30 @@ public final class RunGaps implements DiagnosticRule {
         Recording recording = seen.recording();
         List<Claim> claims = new ArrayList<>();
         if (recording.cutShort()) {
-            claims.add(Claim.alone(
+            claims.add(gap(
                     Cause.INCOMPLETE_RECORD,
-                    warning("TMPDIR", "The record is incomplete: the temporary folder filled up during the run")
-                            .detail("The loader's log lacks what happened meanwhile.")
-                            .fix(Fix.advice("Run it again with more room in TMPDIR"))
-                            .build()));
+                    "TMPDIR",
+                    "The record is incomplete: the temporary folder filled up during the run",
+                    "The loader's log lacks what happened meanwhile.",
+                    "Run it again with more room in TMPDIR"));
         }
         if (recording.overrun()) {
-            claims.add(Claim.alone(
+            claims.add(gap(
                     Cause.INCOMPLETE_RECORD,
-                    warning(
-                                    "events",
-                                    "The record is incomplete: the job mapped memory faster than the recorder could follow")
-                            .detail("Short processes and failed loads of that moment may be missing.")
-                            .fix(Fix.advice("Run it again with a core to spare"))
-                            .build()));
+                    "events",
+                    "The record is incomplete: the job mapped memory faster than the recorder could follow",
+                    "Short processes and failed loads of that moment may be missing.",
+                    "Run it again with a core to spare"));
         }
         if (!recording.elsewhere().isEmpty()) {
-            String names = Words.list(recording.elsewhere(), PosixPath::name);
-            claims.add(Claim.alone(
-                    Cause.NOT_FOLLOWED,
-                    warning("container", "No verdict on what ran in a container: " + names)
-                            .detail("Its paths mean other files there than here.")
-                            .fix(
-                                    Fix.advice(
-                                            "Give its line to ldscope check --job; or, if the image has Python, record it inside: ldscope run --via 'apptainer exec IMAGE' -- COMMAND"))
-                            .build()));
+            claims.add(
+                    gap(
+                            Cause.NOT_FOLLOWED,
+                            "container",
+                            "No verdict on what ran in a container: "
+                                    + Words.list(recording.elsewhere(), PosixPath::name),
+                            "Its paths mean other files there than here.",
+                            "Give its line to ldscope check --job; or, if the image has Python, record it inside: ldscope run --via 'apptainer exec IMAGE' -- COMMAND"));
         }
         // Under a what-if, the failure is of a run that was different.
         if (recording.failed()
@@ -84,6 +81,12 @@ public final class RunGaps implements DiagnosticRule {
                             "To see each name that was tried, record a trial run with --loader-log, which can write into a job's files"));
         }
         return finding.build();
+    }
+
+    private static Claim gap(Cause cause, String subject, String message, String detail, String advice) {
+        return Claim.alone(
+                cause,
+                warning(subject, message).detail(detail).fix(Fix.advice(advice)).build());
     }
 
     private static Finding.Builder warning(String subject, String message) {

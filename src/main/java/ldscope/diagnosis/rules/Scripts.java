@@ -24,6 +24,7 @@ import ldscope.shell.ScriptLine;
 import ldscope.shell.ScriptListing;
 import ldscope.shell.Transcript;
 import ldscope.sysroot.PosixPath;
+import ldscope.sysroot.RootFile;
 
 /** What fails in a job's line or a script before the loader is asked, and what could not be followed. */
 public final class Scripts implements DiagnosticRule {
@@ -50,61 +51,55 @@ public final class Scripts implements DiagnosticRule {
     }
 
     private static Optional<Finding> finding(Job.Fault fault) {
-        Finding finding = null;
+        Finding.Builder finding;
         if (fault.what() instanceof Launch.CannotStart cannot) {
-            finding = of("", fault, unstarted(cannot.failure(), fault));
+            finding = unstarted(cannot.failure(), fault);
         } else if (fault.what() instanceof Launch.Failed failed) {
-            finding = of("", fault, failed(failed.failure()));
+            finding = failed(failed.failure());
         } else if (fault.what() instanceof Launch.LacksHelper lacks) {
-            String helper = PosixPath.name(lacks.path());
-            String name = PosixPath.name(lacks.launcher());
-            finding = of(
-                    lacks.launcher(),
-                    fault,
-                    absent(helper, helper + " is not found; " + name + " starts every rank through it")
-                            .detail("It is sought at " + lacks.path() + ".")
-                            .fix(Fix.advice("Reinstall the package of " + name + ", or copy its whole bin folder")));
+            finding = concerning(lacks.launcher(), fault, lacksHelper(lacks));
         } else if (fault.what() instanceof Launch.LacksPath bare) {
-            finding = of(
-                    bare.launcher(),
-                    fault,
-                    absent(
-                                    bare.program(),
-                                    bare.program() + " is not found, since " + PosixPath.name(bare.launcher())
-                                            + " does not pass on PATH")
-                            .fix(Fix.advice(
-                                    fault.lines().isEmpty()
-                                            ? "Name it by its path, or add PATH to --export"
-                                            : "Name it by its path, or give srun --export=ALL")));
+            finding = concerning(bare.launcher(), fault, lacksPath(bare, fault));
         } else if (fault.what() instanceof Launch.Overruled overruled) {
-            String variable = overruled.variable();
-            finding = of(
-                    overruled.launcher(),
-                    fault,
-                    Finding.of(
-                                    Kind.SHADOWED,
-                                    Severity.WARNING,
-                                    variable,
-                                    "--export does not change " + variable
-                                            + ": beside ALL, the value that you have wins")
-                            .cause(Cause.OVERRULED_VARIABLE)
-                            .fix(Fix.advice("Set it before the program instead: " + PosixPath.name(overruled.launcher())
-                                    + " env " + variable + "=… PROGRAM")));
+            finding = concerning(overruled.launcher(), fault, overruled(overruled));
+        } else {
+            return Optional.empty();
         }
-        return Optional.ofNullable(finding);
-    }
-
-    /** With the launcher that it concerns, if any, and its line. */
-    private static Finding of(String launcher, Job.Fault fault, Finding.Builder finding) {
-        fault.environment()
-                .root()
-                .file(launcher)
-                .ifPresent(file -> finding.file(file.path()).program(file.path()));
         if (!fault.lines().isEmpty()) {
             finding.detail("It is on " + where(fault.lines()) + ".");
         }
-        return finding.setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
-                .build();
+        return Optional.of(finding.setup(new Finding.Setup(List.of(), ScriptLine.lineOf(fault.lines())))
+                .build());
+    }
+
+    private static Finding.Builder concerning(String launcher, Job.Fault fault, Finding.Builder finding) {
+        Optional<RootFile> found = fault.environment().root().file(launcher);
+        found.ifPresent(file -> finding.file(file.path()).program(file.path()));
+        return finding;
+    }
+
+    private static Finding.Builder lacksHelper(Launch.LacksHelper lacks) {
+        String helper = PosixPath.name(lacks.path());
+        String name = PosixPath.name(lacks.launcher());
+        return absent(helper, helper + " is not found; " + name + " starts every rank through it")
+                .detail("It is sought at " + lacks.path() + ".")
+                .fix(Fix.advice("Reinstall the package of " + name + ", or copy its whole bin folder"));
+    }
+
+    private static Finding.Builder lacksPath(Launch.LacksPath bare, Job.Fault fault) {
+        String why = PosixPath.name(bare.launcher()) + " does not pass on PATH";
+        String cure = fault.lines().isEmpty() ? "add PATH to --export" : "give srun --export=ALL";
+        return absent(bare.program(), bare.program() + " is not found, since " + why)
+                .fix(Fix.advice("Name it by its path, or " + cure));
+    }
+
+    private static Finding.Builder overruled(Launch.Overruled overruled) {
+        String variable = overruled.variable();
+        String message = "--export does not change " + variable + ": beside ALL, the value that you have wins";
+        String line = PosixPath.name(overruled.launcher()) + " env " + variable + "=… PROGRAM";
+        return Finding.of(Kind.SHADOWED, Severity.WARNING, variable, message)
+                .cause(Cause.OVERRULED_VARIABLE)
+                .fix(Fix.advice("Set it before the program instead: " + line));
     }
 
     private static String where(List<ScriptLine> lines) {
@@ -117,10 +112,8 @@ public final class Scripts implements DiagnosticRule {
 
     private static Finding.Builder unstarted(Exec.Fails fails, Job.Fault fault) {
         String name = fails.name();
-        boolean inCwd = fault.environment()
-                .root()
-                .file(fault.environment().absolute(name))
-                .isPresent();
+        String path = fault.environment().absolute(name);
+        boolean inCwd = fault.environment().root().file(path).isPresent();
         Finding.Builder finding = absent(name.strip(), fails.message());
         if (!fails.script().isEmpty()) {
             finding.cause(Cause.ABSENT_INTERPRETER).file(fails.script());
@@ -134,9 +127,7 @@ public final class Scripts implements DiagnosticRule {
                     case NOT_EXECUTABLE ->
                         Fix.running(
                                 "Make it executable",
-                                "chmod +x "
-                                        + Quoting.quote(PosixPath.normalize(
-                                                fault.environment().absolute(name))),
+                                "chmod +x " + Quoting.quote(PosixPath.normalize(path)),
                                 Harm.UNDO);
                     default -> Fix.advice(wayToFind(name, !fails.script().isEmpty(), inCwd));
                 });
@@ -185,13 +176,10 @@ public final class Scripts implements DiagnosticRule {
     private static Finding notFollowed(Gap gap, Job job) {
         List<ScriptLine> lines = gap.lines();
         String scope = lines.isEmpty() ? "" : gap.onward() ? " from " + lines.get(0) + " on" : " on " + lines.get(0);
+        String subject =
+                lines.isEmpty() ? gap.subject() : PosixPath.name(lines.get(0).script());
         Finding.Builder finding = Finding.of(
-                        Kind.UNKNOWN,
-                        Severity.WARNING,
-                        lines.isEmpty()
-                                ? gap.subject()
-                                : PosixPath.name(lines.get(0).script()),
-                        "No verdict" + scope + ": " + gap.why())
+                        Kind.UNKNOWN, Severity.WARNING, subject, "No verdict" + scope + ": " + gap.why())
                 .cause(Cause.NOT_FOLLOWED)
                 .setup(new Finding.Setup(List.of(), ScriptLine.lineOf(lines)));
         if (lines.size() > 1) {

@@ -40,9 +40,4 @@ public final class UnusedDependencies implements DiagnosticRule {
         finding.fix(Fix.advice("Link with -Wl,--as-needed, unless it is there for its constructors or for dlsym"));
         return evidence.blame(finding, Edge.usesOf(edges)).build();
     }
-
-    @Override
-    public boolean onlyNotes() {
-        return true;
-    }
 }

@@ -100,9 +100,4 @@ public final class WastedLookups implements DiagnosticRule {
                                         "A library that it opens later by name, and that ldscope cannot foresee, may need another of them."))
                 .build();
     }
-
-    @Override
-    public boolean onlyNotes() {
-        return true;
-    }
 }
