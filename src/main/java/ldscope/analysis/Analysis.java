@@ -188,9 +188,8 @@ public final class Analysis {
         return stack;
     }
 
-    /** Whether the scan could read all that it met. */
-    boolean isWhollyRead() {
-        return survey.inventory().unseen().isEmpty();
+    Survey survey() {
+        return survey;
     }
 
     /** Worst first, without those that are ignored. */

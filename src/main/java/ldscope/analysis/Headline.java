@@ -96,7 +96,9 @@ final class Headline {
         if (analysis.reaches(Severity.ERROR)) {
             return claim + ", but not all is well";
         }
-        return analysis.isWhollyRead() ? claim : claim + ", but some paths could not be examined";
+        return analysis.survey().inventory().unseen().isEmpty()
+                ? claim
+                : claim + ", but some paths could not be examined";
     }
 
     private Optional<String> failing(List<Program> judged) {

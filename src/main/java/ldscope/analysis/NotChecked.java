@@ -45,6 +45,14 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
         if (!gone.isEmpty()) {
             limits.add("what the run started and cannot be found now: " + Words.list(gone));
         }
+        List<String> links = analysis.survey().linkedInstalls();
+        if (!links.isEmpty()) {
+            limits.add("what " + Words.subjects(links, "lead") + " to: a scan follows no link to a folder");
+        }
+        List<String> opened = analysis.scenario().dlopens();
+        if (analysis.scenario().linkTime() && !opened.isEmpty()) {
+            limits.add(Words.list(opened) + ": nothing is opened at link time");
+        }
         if (machine.gpuDriver().isEmpty()
                 && !files(analysis.programs(), object -> catalogue.isGpuDriver(object.name()))
                         .isEmpty()) {

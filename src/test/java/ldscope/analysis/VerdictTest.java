@@ -52,6 +52,26 @@ class VerdictTest {
     }
 
     @Test
+    void aDlopenAtLinkTimeIsNamedAsNotChecked() {
+        assertThat(Verdict.of(root.linkTime().dlopen("libnone.so").analyse("/home/app"))
+                        .notChecked())
+                .containsExactly("libnone.so: nothing is opened at link time");
+    }
+
+    @Test
+    void aLinkOutOfAScanToAnotherInstallIsNamedAsNotChecked() {
+        root.put("/apps/a/1.0/bin/a", Elf.program())
+                .link("/apps/a/default", "1.0")
+                .text("/etc/certs/one")
+                .link("/apps/certs", "/etc/certs");
+        assertThat(Verdict.of(root.analyse("/apps")).notChecked()).isEmpty();
+
+        root.put("/store/b/bin/b", Elf.program().needs("libgone.so")).link("/apps/b", "/store/b");
+        assertThat(Verdict.of(root.analyse("/apps")).notChecked())
+                .containsExactly("what /apps/b leads to: a scan follows no link to a folder");
+    }
+
+    @Test
     void ignoringAGapPassesTheGateButVouchesForNothing() {
         root.text("/home/job.sh", "#!/bin/sh", "/home/app", "eval \"$(/home/other)\"", "/home/app")
                 .put("/bin/sh", Elf.program());

@@ -1,6 +1,7 @@
 package ldscope.analysis.world;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -8,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import ldscope.diagnosis.Inventory;
@@ -19,17 +21,23 @@ import ldscope.plugin.Exec;
 import ldscope.plugin.OwnLibrary;
 import ldscope.sysroot.Folder;
 import ldscope.sysroot.Lookup;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 import ldscope.sysroot.Refusal;
 import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
-/** The programs and libraries under the examined paths. */
-public record Survey(List<String> paths, List<Subject> subjects, Inventory inventory) {
+/**
+ * The programs and libraries under the examined paths.
+ *
+ * @param linkedInstalls the links that lead out of those paths to another install, which is not scanned
+ */
+public record Survey(List<String> paths, List<Subject> subjects, Inventory inventory, List<String> linkedInstalls) {
     /** Well above a whole operating system with a large software stack. */
     public static final int MOST_ENTRIES = 5_000_000;
 
     private static final Set<String> VIRTUAL = Set.of("/proc", "/sys", "/dev");
+    private static final Set<String> CODE_FOLDERS = Set.of("bin", "lib", "lib64");
     private static final Pattern COMMAND = Pattern.compile(".*/(s?bin|libexec)/[^/.]+(\\.(\\d+|x|exe))*");
 
     /** One file. Its path is as it was reached, which decides a library's {@code $ORIGIN} */
@@ -61,7 +69,9 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
         named.addAll(damaged);
         named.addAll(subjects.keySet());
         List<Lookup.Unknown> unseen = new ArrayList<>();
-        for (RootFile file : folders.isEmpty() ? List.<RootFile>of() : scan(sysroot, folders, unseen, progress)) {
+        Map<String, Folder> links = new ConcurrentSkipListMap<>();
+        for (RootFile file :
+                folders.isEmpty() ? List.<RootFile>of() : scan(sysroot, folders, unseen, links, progress)) {
             if (file.reading() instanceof ElfFile elf && isLoadable(elf)) {
                 subjects.putIfAbsent(file, new Subject(file.path(), file, elf, false));
             } else if (file.reading() instanceof Reading.Damaged || isEmptyCommand(file)) {
@@ -74,8 +84,15 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
                 .filter(subject -> !subject.isProgram())
                 .map(Subject::file)
                 .toList();
-        return new Survey(
-                paths, List.copyOf(subjects.values()), new Inventory(libraries, List.copyOf(damaged), named, unseen));
+        links.entrySet().removeIf(link -> !isOtherInstall(link.getValue(), folders));
+        Inventory inventory = new Inventory(libraries, List.copyOf(damaged), named, unseen);
+        return new Survey(paths, List.copyOf(subjects.values()), inventory, List.copyOf(links.keySet()));
+    }
+
+    private static boolean isOtherInstall(Folder target, List<Folder> scanned) {
+        return scanned.stream().noneMatch(top -> PosixPath.isWithin(target.path(), top.path()))
+                && (CODE_FOLDERS.contains(PosixPath.name(target.path()))
+                        || !Collections.disjoint(CODE_FOLDERS, target.names().orElse(List.of())));
     }
 
     List<RootFile> namedLibraries() {
@@ -91,7 +108,8 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
                 subjects.stream()
                         .filter(subject -> files.contains(subject.file()))
                         .toList(),
-                inventory);
+                inventory,
+                linkedInstalls);
     }
 
     /** A shell runs it without a word. Elsewhere, and with a suffix, an empty file often has the mode by chance. */
@@ -122,15 +140,19 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
         return found instanceof Folder ? "this folder cannot be read" : "not a file or folder";
     }
 
-    /** The files that could be programs or libraries, parsed and sorted. Links to files are followed; links to folders are not. */
+    /** The files that could be programs or libraries, parsed and sorted. Links to files are followed; those to folders are only noted. */
     private static List<RootFile> scan(
-            Sysroot sysroot, List<Folder> top, List<Lookup.Unknown> unseen, Progress progress) {
+            Sysroot sysroot,
+            List<Folder> top,
+            List<Lookup.Unknown> unseen,
+            Map<String, Folder> links,
+            Progress progress) {
         Set<RootFile> files = new HashSet<>();
         Set<Folder> met = new HashSet<>(top);
         AtomicInteger entries = new AtomicInteger();
         for (List<Folder> level = top; !level.isEmpty(); ) {
             List<List<Lookup>> listings = level.parallelStream()
-                    .map(folder -> candidates(sysroot, folder, entries, progress))
+                    .map(folder -> candidates(sysroot, folder, links, entries, progress))
                     .toList();
             level = new ArrayList<>();
             for (List<Lookup> listing : listings) {
@@ -156,7 +178,8 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
         return sorted;
     }
 
-    private static List<Lookup> candidates(Sysroot sysroot, Folder folder, AtomicInteger entries, Progress progress) {
+    private static List<Lookup> candidates(
+            Sysroot sysroot, Folder folder, Map<String, Folder> links, AtomicInteger entries, Progress progress) {
         if (folder.names().isEmpty()) {
             return List.of(new Lookup.Unknown(folder.path(), "this folder cannot be listed"));
         }
@@ -172,8 +195,13 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
                 continue;
             }
             Lookup entry = sysroot.lookupNoFollow(folder, name);
-            if (entry instanceof Lookup.Absent && sysroot.lookup(folder, name) instanceof RootFile target) {
-                entry = target;
+            if (entry instanceof Lookup.Absent) {
+                Lookup target = sysroot.lookup(folder, name);
+                if (target instanceof RootFile) {
+                    entry = target;
+                } else if (target instanceof Folder linked) {
+                    links.put(PosixPath.join(folder.path(), name), linked);
+                }
             }
             // Opening every file would cost more than all the rest, and nothing loads a file that is neither.
             if (!(entry instanceof RootFile file)
