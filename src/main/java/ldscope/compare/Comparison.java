@@ -46,7 +46,9 @@ public final class Comparison {
         this.left = left;
         this.right = right;
         this.modules = modules;
-        boolean relocated = Collections.disjoint(Side.realPaths(left), Side.realPaths(right));
+        boolean relocated = Collections.disjoint(Side.realPaths(left), Side.realPaths(right))
+                && !holds(left, right)
+                && !holds(right, left);
         this.matching = new Matching(new Side(left, relocated), new Side(right, relocated));
         this.packages = PackageMatching.of(matching);
 
@@ -94,6 +96,13 @@ public final class Comparison {
                             ? end.edges().stream().map(Edge::from).toList()
                             : end.nodes());
         }
+    }
+
+    /** Whether one side is a whole root that has all that the other examines, at the same paths. */
+    private static boolean holds(Analysis whole, Analysis part) {
+        return whole.source().paths().equals(List.of("/"))
+                && part.source().paths().stream()
+                        .allMatch(path -> whole.sysroot().folder(path).isPresent());
     }
 
     public static Comparison of(Analysis left, Analysis right) {

@@ -75,13 +75,13 @@ final class Workbench extends StackPane {
         theme.bind(window.theme());
         boolean comparing = session.whatIf().isInComparison();
         graph = new GraphPane(navigator, theme);
-        canvas = graph.canvas();
+        canvas = graph.canvas;
         graphCommands = new GraphCommands(navigator, window.notices()::confirm);
         whatIfCommands = new WhatIfCommands(session, window);
         questions = new Questions(session, this::showAnswer).all();
         sharing = new Sharing(
                 navigator,
-                graph.sides(),
+                graph.sides,
                 () -> views.inFront() instanceof Pictured pane ? Optional.of(pane) : Optional.empty(),
                 window);
 

@@ -177,10 +177,11 @@ public final class Diagram {
     }
 
     private Figure figure(Card card) {
-        return CardArt.figure(
-                card,
-                placement.box(card.id()),
-                card.frame().isEmpty() ? sketch.tint(card.prefix()) : Ink.PAPER,
-                placement.flow());
+        // A file that went with its whole frame leaves the badge to that.
+        boolean told = card.delta() == Delta.REMOVED
+                && sketch.frames().stream()
+                        .anyMatch(frame -> frame.id().equals(card.frame()) && frame.delta() == Delta.REMOVED);
+        Ink tint = card.frame().isEmpty() ? sketch.tint(card.prefix()) : Ink.PAPER;
+        return CardArt.figure(card, placement.box(card.id()), tint, placement.flow(), told ? Delta.SAME : card.delta());
     }
 }

@@ -17,6 +17,9 @@ final class Fitting {
     /** The cuts that are tried, by their number of boxes. */
     private static final List<Integer> BOXES = List.of(SketchBuilder.MOST_BOXES, 24, 21, 19, 17, 15, 13, 11, 9, 7, 4);
 
+    /** A cut that does not fit either must be this much more legible than a fuller one. */
+    private static final double WORTH_FEWER_BOXES = 1.1;
+
     /** The sketches of the cut that was settled on, and the placement that they share. */
     record Fitted<T>(T sketched, Placement placement) {}
 
@@ -46,36 +49,28 @@ final class Fitting {
                             ? arranging.apply(all).shelved()
                             : arranging.apply(all).place(view.layout()).placement());
         }
-        View closed = view.closed();
         Fitted<T> best = null;
         int bestBoxes = 0;
         double bestScale = 0;
         List<Sketch> last = List.of();
         for (int i = 0; i < BOXES.size() && bestScale < 1; i++) {
             Layout.stopIfCancelled();
-            T sketched = sketching.apply(closed, BOXES.get(i));
-            boolean same = last.equals(sketches.apply(sketched));
-            last = sketches.apply(sketched);
-            if (same) {
+            T sketched = sketching.apply(view.closed(), BOXES.get(i));
+            if (last.equals(sketches.apply(sketched))) {
                 continue;
             }
+            last = sketches.apply(sketched);
+            // Placing is slow, so a cut that has no hope is only estimated, and the estimate is hopeful.
             Arrangement arrangement = arranging.apply(sketched);
-            double scale = arrangement.estimate();
-            Placement placement = null;
-            if (scale >= 1) {
-                Arrangement.Placed placed = arrangement.place(view.layout());
-                placement = placed.placement();
-                scale = placed.scale();
-            } else {
-                scale *= 0.9;
-            }
-            if (scale >= 1 || scale > 1.1 * bestScale || bestBoxes == 0) {
-                best = placement == null ? null : new Fitted<>(sketched, placement);
+            Arrangement.Placed placed = arrangement.estimate() >= 1 ? arrangement.place(view.layout()) : null;
+            double scale = placed == null ? 0.9 * arrangement.estimate() : placed.scale();
+            if (scale >= 1 || scale > WORTH_FEWER_BOXES * bestScale || bestBoxes == 0) {
+                best = placed == null ? null : new Fitted<>(sketched, placed.placement());
                 bestBoxes = BOXES.get(i);
                 bestScale = scale;
             }
         }
-        if (best != null && closed.equals(view)) {
+        if (best != null && view.unfolded().isEmpty()) {
             return best;
         }
         T sketched = sketching.apply(view, bestBoxes);

@@ -45,12 +45,6 @@ public record Poster(String title, List<String> summary, Drawing body, List<Sket
                 : analysis.reading() + ", from the host " + host;
     }
 
-    /** What a format that places its own boxes calls the sketch: nothing, unless there are two. */
-    @Internal
-    public String sideOf(int sketch) {
-        return sketches.size() < 2 ? "" : sketch == 0 ? "Left" : "Right";
-    }
-
     public Drawing drawing() {
         double width = Math.max(MIN_WIDTH, body.bounds().width());
         double textWidth = Math.min(width, MAX_TEXT_WIDTH);

@@ -1,10 +1,7 @@
 package ldscope.diagram;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.Internal;
 import ldscope.drawing.Ink;
@@ -70,13 +67,6 @@ public record Sketch(
 
     public Optional<Link> link(String id) {
         return links.stream().filter(link -> link.id().equals(id)).findFirst();
-    }
-
-    /** The boxes by the frame that they lie in; those in none are under the empty id. */
-    @Internal
-    public Map<String, List<Card>> byFrame() {
-        Set<String> drawn = frames.stream().map(Card::id).collect(Collectors.toSet());
-        return boxes().collect(Collectors.groupingBy(box -> drawn.contains(box.frame()) ? box.frame() : ""));
     }
 
     @Internal

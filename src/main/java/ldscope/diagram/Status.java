@@ -1,5 +1,6 @@
 package ldscope.diagram;
 
+import java.util.Locale;
 import ldscope.Internal;
 import ldscope.diagnosis.Mark;
 import ldscope.drawing.Ink;
@@ -7,19 +8,18 @@ import ldscope.drawing.Pen;
 
 /** How a link fared, mildest first. Each has a colour, a line and a glyph, so any one of the three is enough. */
 public enum Status {
-    RESOLVED("resolved", "resolved", "", Pen.solid(Ink.RESOLVED, 1)),
-    OPTIONAL_GPU("optional-gpu", "optional GPU", "GPU", Pen.dashed(Ink.OPTIONAL_GPU, 2.2, 2.2, 3.0)),
-    UNKNOWN("unknown", "unknown", "?", Pen.dashed(Ink.UNKNOWN, 1.8, 8.0, 3.0, 2.0, 3.0)),
-    DUPLICATED("duplicated", "duplicated provider", "×2", Pen.solid(Ink.DUPLICATED, 5)),
-    NOT_FOUND("not-found", "not found", "✕", Pen.dashed(Ink.NOT_FOUND, 3, 8.0, 4.0));
+    RESOLVED("resolved", "", Pen.solid(Ink.RESOLVED, 1)),
+    OPTIONAL_GPU("optional GPU", "GPU", Pen.dashed(Ink.OPTIONAL_GPU, 2.2, 2.2, 3.0)),
+    UNKNOWN("unknown", "?", Pen.dashed(Ink.UNKNOWN, 1.8, 8.0, 3.0, 2.0, 3.0)),
+    DUPLICATED("duplicated provider", "×2", Pen.solid(Ink.DUPLICATED, 5)),
+    NOT_FOUND("not found", "✕", Pen.dashed(Ink.NOT_FOUND, 3, 8.0, 4.0));
 
-    private final String cssClass;
     private final String words;
     private final String glyph;
     private final Pen pen;
 
-    Status(String cssClass, String words, String glyph, Pen pen) {
-        this.cssClass = cssClass;
+    Status(String words, String glyph, Pen pen) {
+
         this.words = words;
         this.glyph = glyph;
         this.pen = pen;
@@ -31,7 +31,7 @@ public enum Status {
     }
 
     public String cssClass() {
-        return cssClass;
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     public String words() {

@@ -9,7 +9,6 @@ import java.awt.geom.RoundRectangle2D;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
@@ -77,14 +76,10 @@ public final class Raster implements Painter {
     public void curve(Shape.Curve curve) {
         Path2D path = startingAt(curve.points().get(0));
         for (int i = 1; i < curve.points().size(); i += 3) {
-            List<Point> p = curve.points().subList(i, i + 3);
-            path.curveTo(
-                    p.get(0).x(),
-                    p.get(0).y(),
-                    p.get(1).x(),
-                    p.get(1).y(),
-                    p.get(2).x(),
-                    p.get(2).y());
+            Point first = curve.points().get(i);
+            Point second = curve.points().get(i + 1);
+            Point end = curve.points().get(i + 2);
+            path.curveTo(first.x(), first.y(), second.x(), second.y(), end.x(), end.y());
         }
         paint(path, null, curve.pen());
     }

@@ -3,6 +3,8 @@ package ldscope.desktop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,15 +48,15 @@ class ComparisonWindowTest extends WindowRobot {
     private void compare(String left, String right) {
         Fx.run(() -> window.open(Examination.of(Samples.analyse(left)), Examination.of(Samples.analyse(right))));
         settle();
-        sides = window.bench().orElseThrow().graph.sides();
+        sides = window.bench().orElseThrow().graph.sides;
     }
 
     private String bothSides() {
-        return Fx.get(lookup((Node node) -> node instanceof PairInspector).queryAs(PairInspector.class)::plainText);
+        return Fx.get(only(PairInspector.class)::plainText);
     }
 
     private List<Difference> differences() {
-        return navigator().pictures().getValue().comparison().orElseThrow().differences();
+        return navigator().comparison().orElseThrow().differences();
     }
 
     private static List<String> labels(DiagramPane side) {
@@ -79,6 +81,14 @@ class ComparisonWindowTest extends WindowRobot {
         assertThat(bothSides()).containsSubsequence("In solver", "In solver");
         assertThat(bothSides()).containsSubsequence("libcuda.so.550.54.15", "chosen", "=> not found", "absent");
         assertThat(window.surroundings().stage().getTitle()).contains("gpu-node", "cpu-node", "ldscope");
+    }
+
+    @Test
+    void sidesThatCouldNotBeFollowedAreNotCalledAlike() throws IOException {
+        Path script = Files.writeString(folder.resolve("job.sbatch"), "#!/bin/bash\n$(date +%s)/solver\n");
+        dropFiles(script, script);
+
+        assertThat(shownText()).contains("not all could be followed").doesNotContain("alike", "✓");
     }
 
     @Test
@@ -107,7 +117,7 @@ class ComparisonWindowTest extends WindowRobot {
     @Test
     void theTableAlignsPackagesLibrariesAndPlugins() {
         compare("overlinked-cudart/before", "overlinked-cudart/after");
-        assertThat(navigator().pictures().getValue().comparison().orElseThrow().rows())
+        assertThat(navigator().comparison().orElseThrow().rows())
                 .extracting(row -> row.kind().id(), Row::name, row -> Delta.of(row.change()))
                 .contains(
                         tuple("library", "libcudart", Delta.REMOVED),
@@ -136,8 +146,7 @@ class ComparisonWindowTest extends WindowRobot {
     void theTreesOfBothSidesShareTheirRows() {
         compare("romio-cuda/gpu-node", "romio-cuda/cpu-node");
         click("Programs");
-        DependencyTree tree =
-                lookup((Node node) -> node instanceof DependencyTree).queryAs(DependencyTree.class);
+        DependencyTree tree = only(DependencyTree.class);
         assertThat(Fx.get(tree::plainText))
                 .matches("≠ libcuda.so.1 => .*550.54.15.* \\| libcuda.so.1 => not found.*\n");
         assertThat(shownText()).contains("libc.so.6");
@@ -161,17 +170,17 @@ class ComparisonWindowTest extends WindowRobot {
     @Test
     void aFixIsTriedOnTheSideThatHasTheFault() {
         compare("mixed-ucx", "hwloc-gpu");
-        Comparison before = navigator().pictures().getValue().comparison().orElseThrow();
+        Comparison before = navigator().comparison().orElseThrow();
         Fx.run(() -> navigator().showFinding(before.left().findings().get(0)));
         settle();
         Fx.run(() -> lookup("Try this fix").queryButton().fire());
         settle();
-        Comparison after = navigator().pictures().getValue().comparison().orElseThrow();
+        Comparison after = navigator().comparison().orElseThrow();
         assertThat(before.left().reaches(Severity.ERROR)).isTrue();
         assertThat(after.left().reaches(Severity.ERROR)).isFalse();
         assertThat(after.right()).isSameAs(before.right());
         keys(KeyCode.CONTROL, KeyCode.Z);
-        assertThat(navigator().pictures().getValue().comparison()).containsSame(before);
+        assertThat(navigator().comparison()).containsSame(before);
     }
 
     @Test
@@ -179,7 +188,7 @@ class ComparisonWindowTest extends WindowRobot {
         compare("overlinked-cudart/before", "overlinked-cudart/after");
         Fx.run(() -> navigator().select(new Selection.Nothing()));
         keys(KeyCode.CONTROL, KeyCode.DIGIT5);
-        Inspector inspector = lookup((Node node) -> node instanceof Inspector).queryAs(Inspector.class);
+        Inspector inspector = only(Inspector.class);
         assertThat(Fx.get(inspector::plainText)).containsSubsequence("before", "libcudart", "after");
         clickOn(at(sides.left, "libcudart.so.12"));
         assertThat(Fx.get(inspector::plainText))
@@ -239,13 +248,10 @@ class ComparisonWindowTest extends WindowRobot {
                     false,
                     Progress.NONE);
         }
-        Fx.run(() -> window.openDropped(List.of(folder.toFile())));
-        settle();
+        dropFiles(folder);
         assertThat(shownText()).contains("1 of 3 nodes differs from the rest");
 
-        Fx.run(() -> lookup((Node node) -> "Nodes".equals(node.getAccessibleText()))
-                .query()
-                .requestFocus());
+        Fx.run(() -> named("Nodes", Node.class).requestFocus());
         // From the odd group's cause to its node.
         keys(KeyCode.DOWN);
         keys(KeyCode.DOWN);

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import javafx.scene.Node;
 import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
@@ -19,9 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Exporting a picture, and naming two sides to compare. */
 class DialogsWindowTest extends WindowRobot {
     private String field(String name) {
-        return Fx.get(() -> lookup((Node node) -> name.equals(node.getAccessibleText()))
-                .queryAs(TextField.class)
-                .getText());
+        return Fx.get(() -> named(name, TextField.class).getText());
     }
 
     @Test
@@ -58,9 +55,7 @@ class DialogsWindowTest extends WindowRobot {
     }
 
     private String preview() {
-        Supplier<String> text = () -> lookup((Node node) -> "Text".equals(node.getAccessibleText()))
-                .queryAs(TextArea.class)
-                .getText();
+        Supplier<String> text = () -> named("Text", TextArea.class).getText();
         Fx.await(() -> !text.get().isEmpty());
         return Fx.get(text);
     }
@@ -89,9 +84,7 @@ class DialogsWindowTest extends WindowRobot {
         keys(CONTROL, KeyCode.E);
         assertThat(preview()).contains("The snapshot holds", "/opt/hpcx/ucx/lib (");
         click("Replace user, host and home-folder names");
-        Fx.run(() -> lookup((Node node) -> "More words to replace".equals(node.getAccessibleText()))
-                .queryAs(TextField.class)
-                .setText("apollo, hpcx"));
+        Fx.run(() -> named("More words to replace", TextField.class).setText("apollo, hpcx"));
 
         assertThat(preview()).contains("libucm", "The snapshot holds").doesNotContain("hpcx");
     }

@@ -12,14 +12,12 @@ import javafx.scene.input.ContextMenuEvent;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.MouseButton;
 import ldscope.desktop.canvas.DiagramKeys;
-import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Selection;
 import ldscope.diagram.Flow;
 import ldscope.diagram.Layout;
 import ldscope.diagram.Link;
 import ldscope.diagram.Scope;
 import ldscope.diagram.Status;
-import ldscope.diagram.View;
 import ldscope.drawing.Point;
 import ldscope.drawing.Shape;
 import ldscope.testing.Elf;
@@ -104,8 +102,7 @@ class ExploringWindowTest extends WindowRobot {
                     .put(Root.SYSTEM + "/" + name, Elf.library(name).defines("other"));
         }
         root.put("/opt/bin/app", Elf.program().needs("liba.so.1", "libb.so.1").runpath("/opt/lib"));
-        Fx.run(() -> window.open(new Examination(progress -> root.analyse("/opt/bin/app"), pictures -> View.OPENING)));
-        settle();
+        open(root.analyse("/opt/bin/app"));
         assertThat(shownText()).contains("Packages").doesNotContain("hides another copy");
 
         click("Findings");

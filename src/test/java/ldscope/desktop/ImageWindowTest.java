@@ -77,6 +77,7 @@ class ImageWindowTest extends WindowRobot {
         assertThat(navigator().analysis().graph().nodes())
                 .extracting(Node::id)
                 .contains("/opt/viewer/lib/librender.so.1", "/.singularity.d/libs/libcuda.so.1");
+        assertThat(shownText()).doesNotContain("does not use its own");
     }
 
     private boolean isShowing(String text) {

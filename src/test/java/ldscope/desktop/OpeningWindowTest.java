@@ -3,7 +3,6 @@ package ldscope.desktop;
 import static javafx.scene.input.KeyCode.CONTROL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,9 +66,7 @@ class OpeningWindowTest extends WindowRobot {
 
     @Test
     void twoDroppedFoldersOpenSideBySideInPlaceOfTheStartPage() {
-        Fx.run(() -> window.openDropped(List.of(
-                new File("sample-sysroots/romio-cuda/gpu-node"), new File("sample-sysroots/romio-cuda/cpu-node"))));
-        settle();
+        dropFiles(Path.of("sample-sysroots/romio-cuda/gpu-node"), Path.of("sample-sysroots/romio-cuda/cpu-node"));
 
         assertThat(listWindows())
                 .filteredOn(Window::isShowing)
@@ -79,9 +76,7 @@ class OpeningWindowTest extends WindowRobot {
         keys(CONTROL, KeyCode.W);
         click(Path.of("sample-sysroots/romio-cuda/gpu-node").toAbsolutePath() + " ↔ "
                 + Path.of("sample-sysroots/romio-cuda/cpu-node").toAbsolutePath());
-        assertThat(navigator().pictures().getValue().comparison())
-                .as("Recent reopens both")
-                .isPresent();
+        assertThat(navigator().comparison()).as("Recent reopens both").isPresent();
     }
 
     @Test

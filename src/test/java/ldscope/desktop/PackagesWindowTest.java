@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.scene.input.KeyCode;
-import ldscope.desktop.state.Examination;
-import ldscope.diagram.View;
 import ldscope.testing.Elf;
 import ldscope.testing.Root;
 import org.junit.jupiter.api.Test;
@@ -26,11 +24,6 @@ class PackagesWindowTest extends WindowRobot {
                 .library("/opt/helper-0.3/lib/libhelper.so.1");
     }
 
-    private void open(Root root, String... paths) {
-        Fx.run(() -> window.open(new Examination(progress -> root.analyse(paths), pictures -> View.OPENING)));
-        settle();
-    }
-
     private void clickRow(String name) {
         clickOn(lookup(".rows .name").lookup(name).queryLabeled());
         settle();
@@ -42,7 +35,7 @@ class PackagesWindowTest extends WindowRobot {
 
     @Test
     void theCardOpensOnTheSubjectAndNothingIsEmpty() {
-        open(root(), "/opt/player-2.0");
+        open(root().analyse("/opt/player-2.0"));
 
         assertThat(lookup(".title").queryLabeled().getText()).isEqualTo("player 2.0");
         assertThat(shownText().lines()).doesNotContain("none", "MPI", "Plugins");
@@ -50,7 +43,7 @@ class PackagesWindowTest extends WindowRobot {
 
     @Test
     void aPackageIsAskedEachQuestionFromItsRow() {
-        open(root(), "/opt/player-2.0");
+        open(root().analyse("/opt/player-2.0"));
         clickRow("helper");
         assertThat(shownText()).containsSubsequence("Here for", "player", "↳ codec");
 
@@ -74,7 +67,7 @@ class PackagesWindowTest extends WindowRobot {
                 .mapToObj(number -> "/opt/tools/bin/tool" + number)
                 .toArray(String[]::new);
         Stream.of(paths).forEach(path -> root.put(path, Elf.program()));
-        open(root, paths);
+        open(root.analyse(paths));
 
         assertThat(shownText())
                 .contains("/opt/tools/bin/tool0 and 99 more", "All 100 paths…")

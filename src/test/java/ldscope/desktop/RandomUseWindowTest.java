@@ -67,7 +67,7 @@ class RandomUseWindowTest extends WindowRobot {
 
     private void act(Workbench bench) {
         switch (random.nextInt(5)) {
-            case 0, 1 -> pick(any(bench.graph.sides().both()).diagram().get().sketch());
+            case 0, 1 -> pick(any(bench.graph.sides.both()).diagram().get().sketch());
             case 2 -> follow();
             default -> command(bench);
         }

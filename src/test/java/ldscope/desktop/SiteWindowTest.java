@@ -14,7 +14,6 @@ import javafx.scene.input.KeyCode;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.site.SiteCheck;
 import ldscope.desktop.state.Target;
-import ldscope.diagnosis.Severity;
 import ldscope.shell.ScriptListing;
 import ldscope.source.Snapshots;
 import ldscope.source.Source;
@@ -26,9 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A site's modules, and a batch script. */
 class SiteWindowTest extends WindowRobot {
-    private boolean broken() {
-        return navigator().analysis().reaches(Severity.ERROR);
-    }
 
     @Test
     void aSiteOpensOnItsModulesAndTheTickedOnesAreLoadedInOrder() {
@@ -94,8 +90,7 @@ class SiteWindowTest extends WindowRobot {
                         Scenario.AS_IS.coverage().withModules(List.of("*")),
                         Optional.empty(),
                         Progress.NONE));
-        Fx.run(() -> window.openDropped(List.of(snapshot.toFile())));
-        settle();
+        dropFiles(snapshot);
 
         assertThat(shownText()).contains("3 of 9 modules are broken");
     }
@@ -118,8 +113,7 @@ class SiteWindowTest extends WindowRobot {
     void aDroppedScriptIsFollowed() throws IOException {
         Path script =
                 Files.writeString(folder.resolve("job.sbatch"), "#!/bin/bash\n#SBATCH -n 2\n/bin/true\n./absent\n");
-        Fx.run(() -> window.openDropped(List.of(script.toFile())));
-        settle();
+        dropFiles(script);
 
         assertThat(shownText()).contains("#SBATCH -n 2", "true is loadable");
         assertThat(broken()).isTrue();

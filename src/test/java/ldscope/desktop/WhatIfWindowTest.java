@@ -6,16 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import javafx.scene.input.KeyCode;
-import ldscope.diagnosis.Severity;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Delta;
 import ldscope.diagram.Scope;
 import org.junit.jupiter.api.Test;
 
 class WhatIfWindowTest extends WindowRobot {
-    private boolean broken() {
-        return navigator().analysis().reaches(Severity.ERROR);
-    }
 
     @Test
     void aFixIsTriedShownCopiedAndUndone() {

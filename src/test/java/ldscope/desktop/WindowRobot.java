@@ -28,11 +28,14 @@ import javafx.scene.input.MouseEvent;
 import javafx.stage.Stage;
 import javafx.stage.Window;
 import ldscope.Internal;
+import ldscope.analysis.Analysis;
 import ldscope.catalogue.Knowledge;
 import ldscope.desktop.canvas.DiagramPane;
 import ldscope.desktop.controls.FileDialogs;
+import ldscope.desktop.state.Examination;
 import ldscope.desktop.state.Navigator;
 import ldscope.desktop.state.Target;
+import ldscope.diagnosis.Severity;
 import ldscope.diagram.Card;
 import ldscope.diagram.Sketch;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +90,29 @@ public abstract class WindowRobot extends FxRobot implements FileDialogs {
     public void open(String sample) {
         Fx.run(() -> window.open(window.surroundings().examination(Target.of("sample-sysroots/" + sample))));
         settle();
+    }
+
+    public void open(Analysis done) {
+        Fx.run(() -> window.open(Examination.of(done)));
+        settle();
+    }
+
+    public void dropFiles(Path... files) {
+        Fx.run(() -> window.openDropped(Stream.of(files).map(Path::toFile).toList()));
+        settle();
+    }
+
+    public boolean broken() {
+        return navigator().analysis().reaches(Severity.ERROR);
+    }
+
+    /** The control with this accessible name. */
+    public <T extends Node> T named(String name, Class<T> type) {
+        return lookup((Node node) -> name.equals(node.getAccessibleText())).queryAs(type);
+    }
+
+    public <T extends Node> T only(Class<T> type) {
+        return lookup(type::isInstance).queryAs(type);
     }
 
     public void settle() {

@@ -1,7 +1,6 @@
 package ldscope.desktop.canvas;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import javafx.geometry.VPos;
 import javafx.scene.canvas.Canvas;
@@ -76,14 +75,10 @@ public final class CanvasPainter implements Painter {
         graphics.beginPath();
         graphics.moveTo(curve.points().get(0).x(), curve.points().get(0).y());
         for (int i = 1; i < curve.points().size(); i += 3) {
-            List<Point> p = curve.points().subList(i, i + 3);
-            graphics.bezierCurveTo(
-                    p.get(0).x(),
-                    p.get(0).y(),
-                    p.get(1).x(),
-                    p.get(1).y(),
-                    p.get(2).x(),
-                    p.get(2).y());
+            Point first = curve.points().get(i);
+            Point second = curve.points().get(i + 1);
+            Point end = curve.points().get(i + 2);
+            graphics.bezierCurveTo(first.x(), first.y(), second.x(), second.y(), end.x(), end.y());
         }
         strokeWith(curve.pen());
         graphics.stroke();

@@ -56,7 +56,7 @@ public final class DiagramPane extends StackPane {
                         .get()
                         .area(before.getWidth(), before.getHeight())
                         .grown(10)
-                        .contains(paper.drawing().get().bounds());
+                        .contains(paper.drawing.get().bounds());
                 paper.jumpTo(
                         staysWhole && wasWhole && paper.fitted().scale() >= LEAST_WHOLE_SCALE
                                 ? paper.fitted()
@@ -82,7 +82,7 @@ public final class DiagramPane extends StackPane {
     }
 
     public ObjectProperty<Viewport> viewport() {
-        return paper.viewport();
+        return paper.viewport;
     }
 
     /** Whether a picture that is all in view shrinks, and is not cropped, when a panel takes some of its room. */
@@ -116,15 +116,15 @@ public final class DiagramPane extends StackPane {
         paper.jumpTo(kept);
         show(next);
         if (Morph.suits(last, next)) {
-            paper.lit().set(List.of());
+            paper.lit.set(List.of());
             paper.glideTo(target, MORPH_MILLIS, fraction -> {
                 if (fraction < 1) {
-                    paper.drawing().set(Morph.at(last, next, fraction).drawing());
+                    paper.drawing.set(Morph.at(last, next, fraction).drawing());
                 } else {
                     show(diagram.get());
                 }
             });
-            paper.drawing().set(last.drawing());
+            paper.drawing.set(last.drawing());
         } else {
             paper.glideTo(target);
         }
@@ -163,7 +163,7 @@ public final class DiagramPane extends StackPane {
 
     /** Leaves the viewport alone. */
     public void show(Diagram next) {
-        paper.drawing().set(next.drawing());
+        paper.drawing.set(next.drawing());
         diagram.set(next);
         light();
     }
@@ -265,7 +265,7 @@ public final class DiagramPane extends StackPane {
                 .distinct()
                 .flatMap(id -> diagram.get().figure(id).stream())
                 .forEach(lit::add);
-        paper.lit().set(lit);
+        paper.lit.set(lit);
     }
 
     private List<Figure> linksOf(String card) {

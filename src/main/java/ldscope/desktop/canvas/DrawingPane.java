@@ -28,9 +28,9 @@ final class DrawingPane extends Region {
     /** More figures than this cannot be painted within a frame by software rendering. */
     private static final int MAX_DIRECT = 300;
 
-    private final ObjectProperty<Drawing> drawing = new SimpleObjectProperty<>(Drawing.EMPTY);
-    private final ObjectProperty<Viewport> viewport = new SimpleObjectProperty<>(Viewport.ONE_TO_ONE);
-    private final ObjectProperty<List<Figure>> lit = new SimpleObjectProperty<>(List.of());
+    final ObjectProperty<Drawing> drawing = new SimpleObjectProperty<>(Drawing.EMPTY);
+    final ObjectProperty<Viewport> viewport = new SimpleObjectProperty<>(Viewport.ONE_TO_ONE);
+    final ObjectProperty<List<Figure>> lit = new SimpleObjectProperty<>(List.of());
     private final ObservableValue<Theme> theme;
     private final Canvas canvas = new Canvas();
     private final CachedImage cached = new CachedImage();
@@ -60,18 +60,6 @@ final class DrawingPane extends Region {
                 nextFrame.start();
             });
         }
-    }
-
-    ObjectProperty<Drawing> drawing() {
-        return drawing;
-    }
-
-    ObjectProperty<Viewport> viewport() {
-        return viewport;
-    }
-
-    ObjectProperty<List<Figure>> lit() {
-        return lit;
     }
 
     Box visibleArea() {

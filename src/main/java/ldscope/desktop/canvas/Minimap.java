@@ -36,7 +36,7 @@ final class Minimap extends Pane {
         getChildren().addAll(canvas, frame);
         diagram.addListener(changed -> paint(diagram.getValue(), theme.getValue()));
         theme.addListener(changed -> paint(diagram.getValue(), theme.getValue()));
-        for (Observable input : List.of(pane.viewport(), pane.widthProperty(), pane.heightProperty())) {
+        for (Observable input : List.of(pane.viewport, pane.widthProperty(), pane.heightProperty())) {
             input.addListener(changed -> moveFrame());
         }
         setOnMousePressed(this::goTo);
@@ -75,7 +75,7 @@ final class Minimap extends Pane {
     }
 
     private void goTo(MouseEvent event) {
-        pane.jumpTo(pane.viewport().get().pinning(map.toDrawing(new Point(event.getX(), event.getY())), pane.middle()));
+        pane.jumpTo(pane.viewport.get().pinning(map.toDrawing(new Point(event.getX(), event.getY())), pane.middle()));
         event.consume();
     }
 }

@@ -24,13 +24,11 @@ public record Viewport(double x, double y, double scale) {
     /** Fitted if that can be read, and otherwise as small as can be read, about the point of interest. */
     static Viewport reading(Box area, Point interest, double width, double height) {
         Viewport fitted = fitting(area, width, height);
-        if (fitted.scale() >= READABLE_SCALE) {
-            return fitted;
-        }
-        Point centre = new Point(
-                within(interest.x(), area.centre().x(), area.width() - width / READABLE_SCALE),
-                within(interest.y(), area.centre().y(), area.height() - height / READABLE_SCALE));
-        return new Viewport(0, 0, READABLE_SCALE).pinning(centre, new Point(width / 2, height / 2));
+        return fitted.isReadable()
+                ? fitted
+                : new Viewport(0, 0, READABLE_SCALE)
+                        .pinning(interest, new Point(width / 2, height / 2))
+                        .within(area, width, height);
     }
 
     private static double within(double value, double middle, double range) {

@@ -6,7 +6,6 @@ import ldscope.desktop.controls.Controls;
 import ldscope.desktop.state.History;
 import ldscope.desktop.state.Session;
 import ldscope.desktop.state.WhatIf;
-import ldscope.diagnosis.Change;
 import ldscope.source.EnvFile;
 import ldscope.sysroot.Refusal;
 
@@ -39,9 +38,7 @@ public final class WhatIfCommands {
 
     private static void load(Path file, WhatIf whatIf, Surroundings window) {
         try {
-            whatIf.add(EnvFile.read(file, whatIf.environment()).entrySet().stream()
-                    .map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue()))
-                    .toList());
+            whatIf.setVariables(EnvFile.read(file, whatIf.environment()));
         } catch (Refusal refusal) {
             window.notices().complain(refusal);
         }

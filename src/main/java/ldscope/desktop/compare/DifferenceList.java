@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import ldscope.compare.Comparison;
 import ldscope.compare.Difference;
+import ldscope.desktop.controls.Controls;
 import ldscope.desktop.controls.FindingCard;
 import ldscope.desktop.controls.Rows;
 import ldscope.desktop.state.Navigator;
@@ -17,7 +18,7 @@ public final class DifferenceList {
 
     public DifferenceList(Navigator navigator) {
         this.navigator = navigator;
-        rows = new Rows<>("Differences", "Both sides resolve alike.", this::row, navigator::showDifference);
+        rows = new Rows<>("Differences", "", this::row, navigator::showDifference);
         navigator.selected().addListener((property, before, after) -> mark());
         navigator.pictures().subscribe(pictures -> fill());
     }
@@ -32,6 +33,12 @@ public final class DifferenceList {
     }
 
     private void fill() {
+        boolean incomplete =
+                navigator.comparison().filter(Comparison::isIncomplete).isPresent();
+        rows.setPlaceholder(Controls.text(
+                incomplete ? "No difference was seen, but not all could be followed." : "Both sides resolve alike.",
+                "remark",
+                "page"));
         rows.getItems()
                 .setAll(navigator.comparison().map(Comparison::differences).orElse(List.of()));
         mark();

@@ -67,7 +67,11 @@ final class Consequences {
                     .filter(Difference::isEffect)
                     .toList();
             if (effects.isEmpty() && outcome.isPresent()) {
-                first.text("This has no effect here.", "warning");
+                first.text(
+                        outcome.get().isIncomplete()
+                                ? "No effect was seen, but not all could be followed."
+                                : "This has no effect here.",
+                        "warning");
                 NoEffect.reasons(outcome.get()).forEach(first::text);
             }
             List<Program> stopped = outcome.map(Comparison::stopped).orElse(List.of());

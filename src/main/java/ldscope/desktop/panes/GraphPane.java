@@ -38,8 +38,8 @@ import ldscope.drawing.Theme;
 public final class GraphPane extends BorderPane {
 
     private final Navigator navigator;
-    private final DiagramPane canvas;
-    private final PairPane sides;
+    public final DiagramPane canvas;
+    public final PairPane sides;
     private final LegendStrip legend;
     private final BooleanProperty legendShown = new SimpleBooleanProperty(true);
     private final Label omitted = Controls.optionalText("omitted");
@@ -83,14 +83,6 @@ public final class GraphPane extends BorderPane {
                         .ifPresent(canvas::reveal);
             }
         });
-    }
-
-    public DiagramPane canvas() {
-        return canvas;
-    }
-
-    public PairPane sides() {
-        return sides;
     }
 
     /** Whether no layout is waiting for the window to keep still. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
@@ -30,7 +31,6 @@ import ldscope.desktop.state.Session;
 import ldscope.desktop.state.ShellModules;
 import ldscope.desktop.state.WhatIf;
 import ldscope.diagnosis.Change;
-import ldscope.graph.Node;
 import ldscope.modules.Modulefile;
 import ldscope.source.Source;
 import ldscope.source.Variables;
@@ -55,17 +55,16 @@ public final class WhatIfPane extends ScrollPane {
     public WhatIfPane(Session session, WhatIfCommands commands, Optional<ModuleSite> site) {
         this.session = session;
         this.whatIf = session.whatIf();
-        KnownPaths paths = KnownPaths.in(whatIf.baseline().source());
+        Source source = whatIf.baseline().source();
+        KnownPaths paths = KnownPaths.in(source::sysroot, source.machine().cwd());
         // A bind or another root changes what there is.
         KnownPaths pretended = KnownPaths.in(
-                () -> session.side().analysis().sysroot(),
-                whatIf.baseline().source().machine().cwd());
+                () -> session.side().analysis().sysroot(), source.machine().cwd());
         searchPath = new ListEditor(
                 LIBRARY_PATH, "Folder to search first", true, pretended, folders -> setList(LIBRARY_PATH, folders));
         preloads = new ListEditor(PRELOAD, "Library to preload", true, pretended, files -> setList(PRELOAD, files));
         variables = new ListEditor("MCA and other variables", "NAME=VALUE", false, this::setVariables);
         hidden = new ListEditor("Taken away", "Package, library or folder", false, paths, this::setHidden);
-        Source source = whatIf.baseline().source();
         modules = new ListEditor(
                         "Modules, in the order of loading",
                         "Module to load",
@@ -85,25 +84,23 @@ public final class WhatIfPane extends ScrollPane {
                 small(commands.loadEnvFile, "Env file…"));
         FlowPane results =
                 Controls.shownWhile(whatIf.active(), new FlowPane(6, 6, small(commands.copyAsShell, "Copy as shell")));
-        VBox page = new VBox(
-                8, steps, outcome.lead, results, withoutGpu, hidden, searchPath, preloads, variables, outcome.details);
-        if (SiteCheck.isSite(source)) {
-            page.getChildren().add(page.getChildren().indexOf(withoutGpu), modules);
-        }
         boolean isImage = whatIf.baseline().container().isPresent() || source.kind() == Source.Kind.IMAGE;
+        VBox page = Controls.styled(new VBox(8, steps, outcome.lead, results), "page");
+        List<Node> parts = page.getChildren();
         if (isImage) {
-            page.getChildren().add(page.getChildren().indexOf(results) + 1, new RootEditor(session));
-        } else if (source.run().isEmpty()) {
-            page.getChildren()
-                    .add(
-                            page.getChildren().indexOf(variables) + 1,
-                            new Page()
-                                    .onRequest(
-                                            "Another root, or binds…", rest -> rest.add(new RootEditor(session), "")));
+            parts.add(new RootEditor(session));
         }
-        withoutGpu.setVisible(!isImage || whatIf.withoutGpu());
-        withoutGpu.setManaged(withoutGpu.isVisible());
-        page.getStyleClass().add("page");
+        if (SiteCheck.isSite(source)) {
+            parts.add(modules);
+        }
+        if (!isImage || whatIf.withoutGpu()) {
+            parts.add(withoutGpu);
+        }
+        parts.addAll(List.of(hidden, searchPath, preloads, variables));
+        if (!isImage && source.run().isEmpty()) {
+            parts.add(new Page().onRequest("Another root, or binds…", rest -> rest.add(new RootEditor(session), "")));
+        }
+        parts.add(outcome.details);
         setContent(page);
         setFitToWidth(true);
         addEventFilter(KeyEvent.KEY_PRESSED, event -> passOn(event, commands.undo, commands.redo));
@@ -141,9 +138,7 @@ public final class WhatIfPane extends ScrollPane {
                 .filter(entry -> isListed(entry.getKey()))
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
                 .toList());
-        hidden.show(whatIf.changes().stream()
-                .flatMap(change -> taken(change).stream())
-                .toList());
+        hidden.show(takenAway());
         ShellModules.of(session.side().analysis()).ifPresent(loaded -> modules.show(loaded.names()));
     }
 
@@ -152,7 +147,7 @@ public final class WhatIfPane extends ScrollPane {
     }
 
     private void setList(String variable, List<String> entries) {
-        whatIf.add(List.of(new Change.SetVariable(variable, String.join(":", entries))));
+        whatIf.setVariables(Map.of(variable, String.join(":", entries)));
     }
 
     private void setVariables(List<String> lines) {
@@ -169,9 +164,7 @@ public final class WhatIfPane extends ScrollPane {
             env.put(parts[0], FieldText.bare(parts[1]));
         }
         env.entrySet().removeIf(variable -> variable.getValue().equals(before.get(variable.getKey())));
-        whatIf.add(env.entrySet().stream()
-                .map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue()))
-                .toList());
+        whatIf.setVariables(env);
     }
 
     private void setModules(List<String> names) {
@@ -190,10 +183,14 @@ public final class WhatIfPane extends ScrollPane {
         return change instanceof Change.Hide hide ? Optional.of(hide.path()) : Optional.empty();
     }
 
-    private void setHidden(List<String> names) {
-        List<String> before = whatIf.changes().stream()
+    private List<String> takenAway() {
+        return whatIf.changes().stream()
                 .flatMap(change -> taken(change).stream())
                 .toList();
+    }
+
+    private void setHidden(List<String> names) {
+        List<String> before = takenAway();
         whatIf.replace(
                 change -> taken(change).filter(name -> !names.contains(name)).isPresent(),
                 names.stream()
@@ -223,7 +220,7 @@ public final class WhatIfPane extends ScrollPane {
         }
         List<String> files = session.side().analysis().graph().named(name).stream()
                 .filter(node -> node.file().isPresent())
-                .map(Node::id)
+                .map(node -> node.id())
                 .toList();
         if (files.isEmpty()) {
             throw new Refusal(name + ": no such package, library, file or folder");

@@ -114,6 +114,13 @@ public final class WhatIf {
         replace(change -> false, more);
     }
 
+    /** An empty value unsets one. */
+    public void setVariables(Map<String, String> values) {
+        add(values.entrySet().stream()
+                .map(variable -> new Change.SetVariable(variable.getKey(), variable.getValue()))
+                .toList());
+    }
+
     /** Takes some changes back and makes others, as one step. A variable that is set again is set only once. */
     public void replace(Predicate<Change> old, List<? extends Change> more) {
         List<Change> changes = new ArrayList<>(current().changes());

@@ -1,39 +1,32 @@
 package ldscope.diagram.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
 import ldscope.diagram.Poster;
-import ldscope.diagram.Sketch;
 import ldscope.drawing.Face;
 import ldscope.drawing.Ink;
 import ldscope.drawing.Legible;
 import ldscope.drawing.Theme;
 
 /** A poster's cards and links for Graphviz, which places them itself. */
-public final class Dot {
-    private final StringBuilder text = new StringBuilder();
-    private final Theme theme;
-    private int nodes;
+public final class Dot extends GraphText<Dot.End> {
 
     /** An arrow ends at a cluster by aiming at a node in it. */
-    private record End(String node, String cluster) {
+    record End(String node, String cluster) {
         String clipped(String attribute) {
             return cluster.isEmpty() ? "" : " " + attribute + "=" + cluster;
         }
     }
 
     private Dot(Theme theme) {
-        this.theme = theme;
+        super(theme);
     }
 
     public static void write(Poster poster, Theme theme, OutputStream out) throws IOException {
@@ -44,78 +37,57 @@ public final class Dot {
                 .formatted(quoted(poster.title()), dot.colour(Ink.PAPER), font));
         dot.line("node [fontsize=11 %s]".formatted(font));
         dot.line("edge [fontsize=9 %s]".formatted(font));
-        for (int i = 0; i < poster.sketches().size(); i++) {
-            Sketch sketch = poster.sketches().get(i);
-            if (poster.sideOf(i).isEmpty()) {
-                dot.sketch(sketch);
-            } else {
-                dot.cluster(quoted(poster.sideOf(i)), () -> dot.sketch(sketch));
-            }
-        }
+        dot.add(poster);
         out.write(dot.text.append("}\n").toString().getBytes(UTF_8));
     }
 
-    private void sketch(Sketch sketch) {
-        Map<String, End> ends = new HashMap<>();
-        Map<String, List<Card>> byFrame = sketch.byFrame();
-        byFrame.getOrDefault("", List.of()).forEach(box -> box(box, sketch, byFrame, ends));
-        for (Link link : sketch.links()) {
-            End from = requireNonNull(ends.get(link.from()));
-            End to = requireNonNull(ends.get(link.to()));
-            line("%s -> %s [class=\"edge %s\" label=%s %s arrowhead=%s%s%s]"
-                    .formatted(
-                            from.node(),
-                            to.node(),
-                            link.status().cssClass(),
-                            quoted(link.words()),
-                            stroke(link),
-                            head(link),
-                            from.clipped("ltail"),
-                            to.clipped("lhead")));
-        }
+    @Override
+    void arrow(Link link, End from, End to) {
+        String clipping = from.clipped("ltail") + to.clipped("lhead");
+        line("%s -> %s [class=\"edge %s\" label=%s %s arrowhead=%s%s]"
+                .formatted(
+                        from.node,
+                        to.node,
+                        link.status().cssClass(),
+                        quoted(link.words()),
+                        stroke(link),
+                        head(link),
+                        clipping));
     }
 
-    private void box(Card card, Sketch sketch, Map<String, List<Card>> byFrame, Map<String, End> ends) {
-        List<Card> inside = byFrame.getOrDefault(card.id(), List.of());
-        if (!inside.isEmpty()) {
-            String cluster =
-                    cluster(quoted(card.title()), () -> inside.forEach(box -> box(box, sketch, byFrame, ends)));
-            ends.put(
-                    card.id(),
-                    new End(requireNonNull(ends.get(inside.get(0).id())).node(), cluster));
-            return;
-        }
-        String name = "n" + nodes++;
-        ends.put(card.id(), new End(name, ""));
-        String label = quoted(
-                card.title(),
-                card.caption(),
-                card.standing().brought(),
-                card.alarm().words(),
-                card.delta().words());
+    @Override
+    End box(Card card, Ink tint, List<String> lines) {
+        String name = newName("n");
+        String label = quoted(lines.toArray(String[]::new));
         line("%s [label=%s tooltip=%s %s fillcolor=%s color=%s]"
                 .formatted(
                         name,
                         label,
                         quoted(card.folded() ? card.title() : card.id()),
                         shape(card),
-                        colour(sketch.tint(card.prefix())),
+                        colour(tint),
                         colour(card.status().ink())));
         for (Card.Ghost ghost : card.ghosts()) {
-            String loser = "n" + nodes++;
+            String loser = newName("n");
             line("%s [label=%s shape=box style=dashed color=%s]"
                     .formatted(loser, quoted(ghost.label(), ghost.caption()), colour(Ink.DUPLICATED)));
             line("{rank=same; %s -> %s [dir=none style=dashed color=%s]}"
                     .formatted(name, loser, colour(Ink.DUPLICATED)));
         }
+        return new End(name, "");
     }
 
-    private String cluster(String label, Runnable contents) {
-        String name = "cluster" + nodes++;
-        line("subgraph %s {graph [label=%s style=rounded color=%s]".formatted(name, label, colour(Ink.BORDER)));
-        contents.run();
-        line("}");
+    @Override
+    String open(String title) {
+        String name = newName("cluster");
+        line("subgraph %s {graph [label=%s style=rounded color=%s]".formatted(name, quoted(title), colour(Ink.BORDER)));
         return name;
+    }
+
+    @Override
+    End close(String name, List<End> inside) {
+        line("}");
+        return new End(inside.isEmpty() ? "" : inside.get(0).node, name);
     }
 
     private static String shape(Card card) {

@@ -5,16 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import ldscope.diagram.Card;
 import ldscope.diagram.Link;
 import ldscope.diagram.Poster;
-import ldscope.diagram.Sketch;
 import ldscope.diagram.Status;
 import ldscope.drawing.Ink;
 import ldscope.drawing.Legible;
@@ -22,7 +19,7 @@ import ldscope.drawing.Theme;
 import ldscope.sysroot.Refusal;
 
 /** A poster's cards and links as a Mermaid flowchart, which trackers and wikis draw from text. */
-public final class Mermaid {
+public final class Mermaid extends GraphText<String> {
     /** Labels are read as HTML and as Markdown, so all else is written as a character code. */
     private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9 ./,+…×-]");
 
@@ -31,25 +28,16 @@ public final class Mermaid {
 
     private static final int MAX_CHARACTERS = 50_000;
 
-    private final StringBuilder text = new StringBuilder("flowchart LR\n");
-    private final Theme theme;
-    private int nodes;
     private int edges;
 
     private Mermaid(Theme theme) {
-        this.theme = theme;
+        super(theme);
     }
 
     public static void write(Poster poster, Theme theme, OutputStream out) throws IOException {
         Mermaid mermaid = new Mermaid(theme);
-        for (int i = 0; i < poster.sketches().size(); i++) {
-            Sketch sketch = poster.sketches().get(i);
-            if (poster.sideOf(i).isEmpty()) {
-                mermaid.sketch(sketch);
-            } else {
-                mermaid.subgraph(quoted(poster.sideOf(i)), () -> mermaid.sketch(sketch));
-            }
-        }
+        mermaid.text.append("flowchart LR\n");
+        mermaid.add(poster);
         mermaid.refusePastLimits();
         out.write(mermaid.text.toString().getBytes(UTF_8));
     }
@@ -66,50 +54,40 @@ public final class Mermaid {
         }
     }
 
-    private void sketch(Sketch sketch) {
-        Map<String, String> names = new HashMap<>();
-        Map<String, List<Card>> byFrame = sketch.byFrame();
-        byFrame.getOrDefault("", List.of()).forEach(box -> box(box, sketch, byFrame, names));
-        for (Link link : sketch.links()) {
-            String words = link.words().isEmpty() ? "" : "|" + quoted(link.words()) + "|";
-            edge(names.get(link.from()) + " " + arrow(link) + words + " " + names.get(link.to()), link.status());
-        }
+    @Override
+    void arrow(Link link, String from, String to) {
+        String words = link.words().isEmpty() ? "" : "|" + quoted(link.words()) + "|";
+        edge(from + " " + line(link) + words + " " + to, link.status());
     }
 
-    private void box(Card card, Sketch sketch, Map<String, List<Card>> byFrame, Map<String, String> names) {
-        List<Card> inside = byFrame.getOrDefault(card.id(), List.of());
-        if (!inside.isEmpty()) {
-            names.put(
-                    card.id(),
-                    subgraph(quoted(card.title()), () -> inside.forEach(box -> box(box, sketch, byFrame, names))));
-            return;
-        }
-        String label = quoted(
-                card.title(),
-                card.caption(),
-                card.standing().brought(),
-                card.alarm().words(),
-                card.delta().words());
-        String name = node(
-                shape(card, label), sketch.tint(card.prefix()), card.status().ink(), card.form() == Card.Form.MISSING);
-        names.put(card.id(), name);
+    @Override
+    String box(Card card, Ink tint, List<String> lines) {
+        String label = quoted(lines.toArray(String[]::new));
+        String name = node(shape(card, label), tint, card.status().ink(), card.form() == Card.Form.MISSING);
+
         for (Card.Ghost ghost : card.ghosts()) {
             String loser = node("[" + quoted(ghost.label(), ghost.caption()) + "]", Ink.PAPER, Ink.DUPLICATED, true);
             edge(name + " -.- " + loser, Status.DUPLICATED);
         }
+        return name;
     }
 
-    private String subgraph(String label, Runnable contents) {
-        String name = "n" + nodes++;
-        text.append("  subgraph %s[%s]\n  direction LR\n".formatted(name, label));
-        contents.run();
+    @Override
+    String open(String title) {
+        String name = newName("n");
+        text.append("  subgraph %s[%s]\n  direction LR\n".formatted(name, quoted(title)));
+        return name;
+    }
+
+    @Override
+    String close(String name, List<String> inside) {
         text.append("  end\n  style %s fill:%s,stroke:%s,color:%s\n"
                 .formatted(name, theme.hex(Ink.PAPER), theme.hex(Ink.BORDER), theme.hex(Ink.TEXT)));
         return name;
     }
 
     private String node(String shape, Ink fill, Ink border, boolean dashed) {
-        String name = "n" + nodes++;
+        String name = newName("n");
         text.append("  %s%s\n  style %1$s fill:%s,stroke:%s,color:%s%s\n"
                 .formatted(
                         name,
@@ -139,7 +117,7 @@ public final class Mermaid {
         };
     }
 
-    private static String arrow(Link link) {
+    private static String line(Link link) {
         return switch (link.status()) {
             case RESOLVED -> link.kind() == Link.Kind.NEEDED ? "-->" : "--o";
             case OPTIONAL_GPU, UNKNOWN -> "-.->";

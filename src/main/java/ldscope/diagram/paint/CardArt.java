@@ -54,7 +54,7 @@ public final class CardArt {
         return slot.below() / (TWO_LINES + GHOST_GAP) * (slot.width() + GHOST_GAP);
     }
 
-    public static Figure figure(Card card, Box box, Ink tint, Flow flow) {
+    public static Figure figure(Card card, Box box, Ink tint, Flow flow, Delta badge) {
         if (PackageArt.draws(card)) {
             return PackageArt.closed(card, box, tint);
         }
@@ -75,13 +75,8 @@ public final class CardArt {
         shapes.addAll(ghosts(card, box, flow));
         Point corner = new Point(box.right() - 3, box.y() + 1);
         shapes.addAll(card.hasQuietCopy() ? Badges.quietCopy(corner.plus(-4, -3)) : Badges.of(card.alarm(), corner));
-        shapes.addAll(Badges.of(card.delta(), new Point(box.x() + 3, box.y())));
-        String classes = String.join(
-                " ",
-                "node",
-                card.form().name().toLowerCase(Locale.ROOT),
-                card.delta().words());
-        return new Figure(card.id(), classes.strip(), card.hint(), shapes);
+        shapes.addAll(Badges.of(badge, new Point(box.x() + 3, box.y())));
+        return new Figure(card.id(), classes(card), card.hint(), shapes);
     }
 
     public static Shape outline(Card.Form form, Box box, Ink fill, Pen pen) {
@@ -168,5 +163,11 @@ public final class CardArt {
 
     private static String shortened(String text) {
         return Legible.shortened(text, MAX_CHARACTERS);
+    }
+
+    static String classes(Card card) {
+        return ("node " + card.form().name().toLowerCase(Locale.ROOT) + " "
+                        + card.delta().words())
+                .strip();
     }
 }

@@ -2,7 +2,6 @@ package ldscope.diagram.paint;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import ldscope.diagram.Alarm;
 import ldscope.diagram.Card;
@@ -64,21 +63,24 @@ public final class PackageArt {
         shapes.addAll(heading(card, box, true));
         shapes.add(new Shape.Banner(card.label(), box, fill));
         shapes.addAll(Badges.of(card.concern(), new Point(box.right() - 3, box.y() + 1)));
-        return new Figure(card.id(), classes(card), card.hint(), shapes);
+        return new Figure(card.id(), CardArt.classes(card), card.hint(), shapes);
     }
 
     /** Its files carry the alarms, so the frame stays quiet unless a fault stops it. */
     public static Figure frame(Card card, Box box, Ink tint) {
-        Alarm stopped = card.stopped();
-        Pen pen = stopped != Alarm.NONE
-                ? Pen.solid(stopped.ink(), 2)
-                : card.delta() != Delta.SAME
-                        ? Pen.solid(card.delta().lineInk(), 1.2)
-                        : card.standing().subject() ? CardArt.SUBJECT_PEN : Pen.solid(Ink.BORDER, 1.2);
-        List<Shape> shapes = new ArrayList<>(List.of(new Shape.Plate(box, RADIUS, tint, pen)));
+        List<Shape> shapes = new ArrayList<>(List.of(new Shape.Plate(box, RADIUS, tint, framePen(card))));
         shapes.addAll(heading(card, heading(card, box), !card.standing().opened()));
-        shapes.addAll(Badges.of(stopped, new Point(box.right() - 1, box.y() - 1)));
-        return new Figure(card.id(), classes(card) + " open", card.hint(), shapes);
+        shapes.addAll(Badges.of(card.stopped(), new Point(box.right() - 1, box.y() - 1)));
+        return new Figure(card.id(), CardArt.classes(card) + " open", card.hint(), shapes);
+    }
+
+    private static Pen framePen(Card card) {
+        if (card.stopped() != Alarm.NONE) {
+            return Pen.solid(card.stopped().ink(), 2);
+        } else if (card.delta() != Delta.SAME) {
+            return Pen.solid(card.delta().lineInk(), 1.2);
+        }
+        return card.standing().subject() ? CardArt.SUBJECT_PEN : Pen.solid(Ink.BORDER, 1.2);
     }
 
     /** The part of a frame that its words cover. */
@@ -152,11 +154,5 @@ public final class PackageArt {
         return Legible.shortened(
                 card.form() == Card.Form.REST ? card.caption() : card.version(),
                 card.form() == Card.Form.REST ? 44 : MAX_CHARACTERS);
-    }
-
-    private static String classes(Card card) {
-        return ("node " + card.form().name().toLowerCase(Locale.ROOT) + " "
-                        + card.delta().words())
-                .strip();
     }
 }

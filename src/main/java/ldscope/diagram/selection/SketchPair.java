@@ -186,7 +186,7 @@ public record SketchPair(Sketch left, Sketch right) {
                         || overlay.change(card.frame()) == Delta.REMOVED);
         List<Card> cards = Stream.concat(
                         right.cards().stream(),
-                        before.cards().stream().filter(gone).map(card -> trace(card, now)))
+                        before.cards().stream().filter(gone).map(Card::removed))
                 .map(both)
                 .toList();
         Set<String> holding = cards.stream().map(Card::frame).collect(Collectors.toSet());
@@ -221,12 +221,5 @@ public record SketchPair(Sketch left, Sketch right) {
         return side.map(member -> member.project().version())
                 .filter(version -> !version.isEmpty())
                 .orElse("?");
-    }
-
-    /** Of a file whose whole frame has gone, only that has the badge. */
-    private static Card trace(Card card, Map<String, Card> now) {
-        return card.frame().isEmpty() || now.containsKey(card.frame())
-                ? card.removed()
-                : card.removed().withDelta(Delta.SAME);
     }
 }

@@ -145,7 +145,7 @@ class OverviewTest {
 
     @Test
     void aPathIsCompletedAndFlaggedInTheRootAndNotOnThisMachine() {
-        KnownPaths paths = KnownPaths.in(root.open("/opt/mpi"));
+        KnownPaths paths = KnownPaths.in(root.open("/opt/mpi")::sysroot, "/");
 
         assertThat(paths.completions("/opt/mpi/"))
                 .containsExactly("/opt/mpi/bin/", "/opt/mpi/include/", "/opt/mpi/lib/");
