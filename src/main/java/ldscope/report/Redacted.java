@@ -147,7 +147,12 @@ public final class Redacted {
                 Optional.empty());
         // The copy is one tree, which no longer knows what came from a host.
         String brought = source.container().map(Container::reading).orElse("");
-        return brought.isEmpty() ? whole : with("It was examined" + brought.substring(",".length()) + ".", whole);
+        return brought.isEmpty()
+                ? whole
+                : with(
+                        "It was examined" + brought.substring(",".length())
+                                + ". The fixes are as typed inside the container.",
+                        whole);
     }
 
     /** A container's host is a second machine, whose name the source's own machine does not give. */

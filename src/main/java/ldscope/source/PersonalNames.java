@@ -15,7 +15,7 @@ final class PersonalNames {
     /** These identify nobody, and the rules of the analysis go by them. */
     static final Set<String> ORDINARY = Set.of(("root localhost usr local lib lib64 bin sbin etc opt home share"
                     + " tmp var ld so conf cache include driver mca params mpi ompi openmpi mpich pmix prte ucx ucc hwloc"
-                    + " cuda rocm nvidia stubs compat linux gnu .. .local conda spack python python3 envs info libexec"
+                    + " cuda rocm nvidia stubs compat linux gnu .. .local conda spack python python3 venv envs info libexec"
                     + " module load export source set test exec env echo cd do done if then else fi for in bash sh srun mpirun")
             .split(" "));
 
@@ -28,6 +28,9 @@ final class PersonalNames {
     /** Under a group lies what looks like a login name, and not like software. */
     private static final Pattern MEMBER = Pattern.compile(
             "(?!lib|python|\\w*(?:conda|forge)|(?:src|build|install|software|sw|apps|work|venv|pkgs)$)[a-z][a-z0-9_]*(?:[.-][a-z]+)?");
+
+    /** A script, an image or a settings file is nobody's login, and is read by its name. */
+    private static final Pattern FILE = Pattern.compile(".*\\.(py|[Rr]|sh|bash|sbatch|slurm|pbs|sif|cfg|conf|toml|so)");
 
     private static final Pattern ADDRESS = Pattern.compile("[\\d.]+|.*:.*");
 
@@ -73,12 +76,18 @@ final class PersonalNames {
 
     private void addOwners(String text, List<String> own) {
         for (Matcher home = HOME_FOLDER.matcher(text); home.find(); ) {
-            add(home.group(1), 'u');
+            addOwner(home.group(1));
             if (home.group(2) != null
                     && !own.contains(home.group(1))
                     && MEMBER.matcher(home.group(2)).matches()) {
-                add(home.group(2), 'u');
+                addOwner(home.group(2));
             }
+        }
+    }
+
+    private void addOwner(String name) {
+        if (!FILE.matcher(name).matches()) {
+            add(name, 'u');
         }
     }
 

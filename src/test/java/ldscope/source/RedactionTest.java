@@ -83,6 +83,13 @@ class RedactionTest {
     }
 
     @Test
+    void aFileInSomeonesHomeKeepsItsName() {
+        Aliases aliases = aliases("", "/root", "/home/bob/run.py", "/home/bob/pyvenv.cfg");
+        assertThat(aliases.apply("/home/bob/run.py /home/bob/pyvenv.cfg"))
+                .matches("/home/u../run.py /home/u../pyvenv.cfg");
+    }
+
+    @Test
     void shortNamesNeverShareAnAlias() {
         List<String> homes =
                 IntStream.range(10, 100).mapToObj(n -> "/home/" + n).toList();
