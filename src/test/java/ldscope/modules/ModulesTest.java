@@ -1,6 +1,7 @@
 package ldscope.modules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -276,15 +277,19 @@ class ModulesTest {
                 .containsExactly(Cause.NEEDS_MODULES);
     }
 
-    private List<Source> snapshots(Source source, Coverage coverage, String... arguments) throws IOException {
-        Path java = top.resolve("java.ldsnap");
-        Snapshots.save(source, coverage, java, false, Progress.NONE);
-        Path collector = Files.writeString(top.resolve("collector.py"), Snapshots.collector());
+    private Run collect(String... arguments) {
+        root.text("/collector.py", Snapshots.collector());
         List<String> line = new ArrayList<>(List.of("env", "-i"));
         shell.forEach((name, value) -> line.add(name + "=" + value));
-        line.addAll(List.of("/usr/bin/python3", collector.toString(), "-o", top + "/python.ldsnap"));
+        line.addAll(List.of("/usr/bin/python3", top + "/collector.py", "-o", top + "/python.ldsnap"));
         line.addAll(List.of(arguments));
-        Run.of(line).succeeded();
+        return Run.of(line);
+    }
+
+    private List<Source> snapshots(Source source, Coverage coverage, String... arguments) {
+        Path java = top.resolve("java.ldsnap");
+        Snapshots.save(source, coverage, java, false, Progress.NONE);
+        collect(arguments).succeeded();
         return Stream.of(java.toString(), top + "/python.ldsnap")
                 .map(file -> Sources.open(Optional.of(file), List.of(), Progress.NONE))
                 .toList();
@@ -396,19 +401,48 @@ class ModulesTest {
 
     @Test
     void aModulefileThatHangsCostsOnlyItsOwnRow() {
-        root = new Root(top)
-                .text(
-                        "/tool",
-                        "#!/bin/sh",
-                        "case $* in",
-                        "*avail*) printf '/m:\\nfine/1\\nstuck/1\\n' >&2 ;;",
-                        "'sh load fine/1') echo 'LOADEDMODULES=fine/1;' ;;",
-                        "*load*stuck*) exec sleep 600 ;;",
-                        "esac");
-        Run.of("chmod", "+x", top + "/tool").succeeded();
-        shell = Map.of("LMOD_CMD", top + "/tool", "PATH", "/usr/bin:/bin", "LDSCOPE_MODULE_TIMEOUT", "4");
+        fakeLmod(
+                "*avail*) printf '/m:\\nfine/1\\nstuck/1\\n' >&2 ;;",
+                "'sh load fine/1') echo 'LOADEDMODULES=fine/1;' ;;",
+                "*load*stuck*) exec sleep 600 ;;");
         assertThat(check(open("/")).rows())
                 .map(row -> row.module().name() + " " + row.health().id())
                 .containsExactly("stuck/1 unknown", "fine/1 ok");
+    }
+
+    @Test
+    void aModulefileThatHangsDoesNotStallOneThatAsksForAnUnknownName() throws IOException {
+        // As Lmod, which evaluates every modulefile to word that refusal, unless it is told to be brief.
+        fakeLmod(
+                "*avail*) printf '/m:\\norphan/1\\nstuck/1\\n' >&2 ;;",
+                "*show*stuck* | *load*stuck*) exec sleep 600 ;;",
+                "*load*) [ -n \"$LMOD_EXPERT\" ] || exec sleep 600; echo 'ERROR: gone/1 is unknown' >&2; exit 1 ;;");
+        Source here = open("/tool");
+        List<Source> all =
+                new ArrayList<>(snapshots(here, Scenario.AS_IS.coverage().withModules(List.of("*")), "--modules"));
+        all.add(here);
+        for (Source source : all) {
+            assertThat(Sites.require(source).after(History.NONE.loading(List.of("orphan/1"))))
+                    .isEqualTo(new Site.Refused("gone/1 is unknown"));
+        }
+    }
+
+    @Test
+    void aSnapshotOfAllModulesIsRefusedIfOneLevelCannotBeListed() {
+        fakeLmod(
+                "*avail*) [ -z \"$LOADEDMODULES\" ] || exec sleep 600; printf '/m:\\nmpi/1\\n' >&2 ;;",
+                "*show*) printf '/m/mpi/1.lua:\\nprepend_path(\"MODULEPATH\",\"/n\")\\n' >&2 ;;",
+                "*load*) echo 'LOADEDMODULES=mpi/1;' ;;");
+        Coverage all = Scenario.AS_IS.coverage().withModules(List.of("*"));
+        assertThatThrownBy(() -> Snapshots.save(open("/tool"), all, top.resolve("java.ldsnap"), false, Progress.NONE))
+                .hasMessageContaining("gave no answer");
+        assertThat(collect("--modules").status()).isNotZero();
+        assertThat(top.resolve("python.ldsnap")).doesNotExist();
+    }
+
+    private void fakeLmod(String... cases) {
+        root = new Root(top).text("/tool", "#!/bin/sh", "case $* in", String.join("\n", cases), "esac");
+        Run.of("chmod", "+x", top + "/tool").succeeded();
+        shell = Map.of("LMOD_CMD", top + "/tool", "PATH", "/usr/bin:/bin", "LDSCOPE_MODULE_TIMEOUT", "4");
     }
 }
