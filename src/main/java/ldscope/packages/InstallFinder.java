@@ -45,18 +45,12 @@ final class InstallFinder {
             return inSystemFolders(folder);
         }
         // What a package has put deep inside its prefix, such as R's lib/R/lib, is still of that prefix.
-        return isInManagedPrefix(byPath)
+        return databases.isInManagedPrefix(byPath)
                 ? owner(folder)
                         .filter(owner -> !owner.manager().isOfSystem())
                         .map(owner -> Prefixes.environment(owner.prefix()))
                         .orElse(byPath)
                 : byPath;
-    }
-
-    private boolean isInManagedPrefix(String prefix) {
-        return Stream.of(Manager.Scope.ENVIRONMENT, Manager.Scope.PREFIX)
-                .flatMap(scope -> databases.prefixesOver(prefix + "/file", scope).stream())
-                .anyMatch(place -> !place.equals(prefix));
     }
 
     /**

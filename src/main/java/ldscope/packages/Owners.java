@@ -12,6 +12,7 @@ import ldscope.catalogue.Implementations;
 import ldscope.catalogue.Knowledge;
 import ldscope.elf.Reading;
 import ldscope.packages.inference.Inference;
+import ldscope.packages.managers.Conda;
 import ldscope.packages.managers.Databases;
 import ldscope.packages.managers.Records;
 import ldscope.sysroot.PosixPath;
@@ -161,7 +162,7 @@ public final class Owners {
     /** The projects that conda installs for this one, whether or not it links with them. */
     public synchronized List<Project> dependenciesOf(Project project) {
         String path = PosixPath.join(project.prefix(), "file");
-        if (!isInConda(path)) {
+        if (Conda.prefixOf(records, path).isEmpty()) {
             return List.of();
         }
         return databases.over(path).stream()
@@ -219,11 +220,7 @@ public final class Owners {
 
     /** Whether conda keeps the prefix of this file. It reads no database. */
     public boolean isInConda(RootFile file) {
-        return isInConda(file.path());
-    }
-
-    private boolean isInConda(String path) {
-        return !databases.prefixesOver(path, Manager.Scope.ENVIRONMENT).isEmpty();
+        return Conda.prefixOf(records, file.path()).isPresent();
     }
 
     /** The project that a library of this name would belong to, if the catalogue knows it. */
@@ -249,7 +246,7 @@ public final class Owners {
         return records.damaged();
     }
 
-    /** Those of the examined folders, whose records {@link #gone} reads all. */
+    /** Those that bear on the examined folders. All their records are read, so the answer does not depend on what else was asked. */
     public synchronized Map<String, String> damagedInScan(Collection<RootFile> files) {
         gone(files);
         return damagedInScan;

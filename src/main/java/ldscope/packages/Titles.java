@@ -81,6 +81,7 @@ public final class Titles {
     private final Knowledge catalogue;
     private final Map<String, Entry> byTitle = new LinkedHashMap<>();
     private final Map<String, List<Entry>> ofFiles = new HashMap<>();
+    private final Map<String, Optional<Match>> ofPackages = new HashMap<>();
     private final Patterns packages = new Patterns();
     private final Patterns files = new Patterns();
     private final Patterns folders = new Patterns();
@@ -112,7 +113,8 @@ public final class Titles {
 
     public Optional<Match> ofPackage(String name) {
         load();
-        return packages.all(plain(name)).stream().findFirst();
+        return ofPackages.computeIfAbsent(
+                name, unused -> packages.all(plain(name)).stream().findFirst());
     }
 
     /** Several, where rivals use one name, as every MPI does {@code libmpi}. */

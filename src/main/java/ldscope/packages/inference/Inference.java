@@ -24,7 +24,8 @@ import ldscope.sysroot.RootFile;
 
 /** The package of a file that no manager lists, read off the file and its prefix. */
 public final class Inference {
-    private static final int MOST_STRANGERS = 40;
+    /** How many programs that the catalogue does not know an install may have, for one of them to be its application. */
+    private static final int MOST_UNKNOWN_PROGRAMS = 40;
 
     private final Records records;
     private final Titles titles;
@@ -124,14 +125,7 @@ public final class Inference {
         Titles.Entry first = named.get(0);
         boolean isAnyones =
                 name(file).startsWith("libmpi") && first.offspringOf().isEmpty();
-        Titles.Entry itself = implementations
-                .of(file)
-                .or(() -> prefix.library("libmpi")
-                        .filter(main -> !prefix.isShared())
-                        .flatMap(implementations::of))
-                .filter(section -> isAnyones)
-                .flatMap(section -> titles.named(section.name()))
-                .orElse(first);
+        Titles.Entry itself = isAnyones ? byExports(file, prefix).orElse(first) : first;
         Stream<Titles.Entry> around = Stream.concat(
                 namesake(prefix).stream(),
                 prefix.isShared()
@@ -140,6 +134,14 @@ public final class Inference {
         return around.filter(project -> project.offspringOf().equals(itself.title()))
                 .findFirst()
                 .orElse(itself);
+    }
+
+    private Optional<Titles.Entry> byExports(RootFile file, UnmanagedPrefix prefix) {
+        Optional<RootFile> main = prefix.isShared() ? Optional.empty() : prefix.library("libmpi");
+        return implementations
+                .of(file)
+                .or(() -> main.flatMap(implementations::of))
+                .flatMap(section -> titles.named(section.name()));
     }
 
     /** The project that a prefix is named after. */
@@ -166,17 +168,18 @@ public final class Inference {
 
     /** Whether one project was installed there: its name has a version, or it holds no library of another that is known. */
     private boolean isDedicated(UnmanagedPrefix prefix) {
-        return dedicated.computeIfAbsent(
-                prefix,
-                unknown -> !prefix.isShared()
-                        && records.sysroot.folder(prefix.path + "/conda-meta").isEmpty()
-                        && (!prefix.name.version().isEmpty()
-                                || prefix.stems().stream()
-                                        .map(titles::ofFile)
-                                        .allMatch(projects -> projects.isEmpty()
-                                                || namesake(prefix)
-                                                        .filter(projects::contains)
-                                                        .isPresent())));
+        return dedicated.computeIfAbsent(prefix, unknown -> {
+            if (prefix.isShared()
+                    || records.sysroot.folder(prefix.path + "/conda-meta").isPresent()) {
+                return false;
+            }
+            Optional<Titles.Entry> own = namesake(prefix);
+            return !prefix.name.version().isEmpty()
+                    || prefix.stems().stream()
+                            .map(titles::ofFile)
+                            .allMatch(projects -> projects.isEmpty()
+                                    || own.filter(projects::contains).isPresent());
+        });
     }
 
     private Optional<Project> wholePrefix(UnmanagedPrefix prefix) {
@@ -208,15 +211,17 @@ public final class Inference {
                 .toList();
         boolean isApplication = extent.pointsInto(file.path())
                 || (needed.stream().anyMatch(this::isOfAStack) && standsOut(file, prefix));
+        if (isApplication) {
+            return new Project(stem, "", prefix.path, Project.Role.OTHER, true);
+        }
         return needed.stream()
-                .filter(library -> !isApplication
-                        && prefix.stems().contains(library)
+                .filter(library -> prefix.stems().contains(library)
                         && titles.ofFile(library).isEmpty()
                         && Titles.clue(library).length() > 1
                         && stem.contains(Titles.clue(library)))
                 .findFirst()
                 .map(library -> library(library, prefix, false))
-                .orElseGet(() -> new Project(stem, "", prefix.path, Project.Role.OTHER, isApplication));
+                .orElseGet(() -> new Project(stem, "", prefix.path, Project.Role.OTHER, false));
     }
 
     private boolean isOfAStack(String library) {
@@ -231,9 +236,9 @@ public final class Inference {
         return (names.contains(program.name()) || extent.pointsInto(prefix.path))
                 && names.stream()
                                 .filter(name -> titles.ofFile(name).isEmpty())
-                                .limit(MOST_STRANGERS + 1)
+                                .limit(MOST_UNKNOWN_PROGRAMS + 1)
                                 .count()
-                        <= MOST_STRANGERS;
+                        <= MOST_UNKNOWN_PROGRAMS;
     }
 
     private static Project library(String stem, UnmanagedPrefix prefix, boolean requested) {

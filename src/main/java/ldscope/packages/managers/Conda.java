@@ -21,7 +21,7 @@ import ldscope.shell.Quoting;
 import ldscope.sysroot.PosixPath;
 
 /** A conda prefix. A record's own name, {@code NAME-VERSION-BUILD.json}, says all but which files it holds. */
-final class Conda implements PackageManager {
+public final class Conda implements PackageManager {
     private static final Pattern RECORD = Pattern.compile("(.+)-([^-]+)-[^-]+\\.json");
     private static final Pattern ACTION =
             Pattern.compile("#\\s*(update|install|create|remove|uninstall) specs:\\s*\\[(.*)");
@@ -49,7 +49,11 @@ final class Conda implements PackageManager {
 
     @Override
     public List<String> placesOver(String path) {
-        return records.above(path, "conda-meta").stream().toList();
+        return prefixOf(records, path).stream().toList();
+    }
+
+    public static Optional<String> prefixOf(Records records, String path) {
+        return records.above(path, "conda-meta");
     }
 
     @Override

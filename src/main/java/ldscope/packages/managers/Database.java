@@ -77,7 +77,7 @@ public final class Database {
         }
     }
 
-    /** The packages that its name suggests are read first, which mostly spares reading the rest. */
+    /** The package that lists a file. Those that the file's name suggests are read first, which mostly spares reading the rest. */
     Optional<InstalledPackage> owner(RootFile file) {
         if (manager.scope == Manager.Scope.PREFIX) {
             return Optional.of(of(stored.packages().get(0)));
@@ -105,7 +105,7 @@ public final class Database {
                 .map(this::of);
     }
 
-    /** A record that is damaged, or that an old snapshot lacks, still has its name. */
+    /** A package that the file's name suggests, and whose list of files is damaged or is not in an old snapshot. */
     Optional<InstalledPackage> namesake(RootFile file) {
         return likely(file.path()).stream()
                 .filter(listed -> listed.contents().isEmpty())

@@ -79,11 +79,12 @@ public final class Databases {
                 .toList();
     }
 
-    /** The nearest prefix around a path that a manager of this scope keeps, for each such manager. It reads no database. */
-    public List<String> prefixesOver(String path, Manager.Scope scope) {
-        List<String> prefixes = new ArrayList<>();
-        tools.forEach((manager, tool) -> prefixes.addAll(manager.scope == scope ? tool.placesOver(path) : List.of()));
-        return prefixes;
+    /** Whether a prefix lies inside another, which a manager keeps. It reads no database. */
+    public boolean isInManagedPrefix(String prefix) {
+        return placesOver(prefix + "/file").stream()
+                .filter(place -> place.manager().scope == Manager.Scope.ENVIRONMENT
+                        || place.manager().scope == Manager.Scope.PREFIX)
+                .anyMatch(place -> !place.path().equals(prefix));
     }
 
     /** What the databases over these folders list in the examined ones, but is not there. */

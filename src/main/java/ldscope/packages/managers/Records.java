@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import ldscope.sysroot.PosixPath;
@@ -26,6 +27,7 @@ public final class Records {
 
     public final Sysroot sysroot;
     private final Map<String, String> damaged = new ConcurrentSkipListMap<>();
+    private final Map<String, Optional<String>> nearest = new ConcurrentHashMap<>();
 
     public Records(Sysroot sysroot) {
         this.sysroot = sysroot;
@@ -63,15 +65,19 @@ public final class Records {
         });
     }
 
-    /** The nearest folder above a path that holds a folder of this name. */
+    /** The nearest folder above a path that holds a folder of this name. A scan asks this for every file. */
     Optional<String> above(String path, String name) {
-        for (String folder = path; folder.length() > 1; ) {
-            folder = PosixPath.parent(folder);
-            if (sysroot.folder(PosixPath.join(folder, name)).isPresent()) {
-                return Optional.of(folder);
-            }
+        if (path.length() <= 1) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        String folder = PosixPath.parent(path);
+        String place = PosixPath.join(folder, name);
+        Optional<String> found = nearest.get(place);
+        if (found == null) {
+            found = sysroot.folder(place).isPresent() ? Optional.of(folder) : above(folder, name);
+            nearest.put(place, found);
+        }
+        return found;
     }
 
     public List<String> names(String folder) {
