@@ -67,17 +67,22 @@ public final class Implementations {
             return catalogue.family(name);
         }
         return marked.stream()
-                .filter(one -> one.exports().stream()
-                                .anyMatch(symbol ->
-                                        asker.symbols().importNamed(symbol).isPresent()
-                                                || asker.symbols().exports(symbol))
-                        || asker.dependencies().stream()
-                                .filter(needed -> !isShared(needed.name()))
-                                .flatMap(needed -> catalogue.family(needed.name()).stream())
-                                .anyMatch(family -> family.name()
-                                        .equals(one.implementation().name())))
+                .filter(one -> isBuiltFor(asker, one))
                 .flatMap(one -> familyOf(one.implementation()).stream())
                 .findFirst();
+    }
+
+    /** Whether a file uses or defines one of its symbols, or needs a library that only its family has. */
+    private boolean isBuiltFor(ElfFile file, Marked one) {
+        for (Reference symbol : one.exports()) {
+            if (file.symbols().importNamed(symbol).isPresent() || file.symbols().exports(symbol)) {
+                return true;
+            }
+        }
+        return file.dependencies().stream()
+                .filter(needed -> !isShared(needed.name()))
+                .flatMap(needed -> catalogue.family(needed.name()).stream())
+                .anyMatch(family -> family.name().equals(one.implementation().name()));
     }
 
     private boolean isShared(String name) {

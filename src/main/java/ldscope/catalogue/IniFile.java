@@ -36,6 +36,11 @@ final class IniFile {
         return records;
     }
 
+    /** Those of one type, of a file's records. */
+    static <T> List<T> only(Class<T> type, List<?> records) {
+        return records.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
     static List<Section> builtIn(String name) {
         try (InputStream in = Objects.requireNonNull(IniFile.class.getResourceAsStream(name))) {
             return read(name, new String(in.readAllBytes(), UTF_8).lines().toList(), Map.of());
@@ -46,49 +51,46 @@ final class IniFile {
     /** @param keys those that each type of section may have; if it is empty, any will do */
     static List<Section> read(String fileName, List<String> lines, Map<String, Set<String>> keys) {
         List<Section> sections = new ArrayList<>();
+        Section section = null;
         for (int number = 1; number <= lines.size(); number++) {
-            String whole = lines.get(number - 1)
-                    .replace('\t', ' ')
-                    .replace('\u00a0', ' ')
-                    .strip();
-            boolean prose = !sections.isEmpty()
-                    && PROSE.contains(sections.get(sections.size() - 1).type)
-                    && !whole.startsWith("[")
-                    && !whole.startsWith("#");
-            String line = whole.split(prose ? " # " : "#", -1)[0].strip();
+            String line = withoutComment(lines.get(number - 1), section != null && PROSE.contains(section.type));
             if (line.startsWith("[") && line.endsWith("]")) {
                 String[] title = (line.substring(1, line.length() - 1).strip() + " ").split(" ", 2);
-                String type = title[0].toLowerCase(Locale.ROOT);
-                if (!keys.isEmpty() && !keys.containsKey(type)) {
+                section = new Section(title[0].toLowerCase(Locale.ROOT), title[1].strip());
+                if (!keys.isEmpty() && !keys.containsKey(section.type)) {
                     throw refusal(fileName, number, "'" + title[0] + "' is not one of " + keys.keySet());
                 }
-                sections.add(new Section(type, title[1].strip()));
+                sections.add(section);
             } else if (!line.isEmpty()) {
-                if (sections.isEmpty() || !line.contains("=")) {
+                int equals = line.indexOf('=');
+                if (section == null || equals < 0) {
                     throw refusal(fileName, number, "expected [TYPE NAME], then lines of KEY = VALUE");
                 }
-                Section section = sections.get(sections.size() - 1);
-                String key = line.substring(0, line.indexOf('=')).strip().toLowerCase(Locale.ROOT);
+                String key = line.substring(0, equals).strip().toLowerCase(Locale.ROOT);
                 Set<String> allowed = keys.get(section.type);
                 if (allowed != null && !allowed.contains(key)) {
                     throw refusal(fileName, number, "a " + section.type + " has no '" + key + "', only " + allowed);
                 }
-                String value = line.substring(line.indexOf('=') + 1).strip();
-                add(
-                        section,
-                        key,
-                        prose
-                                ? value.replaceFirst("^\"([^\"]*)\"$", "$1")
-                                : value.replace("\"", "").strip());
+                add(section, key, line.substring(equals + 1).strip());
             }
         }
         return sections;
     }
 
-    private static void add(Section section, String key, String value) {
+    private static String withoutComment(String typed, boolean inProse) {
+        String line = typed.replace('\t', ' ').replace('\u00a0', ' ').strip();
+        int comment = line.indexOf(inProse && !line.startsWith("[") && !line.startsWith("#") ? " # " : "#");
+        return comment < 0 ? line : line.substring(0, comment).strip();
+    }
+
+    private static void add(Section section, String key, String typed) {
+        boolean isProse = PROSE.contains(section.type);
+        String value = isProse
+                ? typed.replaceFirst("^\"([^\"]*)\"$", "$1")
+                : typed.replace("\"", "").strip();
         String plain = LISTS.contains(key) ? value.replace(',', ' ').replace("'", "") : value;
         String before = section.values.get(key);
-        section.values.put(key, before == null ? plain : before + (PROSE.contains(section.type) ? "\n" : " ") + plain);
+        section.values.put(key, before == null ? plain : before + (isProse ? "\n" : " ") + plain);
     }
 
     private static Refusal refusal(String fileName, int line, String why) {

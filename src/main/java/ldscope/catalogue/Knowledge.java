@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import ldscope.elf.ElfFile;
 import ldscope.elf.Soname;
 import ldscope.sysroot.Glob;
@@ -37,7 +36,7 @@ public final class Knowledge {
         return new Knowledge(entries, List.of());
     }
 
-    /** With a site's file first. */
+    /** With a site's file, whose sections come first. */
     public Knowledge with(String fileName, List<String> lines) {
         Map<String, Set<String>> keys =
                 Schema.keys(BUILT_IN.entries.stream().map(Entry::section).toList());
@@ -128,7 +127,7 @@ public final class Knowledge {
 
     /** Of several sections that have this name, the one that also has a library which the file needs; else the first. */
     public <T extends Known> Optional<T> best(String library, ElfFile elf, Class<T> type) {
-        List<T> rivals = only(type, matching(library).stream());
+        List<T> rivals = IniFile.only(type, matching(library));
         return rivals.stream()
                 .filter(known -> rivals.size() > 1
                         && elf.dependencies().stream()
@@ -137,14 +136,17 @@ public final class Knowledge {
                 .or(() -> rivals.stream().findFirst());
     }
 
-    /** A site's first. */
+    /** The sections of one type, a site's ahead of the built-in ones. */
     @SuppressWarnings("unchecked")
     public <T extends Known> List<T> all(Class<T> type) {
         return (List<T>) byType.computeIfAbsent(type, unread -> {
-            List<Known> further = type == Known.Title.class
-                    ? Titles.BUILT_IN
-                    : type == Known.Message.class || type == Known.Supplier.class ? ForPastes.BUILT_IN : List.of();
-            return only(type, Stream.concat(entries.stream().map(Entry::known), further.stream()));
+            List<Known> all = new ArrayList<>(entries.stream().map(Entry::known).toList());
+            if (type == Known.Title.class) {
+                all.addAll(Titles.BUILT_IN);
+            } else if (type == Known.Message.class || type == Known.Supplier.class) {
+                all.addAll(ForPastes.BUILT_IN);
+            }
+            return IniFile.only(type, all);
         });
     }
 
@@ -176,10 +178,6 @@ public final class Knowledge {
 
     private static final class ForPastes {
         static final List<Known> BUILT_IN = IniFile.builtIn("messages.ini", Schema::read);
-    }
-
-    private static <T> List<T> only(Class<T> type, Stream<Known> all) {
-        return all.filter(type::isInstance).map(type::cast).toList();
     }
 
     private List<Known> matching(String library) {

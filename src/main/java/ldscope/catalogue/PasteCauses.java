@@ -26,8 +26,8 @@ public final class PasteCauses {
             List<String> tests) {}
 
     private static final List<Record> ALL = IniFile.builtIn("causes.ini", PasteCauses::read);
-    public static final List<Named> CAUSES = only(Named.class);
-    public static final List<Feature> FEATURES = only(Feature.class);
+    public static final List<Named> CAUSES = IniFile.only(Named.class, ALL);
+    public static final List<Feature> FEATURES = IniFile.only(Feature.class, ALL);
 
     private PasteCauses() {}
 
@@ -45,9 +45,5 @@ public final class PasteCauses {
                 s.lines("because"),
                 s.lines("fix"),
                 s.lines("test"));
-    }
-
-    private static <T> List<T> only(Class<T> type) {
-        return ALL.stream().filter(type::isInstance).map(type::cast).toList();
     }
 }

@@ -128,7 +128,7 @@ final class Schema {
         };
     }
 
-    /** For each type, those that {@link #read} asks for, and those that these sections have besides. */
+    /** The keys of each type: those that {@link #read} asks for, and any that the built-in sections have besides. */
     static Map<String, Set<String>> keys(List<Section> builtIn) {
         Map<String, Set<String>> keys = new TreeMap<>();
         for (String type : TYPES) {

@@ -11,10 +11,10 @@ import ldscope.sysroot.Glob;
 public final class Starters {
     private static final List<Record> ALL = IniFile.builtIn("launchers.ini", Starters::read);
 
-    public static final List<Syntax> SYNTAXES = all(Syntax.class);
-    public static final List<Launcher> LAUNCHERS = all(Launcher.class);
-    public static final List<Ranks> RANKS = all(Ranks.class);
-    public static final Commands COMMANDS = all(Commands.class).get(0);
+    public static final List<Syntax> SYNTAXES = IniFile.only(Syntax.class, ALL);
+    public static final List<Launcher> LAUNCHERS = IniFile.only(Launcher.class, ALL);
+    public static final List<Ranks> RANKS = IniFile.only(Ranks.class, ALL);
+    public static final Commands COMMANDS = IniFile.only(Commands.class, ALL).get(0);
 
     /** What an option does. Each is a key of a syntax, and takes this many words. */
     public enum Effect {
@@ -173,9 +173,5 @@ public final class Starters {
                     effect, section.words(effect.name().toLowerCase(Locale.ROOT).replace('_', '-')));
         }
         return options;
-    }
-
-    private static <T> List<T> all(Class<T> type) {
-        return ALL.stream().filter(type::isInstance).map(type::cast).toList();
     }
 }

@@ -34,8 +34,11 @@ public record Log(List<String> pids, List<String> lines) {
         }
         Set<List<String>> written = new HashSet<>();
         StringBuilder text = new StringBuilder();
-        byPid.forEach((writer, own) -> (written.add(own) ? own : List.<String>of())
-                .forEach(line -> text.append(writer.replace("/", ": ") + ":\t" + line + "\n")));
+        byPid.forEach((writer, own) -> {
+            if (written.add(own)) {
+                own.forEach(line -> text.append(writer.replace("/", ": ") + ":\t" + line + "\n"));
+            }
+        });
         return text.toString();
     }
 }

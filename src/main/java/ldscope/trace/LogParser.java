@@ -128,21 +128,20 @@ final class LogParser {
             } else if (line.startsWith("search cache=")) {
                 need.pastCache = true;
                 need.list = "ld.so.cache";
-                process.searchPaths.reachedCache = true;
-            } else if (line.startsWith("trying file=")) {
-                need.lastTried = line.substring("trying file=".length());
-            } else if (line.startsWith("relocation processing: ")) {
+                process.searched.reachedCache = true;
+            } else if (line.startsWith(LogReader.TRYING)) {
+                need.lastTried = line.substring(LogReader.TRYING.length());
+            } else if (line.startsWith(LogReader.RELOCATING)) {
                 boolean lazy = line.endsWith(" (lazy)");
                 process.last().relocated = true;
                 process.last().lazy |= lazy;
                 locate(
                         process,
-                        line.substring(
-                                "relocation processing: ".length(), line.length() - (lazy ? " (lazy)".length() : 0)));
-            } else if (line.startsWith("calling init: ")) {
-                initialised(process, line.substring("calling init: ".length()));
-            } else if (line.startsWith("transferring control: ")) {
-                started(process, line.substring("transferring control: ".length()));
+                        line.substring(LogReader.RELOCATING.length(), line.length() - (lazy ? " (lazy)".length() : 0)));
+            } else if (line.startsWith(LogReader.INITIALISED)) {
+                initialised(process, line.substring(LogReader.INITIALISED.length()));
+            } else if (line.startsWith(LogReader.STARTED)) {
+                started(process, line.substring(LogReader.STARTED.length()));
             } else if (line.startsWith("opening file=")) {
                 opened(process, subject(line, "opening file="));
             } else if (line.startsWith("add ")) {
@@ -202,7 +201,7 @@ final class LogParser {
             if (list.matches()) {
                 need.list = list.group(2);
                 if (!need.pastCache) {
-                    process.searchPaths.add(list.group(1), need.list);
+                    process.searched.add(list.group(1), need.list);
                 }
                 if (need.by.isEmpty() && list.group(3) != null) {
                     need.by = list.group(3);
@@ -335,7 +334,7 @@ final class LogParser {
                 List<TracedLoad> since =
                         process.loads.subList(Math.min(batch, process.loads.size()), process.loads.size());
                 TracedProcess next = start(name);
-                next.searchPaths = process.searchPaths;
+                next.searched = process.searched;
                 since.forEach(load -> next.startup().needs.add(load.root()));
                 next.needs().filter(Need::isMapped).forEach(found -> next.byPath.put(found.path, found));
                 next.startup().result = Result.LOADED;

@@ -22,9 +22,10 @@ public final class LogReader {
 
     private static final int MOST_DISTINCT_CHARACTERS = 256 << 20;
     private static final int LONGEST_LINE = 1 << 20;
-    private static final String TRYING = "trying file=";
-    private static final String INITIALISED = "calling init: ";
-    private static final String STARTED = "transferring control: ";
+    static final String TRYING = "trying file=";
+    static final String RELOCATING = "relocation processing: ";
+    static final String INITIALISED = "calling init: ";
+    static final String STARTED = "transferring control: ";
 
     /** Where a line names the file, or the program, on whose behalf the loader works. */
     private static final Pattern ASKING = Pattern.compile(
@@ -36,7 +37,7 @@ public final class LogReader {
             "search path=",
             "search cache=",
             TRYING,
-            "relocation processing: ",
+            RELOCATING,
             INITIALISED,
             "opening file=",
             STARTED,

@@ -22,7 +22,7 @@ import ldscope.sysroot.RootFile;
 import ldscope.sysroot.Sysroot;
 
 /** Works out how each process of a log was started. The log gives only {@code argv[0]}, and no variable as such. */
-final class Starts {
+final class LoggedStarts {
 
     private final Recording recording;
     private final Sysroot sysroot;
@@ -31,7 +31,7 @@ final class Starts {
     private final Set<String> workingFolders = new LinkedHashSet<>();
     private final Set<String> commandFolders = new LinkedHashSet<>();
 
-    Starts(Recording recording, Sysroot sysroot, Machine machine) {
+    LoggedStarts(Recording recording, Sysroot sysroot, Machine machine) {
         this.recording = recording;
         this.sysroot = sysroot;
         this.machine = machine;
@@ -53,7 +53,7 @@ final class Starts {
     }
 
     boolean isElsewhere(TracedProcess process) {
-        return ofPids(process).anyMatch(sighting -> sighting.elsewhere());
+        return ofPids(process).anyMatch(Sighting::elsewhere);
     }
 
     /** Empty if its program is not in the root. */
@@ -107,15 +107,15 @@ final class Starts {
         String named = recording.program();
         boolean isTrace = recording.origin() == Recording.Origin.TRACE;
         boolean isNamed = name.isEmpty() || (isTrace && PosixPath.name(name).equals(PosixPath.name(named)));
-        Stream<String> certain = Stream.concat(
-                sightings.stream().map(Sighting::program), Stream.of(named).filter(path -> isNamed));
+        Stream<String> certain =
+                Stream.concat(sightings.stream().map(Sighting::program), isNamed ? Stream.of(named) : Stream.empty());
         Stream<String> byName = name.contains("/")
                 ? Stream.of(name)
                 : Stream.concat(commandFolders.stream(), besideLibraries(process))
                         .map(folder -> PosixPath.join(folder, name));
         Stream<String> renamed = Stream.concat(
                 ofPids(process).filter(sighting -> sighting.name().isEmpty()).map(Sighting::program),
-                Stream.of(named).filter(path -> isTrace));
+                isTrace ? Stream.of(named) : Stream.empty());
         return fittest(process, certain)
                 .or(() -> fittest(process, byName.map(path -> PosixPath.absolute(path, cwd))))
                 .or(() -> fittest(process, renamed).filter(path -> misfit(process, path) == 0))
@@ -130,23 +130,25 @@ final class Starts {
 
     /** A launcher may hand over to a program beside it, and keep its own name. */
     private Optional<String> successor(TracedProcess process, String path) {
-        String folder = PosixPath.parent(path);
-        List<String> names = process.ownNeeds().size() < 2 ? List.of() : sysroot.names(folder, Sysroot.PASSING_OVER);
-        return names.stream()
-                .map(name -> PosixPath.join(folder, name))
-                .filter(other -> elf(other)
-                        .filter(elf -> neededBy(elf).stream()
-                                .filter(name -> !name.startsWith("ld"))
-                                .toList()
-                                .equals(process.ownNeeds()))
-                        .isPresent())
-                .findFirst();
+        if (process.ownNeeds().size() < 2) {
+            return Optional.empty();
+        }
+        for (String name : sysroot.names(PosixPath.parent(path), Sysroot.PASSING_OVER)) {
+            String other = PosixPath.join(PosixPath.parent(path), name);
+            List<String> needed =
+                    new ArrayList<>(elf(other).map(LoggedStarts::neededBy).orElse(List.of()));
+            needed.removeIf(library -> library.startsWith("ld"));
+            if (needed.equals(process.ownNeeds())) {
+                return Optional.of(other);
+            }
+        }
+        return Optional.empty();
     }
 
     /** A wrapper may have put an install on the PATH unseen. The collector reads the same places. */
     private static Stream<String> besideLibraries(TracedProcess process) {
         return Stream.concat(
-                        process.searchPaths.folders().stream(), process.paths().map(PosixPath::parent))
+                        process.searched.folders().stream(), process.paths().map(PosixPath::parent))
                 .distinct()
                 .map(folder -> folder + "/../bin")
                 .map(PosixPath::normalize);
@@ -171,7 +173,7 @@ final class Starts {
                         && process.startup().result == TracedLoad.Result.LOADED)
                 .count();
         Set<String> searched =
-                process.searchPaths.folders().stream().map(PosixPath::normalize).collect(Collectors.toSet());
+                process.searched.folders().stream().map(PosixPath::normalize).collect(Collectors.toSet());
         boolean searchedAsOwn =
                 process.startup().needs.stream().anyMatch(need -> need.list.endsWith(" from file " + process.name()));
         String origin = PosixPath.parent(sysroot.file(path).orElseThrow().path());
@@ -199,12 +201,11 @@ final class Starts {
         List<Map<String, String>> known = Stream.concat(sightings.stream().map(Sighting::env), Stream.of(machine.env()))
                 .toList();
         Optional<Map<String, String>> fitting = known.stream()
-                .filter(env ->
-                        process.searchPaths.allows(env.getOrDefault(LoaderVariables.LIBRARY_PATH, ""), onNoRpath))
+                .filter(env -> process.searched.allows(env.getOrDefault(LoaderVariables.LIBRARY_PATH, ""), onNoRpath))
                 .findFirst();
         Map<String, String> env = new TreeMap<>(fitting.orElse(known.get(0)));
         if (fitting.isEmpty()) {
-            env.put(LoaderVariables.LIBRARY_PATH, String.join(":", process.searchPaths.libraryPath(onNoRpath)));
+            env.put(LoaderVariables.LIBRARY_PATH, String.join(":", process.searched.libraryPath(onNoRpath)));
         }
         if (!process.ownNeeds().isEmpty()) {
             env.put(

@@ -86,23 +86,11 @@ final class MappedFiles {
                     });
         }
         List<String> needed = neededBy(process.name);
-        List<String> first = LoaderVariables.preloads(sighting.env().getOrDefault(LoaderVariables.PRELOAD, ""));
+        List<String> given = LoaderVariables.preloads(sighting.env().getOrDefault(LoaderVariables.PRELOAD, ""));
         if (sighting.whole()) {
-            // Whatever is mapped ahead of the program's first need is a preload.
-            List<Mapped> ahead = left.stream()
-                    .takeWhile(file -> needed.stream().noneMatch(name -> answersTo(file.path(), name)))
-                    .toList();
-            List<String> given = first;
-            first = ahead.size() == left.size()
-                    ? new ArrayList<>()
-                    : ahead.stream()
-                            .map(file -> given.stream()
-                                    .filter(name -> answersTo(file.path(), name))
-                                    .findFirst()
-                                    .orElse(file.path()))
-                            .collect(Collectors.toCollection(ArrayList::new));
-            process.preloads = List.copyOf(first);
+            process.preloads = mappedAhead(needed, given);
         }
+        List<String> first = new ArrayList<>(sighting.whole() ? process.preloads : given);
         first.addAll(needed);
         fill(process.startup(), first, program);
         if (!sighting.whole() && recording.failed() && left.isEmpty()) {
@@ -110,6 +98,21 @@ final class MappedFiles {
             process.startup().result = Result.UNKNOWN;
         }
         return process.name;
+    }
+
+    /** Whatever is mapped ahead of the program's first need is a preload. It keeps the name that it was given by. */
+    private List<String> mappedAhead(List<String> needed, List<String> given) {
+        List<String> ahead = new ArrayList<>();
+        for (Mapped file : left) {
+            if (needed.stream().anyMatch(name -> answersTo(file.path(), name))) {
+                return ahead;
+            }
+            ahead.add(given.stream()
+                    .filter(name -> answersTo(file.path(), name))
+                    .findFirst()
+                    .orElse(file.path()));
+        }
+        return List.of();
     }
 
     private Optional<Mapped> take(String path) {

@@ -52,6 +52,6 @@ public final class Need {
     }
 
     boolean reachedDefaults() {
-        return pastCache && list.equals(SearchPaths.SYSTEM);
+        return pastCache && list.equals(SearchedFolders.SYSTEM);
     }
 }

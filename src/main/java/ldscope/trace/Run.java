@@ -36,24 +36,29 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
     private record Likeness(Object program, Set<String> loaded) {}
 
     public static Run of(Recording recording, Sysroot sysroot, Machine machine) {
-        Starts starts = new Starts(recording, sysroot, machine);
+        LoggedStarts starts = new LoggedStarts(recording, sysroot, machine);
         Set<String> nameless = new LinkedHashSet<>();
         List<Member> all = new ArrayList<>();
         for (TracedProcess process : recording.processes()) {
             if (!starts.isElsewhere(process)) {
-                starts.of(process)
-                        .ifPresentOrElse(
-                                all::add,
-                                () -> nameless.add(
-                                        process.name().isEmpty()
-                                                ? "process " + process.pids().get(0)
-                                                : process.name()));
+                String name =
+                        process.name().isEmpty() ? "process " + process.pids().get(0) : process.name();
+                starts.of(process).ifPresentOrElse(all::add, () -> nameless.add(name));
             }
         }
+        addWatched(recording, sysroot, all, nameless);
+        List<Member> members = joined(all, starts, sysroot);
+        return new Run(recording, members, silent(recording, sysroot, members), List.copyOf(nameless));
+    }
+
+    /** Adds the processes that wrote no log, or less than they were seen to map. */
+    private static void addWatched(Recording recording, Sysroot sysroot, List<Member> all, Set<String> nameless) {
         Map<String, List<Member>> logged = new HashMap<>();
-        all.forEach(member -> member.pids()
-                .forEach(pid ->
-                        logged.computeIfAbsent(pid, unused -> new ArrayList<>()).add(member)));
+        for (Member member : all) {
+            member.pids()
+                    .forEach(pid -> logged.computeIfAbsent(pid, unused -> new ArrayList<>())
+                            .add(member));
+        }
         for (Sighting sighting : recording.sightings()) {
             if (sighting.mapped().isEmpty()) {
                 continue;
@@ -76,22 +81,24 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
                 }
             }
         }
+    }
+
+    /** Of processes that are alike, one whose variables were seen stands for all. */
+    private static List<Member> joined(List<Member> all, LoggedStarts starts, Sysroot sysroot) {
         Map<Likeness, List<Member>> alike = new LinkedHashMap<>();
-        all.forEach(member -> alike.computeIfAbsent(
-                        new Likeness(sysroot.lookup(member.program()), loaded(member.traced())),
-                        unused -> new ArrayList<>())
-                .add(member));
-        List<Member> members = alike.values().stream()
-                .map(same -> same.stream()
-                        .filter(starts::wasSighted)
-                        .findFirst()
-                        .orElse(same.get(0))
-                        .with(same.stream()
-                                .flatMap(member -> member.pids().stream())
-                                .distinct()
-                                .toList()))
-                .toList();
-        return new Run(recording, members, silent(recording, sysroot, members), List.copyOf(nameless));
+        for (Member member : all) {
+            Likeness likeness = new Likeness(sysroot.lookup(member.program()), loaded(member.traced()));
+            alike.computeIfAbsent(likeness, unused -> new ArrayList<>()).add(member);
+        }
+        List<Member> members = new ArrayList<>();
+        for (List<Member> same : alike.values()) {
+            Member best = same.stream().filter(starts::wasSighted).findFirst().orElse(same.get(0));
+            members.add(best.with(same.stream()
+                    .flatMap(member -> member.pids().stream())
+                    .distinct()
+                    .toList()));
+        }
+        return members;
     }
 
     private static long mappedCount(Member member) {
@@ -170,7 +177,7 @@ public record Run(Recording recording, List<Member> members, List<Silent> silent
                 : Stream.concat(
                                 members.stream()
                                         .filter(member ->
-                                                member.traced().searchPaths.showsVariable()),
+                                                member.traced().searched.showsVariable()),
                                 members.stream())
                         .findFirst()
                         .map(Member::env)

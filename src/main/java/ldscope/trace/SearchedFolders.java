@@ -18,7 +18,7 @@ import ldscope.sysroot.LoaderVariables;
  * What the {@code search path} lines of one process tell of its {@code LD_LIBRARY_PATH}. The loader names a folder by the
  * first list in which it met it, so a default folder on the variable is still called the system's.
  */
-final class SearchPaths {
+final class SearchedFolders {
     static final String SYSTEM = "system search path";
 
     private static final Set<String> VARIABLE = Set.of(LoaderVariables.LIBRARY_PATH, "--library-path");
@@ -33,7 +33,10 @@ final class SearchPaths {
     boolean reachedCache;
 
     void add(String line, String list) {
-        List<String> folders = lines.add(line) ? withoutSubdirectories(line) : List.of();
+        if (!lines.add(line)) {
+            return;
+        }
+        List<String> folders = withoutSubdirectories(line);
         if (VARIABLE.contains(list) && folders.size() > longest) {
             // An RPATH that shares a folder with the variable may have shown it out of order.
             longest = folders.size();

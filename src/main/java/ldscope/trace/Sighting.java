@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * What the kernel showed of a process while it ran. One without a pid gives only a folder in which some process probably was.
+ * What the kernel showed of a process while it ran. One without a pid is only a guess at a working directory.
  *
  * @param alike the other processes that did the same
  * @param name its {@code argv[0]}, by which the log calls it; empty if no log does

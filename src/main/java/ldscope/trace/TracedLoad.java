@@ -75,13 +75,11 @@ public final class TracedLoad {
 
     /** The name at which the loader gave up, if it did. */
     public Optional<Need> missing() {
-        return needs.stream()
-                .skip(Math.max(0, needs.size() - 1))
-                .findFirst()
-                .filter(last -> result != Result.LOADED
-                        && error.isEmpty()
-                        && !relocated
-                        && (last.isExhausted() || (result == Result.FAILED && !last.mapped)));
+        if (needs.isEmpty() || result == Result.LOADED || !error.isEmpty() || relocated) {
+            return Optional.empty();
+        }
+        Need last = needs.get(needs.size() - 1);
+        return last.isExhausted() || (result == Result.FAILED && !last.mapped) ? Optional.of(last) : Optional.empty();
     }
 
     /** Whether the loader is still finding its files. */

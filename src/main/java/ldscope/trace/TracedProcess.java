@@ -25,7 +25,7 @@ public final class TracedProcess {
     final List<TracedLoad> loads = new ArrayList<>(List.of(new TracedLoad(TracedLoad.Kind.STARTUP)));
     final Set<String> unbound = new HashSet<>();
     final Map<String, Need> byPath = new HashMap<>();
-    SearchPaths searchPaths = new SearchPaths();
+    SearchedFolders searched = new SearchedFolders();
     List<String> preloads = List.of();
 
     TracedProcess(List<String> pids, String name) {
@@ -38,7 +38,7 @@ public final class TracedProcess {
         TracedProcess child = new TracedProcess(childPids, name);
         child.interpreter = interpreter;
         child.scopesLogged = scopesLogged;
-        child.searchPaths = searchPaths;
+        child.searched = searched;
         child.loads.clear();
         child.loads.addAll(loads);
         child.byPath.putAll(byPath);

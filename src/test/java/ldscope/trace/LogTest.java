@@ -58,7 +58,7 @@ class LogTest {
         List<TracedProcess> processes =
                 read(LOG.formatted(7, 8).lines().map(mangling).collect(Collectors.joining("\n", "", "\n")));
         assertThat(processes).extracting(TracedProcess::name).containsExactly("sh", "./app", "./app");
-        assertThat(processes.get(1).searchPaths.libraryPath(folder -> false)).containsExactly("/my libs", "/b");
+        assertThat(processes.get(1).searched.libraryPath(folder -> false)).containsExactly("/my libs", "/b");
         assertThat(processes.get(1).steps()).isEmpty();
         assertThat(processes.get(2).paths()).containsExactly("/b/libc.so.6", "/m.so");
         assertThat(processes.get(2).steps())
