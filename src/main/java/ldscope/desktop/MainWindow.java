@@ -80,7 +80,7 @@ final class MainWindow {
         start = new StartPage(this::open, files.waysToOpen());
         start.opacityProperty().bind(window.job().running().map(scanning -> scanning ? 0 : 1));
 
-        StackPane root = new StackPane(frame, new ProgressCard(window.job()), notices);
+        StackPane root = new StackPane(frame, ProgressCard.cancellable(window.job()), notices);
         StackPane.setAlignment(notices, Pos.BOTTOM_CENTER);
         root.setOnDragOver(event -> event.acceptTransferModes(
                 event.getDragboard().hasFiles() ? TransferMode.COPY_OR_MOVE : TransferMode.NONE));

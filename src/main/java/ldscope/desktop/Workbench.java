@@ -144,7 +144,7 @@ final class Workbench extends StackPane {
         }
         verdict = new VerdictBar(session, whatIfCommands.reset, List.of(compare, sharing.export));
         verdict.getChildren().addAll(columns.left.button(), columns.right.button());
-        getChildren().addAll(columns, new ProgressCard(session.resolving()));
+        getChildren().addAll(columns, ProgressCard.cancellable(session.resolving()));
     }
 
     private static boolean hasPlugins(Pictures pictures) {

@@ -38,6 +38,7 @@ import ldscope.desktop.controls.FileDialogs;
 import ldscope.desktop.controls.Notices;
 import ldscope.desktop.controls.PathField;
 import ldscope.desktop.controls.Pixels;
+import ldscope.desktop.controls.ProgressCard;
 import ldscope.desktop.controls.Segments;
 import ldscope.desktop.state.Draft;
 import ldscope.desktop.state.Export;
@@ -162,7 +163,7 @@ public final class ExportDialog extends OwnedDialog<Path> {
     }
 
     private Node preview(Window owner) {
-        StackPane frame = Controls.styled(new StackPane(picture), "preview");
+        StackPane frame = Controls.styled(new StackPane(picture, new ProgressCard(drafting)), "preview");
         frame.setMinSize(0, 0);
         frame.setPrefSize(0, 0);
         picture.setAccessibleText("Preview");
