@@ -207,7 +207,7 @@ public final class Atlas {
         return Objects.requireNonNull(traits.get(node), node);
     }
 
-    /** Nearly everything needs a hub, so its links only add crossings. One with anything wrong about it is none. */
+    /** Whether it is a part of the C runtime with nothing wrong. Nearly all need that, so its links only add crossings. */
     @Internal
     public boolean isHub(String node) {
         Card card = card(node);

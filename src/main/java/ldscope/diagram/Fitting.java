@@ -31,7 +31,7 @@ final class Fitting {
         return of(view, room, Flow.DOWN, sketching, sketches);
     }
 
-    /** The cut with the most boxes that fits, or else the one that comes nearest. What the user has opened is never held against it. */
+    /** The cut with the most boxes that fits, or else the one that comes nearest. It is chosen with every box closed, so that opening one drops no other. */
     static <T> Fitted<T> of(
             View view,
             Box room,

@@ -1,6 +1,7 @@
 package ldscope.diagram;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -66,37 +67,30 @@ public final class Legend {
     }
 
     private void addLinks() {
-        addLink(Link.Kind.NEEDED, Status.RESOLVED, false, "needs");
+        Link plain = Link.plain("", "");
+        addLink(plain, "needs");
         for (Status status : List.of(Status.NOT_FOUND, Status.DUPLICATED, Status.OPTIONAL_GPU, Status.UNKNOWN)) {
             if ((status != Status.UNKNOWN && !brief) || anyLink(link -> link.status() == status)) {
-                addLink(Link.Kind.NEEDED, status, false, status.words());
+                addLink(new Link("", "", Link.Kind.NEEDED, status, false, Delta.SAME, List.of()), status.words());
             }
         }
         if (anyLink(link -> link.onChain() && link.status() == Status.RESOLVED)) {
             addLink(
-                    Link.Kind.NEEDED,
-                    Status.RESOLVED,
-                    true,
+                    plain.withChain(true),
                     anyCard(card -> card.alarm() != Alarm.NONE) ? "leads to a problem" : "led to a problem");
         }
         if (anyLink(link -> link.kind() == Link.Kind.PLUGIN && !link.observed())) {
-            addLink(Link.Kind.PLUGIN, Status.RESOLVED, false, "opens at run time");
+            addLink(plain.as(Link.Kind.PLUGIN), "opens at run time");
         }
         if (anyLink(Link::observed)) {
-            addLink(
-                    new Link("", "", Link.Kind.PLUGIN, Status.RESOLVED, false, Delta.SAME, List.of()).seen(true),
-                    "seen to open");
+            addLink(plain.as(Link.Kind.PLUGIN).seen(true), "seen to open");
         }
         if (anyLink(link -> link.kind() == Link.Kind.INFERRED)) {
-            addLink(Link.Kind.INFERRED, Status.RESOLVED, false, "may open");
+            addLink(plain.as(Link.Kind.INFERRED), "may open");
         }
         if (anyLink(link -> link.kind() == Link.Kind.REQUIRED)) {
-            addLink(Link.Kind.REQUIRED, Status.RESOLVED, false, "comes with");
+            addLink(plain.as(Link.Kind.REQUIRED), "comes with");
         }
-    }
-
-    private void addLink(Link.Kind kind, Status status, boolean onChain, String words) {
-        addLink(new Link("", "", kind, status, onChain, Delta.SAME, List.of()), words);
     }
 
     private void addLink(Link link, String words) {
@@ -158,18 +152,16 @@ public final class Legend {
                 .distinct()
                 .toList();
         // Two sides' own installs share a tint, and their headings name them.
-        tints.stream()
-                .filter(tint -> tints.stream()
-                                .filter(other -> other.ink() == tint.ink())
-                                .count()
-                        == 1)
-                .forEach(tint -> add(
-                        List.of(new Shape.Plate(SWATCH, 3, tint.ink(), Pen.solid(Ink.BORDER, 1))),
-                        brief || tint.prefix().equals(Mount.HOST)
-                                ? Card.place(
-                                        tint.prefix(),
-                                        anyCard(card -> card.prefix().equals(Mount.HOST)))
-                                : Legible.shortened(tint.prefix(), 40)));
+        List<Ink> inks = tints.stream().map(Tint::ink).toList();
+        boolean inContainer = anyCard(card -> card.prefix().equals(Mount.HOST));
+        for (Tint tint : tints) {
+            if (Collections.frequency(inks, tint.ink) == 1) {
+                String place = brief || inContainer
+                        ? Card.place(tint.prefix, inContainer)
+                        : Legible.shortened(tint.prefix, 40);
+                add(List.of(new Shape.Plate(SWATCH, 3, tint.ink, Pen.solid(Ink.BORDER, 1))), place);
+            }
+        }
     }
 
     private void add(List<Shape> sample, String words) {

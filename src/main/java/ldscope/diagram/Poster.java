@@ -48,7 +48,7 @@ public record Poster(String title, List<String> summary, Drawing body, List<Sket
     public Drawing drawing() {
         double width = Math.max(MIN_WIDTH, body.bounds().width());
         double textWidth = Math.min(width, MAX_TEXT_WIDTH);
-        // Two sides leave out much the same.
+        // Two sides leave out much the same, so one footer serves.
         List<String> omitted = sketches.stream()
                 .map(Sketch::omitted)
                 .skip(Math.max(0, sketches.size() - 1))

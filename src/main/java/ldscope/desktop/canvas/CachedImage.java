@@ -18,7 +18,7 @@ import ldscope.drawing.Theme;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows a drawing that is too large to paint in a frame. Panning and zooming only move a print of it, which is made
+ * Shows a drawing that is too large to paint in a frame. Panning and zooming only move an image of it, which is made
  * again in the background once they pause or reach its edge.
  */
 final class CachedImage extends ImageView {
@@ -47,7 +47,7 @@ final class CachedImage extends ImageView {
 
     CachedImage() {
         setManaged(false);
-        pause.setOnFinished(event -> order());
+        pause.setOnFinished(event -> repaint());
     }
 
     void show(Drawing drawing, Theme theme, Box visible, double scale) {
@@ -69,7 +69,7 @@ final class CachedImage extends ImageView {
         compose();
         if ((print == null || !print.order().covers(order))
                 && !printer.running().get()) {
-            order();
+            repaint();
         }
         pause.playFromStart();
     }
@@ -91,7 +91,7 @@ final class CachedImage extends ImageView {
                         && print.order().visible().equals(wanted.visible()));
     }
 
-    private void order() {
+    private void repaint() {
         Order order = wanted;
         if (order != null && !settled()) {
             printer.start(

@@ -43,7 +43,7 @@ final class Consequences {
         whatIf = session.whatIf();
         lead = new VBox(programs, modules);
 
-        // A site outlives the pane, and is to hold neither it nor its work.
+        // The modules are checked only while the pane is in the window.
         lead.sceneProperty().addListener((property, before, scene) -> {
             if (scene == null) {
                 checking.cancel();

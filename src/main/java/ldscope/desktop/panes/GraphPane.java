@@ -90,7 +90,10 @@ public final class GraphPane extends BorderPane {
         return resting.getStatus() != Animation.Status.RUNNING;
     }
 
-    /** Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom, unless two sides must share the room. */
+    /**
+     * Only the window's own size rearranges the picture. A panel or the legend that comes or goes only changes its zoom, unless
+     * two sides must share the room.
+     */
     private void resized() {
         // Until there is a picture there is no legend either, and it will take a row or two.
         boolean first = sketch().cards().isEmpty();

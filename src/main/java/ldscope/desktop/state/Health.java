@@ -15,7 +15,7 @@ import ldscope.loader.Status;
 
 /** How a file fares, or the worst of a folder or package; best first. */
 public enum Health {
-    /** First, so that it colours no folder in which something loads. */
+    /** It comes first, so that a folder in which something loads is not called idle. */
     IDLE("idle", "not loaded, or not judged"),
     FINE("fine", "loads"),
     LACKS_GPU("gpu", "lacks an optional GPU library"),

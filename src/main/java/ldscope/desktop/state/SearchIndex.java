@@ -112,10 +112,7 @@ public final class SearchIndex {
                 .filter(node -> matches(node, query))
                 .sorted(comparing(node -> pictures.atlas().card(shared.apply(node.id())), Card.WORST_FIRST))
                 .map(node -> new Hit(
-                        Overview.role(node),
-                        node.label(),
-                        node.file().isPresent() ? node.id() : "",
-                        go -> go.focus(shared.apply(node.id()))));
+                        Overview.role(node), node.label(), node.file().isPresent() ? node.id() : "", focus(node.id())));
         Stream<Hit> builtIn = PluginRows.of(analysis).stream()
                 .filter(plugin -> plugin.state() == Plugin.State.BUILT_IN
                         && lower(component(plugin.component())).contains(query))
@@ -123,7 +120,7 @@ public final class SearchIndex {
                         "built-in plugin",
                         plugin.component().label(),
                         plugin.host().path(),
-                        go -> go.focus(shared.apply(plugin.host().path()))));
+                        focus(plugin.host().path())));
         return Stream.of(nodes, packages(query), links(query), builtIn)
                 .flatMap(hits -> hits)
                 .sorted(comparingInt((Hit hit) -> distance(lower(withoutVersion(hit)), query))
@@ -167,8 +164,12 @@ public final class SearchIndex {
                                 "link",
                                 PosixPath.name(path),
                                 path + " → " + PosixPath.name(node.id()),
-                                go -> go.focus(shared.apply(node.id()))))
+                                focus(node.id())))
                         .stream());
+    }
+
+    private Consumer<Navigator> focus(String node) {
+        return navigator -> navigator.focus(shared.apply(node));
     }
 
     private static boolean matches(Node node, String query) {

@@ -11,7 +11,7 @@ import ldscope.graph.Edge;
 import ldscope.graph.Node;
 import org.jspecify.annotations.Nullable;
 
-/** The analysis that is shown, or the left one of a comparison. It speaks in its own ids, where the navigator has those that both share. */
+/** The analysis that is shown, or the left one of a comparison. It translates between its own node ids and the navigator's, which both sides share. */
 public final class Side {
     private final Navigator navigator;
     private final boolean isLeft;

@@ -127,7 +127,7 @@ public final class WhatIf {
         changes.removeIf(old);
         for (Change change : more) {
             int settled = afterLastCommand(changes);
-            // What a runtime is told may be taken back, and told again.
+            // A runtime option may undo an earlier one, so the same one can be needed twice.
             boolean needed = change instanceof Change.ToRuntime || !changes.contains(change);
             if (change instanceof Change.SetVariable set) {
                 changes.subList(settled, changes.size())

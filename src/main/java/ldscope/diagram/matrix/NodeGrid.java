@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import ldscope.compare.Fleet;
 import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
+import ldscope.diagram.Alarm;
 import ldscope.diagram.Poster;
 import ldscope.drawing.Box;
 import ldscope.drawing.Drawing;
@@ -67,12 +68,10 @@ public final class NodeGrid {
         double y = 0;
         for (int i = 0; i <= odd.size(); i++) {
             Fleet.Group group = i < odd.size() ? odd.get(i) : fleet.groups().get(0);
-            Ink ink = i == odd.size()
-                    ? Ink.BORDER
-                    : group.worst() == usual || group.worst() == Severity.NOTE
-                            ? INKS.get(i % INKS.size())
-                            : group.worst() == Severity.ERROR ? Ink.NOT_FOUND : Ink.WARNING;
-            Drawing part = group(group, ink, width).at(0, y);
+            boolean harmed = group.worst() != usual && group.worst() != Severity.NOTE;
+            Ink own = harmed ? Alarm.of(group.worst()).ink() : INKS.get(i % INKS.size());
+            Drawing part =
+                    group(group, i < odd.size() ? own : Ink.BORDER, width).at(0, y);
             figures.addAll(part.figures());
             y = part.bounds().bottom() + 20;
         }

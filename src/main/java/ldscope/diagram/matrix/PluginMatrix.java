@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import ldscope.analysis.Analysis;
@@ -27,6 +27,7 @@ import ldscope.drawing.Drawing;
 import ldscope.packages.Prefixes;
 import ldscope.plugin.Component;
 import ldscope.plugin.Plugin;
+import ldscope.plugin.Program;
 import ldscope.sysroot.RootFile;
 
 /**
@@ -37,6 +38,10 @@ import ldscope.sysroot.RootFile;
 public record PluginMatrix(List<String> sides, List<Host> hosts) {
     /** Titled as in "Open MPI", with its prefix if a side has several. */
     public record Host(String title, List<Row> rows) {
+        Host with(UnaryOperator<Stream<Row>> change) {
+            return new Host(title, change.apply(rows.stream()).toList());
+        }
+
         boolean fails() {
             return rows.stream()
                     .flatMap(row -> row.cells().stream())
@@ -47,6 +52,12 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
     }
 
     public record Row(String framework, List<Cell> cells) {
+        /** Such as "open mpi btl/smcuda". */
+        Stream<String> names(Host host) {
+            return cells.stream()
+                    .map(cell -> (host.title() + " " + framework + "/" + cell.name()).toLowerCase(Locale.ROOT));
+        }
+
         boolean differs() {
             return cells.stream().anyMatch(cell -> cell.delta() != Delta.SAME);
         }
@@ -91,28 +102,27 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
                 .mapToObj(side -> chips(side, analyses.get(side), repeated))
                 .toList();
         Map<String, Map<String, List<Cell>>> byHost = new TreeMap<>();
-        sides.stream()
+        for (Key key : sides.stream()
                 .flatMap(side -> side.keySet().stream())
                 .distinct()
                 .sorted(comparing(Key::name))
-                .forEach(key -> byHost.computeIfAbsent(key.host(), host -> new TreeMap<>())
-                        .computeIfAbsent(key.framework(), framework -> new ArrayList<>())
-                        .add(new Cell(
-                                key.name(),
-                                sides.stream()
-                                        .map(side -> Optional.ofNullable(side.get(key)))
-                                        .toList())));
-        return new PluginMatrix(
-                titles,
-                byHost.entrySet().stream()
-                        .map(host -> new Host(
-                                host.getKey(),
-                                host.getValue().entrySet().stream()
-                                        .map(row -> new Row(row.getKey(), row.getValue()))
-                                        .toList()))
-                        .sorted(comparing((Host host) -> !host.fails())
-                                .thenComparing(host -> -host.rows().size()))
-                        .toList());
+                .toList()) {
+            List<Optional<Chip>> chips = sides.stream()
+                    .map(side -> Optional.ofNullable(side.get(key)))
+                    .toList();
+            byHost.computeIfAbsent(key.host(), host -> new TreeMap<>())
+                    .computeIfAbsent(key.framework(), framework -> new ArrayList<>())
+                    .add(new Cell(key.name(), chips));
+        }
+        List<Host> hosts = new ArrayList<>();
+        byHost.forEach((title, rows) -> hosts.add(new Host(
+                title,
+                rows.entrySet().stream()
+                        .map(row -> new Row(row.getKey(), row.getValue()))
+                        .toList())));
+        hosts.sort(comparing((Host host) -> !host.fails())
+                .thenComparing(host -> -host.rows().size()));
+        return new PluginMatrix(titles, List.copyOf(hosts));
     }
 
     private static Stream<Plugin> plugins(Analysis analysis) {
@@ -133,20 +143,21 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
 
     private static Map<Key, Chip> chips(int side, Analysis analysis, Set<String> repeated) {
         Map<Key, Chip> chips = new HashMap<>();
-        analysis.programs()
-                .forEach(program -> program.plugins().forEach(plugin -> {
-                    Component component = plugin.component();
-                    String host = component.system()
-                            + (repeated.contains(component.system())
-                                    ? " in "
-                                            + analysis.owners()
-                                                    .installOf(plugin.host().path())
-                                    : "");
-                    chips.merge(
-                            new Key(host, component.framework(), component.name()),
-                            new Chip(side, plugin, Fate.of(plugin, program, analysis)),
-                            PluginMatrix::moreTelling);
-                }));
+        for (Program program : analysis.programs()) {
+            for (Plugin plugin : program.plugins()) {
+                Component component = plugin.component();
+                String host = component.system()
+                        + (repeated.contains(component.system())
+                                ? " in "
+                                        + analysis.owners()
+                                                .installOf(plugin.host().path())
+                                : "");
+                chips.merge(
+                        new Key(host, component.framework(), component.name()),
+                        new Chip(side, plugin, Fate.of(plugin, program, analysis)),
+                        PluginMatrix::moreTelling);
+            }
+        }
         return chips;
     }
 
@@ -173,38 +184,21 @@ public record PluginMatrix(List<String> sides, List<Host> hosts) {
 
     /** With the rows in which something differs ahead of the others, and so their hosts. */
     public PluginMatrix changesFirst() {
+        Stream<Host> sorted =
+                hosts.stream().map(host -> host.with(rows -> rows.sorted(comparing(row -> !row.differs()))));
         return new PluginMatrix(
                 sides,
-                hosts.stream()
-                        .map(host -> new Host(
-                                host.title(),
-                                host.rows().stream()
-                                        .sorted(comparing(row -> !row.differs()))
-                                        .toList()))
-                        .sorted(comparing(host -> !host.rows().get(0).differs()))
-                        .toList());
+                sorted.sorted(comparing(host -> !host.rows().get(0).differs())).toList());
     }
 
     /** Only the rows whose host, framework or components have this text in their names. */
     public PluginMatrix matching(String text) {
         String wanted = text.toLowerCase(Locale.ROOT);
-        return keeping((host, row) -> row.cells().stream()
-                .anyMatch(cell -> (host.title() + " " + row.framework() + "/" + cell.name())
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted)));
-    }
-
-    private PluginMatrix keeping(BiPredicate<Host, Row> wanted) {
+        Stream<Host> narrowed = hosts.stream()
+                .map(host ->
+                        host.with(rows -> rows.filter(row -> row.names(host).anyMatch(name -> name.contains(wanted)))));
         return new PluginMatrix(
-                sides,
-                hosts.stream()
-                        .map(host -> new Host(
-                                host.title(),
-                                host.rows().stream()
-                                        .filter(row -> wanted.test(host, row))
-                                        .toList()))
-                        .filter(host -> !host.rows().isEmpty())
-                        .toList());
+                sides, narrowed.filter(host -> !host.rows().isEmpty()).toList());
     }
 
     /** Wrapped to this width, and never scaled. */

@@ -151,14 +151,16 @@ public final class LinkArt {
     }
 
     private static Pen pen(Link link) {
+        Pen pen = link.status().pen();
         if (link.status() != Status.RESOLVED) {
-            return link.status().pen();
+            return pen;
+        } else if (link.delta() != Delta.SAME) {
+            pen = Pen.solid(link.delta().lineInk(), 1.6);
+        } else if (link.onChain()) {
+            pen = Pen.solid(Ink.CHAIN, 1.8);
+        } else if (link.observed()) {
+            pen = Pen.solid(Ink.ACCENT, 1.3);
         }
-        Pen pen = link.delta() != Delta.SAME
-                ? Pen.solid(link.delta().lineInk(), 1.6)
-                : link.onChain()
-                        ? Pen.solid(Ink.CHAIN, 1.8)
-                        : link.observed() ? Pen.solid(Ink.ACCENT, 1.3) : Status.RESOLVED.pen();
         return link.kind() == Link.Kind.INFERRED ? Pen.dashed(pen.ink(), pen.width(), 4.0, 3.0) : pen;
     }
 

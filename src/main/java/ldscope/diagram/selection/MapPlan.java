@@ -90,7 +90,7 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                     && sides.stream()
                             .map(Atlas::packages)
                             .anyMatch(side -> side.has(entry.getKey())
-                                    && PackageMap.hostOf(entry.getKey(), side, boxes)
+                                    && PackageMap.boxCounting(entry.getKey(), side, boxes)
                                             .isEmpty())) {
                 add(entry.getKey(), boxes, sides);
             }
@@ -109,7 +109,7 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                         && side.packages().isSubject(side.traits(card.id()).box()));
     }
 
-    /** With a box for an arrow to come from: one that asks for it, or else the top of its way. */
+    /** Adds a box. If no arrow would lead to it, a package that asks for it gets one too, or else the top of its way. */
     private static void add(String box, Set<String> boxes, List<Atlas> sides) {
         boxes.add(box);
         for (Atlas side : sides) {
@@ -148,7 +148,7 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
         }
         for (Atlas side : sides) {
             files.addAll(preloads(side, files));
-            files.addAll(takingOver(side, sides, files));
+            files.addAll(replacements(side, sides, files));
         }
         List<String> all = sides.stream()
                 .flatMap(side -> side.cards().stream().map(Card::id).filter(node -> !side.isHub(node)))
@@ -180,8 +180,8 @@ record MapPlan(Set<String> boxes, Set<String> files, Optional<Project> asked) {
                                         .anyMatch(files::contains)));
     }
 
-    /** What one side gives a file on the way, where the other gives it a namesake that is at fault. */
-    private static List<String> takingOver(Atlas atlas, List<Atlas> sides, Set<String> files) {
+    /** The files that this side loads in place of namesakes which are at fault on the other. */
+    private static List<String> replacements(Atlas atlas, List<Atlas> sides, Set<String> files) {
         Set<String> atFault = sides.stream()
                 .filter(other -> other != atlas)
                 .flatMap(other -> files.stream().filter(other::has).map(other::card))

@@ -74,7 +74,7 @@ public final class Overlay {
         union = new Atlas(cards.values(), links.values(), List.of(), traits);
     }
 
-    /** Of a card that is no node, such as that of a file which is damaged or deleted here and whole on the other side. */
+    /** What becomes of a card that is no node, such as a file that is damaged here and whole on the other side. */
     private static Delta alone(Card card, Atlas other, Analysis otherSide, Delta ofOneSide) {
         if (other.has(card.id())) {
             return Delta.SAME;

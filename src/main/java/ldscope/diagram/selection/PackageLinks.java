@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.diagram.Alarm;
@@ -56,8 +57,7 @@ final class PackageLinks {
     }
 
     private void addFrom(String box) {
-        // A supporting library does not need its plugins, nor what it may open, unless those are why the target is
-        // here.
+        // Through a package with no box, only needs are followed, and a plugin only if that is why its package is here.
         Graph<String, Link> onward = new MaskSubgraph<>(
                 graph.arrows(),
                 other -> false,
@@ -123,12 +123,12 @@ final class PackageLinks {
     }
 
     private boolean isBroken(Link link) {
-        return link.status() == Status.NOT_FOUND
-                || (link.parts().isEmpty()
-                        ? link.status() != Status.RESOLVED
-                                && atlas.card(link.to()).alarm() != Alarm.NONE
-                        : link.status() != Status.RESOLVED
-                                && link.parts().stream().anyMatch(this::isBroken));
+        if (link.status() == Status.NOT_FOUND || link.status() == Status.RESOLVED) {
+            return link.status() == Status.NOT_FOUND;
+        }
+        return link.parts().isEmpty()
+                ? atlas.card(link.to()).alarm() != Alarm.NONE
+                : link.parts().stream().anyMatch(this::isBroken);
     }
 
     /** With the implied ones, which a selected box shows. */
@@ -138,21 +138,36 @@ final class PackageLinks {
 
     /** Every broken arrow and every one to a GPU, and of the others those that no longer way implies. */
     List<Link> drawn() {
-        // Two packages that a way joins need no second arrow. It still counts among those that imply others.
-        Map<String, Link> joined = new LinkedHashMap<>();
-
-        for (Link link : ways.stream()
+        // Two packages that a fault's way joins need no second arrow, though the way still implies others.
+        Map<String, Link> betweenBoxes = new LinkedHashMap<>();
+        for (Link way : ways.stream()
                 .sorted(Comparator.comparing(link -> !link.onChain()))
                 .toList()) {
-
-            if (!outer(link.from()).equals(outer(link.to()))) {
-                joined.putIfAbsent(
-                        Link.id(outer(link.from()), outer(link.to())),
-                        Link.plain(outer(link.from()), outer(link.to())));
+            Link joined = Link.plain(outer(way.from()), outer(way.to()));
+            if (!joined.from().equals(joined.to())) {
+                betweenBoxes.putIfAbsent(joined.id(), joined);
             }
         }
+        List<Link> arrows = directArrows(betweenBoxes.keySet());
+        addIndirect(arrows);
+        for (Link arrow : arrows) {
+            Link toBox = arrow.between(arrow.from(), outer(arrow.to()));
+            betweenBoxes.putIfAbsent(toBox.id(), toBox);
+        }
+        Map<String, List<Link>> needed =
+                unimplied(List.copyOf(betweenBoxes.values())).stream().collect(Collectors.toMap(Link::id, Link::parts));
+        Set<String> marked = new HashSet<>();
+        arrows.removeIf(link -> !(isBroken(link)
+                || link.status() == Status.OPTIONAL_GPU
+                || (link.status() != Status.RESOLVED && marked.add(link.to()))
+                || link.parts().equals(needed.get(link.id()))));
+        return Stream.concat(ways.stream(), arrows.stream()).toList();
+    }
+
+    /** The strongest first, without those between boxes that are {@code joined} already. */
+    private List<Link> directArrows(Set<String> joined) {
         List<Link> arrows = new ArrayList<>(direct.values().stream()
-                .filter(link -> isBroken(link) || !(joined.containsKey(link.id()) || isToRuntime(link)))
+                .filter(link -> isBroken(link) || !(joined.contains(link.id()) || isToRuntime(link)))
                 .map(this::fromSubject)
                 .sorted(Comparator.comparingLong(link -> -strength(link)))
                 .toList());
@@ -161,50 +176,38 @@ final class PackageLinks {
                 arrows.stream().filter(this::leavesSubject).map(Link::to).collect(Collectors.toSet());
         arrows.removeIf(link ->
                 !link.remarkable() && !leavesSubject(link) && ofSubject.contains(link.to()) && isToInterpreter(link));
-        Set<String> entered = Stream.concat(ways.stream(), arrows.stream())
-                .map(link -> outer(link.to()))
-                .collect(Collectors.toCollection(HashSet::new));
-        Set<String> left = Stream.concat(ways.stream(), arrows.stream())
-                .map(link -> outer(link.from()))
-                .collect(Collectors.toCollection(HashSet::new));
-        // An arrow through hidden packages is drawn where a box would otherwise stand apart.
+        return arrows;
+    }
+
+    /** An arrow through hidden packages is drawn where a box would otherwise stand apart. */
+    private void addIndirect(List<Link> arrows) {
+        Set<String> entered = new HashSet<>();
+        Set<String> touched = new HashSet<>();
+        Consumer<Link> note = link -> {
+            entered.add(outer(link.to()));
+            touched.addAll(List.of(outer(link.from()), outer(link.to())));
+        };
+        ways.forEach(note);
+        arrows.forEach(note);
         for (Link link : indirect.keySet().stream()
                 .sorted(Comparator.comparing(indirect::get))
                 .toList()) {
             if (isBroken(link)
-                    ? isOfHost(link)
-                    : !entered.contains(link.to()) || !(entered.contains(link.from()) || left.contains(link.from()))) {
-                entered.add(link.to());
-                left.add(link.from());
+                    ? startsInItsBox(link)
+                    : !entered.contains(link.to()) || !touched.contains(link.from())) {
+                note.accept(link);
                 arrows.add(link);
             }
         }
-        Map<String, Link> outer = new LinkedHashMap<>(joined);
-        arrows.forEach(link ->
-                outer.putIfAbsent(Link.id(link.from(), outer(link.to())), link.between(link.from(), outer(link.to()))));
+    }
+
+    /** That one package needs another is never implied by what merely comes with it. */
+    private List<Link> unimplied(List<Link> links) {
         Set<String> ends = new TreeSet<>(boxOf.values());
-        // A link is never implied by what merely comes with a package.
-        Set<Link> linked = Set.copyOf(ImpliedLinks.reduce(
-                ends,
-                outer.values().stream()
-                        .filter(link -> link.kind() != Link.Kind.REQUIRED)
-                        .toList(),
-                link -> false));
-        Set<String> needed = ImpliedLinks.reduce(ends, List.copyOf(outer.values()), linked::contains).stream()
-                .map(Link::id)
-                .collect(Collectors.toSet());
-        Set<String> marked = new HashSet<>();
-        return Stream.concat(
-                        ways.stream(),
-                        arrows.stream()
-                                .filter(link -> isBroken(link)
-                                        || link.status() == Status.OPTIONAL_GPU
-                                        || (link.status() != Status.RESOLVED && marked.add(link.to()))
-                                        || (needed.contains(link.id())
-                                                && outer.getOrDefault(link.id(), link)
-                                                        .parts()
-                                                        .equals(link.parts()))))
-                .toList();
+        List<Link> linking =
+                links.stream().filter(link -> link.kind() != Link.Kind.REQUIRED).toList();
+        return ImpliedLinks.reduce(
+                ends, links, Set.copyOf(ImpliedLinks.reduce(ends, linking, link -> false))::contains);
     }
 
     private boolean leavesSubject(Link arrow) {
@@ -231,8 +234,8 @@ final class PackageLinks {
     }
 
     /** Whether the package that asks is counted in the box that the arrow leaves. */
-    private boolean isOfHost(Link arrow) {
-        return PackageMap.hostOf(graph.boxOf(arrow.parts().get(0).from()), graph, plan.boxes())
+    private boolean startsInItsBox(Link arrow) {
+        return PackageMap.boxCounting(graph.boxOf(arrow.parts().get(0).from()), graph, plan.boxes())
                 .equals(Optional.of(arrow.from()));
     }
 

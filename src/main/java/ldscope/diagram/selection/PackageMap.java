@@ -56,7 +56,7 @@ final class PackageMap {
                         .thenComparingLong(graph::weight)
                         .reversed())
                 .forEach(box -> counted.computeIfAbsent(
-                                hostOf(box, graph, plan.boxes()).orElse(""), host -> new ArrayList<>())
+                                boxCounting(box, graph, plan.boxes()).orElse(""), host -> new ArrayList<>())
                         .add(box));
     }
 
@@ -78,12 +78,12 @@ final class PackageMap {
     }
 
     /** The box that a package without one is counted in: the nearest that alone brings it, or else the nearest on the way to it. */
-    static Optional<String> hostOf(String box, PackageGraph graph, Set<String> shown) {
+    static Optional<String> boxCounting(String box, PackageGraph graph, Set<String> shown) {
         if (shown.contains(box)) {
             return Optional.of(box);
         } else if (graph.isMissing(box)) {
             return graph.askers(box).stream()
-                    .flatMap(asker -> hostOf(asker, graph, shown).stream())
+                    .flatMap(asker -> boxCounting(asker, graph, shown).stream())
                     .findFirst();
         }
         return graph.isRuntime(box)

@@ -67,7 +67,10 @@ public record SketchPair(Sketch left, Sketch right) {
         return sketch.boxes().collect(Collectors.toMap(Card::id, card -> card, (one, other) -> one));
     }
 
-    /** Without the files that only the other side loads here, though they lie on both; and with each arrow that fails there, though others imply it here. */
+    /**
+     * One side, adjusted to be read beside the other. A file that lies on both, and that only the other loads, is left out. An
+     * arrow that fails there is drawn here too, even if others imply it.
+     */
     private static Sketch heldAgainst(Sketch own, Sketch other) {
         Set<String> idle = own.cards().stream()
                 .filter(card -> !card.folded()
@@ -160,7 +163,7 @@ public record SketchPair(Sketch left, Sketch right) {
 
     /** The right, with traces of what only the left has, and both versions of a package. */
     public Sketch overlaid(Overlay overlay) {
-        // In one place, the innocent would cover the culprit.
+        // A file that has changed its package is drawn in both, so each needs an id of its own.
         Set<String> elsewhere = elsewhere();
         UnaryOperator<String> id = own -> elsewhere.contains(own) ? SharedIds.apart(own) : own;
         Sketch before = changed(
