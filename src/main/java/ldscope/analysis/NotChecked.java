@@ -73,7 +73,7 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
         predicted.stream()
                 .flatMap(program -> program.language().stream())
                 .distinct()
-                .forEach(language -> limits.add("what " + language.name() + " code loads itself"));
+                .forEach(language -> limits.add("what " + language.name() + " code loads or starts itself"));
         if (!machine.cpu().isKnown()
                 && analysis.scenario().hwcaps().isEmpty()
                 && !files(

@@ -77,7 +77,7 @@ final class Branches {
         if (one.flow == ShellState.Flow.LOST || other.flow == ShellState.Flow.EXIT) {
             shell.state = one;
         } else if (one.flow == other.flow && one.further.equals(other.further)) {
-            other.merge(one, shell.transcript.unknown("the outcome of its test"));
+            other.merge(one, shell.transcript.unknown("the outcome of a test"));
         } else if (one.flow != ShellState.Flow.EXIT && other.flow != ShellState.Flow.LOST) {
             shell.state = one.flow == ShellState.Flow.ON ? one : other;
             left.add(one.flow == ShellState.Flow.ON ? other : one);
@@ -140,7 +140,8 @@ final class Branches {
         return looping(unused -> {
             for (int round = 0; shell.state.flow == ShellState.Flow.ON; round++) {
                 ExitStatus holds = tested(test);
-                if (holds == ExitStatus.FALSE) {
+                if (holds == ExitStatus.FALSE
+                        || (round == 0 && holds == ExitStatus.UNKNOWN && readsOptions(test, body))) {
                     break;
                 } else if (holds != ExitStatus.TRUE || round == MOST_ROUNDS) {
                     return anyNumberOfTimes(body, line);
@@ -149,6 +150,24 @@ final class Branches {
             }
             return ExitStatus.TRUE;
         });
+    }
+
+    /** A script with no word of its arguments takes its defaults. So a loop over them is examined, and changes nothing. */
+    private boolean readsOptions(Command test, Command body) {
+        ShellState open = shell.state;
+        if (!open.has(ShellState.UNKNOWN_ARGUMENTS)) {
+            return false;
+        }
+        ShellState none = open.copy();
+        none.turn(ShellState.UNKNOWN_ARGUMENTS, false);
+        shell.state = none;
+        boolean isSkipped = tested(test) == ExitStatus.FALSE;
+        shell.state = open;
+        if (isSkipped) {
+            shell.transcript.notChecked.add("a start with arguments");
+            shell.transcript.perhaps(() -> shell.subshell(body));
+        }
+        return isSkipped;
     }
 
     ExitStatus forEach(String name, List<String> items, Command body, int line) {

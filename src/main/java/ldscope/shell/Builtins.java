@@ -73,6 +73,12 @@ record Builtins(Shell shell) {
                                     shell.set(name, String.join(" ", operands.subList(1, operands.size())));
                                 });
                             case "read", "getopts", "mapfile", "readarray" -> {
+                                if (words.get(0).equals("getopts")
+                                        && operands.size() == 2
+                                        && shell.expansion.value("@").isEmpty()) {
+                                    shell.set("OPTIND", "1");
+                                    yield ExitStatus.FALSE;
+                                }
                                 operands.stream()
                                         .filter(name -> name.matches("\\w+"))
                                         .forEach(name -> shell.set(

@@ -103,7 +103,9 @@ public record Environment(
     }
 
     public String absolute(String path) {
-        return PosixPath.absolute(path, cwd);
+        // A script may go up from a folder that it has yet to make.
+        boolean leavesUnmade = path.startsWith("..") && !Unknown.isIn(cwd) && root.lacks(cwd);
+        return leavesUnmade ? PosixPath.normalize(cwd + "/" + path) : PosixPath.absolute(path, cwd);
     }
 
     /** The path that a command's first word leads to, through {@code PATH} unless it has a slash. */

@@ -169,6 +169,8 @@ class ImportCasesTest {
         root.put("/home/late.cpython-312-x86_64-linux-gnu.so", Elf.unnamed().needs("libgone.so"));
         assertThat(alarms(run("def main():", "    import nosuch", "    import late")))
                 .containsExactly("warning not-found");
+        assertThat(alarms(run("def main():", "    import late", "if __name__ == '__main__':", "    main()")))
+                .containsExactly("error not-found");
         assertThat(alarms(run(
                         "def main():", "    try:", "        import late", "    except ImportError:", "        pass")))
                 .isEmpty();
@@ -184,6 +186,15 @@ class ImportCasesTest {
         }
         assertThat(onlyAlarm(run("import fast"), "error not-found").message()).contains("_datetime");
         assertThat(alarms(run("import contextvars"))).isEmpty();
+    }
+
+    @Test
+    void whatAScriptOpensOrStartsByAPlainNameCounts() {
+        root.put("/home/libown.so", Elf.unnamed().needs("libgone.so")).put("/home/sim", program());
+        assertThat(root.at("/home/sim").toFile().setExecutable(true)).isTrue();
+        assertThat(alarms(run("own = CDLL('./libown.so')"))).containsExactly("error not-found");
+        assertThat(alarms(run("def go():", "    subprocess.run(['./sim', '-v'])")))
+                .containsExactly("warning unknown");
     }
 
     @Test
@@ -218,6 +229,9 @@ class ImportCasesTest {
                 .library(home + "/lib/libnetcdf.so.22");
         assertThat(Verdict.of(root.analyse(home + "/library/nc/libs/nc.so")).headline())
                 .isEqualTo("1 R module is loadable");
+        root.put("/home/own.so", Elf.unnamed().needs("libgone.so")).text("/home/own.R", "dyn.load('own.so')");
+        assertThat(onlyAlarm(root.job("Rscript own.R"), "error not-found").subject())
+                .isEqualTo("libgone.so");
         root.delete(home + "/lib/libnetcdf.so.22").text("/home/plot.R", "library(maps)");
         assertThat(onlyAlarm(root.job("Rscript plot.R"), "error not-found").subject())
                 .isEqualTo("libnetcdf.so.22");

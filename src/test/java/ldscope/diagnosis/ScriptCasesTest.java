@@ -149,6 +149,36 @@ class ScriptCasesTest {
     }
 
     @Test
+    void aStartThatIsOnlyTriedOutDoesNotCountAgainstTheRealOne() {
+        assertThat(alarms(script("./broken -V 2>/dev/null || echo no", "LD_LIBRARY_PATH=$PWD/lib ./broken")))
+                .isEmpty();
+        assertThat(alarms(script("./broken 2>/dev/null || echo no"))).containsExactly("error not-found");
+    }
+
+    @Test
+    void aScriptMayGoUpFromAFolderThatItMakes() {
+        assertThat(alarms(script("mkdir -p runs/1", "cd runs/1", "LD_LIBRARY_PATH=/home/lib ../../broken")))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"while getopts p: o; do P=$OPTARG; done", "while [ $# -gt 0 ]; do P=$1; shift; done"})
+    void aScriptThatParsesOptionsTakesItsDefaults(String loop) {
+        assertThat(alarms(script("P=/home", loop, "LD_LIBRARY_PATH=$P/lib ./broken")))
+                .isEmpty();
+        assertThat(alarms(script(loop.replace("P=", "./broken ")))).containsExactly("error not-found");
+    }
+
+    @Test
+    void aPathThatTheScriptReplacesIsMendedInTheScript() {
+        root.library("/home/old/libgone.so")
+                .put("/home/lib/libgone.so", Elf.library("libgone.so").defines("f"))
+                .put("/home/broken", program().needs("libgone.so").calls("f"));
+        assertThat(text(onlyAlarm(script("export LD_LIBRARY_PATH=/home/old", "./broken"), "error undefined-symbol")))
+                .contains("Put /home/lib first on LD_LIBRARY_PATH, in the script", "line 2 of job.sh puts it there");
+    }
+
+    @Test
     void aFailedLineEndsTheScriptUnderSetE() {
         assertThat(text(onlyAlarm(script("set -e", "cd nowhere", "./broken"), "error not-found")))
                 .contains("no folder /home/nowhere", "The script ends there");

@@ -93,9 +93,9 @@ class ShellTest {
     @Test
     void bothWaysOfAnOpenTestAreFollowedAndWhatDiffersIsUnknown() {
         assertThat(started("if [ $RANDOM = 1 ]; then A=1; B=2; p a; else A=1; B=3; p b; fi; p $A $B", new Transcript()))
-                .containsExactly("<a>", "<b>", "<1><the outcome of its test>");
+                .containsExactly("<a>", "<b>", "<1><the outcome of a test>");
         assertThat(started("f() { A=1; [ $RANDOM = 1 ] && return; A=2; }; f; p $A", new Transcript()))
-                .containsExactly("<the outcome of its test>");
+                .containsExactly("<the outcome of a test>");
         assertThat(started("f() { return 2; }; f; [ $? = 2 ] && p a", new Transcript()))
                 .containsExactly("<a>");
         assertThat(started("A=1; [ $RANDOM = 1 ] && { A=2; exit 1; }; p $A", new Transcript()))

@@ -24,7 +24,10 @@ import ldscope.diagnosis.Severity;
 import ldscope.diagnosis.Words;
 import ldscope.diagnosis.fixes.Suspect;
 import ldscope.packages.SitePackages;
+import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
+import ldscope.sysroot.LoaderVariables;
+import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.Progress;
 
 /** Tries fixes on the processes that they can reach: those examined, and their neighbours. */
@@ -81,7 +84,7 @@ public final class FixChecker {
                 fixes.add(fix);
             } else if (fixes.stream().noneMatch(known -> known.changes().equals(fix.changes()))
                     && !isPartialToo(finding, fix, fixes)) {
-                check(finding, fix).ifPresent(fixes::add);
+                check(finding, fix).or(() -> insideTheJob(finding, fix)).ifPresent(fixes::add);
             }
         }
         // Nobody need rebuild what works without the variable.
@@ -96,6 +99,23 @@ public final class FixChecker {
                             "Each change that was tried leaves this, or breaks something else. Rebuild against one set of libraries"));
         }
         return told.withFixes(arranged(fixes));
+    }
+
+    /** A search path that changes nothing when the shell sets it may be one that a script or a launcher replaces. */
+    private Optional<Fix> insideTheJob(Finding finding, Fix fix) {
+        boolean setsPath = fix.harm() == Harm.VARIABLE
+                && fix.changes().get(0) instanceof Change.SetVariable set
+                && set.name().equals(LoaderVariables.LIBRARY_PATH);
+        Optional<Launch> start = processesOf(finding.programs()).stream()
+                .flatMap(program -> program.launch().stream())
+                .filter(launch -> !launch.lines().isEmpty())
+                .findFirst();
+        if (!setsPath || start.isEmpty() || harms(onExamined(finding, fix.changes(), new ArrayList<>()), finding)) {
+            return Optional.empty();
+        }
+        return Optional.of(Fix.advice(fix.text() + ", in the script, where it starts "
+                        + PosixPath.name(start.get().path()))
+                .ranked(Harm.VARIABLE));
     }
 
     /** A verified fix is among the few that text shows. Of the partial ones, only the first is kept, after all that cure. */

@@ -20,6 +20,7 @@ import ldscope.loader.Request;
 import ldscope.loader.Rule;
 import ldscope.loader.Step;
 import ldscope.packages.Prefixes;
+import ldscope.shell.EnvironmentStep;
 import ldscope.sysroot.LoaderVariables;
 import ldscope.sysroot.PosixPath;
 import ldscope.sysroot.RootFile;
@@ -173,9 +174,16 @@ public final class SearchFixes {
     private Optional<Fix> withoutFolder(Step step, ProcessImage process) {
         String folder = PosixPath.parent(step.path());
         if (step.rule() == Rule.LD_LIBRARY_PATH) {
-            Fix elsewhere = Fix.advice(
-                    "Take " + searchFolder(step) + " off LD_LIBRARY_PATH in the wrapper or launcher that starts "
-                            + process.program().name() + ": the shell does not have it");
+            String adder = facts.programs().stream()
+                    .filter(program -> program.image() == process)
+                    .flatMap(program -> program.launch().stream())
+                    .flatMap(launch ->
+                            launch.environment().originOf(LoaderVariables.LIBRARY_PATH, searchFolder(step)).stream())
+                    .map(EnvironmentStep::title)
+                    .findFirst()
+                    .orElse("what starts " + process.program().name());
+            Fix elsewhere =
+                    Fix.advice("Take " + searchFolder(step) + " off LD_LIBRARY_PATH: " + adder + " puts it there");
             return Optional.of(libraryPath.without(List.of(searchFolder(step))).orElse(elsewhere.ranked(Harm.UNDO)));
         } else if (step.rule() == Rule.CACHE && !installOf(folder).equals(Prefixes.SYSTEM)) {
             return confFile(folder)

@@ -121,6 +121,7 @@ final class LastCommand {
 
     private ExitStatus examine(Launch launch, Call call) {
         Environment environment = launch.environment();
+        planner.launches.dropProbesOf(launch.path());
         for (Dlopen step : launch.steps()) {
             if (Unknown.isIn(step.name())) {
                 return transcript.dependsOn("what " + call.name() + " runs", step.name());
@@ -152,7 +153,11 @@ final class LastCommand {
                     "",
                     false);
         }
-        planner.launches.add(launch.as(call.role(), steps));
+        if (transcript.isProbing && launch.steps().isEmpty()) {
+            planner.launches.addProbe(launch.as(call.role(), steps));
+        } else {
+            planner.launches.add(launch.as(call.role(), steps));
+        }
         transcript.mark(ScriptListing.Fate.STARTS);
         if (language.isEmpty()) {
             launch.steps()

@@ -27,6 +27,7 @@ final class Launches {
 
     private final List<Job.Fault> faults = new ArrayList<>();
 
+    private final List<Launch> probes = new ArrayList<>();
     private final Transcript transcript;
 
     Launches(Transcript transcript) {
@@ -70,6 +71,17 @@ final class Launches {
         if (!(fault instanceof Launch.Overruled)) {
             transcript.mark(ScriptListing.Fate.FAILS);
         }
+    }
+
+    /** A start that the script only tries out. It may fail by design, so it stops counting once the program is started again. */
+    void addProbe(Launch found) {
+        int before = launches.size();
+        add(found);
+        probes.addAll(launches.subList(before, launches.size()));
+    }
+
+    void dropProbesOf(String path) {
+        launches.removeIf(launch -> launch.path().equals(path) && probes.remove(launch));
     }
 
     void add(Launch found) {

@@ -3,6 +3,7 @@ package ldscope.plugin.job;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import ldscope.catalogue.Starters;
@@ -14,6 +15,7 @@ import ldscope.plugin.Languages;
 import ldscope.plugin.Launch;
 import ldscope.shell.Environment;
 import ldscope.shell.Input;
+import ldscope.shell.Shell;
 import ldscope.shell.Syntax;
 import ldscope.sysroot.Lookup;
 import ldscope.sysroot.RootFile;
@@ -26,9 +28,13 @@ final class UnlistedWrappers {
             .map(Reference::to)
             .toList();
 
+    private static final Pattern STARTS_COMMANDS =
+            Pattern.compile("subprocess|\\bsystem2?\\b|\\bos\\.(exec|popen)|\\brun\\(`");
+    private static final Pattern QUOTED_COMMAND = Pattern.compile("[\"'`]([\\w./+-]++)");
+
     private UnlistedWrappers() {}
 
-    /** The first argument, or the input, that names a program: by itself, after {@code =}, as the first word of a quoted command, or by its path inside code. */
+    /** The first argument, input or text of its script that names a program: by itself, after {@code =}, as the first word of a quoted command, or by its path inside code. */
     static Optional<String> programOf(Launch launch, Call call) {
         Environment environment = launch.environment();
         Set<Lookup> own = Stream.concat(
@@ -36,7 +42,8 @@ final class UnlistedWrappers {
                 .map(environment.root()::lookup)
                 .collect(Collectors.toSet());
         Stream<String> input = call.input() instanceof Input.File file ? Stream.of(file.path()) : Stream.empty();
-        return Stream.concat(call.words().stream().skip(1), input)
+        return Stream.of(call.words().stream().skip(1), input, commandsIn(launch))
+                .flatMap(some -> some)
                 .flatMap(word -> Stream.concat(
                         Stream.of(word.replaceFirst("^-[\\w-]+=", "").strip().split("\\s", 2)[0]),
                         Stream.of(word.split("[\\s\"'`();]+")).filter(part -> part.contains("/"))))
@@ -47,6 +54,19 @@ final class UnlistedWrappers {
                         .map(file -> !own.contains(file))
                         .orElseGet(() -> !word.contains("/") && isCommand(word, launch)))
                 .findFirst();
+    }
+
+    /** The quoted paths in a script that starts commands. A distribution's own scripts are not read. */
+    private static Stream<String> commandsIn(Launch launch) {
+        return launch.steps().stream()
+                .filter(step ->
+                        step.cause() == Dlopen.Cause.SCRIPT && !step.name().startsWith("/usr/"))
+                .flatMap(step -> Shell.text(step.name(), launch.environment().root()).stream())
+                .filter(STARTS_COMMANDS.asPredicate())
+                .flatMap(code -> QUOTED_COMMAND.matcher(code).results().map(found -> found.group(1)))
+                .filter(word -> word.contains("/")
+                        ? !word.matches("(/usr)?/s?bin/.*")
+                        : Syntax.of(word).filter(Syntax::launches).isPresent());
     }
 
     /** A shell script need not be executable for a scheduler to run it. */

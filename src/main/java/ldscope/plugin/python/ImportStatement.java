@@ -79,6 +79,25 @@ record ImportStatement(String module, List<String> members, When when) {
         return all;
     }
 
+    /** Those that stand directly in a function which a script calls outside any block, as it does its {@code main}. */
+    static List<ImportStatement> inCalledFunctions(String source) {
+        List<ImportStatement> all = new ArrayList<>();
+        Matcher function = Pattern.compile("(?m)^def (\\w+)\\(.*:\\R++([ \t]++).*+(?:\\R++[ \t].*+)*+")
+                .matcher(source);
+        while (function.find()) {
+            String call = "(?m)^(if __name__.*:\\s+)?(sys\\.exit\\(|raise SystemExit\\()?" + function.group(1) + "\\(";
+            if (Pattern.compile(call).matcher(source).find()) {
+                String body = function.group()
+                        .replaceAll("(?m)^" + function.group(2), "")
+                        .split("\\b(return|exit)\\b", 2)[0];
+                in(Script.of(body), "", false).stream()
+                        .filter(one -> one.when == When.ALWAYS && !one.changesPath())
+                        .forEach(all::add);
+            }
+        }
+        return all;
+    }
+
     ImportStatement running(When other) {
         return new ImportStatement(module, members, other);
     }

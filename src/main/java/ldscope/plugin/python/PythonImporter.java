@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import ldscope.catalogue.Knowledge;
 import ldscope.loader.Conditions;
 import ldscope.loader.DlopenFlags;
@@ -31,6 +32,10 @@ import ldscope.sysroot.Sysroot;
 
 /** Takes the steps of one Python, in any of its processes. */
 final class PythonImporter implements Language.Importer {
+    /** A library that a script opens outside any block, by a name that is plain text. */
+    private static final Pattern CDLL =
+            Pattern.compile("(?m)^(?:\\w+ *= *)?(?:ctypes\\.)?(?:CDLL|cdll\\.LoadLibrary)\\([\"']([^\"']+)[\"'][,)]");
+
     private final Sysroot sysroot;
     private final Conditions conditions;
     private final Knowledge catalogue;
@@ -137,10 +142,16 @@ final class PythonImporter implements Language.Importer {
         }
         Optional<String> text = script.flatMap(file -> Shell.text(file, sysroot));
         if (text.isPresent()) {
-            tryLate(
-                    ImportStatement.indentedIn(text.get()),
-                    new Finder(sysroot, catalogue, python.release(), path),
-                    program);
+            Finder finder = new Finder(sysroot, catalogue, python.release(), path);
+            run(ImportStatement.inCalledFunctions(text.get()), finder, script, program);
+            tryLate(ImportStatement.indentedIn(text.get()), finder, program);
+            CDLL.matcher(text.get())
+                    .results()
+                    .takeWhile(call ->
+                            !text.get().substring(0, call.start()).matches("(?s).*\\b(chdir|system|subprocess)\\b.*"))
+                    .forEach(call -> program.steps()
+                            .add(new Program.Step(
+                                    Dlopen.Cause.NAMED, dlopen(Dlopen.named(call.group(1), false), program))));
         }
     }
 

@@ -32,6 +32,7 @@ record RLibrary(Interpreter r, Sysroot sysroot) implements Language.Importer {
     private static final List<String> AT_START = List.of("methods", "utils", "grDevices", "graphics", "stats");
     private static final Pattern ATTACH = Pattern.compile(
             "(?m)(?:^|; *)(?:suppress\\w+\\()*library\\([\"']?([A-Za-z][\\w.]*)[\"']?(?![^)]*(?:character\\.only|lib\\.loc))[,)]");
+    private static final Pattern DYN_LOAD = Pattern.compile("(?m)^dyn\\.load\\([\"']([^\"'~]+)[\"'][,)]");
     private static final Pattern IMPORT =
             Pattern.compile("(?m)^import(?:From|ClassesFrom|MethodsFrom)?\\(\\s*[\"']?([A-Za-z][\\w.]*)");
     private static final Pattern DEPENDS = Pattern.compile("(?m)^Depends:(.*(?:\n[ \t].*)*+)");
@@ -107,6 +108,10 @@ record RLibrary(Interpreter r, Sysroot sysroot) implements Language.Importer {
                                 !code.orElseThrow().contains(".libPaths("),
                                 met,
                                 program));
+                // A script may first go elsewhere, or build the file.
+                if (code.isPresent() && !code.get().matches("(?s).*\\b(setwd|system2?)\\(.*")) {
+                    DYN_LOAD.matcher(code.get()).results().forEach(call -> dynLoad(call.group(1), program));
+                }
             }
             case MODULE ->
                 open(
@@ -121,6 +126,13 @@ record RLibrary(Interpreter r, Sysroot sysroot) implements Language.Importer {
             }
         }
         return true;
+    }
+
+    private static void dynLoad(String file, Program program) {
+        ProcessImage image = program.image();
+        String path = PosixPath.absolute(file, image.conditions().cwd());
+        program.steps()
+                .add(new Program.Step(Dlopen.Cause.NAMED, image.dlopen(image.program(), path, DlopenFlags.NOW_LOCAL)));
     }
 
     /** After the packages that it imports or depends on. */
