@@ -19,7 +19,7 @@ final class PersonalNames {
                     + " module load export source set test exec env echo cd do done if then else fi for in bash sh srun mpirun")
             .split(" "));
 
-    private static final String NAME = "[^/:;,\"'\\x00-\\x20]+";
+    private static final String NAME = "[^/:;,(){}<>|&`$\"'\\x00-\\x20]+";
 
     /** Large sites put a letter or a number first, as in /global/homes/a/alice, or a group. */
     private static final Pattern HOME_FOLDER = Pattern.compile(

@@ -104,6 +104,7 @@ class RedactionTest {
         "/home1/01234/bob/lib,bob",
         "/global/homes/b/bob/lib,bob",
         "/u/bob/lib,bob",
+        "$(ls /home/bob),bob",
         "/home/bob/miniconda3,bob",
         "/home/alice/solver,alice"
     })
