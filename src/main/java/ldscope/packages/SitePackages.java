@@ -3,8 +3,6 @@ package ldscope.packages;
 import java.util.List;
 import java.util.Optional;
 import ldscope.catalogue.DlopenStrings;
-import ldscope.packages.managers.Wheels;
-import ldscope.sysroot.Sysroot;
 
 /** The folders that Python packages are installed in, by their names alone. Debian calls them {@code dist-packages}. */
 public final class SitePackages {
@@ -40,10 +38,5 @@ public final class SitePackages {
         return of(path).stream()
                 .flatMap(site -> DlopenStrings.WHEEL_FOLDERS.stream().map(below -> site + "/" + below))
                 .toList();
-    }
-
-    /** The libraries and modules that the records in such a folder list. */
-    public static List<String> listedObjects(Sysroot sysroot, String site) {
-        return Wheels.sharedObjects(sysroot, site);
     }
 }

@@ -73,8 +73,7 @@ public final class Runs {
 
     /** What the recorder left. */
     public static Source recorded(RunFolder folder, String name, Progress progress) {
-        Recording recording = folder.read(progress);
-        return LocalMachine.open(List.of(name)).with(Optional.of(recording));
+        return LocalMachine.open(List.of(name)).with(Optional.of(folder.read(progress)));
     }
 
     /** Logs that someone made themselves, read against a source. */

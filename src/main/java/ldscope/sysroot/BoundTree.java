@@ -102,9 +102,7 @@ final class BoundTree implements FileTree {
         boolean ofHost = mount.reason().isOfHost();
         return original.get().derived(Map.entry(path, ofHost), RootFile.class, real -> {
             RootFile moved = new RootFile(this, path, entry);
-            moved.derived(
-                    Mount.HostPath.class,
-                    same -> new Mount.HostPath(ofHost ? Optional.of(real.path()) : Mount.hostPath(real)));
+            moved.remembered(Mount.HOST_PATH, same -> ofHost ? Optional.of(real.path()) : Mount.hostPath(real));
             return moved;
         });
     }

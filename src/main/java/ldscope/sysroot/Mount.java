@@ -41,12 +41,11 @@ public record Mount(Reason reason, Sysroot from, String source, String target) {
         }
     }
 
-    record HostPath(Optional<String> value) {}
+    static final String HOST_PATH = "host path";
 
     /** Its real path on the host, if it is the host's file in a container or in another root. */
     public static Optional<String> hostPath(RootFile file) {
-        return file.derived(HostPath.class, own -> new HostPath(Optional.empty()))
-                .value();
+        return file.remembered(HOST_PATH, own -> Optional.empty());
     }
 
     /** Where a path at or below the target lies in {@code from}. */

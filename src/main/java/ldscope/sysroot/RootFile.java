@@ -118,11 +118,7 @@ public final class RootFile implements Lookup {
 
     /** See {@link ElfData#strings}. */
     public List<String> strings() {
-        record Strings(List<String> all) {}
-        return derived(
-                        Strings.class,
-                        file -> new Strings(file.data(ElfData::strings).orElse(List.of())))
-                .all();
+        return remembered("strings", file -> data(ElfData::strings).orElse(List.of()));
     }
 
     /** Whether the two are one file or copies: equal in size, in link tables and, where both have one, in fingerprint. */
@@ -140,48 +136,45 @@ public final class RootFile implements Lookup {
     /** Of the whole file, in hexadecimal; empty if it cannot be read, and a snapshot did not keep that digest either. */
     @Internal
     public Optional<String> digest(String algorithm) {
-        record Digest(Optional<String> value) {}
-        return derived(algorithm, Digest.class, file -> {
-                    try (Content content = tree.open(path)) {
-                        return new Digest(Optional.of(Fingerprint.digest(content, algorithm)));
-                    } catch (IOException e) {
-                        return new Digest(fingerprint().flatMap(kept -> kept.ofWhole(algorithm)));
-                    }
-                })
-                .value();
+        return remembered(algorithm, file -> {
+            try (Content content = tree.open(path)) {
+                return Optional.of(Fingerprint.digest(content, algorithm));
+            } catch (IOException e) {
+                return fingerprint().flatMap(kept -> kept.ofWhole(algorithm));
+            }
+        });
     }
 
     /** Samples can miss a search path that was edited in place. */
     private Optional<Integer> linkChecksum() {
-        record Checksum(Optional<Integer> value) {}
-        return derived(Checksum.class, file -> new Checksum(elf().map(ElfFile::linkChecksum)))
-                .value();
+        return remembered("checksum", file -> elf().map(ElfFile::linkChecksum));
     }
 
     private Optional<Fingerprint> fingerprint() {
-        record Taken(Optional<Fingerprint> value) {}
-        return derived(Taken.class, file -> new Taken(tree.fingerprint(path))).value();
+        return remembered("fingerprint", file -> tree.fingerprint(path));
     }
 
     /** Computes a fact about this file once, for every analysis of its root. The type is the key. */
     public <T> T derived(Class<T> type, Function<RootFile, T> compute) {
-        return remembered(type, type, compute);
+        return remembered(type, compute);
     }
 
     /** For a fact that also depends on something else, such as a catalogue. */
     @Internal
     public <T> T derived(Object under, Class<T> type, Function<RootFile, T> compute) {
-        return remembered(Map.entry(under, type), type, compute);
+        return remembered(Map.entry(under, type), compute);
     }
 
-    private <T> T remembered(Object key, Class<T> type, Function<RootFile, T> compute) {
+    /** Each key is used with one type of fact. */
+    @SuppressWarnings("unchecked")
+    <T> T remembered(Object key, Function<RootFile, T> compute) {
         Map<Object, Object> facts = facts();
         Object fact = facts.get(key);
         if (fact == null) {
             Object computed = compute.apply(this);
             fact = Objects.requireNonNullElse(facts.putIfAbsent(key, computed), computed);
         }
-        return type.cast(fact);
+        return (T) fact;
     }
 
     private Map<Object, Object> facts() {

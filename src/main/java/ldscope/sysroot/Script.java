@@ -46,15 +46,13 @@ public record Script(Optional<Line> head, List<Line> imports) {
 
     /** Empty if the file cannot be read. */
     public static Optional<Script> of(RootFile file) {
-        record Read(Optional<Script> script) {}
-        return file.derived(Read.class, unused -> {
-                    try (Content content = file.open()) {
-                        return new Read(Optional.of(of(content)));
-                    } catch (IOException e) {
-                        return new Read(Optional.empty());
-                    }
-                })
-                .script();
+        return file.remembered("script", unused -> {
+            try (Content content = file.open()) {
+                return Optional.of(of(content));
+            } catch (IOException e) {
+                return Optional.empty();
+            }
+        });
     }
 
     public static Script of(Content content) throws IOException {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import ldscope.elf.Reading;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.RootFile;
@@ -58,6 +59,17 @@ class CollectorTest {
             assertThat(open(file()).sysroot().file("/opt/" + name + ".so").flatMap(RootFile::elf))
                     .isPresent();
         }
+    }
+
+    /** Once they are joined, the later of two would replace the earlier in silence. */
+    @Test
+    void noTwoOfItsPartsDefineOneName() {
+        Stream<String> names = Pattern.compile("(?m)^(?:def |class )(\\w+)|^(\\w+(?:, \\w+)*)(?:: .*)? = ")
+                .matcher(Snapshots.collector())
+                .results()
+                .flatMap(found -> Stream.of((found.group(1) == null ? found.group(2) : found.group(1)).split(", ")));
+
+        assertThat(names).contains("main", "RULES").doesNotHaveDuplicates();
     }
 
     @Test

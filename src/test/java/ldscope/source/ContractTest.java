@@ -40,7 +40,7 @@ class ContractTest {
         }
     }
 
-    /** Less what a fix could not be checked on, which is more where only one program was captured. */
+    /** Less an image's caveats, and what a fix could not be checked on, which is more where only one program was captured. */
     static String answer(Source source, Scenario scenario) {
         StringWriter json = new StringWriter();
         CheckJson.print(Analysis.run(source, scenario, Progress.NONE), json);
@@ -49,12 +49,6 @@ class ContractTest {
 
     private static Scenario setting(String name, String value) {
         return Scenario.AS_IS.plus(List.of(new Change.SetVariable(name, value)));
-    }
-
-    private List<Path> snapshots(Path root, String path) throws Exception {
-        return List.of(
-                Fixtures.snapshot(open(root, path), folder.resolve("java.ldsnap")),
-                Fixtures.collect(folder.resolve("python.ldsnap"), Map.of(), "--root", root, path));
     }
 
     private static void assertAgree(Source expected, List<Path> forms) {
@@ -92,7 +86,7 @@ class ContractTest {
     @ParameterizedTest
     @MethodSource("roots")
     void asASnapshotOfTheWholeRoot(Path root) throws Exception {
-        assertAgree(open(root), snapshots(root, "/"));
+        assertAgree(open(root), Fixtures.bothSnapshots(root, "/", folder));
     }
 
     @ParameterizedTest
@@ -104,7 +98,7 @@ class ContractTest {
                 .flatMap(pattern -> whole.sysroot().glob(pattern).stream().max(Comparator.naturalOrder()).stream())
                 .findFirst()
                 .orElseThrow();
-        List<Path> snapshots = snapshots(root, program);
+        List<Path> snapshots = Fixtures.bothSnapshots(root, program, folder);
 
         for (Path snapshot : snapshots) {
             assertThat(answer(open(snapshot), Scenario.AS_IS)).isEqualTo(answer(open(root, program), Scenario.AS_IS));
@@ -130,7 +124,7 @@ class ContractTest {
         String program = "/opt/hpcx/ucx/bin/ucx_info";
 
         assertThat(answer(open(root, program), Scenario.AS_IS)).contains("/opt/hpcx/other/lib");
-        assertAgree(open(root, program), snapshots(root, program));
+        assertAgree(open(root, program), Fixtures.bothSnapshots(root, program, folder));
     }
 
     @Test
@@ -143,7 +137,7 @@ class ContractTest {
         String program = "/opt/solver/bin/solver";
 
         assertThat(answer(open(root, program), Scenario.AS_IS)).contains(plugins + "/mca_accelerator_cuda.so");
-        assertAgree(open(root, program), snapshots(root, program));
+        assertAgree(open(root, program), Fixtures.bothSnapshots(root, program, folder));
     }
 
     @Test
@@ -154,7 +148,7 @@ class ContractTest {
         String program = "/opt/hpcx/ucx/bin/ucx_info";
         assertThat(status(open(root, program), elsewhere)).isEqualTo(Status.OK);
 
-        for (Path snapshot : snapshots(root, program)) {
+        for (Path snapshot : Fixtures.bothSnapshots(root, program, folder)) {
             assertThat(status(open(snapshot), elsewhere)).isEqualTo(Status.UNKNOWN);
         }
     }

@@ -44,6 +44,13 @@ final class Fixtures {
         return file;
     }
 
+    /** Of one path in a root, by Java and by the collector. */
+    static List<Path> bothSnapshots(Path root, String path, Path folder) throws Exception {
+        return List.of(
+                snapshot(open(root, path), folder.resolve("java.ldsnap")),
+                collect(folder.resolve("python.ldsnap"), Map.of(), "--root", root, path));
+    }
+
     static void succeed(Object... command) {
         run(Map.of(), command).succeeded();
     }

@@ -98,12 +98,6 @@ class OwnersContractTest {
                 .toList();
     }
 
-    private List<Path> snapshots(String path) throws Exception {
-        return List.of(
-                Fixtures.snapshot(root.open(path), folder.resolve("java.ldsnap")),
-                Fixtures.collect(folder.resolve("python.ldsnap"), Map.of(), "--root", root.folder, path));
-    }
-
     @Test
     void theTreeHasEveryKindOfOwner() {
         assertThat(Stack.of(root.analyse("/")).members())
@@ -125,7 +119,7 @@ class OwnersContractTest {
     @ParameterizedTest
     @ValueSource(strings = {"/", "/opt/env", "/opt/env/bin/app"})
     void inASnapshotByEither(String path) throws Exception {
-        for (Path snapshot : snapshots(path)) {
+        for (Path snapshot : Fixtures.bothSnapshots(root.folder, path, folder)) {
             assertThat(owners(Fixtures.open(snapshot))).as(snapshot.toString()).isEqualTo(owners(root.open(path)));
             assertThat(Fixtures.members(snapshot).get("ranges.bin")).doesNotContain("SECRET", "example.org");
         }
@@ -145,8 +139,10 @@ class OwnersContractTest {
 
     @Test
     void aSnapshotWithoutRecordsGoesByTheirNames() throws Exception {
-        StoredTree tree =
-                (StoredTree) Fixtures.open(snapshots("/").get(0)).sysroot().tree();
+        StoredTree tree = (StoredTree)
+                Fixtures.open(Fixtures.bothSnapshots(root.folder, "/", folder).get(0))
+                        .sysroot()
+                        .tree();
         NavigableMap<String, Stored> older = new TreeMap<>(tree.entries());
         older.replaceAll((path, stored) -> PackageRecords.isRecord(path) ? Stored.of(stored.entry()) : stored);
         Source source = new Source(
@@ -177,7 +173,7 @@ class OwnersContractTest {
         }
         List<String> expected = owners(root.open("/"));
         assertThat(expected).anyMatch(owner -> owner.contains("name=openssl-libs") && owner.contains("requested=true"));
-        for (Path snapshot : snapshots("/")) {
+        for (Path snapshot : Fixtures.bothSnapshots(root.folder, "/", folder)) {
             assertThat(owners(Fixtures.open(snapshot))).as(snapshot.toString()).isEqualTo(expected);
         }
     }

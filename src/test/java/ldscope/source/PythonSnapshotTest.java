@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import ldscope.analysis.Scenario;
 import ldscope.analysis.Workload;
 import ldscope.sysroot.Lookup;
@@ -47,12 +46,6 @@ class PythonSnapshotTest {
                 .text("/work/plain.py", "import torch");
     }
 
-    private List<Path> snapshots(String path) throws Exception {
-        return List.of(
-                Fixtures.snapshot(root.open(path), folder.resolve("java.ldsnap")),
-                Fixtures.collect(folder.resolve("python.ldsnap"), Map.of(), "--root", root.folder, path));
-    }
-
     @ParameterizedTest
     @CsvSource({
         "/env,",
@@ -71,7 +64,7 @@ class PythonSnapshotTest {
                 .build();
         String answer = ContractTest.answer(root.open(path), scenario);
         assertThat(answer).contains(TAG);
-        for (Path snapshot : snapshots(path)) {
+        for (Path snapshot : Fixtures.bothSnapshots(root.folder, path, folder)) {
             assertThat(ContractTest.answer(open(snapshot), scenario))
                     .as(snapshot.toString())
                     .isEqualTo(answer);
@@ -80,7 +73,7 @@ class PythonSnapshotTest {
 
     @Test
     void ofAScriptOnlyTheFirstLineAndTheImportsAreKept() throws Exception {
-        for (Path snapshot : snapshots("/work/app.py")) {
+        for (Path snapshot : Fixtures.bothSnapshots(root.folder, "/work/app.py", folder)) {
             Sysroot kept = open(snapshot).sysroot();
             assertThat(new String(kept.file("/work/app.py").orElseThrow().bytes(), UTF_8).split("\0+"))
                     .containsExactly("#!/venv/bin/python", "import helper", "import jax");

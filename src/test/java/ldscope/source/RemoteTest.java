@@ -62,6 +62,11 @@ class RemoteTest {
     }
 
     @Test
+    void itsReadingSaysHowItWasReached() {
+        assertThat(sample(via("env")).reading()).isEqualTo(PROGRAM + " through 'env'");
+    }
+
+    @Test
     void bannersAndCarriageReturnsDoNoHarm() {
         assertHoldsTheSample(sample(via("f() { printf Welcome; \"$@\" | sed 's/$/\\r/'; echo bye; }; f")));
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import ldscope.analysis.Analysis;
@@ -58,9 +57,7 @@ class StoredCausesTest {
                 .containsExactlyInAnyOrder(
                         "overwritten-file conda install -p /env -c forge --force-reinstall core=2.0",
                         "overwritten-file uv pip install --python /env/bin/python --force-reinstall --no-deps num==2.1");
-        for (Path snapshot : List.of(
-                Fixtures.snapshot(root.open("/env"), folder.resolve("java.ldsnap")),
-                Fixtures.collect(folder.resolve("python.ldsnap"), Map.of(), "--root", root.folder, "/env"))) {
+        for (Path snapshot : Fixtures.bothSnapshots(root.folder, "/env", folder)) {
             assertThat(alarms(Sources.open(Optional.empty(), List.of(snapshot.toString()), Progress.NONE)))
                     .isEqualTo(live);
         }

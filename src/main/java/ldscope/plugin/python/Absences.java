@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import ldscope.elf.Reference;
 import ldscope.loader.Conditions;
-import ldscope.packages.SitePackages;
+import ldscope.packages.managers.Wheels;
 import ldscope.plugin.Imports;
 import ldscope.plugin.Imports.Need;
 import ldscope.plugin.Imports.Reason;
@@ -123,7 +123,7 @@ final class Absences {
     private List<String> gone() {
         if (gone == null) {
             gone = Startup.sitesOf(python).stream()
-                    .flatMap(site -> SitePackages.listedObjects(sysroot, site).stream())
+                    .flatMap(site -> Wheels.sharedObjects(sysroot, site).stream())
                     .filter(path -> ModuleName.importedAs(path).isPresent() && sysroot.lacks(path))
                     .toList();
         }

@@ -99,11 +99,7 @@ public final class Sif {
     }
 
     private static Refusal unread(String name, String why) {
-        return new Refusal(name + ": " + why + ", which is not read. " + fromInside(name));
-    }
-
-    private static String fromInside(String name) {
-        return "Examine it from inside: ldscope check --via " + Quoting.quote("apptainer exec " + Quoting.quote(name))
-                + " PATH";
+        return new Refusal(name + ": " + why + ", which is not read. Examine it from inside: ldscope check --via "
+                + Quoting.quote("apptainer exec " + Quoting.quote(name)) + " PATH");
     }
 }

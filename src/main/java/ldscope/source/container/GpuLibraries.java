@@ -60,13 +60,16 @@ final class GpuLibraries {
     /** The image's own forward-compatible driver leads if it is of a later series than the host's. */
     List<String> cachedFirst() {
         String series = version(DRIVER, HostLibraries.of(host.root())).replaceFirst("\\..*", "");
+        if (series.isEmpty()) {
+            return List.of();
+        }
         boolean compat = container
                 .image()
                 .sysroot()
                 .file(PosixPath.join(COMPAT, DRIVER))
                 .filter(own -> Soname.compareVersions(Soname.version(own.name()).replaceFirst("\\..*", ""), series) > 0)
                 .isPresent();
-        return series.isEmpty() ? List.of() : compat ? List.of(COMPAT, systemFolder()) : List.of(systemFolder());
+        return compat ? List.of(COMPAT, systemFolder()) : List.of(systemFolder());
     }
 
     /** The driver's files end in its version, which tells them from the toolkit's. */
