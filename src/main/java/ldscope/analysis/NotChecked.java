@@ -14,6 +14,7 @@ import ldscope.diagnosis.Words;
 import ldscope.elf.Reference;
 import ldscope.loader.LoadedObject;
 import ldscope.plugin.Languages;
+import ldscope.plugin.Launch;
 import ldscope.plugin.Program;
 import ldscope.sysroot.Machine;
 import ldscope.sysroot.PosixPath;
@@ -49,6 +50,12 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
         if (!links.isEmpty()) {
             limits.add("what " + Words.subjects(links, "lead") + " to: a scan follows no link to a folder");
         }
+        if (analysis.container().isPresent()
+                && analysis.source().container().isEmpty()
+                && analysis.survey().subjects().stream()
+                        .anyMatch(subject -> !subject.named() && !subject.isProgram())) {
+            limits.add("the scanned libraries that no program loads");
+        }
         List<String> opened = analysis.scenario().dlopens();
         if (analysis.scenario().linkTime() && !opened.isEmpty()) {
             limits.add(Words.list(opened) + ": nothing is opened at link time");
@@ -64,7 +71,11 @@ public record NotChecked(List<String> limits, List<String> lateTls, List<String>
                         && object.load() != object.load().process().startup());
 
         List<String> openers = files(
-                predicted,
+                predicted.stream()
+                        .filter(program -> program.launch()
+                                .filter(launch -> launch.role().equals(Launch.UTILITY))
+                                .isEmpty())
+                        .toList(),
                 object -> !catalogue.isRuntime(object.name())
                         && !Starters.COMMANDS.isShell(object.name())
                         && Languages.runBy(object.file()).isEmpty()

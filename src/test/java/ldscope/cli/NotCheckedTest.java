@@ -69,6 +69,12 @@ class NotCheckedTest {
     }
 
     @Test
+    void aModuleOfScriptsAloneIsNamed() throws IOException {
+        Root root = root("scripts", Elf.program()).delete("/opt/s/bin/solver").text("/opt/s/bin/tool", "#!/bin/sh");
+        assertThat(answer("modules ROOT", root)).contains("Not checked: what s/1 holds");
+    }
+
+    @Test
     void anErrorDoesNotHideWhatWasLeftOutOfTheOtherPrograms() throws IOException {
         Root root = root("both", Elf.program().calls("dlopen"))
                 .put("/opt/s/bin/old", Elf.program().needs("libgone.so"));

@@ -90,6 +90,11 @@ class RedactionTest {
     }
 
     @Test
+    void aNameEndsAtAShellsPunctuation() {
+        assertThat(aliases("", "/root", "$(ls /home/bob)").apply("(bob) bob")).matches("\\(u..\\) u..");
+    }
+
+    @Test
     void shortNamesNeverShareAnAlias() {
         List<String> homes =
                 IntStream.range(10, 100).mapToObj(n -> "/home/" + n).toList();
@@ -104,7 +109,6 @@ class RedactionTest {
         "/home1/01234/bob/lib,bob",
         "/global/homes/b/bob/lib,bob",
         "/u/bob/lib,bob",
-        "$(ls /home/bob),bob",
         "/home/bob/miniconda3,bob",
         "/home/alice/solver,alice"
     })

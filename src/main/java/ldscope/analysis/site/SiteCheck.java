@@ -171,7 +171,9 @@ public record SiteCheck(List<Row> rows) {
                     .map(Finding::withoutGraph)
                     .sorted(Finding.ORDER)
                     .toList();
-            return row(module, programs, findings, NotChecked.of(analysis));
+            NotChecked unread = new NotChecked(
+                    List.of("what " + module.name() + " holds, which is no program or library"), List.of(), List.of());
+            return row(module, programs, findings, analysis.programs().isEmpty() ? unread : NotChecked.of(analysis));
         } catch (Refusal e) {
             Finding unknown = ModuleFaults.unknown(module, String.valueOf(e.getMessage()));
             return row(module, 0, List.of(unknown), NotChecked.NOTHING);

@@ -42,7 +42,7 @@ public record Survey(List<String> paths, List<Subject> subjects, Inventory inven
 
     /** One file. Its path is as it was reached, which decides a library's {@code $ORIGIN} */
     public record Subject(String path, RootFile file, ElfFile elf, boolean named) {
-        boolean isProgram() {
+        public boolean isProgram() {
             return Loader.isProgram(file, elf);
         }
     }
