@@ -34,13 +34,22 @@ final class Pages {
                 .forEach(member -> value.inline(
                         member.project().label(),
                         "plain",
-                        member.isInferred() ? Card.place(member.project().prefix(), false) : member.origin(),
+                        origin(member),
                         () -> session.navigator().showPackage(member.project())));
         if (!members.isEmpty()) {
             page.field(
                     members.size() == 1 ? "Package" : "Packages",
                     value.text(members.size() > 4 ? "and " + (members.size() - 4) + " more" : "", "aside"));
         }
+    }
+
+    /** A long prefix would take several lines of the narrow column. */
+    private static String origin(Member member) {
+        String prefix = member.project().prefix();
+        if (!member.isInferred()) {
+            return member.origin();
+        }
+        return prefix.length() <= 24 ? prefix : Card.place(prefix, false);
     }
 
     static void packages(Page page, String heading, List<Member> members, Session session) {
