@@ -80,7 +80,7 @@ final class ReportSections {
                 .filter(release -> !said.contains(release))
                 .forEach(others::add);
         if (!others.isEmpty()) {
-            lines.add("Main packages: " + String.join(", ", others));
+            lines.add("Other packages: " + String.join(", ", others));
         }
         stack.outside().stream()
                 .collect(groupingBy(
