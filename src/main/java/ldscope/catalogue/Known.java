@@ -82,7 +82,12 @@ public sealed interface Known {
 
     /** A program that supplies its modules' symbols, and the names that it has in a {@code bin} above them. */
     record ModuleHost(
-            String name, List<String> symbols, List<String> programs, List<String> builtIn, List<String> fromC)
+            String name,
+            List<String> symbols,
+            List<String> programs,
+            List<String> builtIn,
+            List<String> fromC,
+            List<String> cApis)
             implements Known {
         public boolean supplies(String symbol) {
             return Glob.matchesAny(symbols, symbol);

@@ -73,7 +73,12 @@ final class Schema {
             case "rebuild" -> new Known.Rebuild(s.name, s.libraries(), s.text("flags"));
             case "host" ->
                 new Known.ModuleHost(
-                        s.name, s.words("symbols"), s.words("programs"), s.words("built-in"), s.words("from-c"));
+                        s.name,
+                        s.words("symbols"),
+                        s.words("programs"),
+                        s.words("built-in"),
+                        s.words("from-c"),
+                        s.words("c-apis"));
             case "plugins" -> new Known.Plugins(s.name, s.libraries(), s.text("silence"), s.says("leading"));
             case "runtime" -> new Known.RuntimeLibraries(s.libraries(), s.says("compiler"));
             case "pervasive" -> new Known.Pervasive(s.name, s.libraries(), s.says("never-export"));

@@ -198,6 +198,28 @@ class ImportCasesTest {
     }
 
     @Test
+    void aSourceMayStandInForACompiledModuleInTheFolderBesideIt() {
+        root.text(SITE + "solve/__init__.py")
+                .text(SITE + "solve/Core.py")
+                .text(SITE + "solve/lib/__init__.py")
+                .put(SITE + "solve/lib/Core.abi3.so", Elf.unnamed().needs("libgone.so"));
+        assertThat(onlyAlarm(run("import solve.Core"), "error not-found").subject())
+                .isEqualTo("libgone.so");
+    }
+
+    @Test
+    void aCApiFromAnotherReleaseIsAWarningOnceACompiledModuleIsImported() {
+        String other = "/old/lib/python3.9/site-packages";
+        root.put(SITE + "_fast.abi3.so", Elf.unnamed())
+                .text(SITE + "plain.py")
+                .text(other + "/numpy/__init__.py")
+                .put(other + "/numpy/core.cpython-39-x86_64-linux-gnu.so", Elf.unnamed())
+                .env("PYTHONPATH", other);
+        assertThat(alarms(run("import _fast"))).singleElement().asString().startsWith("warning");
+        assertThat(alarms(run("import plain"))).isEmpty();
+    }
+
+    @Test
     void aPyenvShimStartsTheVersionThatIsChosen() {
         root.put("/bin/bash", program())
                 .link("/pyenv/versions/3.12.1", "/env")

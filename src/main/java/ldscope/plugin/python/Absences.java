@@ -41,6 +41,21 @@ final class Absences {
         hooked.add(program);
     }
 
+    /** What compiled modules import, which no source shows. Whether they use a package's C API is not known. */
+    void noteImportsFromC(Program program) {
+        installed.importedFromC().forEach(name -> require(name, installed, false, Optional.empty(), program));
+        for (Finder.Extension module : installed.foreignApis()) {
+            if (program.imports().absent().stream().noneMatch(known -> known.reason() == Reason.OTHER_RELEASE)) {
+                note(
+                        module.name(),
+                        Need.EXPECTED,
+                        Reason.OTHER_RELEASE,
+                        Optional.of(module.files().get(0)),
+                        program);
+            }
+        }
+    }
+
     /** Of the modules that these imports take in, those that a package lists and that are not there. */
     void noteGone(ImportOrder order, Finder finder, Program program) {
         for (String path : gone()) {

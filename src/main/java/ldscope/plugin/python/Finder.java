@@ -173,6 +173,24 @@ final class Finder {
                 .toList();
     }
 
+    /** A source may only stand in for a compiled module of its own name in a folder beside it, and load that itself. These are the names that it could have. */
+    List<String> behind(String name) {
+        if (!name.contains(".")
+                || find(name)
+                        .filter(module ->
+                                module.folders().isEmpty() && module.extension().isEmpty())
+                        .isEmpty()) {
+            return List.of();
+        }
+        String last = name.substring(name.lastIndexOf('.'));
+        return find(parent(name)).stream()
+                .flatMap(one -> one.folders().stream())
+                .flatMap(folder -> sysroot.names(folder, Sysroot.PASSING_OVER).stream())
+                .filter(entry -> entry.matches("lib(64)?"))
+                .map(entry -> parent(name) + "." + entry + last)
+                .toList();
+    }
+
     /** The dotted name of a module's file. Off the path, it is its own name alone. */
     String nameOf(String module) {
         String own = ModuleName.of(module).orElseThrow().name();
@@ -209,6 +227,22 @@ final class Finder {
     boolean isStandardName(String name) {
         return catalogue.all(Known.ModuleHost.class).stream()
                 .anyMatch(host -> host.builtIn().contains(name) || host.fromC().contains(name));
+    }
+
+    /** A module of each package with a C API that the path takes from another release of Python. */
+    List<Extension> foreignApis() {
+        return catalogue.all(Known.ModuleHost.class).stream()
+                .flatMap(host -> host.cApis().stream())
+                .filter(name -> find(name)
+                        .flatMap(Found::source)
+                        .flatMap(Environments.Site::of)
+                        .filter(site ->
+                                site.release().contains(".") && !site.release().equals(release))
+                        .isPresent())
+                .flatMap(name -> extensionsIn(name).stream()
+                        .filter(module -> !suits(module.files().get(0)))
+                        .limit(1))
+                .toList();
     }
 
     /** None before 3.7, which brought {@code contextvars}. */

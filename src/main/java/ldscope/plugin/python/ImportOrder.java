@@ -75,6 +75,7 @@ final class ImportOrder {
         visit(statement, When.ALWAYS);
         for (String name : onlyThose ? submodules : List.of(statement.module())) {
             if (taken.add(name)) {
+                finder.behind(name).forEach(compiled -> visit(compiled, When.ALWAYS));
                 order.addAll(finder.extensionsIn(name));
             }
         }

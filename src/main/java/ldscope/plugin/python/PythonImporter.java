@@ -209,10 +209,10 @@ final class PythonImporter implements Language.Importer {
                 absences.require(name, finder, false, Optional.of(source), program);
             }
         });
-        if (program.imports().opened().stream().anyMatch(module -> module.name().contains("."))) {
-            installed
-                    .importedFromC()
-                    .forEach(name -> absences.require(name, installed, false, Optional.empty(), program));
+        if (program.imports().opened().stream()
+                .anyMatch(module ->
+                        !installed.isStandard(module.load().requests().get(0).name()))) {
+            absences.noteImportsFromC(program);
         }
         absences.noteGone(order, finder, program);
     }
