@@ -281,7 +281,7 @@ class ModulesTest {
         root.text("/collector.py", Snapshots.collector());
         List<String> line = new ArrayList<>(List.of("env", "-i"));
         shell.forEach((name, value) -> line.add(name + "=" + value));
-        line.addAll(List.of("/usr/bin/python3", top + "/collector.py", "-o", top + "/python.ldsnap"));
+        line.addAll(List.of(Needs.program("/usr/bin/python3"), top + "/collector.py", "-o", top + "/python.ldsnap"));
         line.addAll(List.of(arguments));
         return Run.of(line);
     }
