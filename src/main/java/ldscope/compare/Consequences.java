@@ -124,7 +124,7 @@ final class Consequences {
         // Findings that mark a cause's own edges are claimed first; only then those that merely name its files.
         explained.replaceAll(cause -> claim(cause, Consequences::marks));
         explained.replaceAll(cause -> claim(cause, this::names));
-        explained.addAll(FindingChanges.of(gone, appeared));
+        explained.addAll(FindingChanges.of(gone, appeared, matching));
         // Of several causes that stop one program, it goes to the worst, whichever side is the left.
         explained.sort(Comparator.comparing(
                 cause -> cause.findings().min(Finding.ORDER).orElse(null), Comparator.nullsLast(Finding.ORDER)));

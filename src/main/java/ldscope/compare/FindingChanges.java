@@ -13,8 +13,9 @@ import ldscope.diagnosis.Words;
 final class FindingChanges {
     private FindingChanges() {}
 
-    static List<Difference> of(List<Finding> gone, List<Finding> appeared) {
-        return Stream.concat(lines(true, appeared), lines(false, gone)).toList();
+    static List<Difference> of(List<Finding> gone, List<Finding> appeared, Matching matching) {
+        return Stream.concat(lines(true, appeared, matching), lines(false, gone, matching))
+                .toList();
     }
 
     /** Such as "new error: libcudart.so.12 is not found". */
@@ -46,25 +47,31 @@ final class FindingChanges {
     }
 
     /** A line for each error and warning, and one for all the notes. */
-    private static Stream<Difference> lines(boolean isNew, List<Finding> findings) {
+    private static Stream<Difference> lines(boolean isNew, List<Finding> findings, Matching matching) {
         List<Finding> notes = having(Severity.NOTE, findings);
         String kinds = Words.list(notes.stream().map(note -> note.kind().id()).toList());
         String counted = notes.size() + (isNew ? " new " + kinds + " notes" : " " + kinds + " notes gone");
-        List<Difference> ofNotes = notes.stream().map(note -> line(isNew, note)).toList();
+        List<Difference> ofNotes =
+                notes.stream().map(note -> line(isNew, note, "")).toList();
         return Stream.concat(
                 findings.stream()
                         .filter(finding -> finding.severity() != Severity.NOTE)
-                        .map(finding -> line(isNew, finding)),
+                        .map(finding -> line(
+                                isNew,
+                                finding,
+                                !isNew && matching.lacksProgramsOf(finding)
+                                        ? " (its programs are not on the right)"
+                                        : "")),
                 Difference.fold(ofNotes, 1, subjects -> counted + ", on " + subjects).stream());
     }
 
-    private static Difference line(boolean isNew, Finding finding) {
+    private static Difference line(boolean isNew, Finding finding, String remark) {
         End end = End.along(finding.severity().id() + " " + finding.kind().id(), finding.edges())
                 .with(List.of(finding));
         return Difference.of(
                 Topic.FINDING,
                 finding.subject(),
-                sentence(isNew, finding),
+                sentence(isNew, finding) + remark,
                 isNew ? End.NOTHING : end,
                 isNew ? end : End.NOTHING);
     }

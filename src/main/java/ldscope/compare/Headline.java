@@ -55,7 +55,7 @@ final class Headline {
         return differences.stream()
                 .filter(difference -> difference.severity().equals(Optional.of(Severity.ERROR)))
                 .findFirst()
-                .map(Headline::brief)
+                .map(difference -> brief(difference, comparison.matching()))
                 .or(() -> replacements.stream().findFirst().map(Difference::message))
                 .or(() -> largest.filter(pair -> pair.fate() == Fate.OTHER_VERSION)
                         .map(pair -> PackageChanges.line(pair).message()))
@@ -65,7 +65,7 @@ final class Headline {
                         .map(pair -> pair.title() + " " + pair.versions() + " is another build"
                                 + needs(", with ", pair.right(), comparison.right(), Fate.ADDED, comparison)
                                 + needs(", without ", pair.left(), comparison.left(), Fate.REMOVED, comparison)))
-                .orElseGet(() -> brief(differences.get(0)));
+                .orElseGet(() -> brief(differences.get(0), comparison.matching()));
     }
 
     /** The main packages that one side's build needs and the other side lacks, such as an MPI. */
@@ -82,7 +82,7 @@ final class Headline {
     }
 
     /** A message gives the cause first, and after a colon what follows from it or what it sums up. */
-    private static String brief(Difference difference) {
+    private static String brief(Difference difference, Matching matching) {
         List<Finding> findings = difference.findings().toList();
         boolean findingAlone = findings.size() == 1
                 && difference.subject().equals(findings.get(0).subject())
@@ -95,6 +95,11 @@ final class Headline {
             return message;
         }
         String about = findings.get(0).severity().id() + " about " + PosixPath.name(difference.subject());
-        return difference.right().findings().isEmpty() ? "The " + about + " is gone" : "A new " + about;
+        if (!difference.right().findings().isEmpty()) {
+            return "A new " + about;
+        }
+        return matching.lacksProgramsOf(findings.get(0))
+                ? "The programs with the " + about + " are not on the right"
+                : "The " + about + " is gone";
     }
 }

@@ -19,6 +19,7 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import ldscope.diagnosis.Finding;
 import ldscope.elf.ElfFile;
 import ldscope.graph.Edge;
 import ldscope.graph.Node;
@@ -112,6 +113,18 @@ public final class Matching {
     /** Each match that is a guess, as a sentence. */
     public List<String> ambiguities() {
         return List.copyOf(ambiguities);
+    }
+
+    /** Whether a finding of the left side cannot be had on the right, since none of its programs is there. */
+    boolean lacksProgramsOf(Finding finding) {
+        Set<String> programs = Set.copyOf(finding.programs());
+        return !programs.isEmpty()
+                && pairs().stream()
+                        .noneMatch(pair -> left().program(pair.left())
+                                        .filter(program ->
+                                                programs.contains(program.path()) || programs.contains(program.id()))
+                                        .isPresent()
+                                && right().program(pair.right()).isPresent());
     }
 
     Side left() {

@@ -100,6 +100,13 @@ class PairingTest {
     }
 
     @Test
+    void anErrorIsNotCuredByTheAbsenceOfItsPrograms() {
+        assertThat(Comparison.of(Samples.analyse("mixed-ucx"), Samples.analyse("old-image/gpu-node"))
+                        .headline())
+                .isEqualTo("The programs with the error about libucm.so.0 are not on the right");
+    }
+
+    @Test
     void aFindingAloneMakesAPlainHeadline(@TempDir Path scratch) throws IOException {
         Path fixed = Samples.copy("mpirun-loses-cuda", scratch);
         Files.writeString(fixed.resolve("usr/lib/x86_64-linux-gnu/pmix2/share/pmix-mca-params.conf"), "");
