@@ -97,10 +97,7 @@ record Builtins(Shell shell) {
                             case "continue" -> shell.branches.leaveLoops(ShellState.Flow.CONTINUE, first);
                             case "return" ->
                                 shell.branches.canReturn() ? leave(ShellState.Flow.RETURN, first) : ExitStatus.FALSE;
-                            case "exit", "logout" ->
-                                first.matches("-?[1-9]\\d*")
-                                        ? shell.faults.giveUp("the script gives up here")
-                                        : leave(ShellState.Flow.EXIT, first);
+                            case "exit", "logout" -> exit(first);
                             case "source", "." -> new Sourcing(shell).source(arguments, text);
                             case "eval" -> new Sourcing(shell).eval(String.join(" ", arguments), text);
                             case "builtin", "command" ->
@@ -203,6 +200,13 @@ record Builtins(Shell shell) {
         return code.isEmpty()
                 ? shell.state.last
                 : code.matches("[01]") ? ExitStatus.of(code.equals("0")) : ExitStatus.UNKNOWN;
+    }
+
+    private ExitStatus exit(String code) {
+        shell.transcript.noteExit();
+        return code.matches("-?[1-9]\\d*")
+                ? shell.faults.giveUp("the script gives up here")
+                : leave(ShellState.Flow.EXIT, code);
     }
 
     private ExitStatus locate(String name) {

@@ -92,6 +92,7 @@ public final class Transcript {
     private int lastLine;
     private int doubts;
     private int commands;
+    private int exits;
 
     public List<ScriptLine> lines() {
         return frames.stream().filter(frame -> !frame.script().isEmpty()).toList();
@@ -210,6 +211,15 @@ public final class Transcript {
                         index + 1, text.get(index), fates.getOrDefault(index + 1, ScriptListing.Fate.IDLE)))
                 .toList();
         return script.isEmpty() ? Optional.empty() : Optional.of(new ScriptListing(script, lines));
+    }
+
+    /** How often an {@code exit} has been followed, on whichever branch. */
+    public int exits() {
+        return exits;
+    }
+
+    void noteExit() {
+        exits++;
     }
 
     boolean hasFailed() {

@@ -15,7 +15,9 @@ record Trap(String signal, String code, String script, int line, boolean isCerta
         for (String typed : operands.subList(resets ? 0 : 1, operands.size())) {
             String signal =
                     typed.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "").replaceFirst("^0$", "EXIT");
-            shell.state.traps.removeIf(trap -> trap.signal.equals(signal));
+            if (shell.state.traps.removeIf(trap -> trap.signal.equals(signal)) && !signal.equals("EXIT")) {
+                shell.transcript.notChecked.add("what an earlier trap runs on " + signal);
+            }
             if (!resets) {
                 shell.state.traps.add(new Trap(
                         signal,

@@ -152,6 +152,8 @@ class ScriptCasesTest {
     void aStartThatIsOnlyTriedOutDoesNotCountAgainstTheRealOne() {
         assertThat(alarms(script("./broken -V 2>/dev/null || echo no", "LD_LIBRARY_PATH=$PWD/lib ./broken")))
                 .isEmpty();
+        assertThat(alarms(script("./broken 2>/dev/null || exit 1", "LD_LIBRARY_PATH=$PWD/lib ./broken")))
+                .containsExactly("error not-found");
         assertThat(alarms(script("./broken 2>/dev/null || echo no"))).containsExactly("error not-found");
     }
 
@@ -199,6 +201,9 @@ class ScriptCasesTest {
     @Test
     void notCheckedNamesOnlyWhatBearsOnTheAnswer() {
         assertThat(Verdict.of(root.analyse("/usr/bin/solver")).notChecked()).isEmpty();
+        assertThat(Verdict.of(script("trap ./broken USR1", "solver", "trap - USR1"))
+                        .notChecked())
+                .containsExactly("what an earlier trap runs on USR1");
         assertThat(Verdict.of(root.text("/home/a.pl").job("perl a.pl")).notChecked())
                 .containsExactly("what a.pl loads");
         root.put(

@@ -1,8 +1,10 @@
 package ldscope.plugin.job;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +29,9 @@ final class Launches {
 
     private final List<Job.Fault> faults = new ArrayList<>();
 
-    private final List<Launch> probes = new ArrayList<>();
+    /** Each with the number of exits before it. */
+    private final Map<Launch, Integer> probes = new HashMap<>();
+
     private final Transcript transcript;
 
     Launches(Transcript transcript) {
@@ -77,11 +81,12 @@ final class Launches {
     void addProbe(Launch found) {
         int before = launches.size();
         add(found);
-        probes.addAll(launches.subList(before, launches.size()));
+        launches.subList(before, launches.size()).forEach(probe -> probes.put(probe, transcript.exits()));
     }
 
+    /** One whose failure may have ended the script stays. */
     void dropProbesOf(String path) {
-        launches.removeIf(launch -> launch.path().equals(path) && probes.remove(launch));
+        launches.removeIf(launch -> launch.path().equals(path) && probes.remove(launch, transcript.exits()));
     }
 
     void add(Launch found) {
